@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(Queuescope VERSION 0.1.0 LANGUAGES CXX)
+
+option(QUEUESCOPE_TESTS "Build the tests and benchmarks" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT MSVC)
+    # The time goes on in Qt and the server, so more optimisation only slows the build.
+    add_compile_options(-O1)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Qt's headers dominate both compiling and clang-tidy; batches read them once.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets PrintSupport Network)
+find_package(QCustomPlotQt6 REQUIRED)
+find_package(PostgreSQL 14 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(Threads REQUIRED)
+
+if(NOT MSVC)
+    add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+add_subdirectory(models)
+add_subdirectory(views)
+add_subdirectory(app)
+
+if(QUEUESCOPE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,27 @@
+#include "app/commands.h"
+#include "models/monitor/checkreport.h"
+
+#include <QJsonDocument>
+
+namespace qs {
+
+int runCheck(const Options& options)
+{
+    const auto fleet = startTimedWatch(options);
+    finishTimedWatch(*fleet, options.watchFor);
+
+    if (options.json) {
+        print(QString::fromUtf8(QJsonDocument(checkJson(*fleet)).toJson()));
+    } else {
+        QStringList reports;
+        for (const auto& monitor : fleet->monitors()) {
+            if (!monitor->history().knownQueues().empty())
+                reports << checkText(*monitor);
+        }
+        print(reports.join('\n'));
+    }
+    complainOfUnseen(*fleet);
+    return static_cast<int>(checkStatus(*fleet));
+}
+
+} // namespace qs

@@ -1,0 +1,115 @@
+#include "app/commands.h"
+
+#include "models/monitor/checkreport.h"
+
+#include <QEventLoop>
+#include <QFileInfo>
+
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+
+namespace qs {
+
+Config configFor(const Options& options)
+{
+    const bool named = !options.configPath.isEmpty();
+    const QString path = named ? options.configPath : defaultConfigPath();
+    Config config =
+        named || QFileInfo::exists(path) ? loadConfig(path, defaultRuleBook()) : defaultConfig(defaultRuleBook());
+    config.interval = options.interval.value_or(config.interval);
+    return config;
+}
+
+std::vector<Source> sourcesFor(const QStringList& names, const Config& config)
+{
+    std::vector<Source> sources;
+    for (const QString& name : names)
+        sources.push_back(Source::resolve(name, config));
+    for (const SavedSource& saved : names.isEmpty() ? config.sources : std::vector<SavedSource>())
+        sources.push_back(Source::resolve(saved.name, config));
+    return sources;
+}
+
+std::unique_ptr<Fleet> startTimedWatch(const Options& options)
+{
+    Config config = configFor(options);
+    // Rates and trends need several polls.
+    if (!options.interval)
+        config.interval = std::min(config.interval, std::max<Seconds>(options.watchFor / 8, 250ms));
+    std::vector<Source> sources = sourcesFor(options.arguments, config);
+    const auto variables = {"PGHOST", "PGHOSTADDR", "PGPORT", "PGDATABASE", "PGSERVICE"};
+    if (sources.empty() && std::any_of(variables.begin(), variables.end(), qEnvironmentVariableIsSet))
+        sources.push_back(Source::resolve({}, config));
+    if (sources.empty())
+        throw Error(say("%1 needs a connection string, such as postgresql://user@host/database", options.command));
+
+    auto fleet = std::make_unique<Fleet>(std::move(config), options.watchFor);
+    for (Source& source : sources)
+        fleet->add(std::move(source));
+    return fleet;
+}
+
+void finishTimedWatch(Fleet& fleet, Seconds length)
+{
+    QEventLoop loop;
+    QTimer end;
+    end.setTimerType(Qt::PreciseTimer);
+    QObject::connect(&end, &QTimer::timeout, &loop, &QEventLoop::quit);
+    // The watch starts once every source has answered; a name lookup that hangs gets this long.
+    end.start(20s);
+    bool started = false;
+    QObject::connect(&fleet, &Fleet::updated, &loop, [&] {
+        const auto& all = fleet.monitors();
+        if (started || std::any_of(all.begin(), all.end(), [](const auto& each) { return each->history().isEmpty(); }))
+            return;
+        started = true;
+        const bool anyLive = std::any_of(all.begin(), all.end(), [](const auto& each) { return each->isLive(); });
+        end.start(toMilliseconds(anyLive ? length + 100ms : 0s));
+    });
+    loop.exec();
+}
+
+bool complainOfUnseen(const Fleet& fleet)
+{
+    bool any = false;
+    for (const auto& monitor : fleet.monitors()) {
+        if (const QString why = whyUnseen(*monitor); !why.isEmpty()) {
+            complain(say("%1: %2", monitor->source().name, why));
+            any = true;
+        }
+    }
+    return any;
+}
+
+void print(const QString& text)
+{
+    std::fputs(text.toUtf8().constData(), stdout);
+    std::fflush(stdout);
+}
+
+void complain(const QString& message)
+{
+    std::fprintf(stderr, "queuescope: %s\n", oneLine(message).toUtf8().constData());
+}
+
+void onInterrupt(QObject* context, std::function<void()> handler)
+{
+    static std::atomic_bool interrupted;
+    const auto note = [](int) { interrupted = true; };
+    std::signal(SIGINT, note);
+    std::signal(SIGTERM, note);
+#ifdef Q_OS_UNIX
+    std::signal(SIGHUP, note);
+    // A reader that goes away, as `head -1` does, must not end us before the clean-up.
+    std::signal(SIGPIPE, SIG_IGN);
+#endif
+    auto* timer = new QTimer(context);
+    QObject::connect(timer, &QTimer::timeout, context, [handler = std::move(handler)] {
+        if (interrupted.exchange(false))
+            handler();
+    });
+    timer->start(100ms);
+}
+
+} // namespace qs

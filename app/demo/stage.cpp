@@ -1,0 +1,57 @@
+#include "app/demo/stage.h"
+
+#include "models/monitor/worker.h"
+
+namespace qs {
+
+void Stage::enter(const QString& application, Part part)
+{
+    m_actors.emplace(application, [spec = m_spec, application, part = std::move(part)](const std::stop_token& stop) {
+        // Like a real client, an actor comes back after an error.
+        do {
+            try {
+                PgConnection connection(spec, application, stop);
+                part(connection, stop);
+            } catch (const SqlError& error) {
+                qWarning("%s: %s", qUtf8Printable(application), error.what());
+            } catch (const ConnectionError&) {
+                continue;
+            }
+        } while (sleepUnlessStopped(stop, 1s));
+    });
+}
+
+void Stage::repeat(const QString& application, const QString& sql, Seconds pause)
+{
+    enter(application, [sql, pause](PgConnection& connection, const std::stop_token& stop) {
+        do {
+            connection.execute({sql});
+        } while (sleepUnlessStopped(stop, pause));
+    });
+}
+
+void Stage::work(const QString& application, const QString& claim, Seconds runTime, const QString& finish)
+{
+    enter(application, [=](PgConnection& connection, const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            const PgRow claimed = connection.execute({claim}).at(0);
+            sleepUnlessStopped(stop, claimed.isNull("ids") ? Seconds(250ms) : runTime);
+            if (!claimed.isNull("ids"))
+                connection.execute({finish, {claimed.text("ids")}});
+        }
+    });
+}
+
+int Stage::hold(const QString& application, const QString& sql)
+{
+    auto connection = std::make_shared<PgConnection>(m_spec, application);
+    connection->execute({sql});
+    const int pid = connection->backendPid();
+    m_actors.emplace(application, [connection = std::move(connection)](const std::stop_token& stop) {
+        while (sleepUnlessStopped(stop, 1h)) {
+        }
+    });
+    return pid;
+}
+
+} // namespace qs

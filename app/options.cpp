@@ -1,0 +1,104 @@
+#include "app/options.h"
+
+#include <QCommandLineParser>
+#include <QFile>
+#include <QRegularExpression>
+
+namespace qs {
+
+namespace {
+
+/// What each command takes beside --config and --interval.
+const QMap<QString, QStringList>& optionsByCommand()
+{
+    static const QMap<QString, QStringList> options{
+        {"", {"theme"}},
+        {"demo", {"incident", "list", "serve", "theme"}},
+        {"check", {"for", "format"}},
+        {"snapshot", {"for", "out", "size", "page", "theme"}},
+    };
+    return options;
+}
+
+Seconds durationOption(const QCommandLineParser& parser, const QString& name, Seconds least, Seconds most)
+{
+    const auto value = parseDuration(parser.value(name));
+    if (!value || *value < least || *value > most)
+        throw Error(say("--%1 takes a duration with its unit, such as 2s, between %2 and %3", name,
+                        formatDuration(least), formatDuration(most)));
+    return *value;
+}
+
+QString choiceOption(const QCommandLineParser& parser, const QString& name, const QStringList& choices)
+{
+    QString value = parser.value(name).toLower();
+    if (!choices.contains(value))
+        throw Error(say("--%1 takes %2", name, choices.join(" or ")));
+    return value;
+}
+
+QSize sizeOption(const QString& text)
+{
+    const auto match = QRegularExpression(R"(^(\d{1,5})[xX×](\d{1,5})$)").match(text);
+    const QSize size(match.captured(1).toInt(), match.captured(2).toInt());
+    if (size.width() < 800 || size.height() < 600 || std::max(size.width(), size.height()) > 8192)
+        throw Error("--size takes WIDTHxHEIGHT, from 800x600 to 8192x8192");
+    return size;
+}
+
+void readValues(const QCommandLineParser& parser, Options& options)
+{
+    options.configPath = parser.value("config");
+    options.outPath = parser.value("out");
+    options.incident = parser.value("incident");
+    options.list = parser.isSet("list");
+    options.serve = parser.isSet("serve");
+    if (parser.isSet("interval"))
+        options.interval = durationOption(parser, "interval", Config::shortestInterval, Config::longestInterval);
+    if (parser.isSet("for"))
+        options.watchFor = durationOption(parser, "for", 0s, 24h);
+    if (parser.isSet("format"))
+        options.json = choiceOption(parser, "format", {"text", "json"}) == u"json";
+    if (parser.isSet("theme"))
+        options.theme =
+            choiceOption(parser, "theme", {"light", "dark"}) == u"dark" ? ThemeKind::Dark : ThemeKind::Light;
+    if (parser.isSet("size"))
+        options.size = sizeOption(parser.value("size"));
+    if (parser.isSet("page"))
+        options.page = parser.value("page").toLower();
+}
+
+} // namespace
+
+Options parseOptions(const QStringList& arguments)
+{
+    QCommandLineParser parser;
+    for (const char* name : {"config", "interval", "for", "format", "out", "size", "page", "theme", "incident"})
+        parser.addOption({name, {}, "value"});
+    for (const char* name : {"help", "h", "version", "list", "serve"})
+        parser.addOption(QCommandLineOption(name));
+    if (!parser.parse(arguments))
+        throw Error(parser.errorText() + " See queuescope --help.");
+
+    Options options{.arguments = parser.positionalArguments()};
+    if (parser.isSet("help") || parser.isSet("h")) {
+        QFile help(":/resources/help.txt");
+        help.open(QIODevice::ReadOnly);
+        return {.reply = QString::fromUtf8(help.readAll())};
+    }
+    if (parser.isSet("version"))
+        return {.reply = "queuescope " QUEUESCOPE_VERSION "\n"};
+
+    if (!options.arguments.isEmpty() && !options.arguments[0].isEmpty() &&
+        optionsByCommand().contains(options.arguments[0]))
+        options.command = options.arguments.takeFirst();
+    for (const QString& name : parser.optionNames()) {
+        if (name != u"config" && name != u"interval" && !optionsByCommand()[options.command].contains(name))
+            throw Error(say("%1 does not take --%2. See queuescope --help.",
+                            options.command.isEmpty() ? "the window" : options.command, name));
+    }
+    readValues(parser, options);
+    return options;
+}
+
+} // namespace qs

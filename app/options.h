@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/config/config.h"
+#include "views/theme.h"
+
+#include <QMap>
+#include <QSize>
+
+namespace qs {
+
+/// Bad usage, bad input, or nothing to see.
+constexpr int exitCouldNotSee = 3;
+
+/// The command line, checked.
+struct Options {
+    /// Empty for the window.
+    QString command;
+    QStringList arguments;
+    /// Text to print instead of doing anything: the help or the version.
+    QString reply;
+
+    QString configPath;
+    std::optional<Seconds> interval;
+    Seconds watchFor = 10s;
+    bool json = false;
+    QString outPath;
+    QSize size{1920, 1080};
+    QString page = "overview";
+    std::optional<ThemeKind> theme;
+    QString incident;
+    bool list = false;
+    bool serve = false;
+};
+
+/// Throws an Error that says what is wrong.
+Options parseOptions(const QStringList& arguments);
+
+} // namespace qs

@@ -1,0 +1,104 @@
+#include "models/alerts/alertbook.h"
+
+namespace qs {
+
+void AlertBook::update(const History& history)
+{
+    const Sample& sample = history.latest();
+    for (const Rule& rule : allRules()) {
+        RuleInput input{history, m_rules[rule.id], m_patience};
+        for (const Alert& alert : m_alerts) {
+            if (alert.isOpen() && alert.rule == rule.id)
+                input.open.emplace_back(alert.finding.subject, alert.finding.severity);
+        }
+        const bool canJudge = (sample.isConnected() && sample.discovered) || rule.id == u"connection-lost";
+        apply(rule, canJudge ? rule.judge(input) : Outcome{.allUnknown = true}, sample.at);
+    }
+    order();
+}
+
+void AlertBook::apply(const Rule& rule, const Outcome& outcome, Instant now)
+{
+    for (const Finding& finding : outcome.firing)
+        fire(rule, finding, now);
+
+    std::erase_if(m_conditions, [&](Condition& condition) {
+        const Subject& subject = condition.key.subject;
+        const auto fires = [&](const Finding& finding) { return finding.subject == subject; };
+        if (condition.key.rule != rule.id || std::any_of(outcome.firing.begin(), outcome.firing.end(), fires))
+            return false;
+        Alert* alert = openAlert(condition.key);
+        if (!alert)
+            return true;
+        alert->unconfirmed = outcome.allUnknown || std::find(outcome.unknown.begin(), outcome.unknown.end(), subject) !=
+                                                       outcome.unknown.end();
+        if (alert->unconfirmed) {
+            condition.clearSince.reset();
+            return false;
+        }
+        const Instant clearSince = condition.clearSince.value_or(now);
+        condition.clearSince = clearSince;
+        if (now - clearSince >= rule.linger)
+            alert->closedAt = clearSince;
+        return !alert->isOpen();
+    });
+}
+
+void AlertBook::fire(const Rule& rule, const Finding& finding, Instant now)
+{
+    const RuleSettings& settings = m_rules[rule.id];
+    const Limits limits = finding.subject.queue ? settings.forQueue(finding.subject.queue->name) : settings.limits;
+    if (!limits.enabled)
+        return;
+    const AlertKey key{rule.id, finding.subject};
+    auto condition =
+        std::find_if(m_conditions.begin(), m_conditions.end(), [&](const auto& each) { return each.key == key; });
+    if (condition == m_conditions.end())
+        condition = m_conditions.insert(condition, {key, now});
+    condition->clearSince.reset();
+
+    Alert* alert = openAlert(key);
+    if (!alert) {
+        // Polls do not land exactly on the interval; a near miss must not cost a whole one more.
+        if (now - condition->firstSeen < m_patience.fit(limits.hold) * 0.9)
+            return;
+        alert = &m_alerts.emplace_back(Alert{.rule = rule.id, .since = condition->firstSeen});
+    }
+    alert->finding = finding;
+    alert->peak = std::max(alert->peak, finding.severity);
+    alert->unconfirmed = false;
+}
+
+std::optional<Severity> AlertBook::severityOf(const QueueId& queue) const
+{
+    std::optional<Severity> worst;
+    for (const Alert& alert : m_alerts) {
+        // Alerts about the whole server are its source's, or they would paint every queue alike.
+        if (alert.isOpen() && !alert.finding.subject.table.isEmpty() && alert.finding.subject.reaches(queue))
+            worst = std::max(worst.value_or(Severity::Info), alert.finding.severity);
+    }
+    return worst;
+}
+
+Alert* AlertBook::openAlert(const AlertKey& key)
+{
+    const auto found = std::find_if(m_alerts.begin(), m_alerts.end(), [&](const Alert& alert) {
+        return alert.isOpen() && alert.rule == key.rule && alert.finding.subject == key.subject;
+    });
+    return found == m_alerts.end() ? nullptr : &*found;
+}
+
+void AlertBook::order()
+{
+    std::stable_sort(m_alerts.begin(), m_alerts.end(), [](const Alert& a, const Alert& b) {
+        if (a.closedAt || b.closedAt)
+            return a.closedAt.value_or(Instant::max()) > b.closedAt.value_or(Instant::max());
+        return std::tuple(!a.unconfirmed, a.finding.severity) > std::tuple(!b.unconfirmed, b.finding.severity);
+    });
+    constexpr std::ptrdiff_t closedKept = 500;
+    const auto closed = std::find_if(m_alerts.begin(), m_alerts.end(), [](const Alert& a) { return !a.isOpen(); });
+    if (m_alerts.end() - closed > closedKept)
+        m_alerts.erase(closed + closedKept, m_alerts.end());
+}
+
+} // namespace qs

@@ -1,0 +1,76 @@
+#include "models/alerts/verdict.h"
+
+namespace qs {
+
+Health healthOf(Severity severity)
+{
+    return severity == Severity::Critical  ? Health::Critical
+           : severity == Severity::Warning ? Health::Warning
+                                           : Health::Info;
+}
+
+QString healthName(Health health)
+{
+    static const QStringList names{"healthy", "info", "unknown", "warning", "critical"};
+    return names[static_cast<int>(health)];
+}
+
+QString whyBlind(const Sample& sample)
+{
+    if (!sample.isConnected())
+        return "cannot connect: " + sample.connectionError;
+    if (!sample.discovered)
+        return "cannot look for queues: " + (sample.blindSpots.empty() ? QString() : sample.blindSpots.back().why);
+    if (sample.tables.empty()) {
+        QString text = say("no queue found in database \"%1\"", sample.server.valueOr({}).database);
+        for (const BlindSpot& spot : sample.blindSpots) {
+            if (spot.what.startsWith("system "))
+                return say("%1: %2 (%3)", text, spot.why, spot.what);
+        }
+        return text + "; describe your own table under [[system]] in the config file";
+    }
+    for (const TableStats& table : sample.tables) {
+        if (!table.error.isEmpty())
+            return say("cannot read %1: %2", table.name, table.error);
+    }
+    for (const QueueStats& queue : sample.queues) {
+        if (!queue.ready.isKnown())
+            return say("cannot count %1: %2", queue.id.name, queue.ready.reason());
+    }
+    return {};
+}
+
+Verdict verdictOf(const Sample& sample, const std::vector<Alert>& alerts)
+{
+    std::vector<const Alert*> loud;
+    qint64 notes = 0;
+    for (const Alert& alert : alerts) {
+        if (alert.isOpen() && alert.finding.severity > Severity::Info)
+            loud.push_back(&alert);
+        else if (alert.isOpen())
+            ++notes;
+    }
+
+    Verdict verdict;
+    QStringList details;
+    const QString blind = whyBlind(sample);
+    if (!loud.empty() && (blind.isEmpty() || !loud.front()->unconfirmed)) {
+        verdict = {healthOf(loud.front()->finding.severity), loud.front()->finding.summary};
+        if (loud.size() > 1)
+            details << formatCount(std::ssize(loud) - 1, "more alert") + '.';
+    } else if (!blind.isEmpty()) {
+        verdict = {Health::Unknown, blind};
+    } else {
+        verdict = {Health::Healthy, "All is well: " + formatCount(std::ssize(sample.queues), "queue") + ", no warning"};
+    }
+    if (notes > 0)
+        details << formatCount(notes, "note") + " under Alerts.";
+    if (!sample.isConnected())
+        details << "Trying again at every poll.";
+    for (const BlindSpot& spot : sample.blindSpots)
+        details << say("Cannot see %1 (%2). %3", spot.what, spot.why, spot.grant).trimmed();
+    verdict.detail = details.join(' ');
+    return verdict;
+}
+
+} // namespace qs

@@ -1,0 +1,103 @@
+#include "models/config/config.h"
+
+#include "models/config/systemloader.h"
+#include "models/config/tomlsection.h"
+
+#include <QStandardPaths>
+
+namespace qs {
+
+namespace {
+
+std::optional<double> readThreshold(const TomlSection& section, const QString& key, LimitUnit unit)
+{
+    if (unit == LimitUnit::Number)
+        return section.number(key);
+    const auto duration = section.duration(key);
+    return duration ? std::optional(duration->count()) : std::nullopt;
+}
+
+Limits readLimits(const TomlSection& section, LimitUnit unit, Limits limits, QStringList keys)
+{
+    keys << "enabled"
+         << "hold";
+    if (unit != LimitUnit::None)
+        keys << "warning"
+             << "critical";
+    section.allowOnly(keys);
+
+    const auto warning = readThreshold(section, "warning", unit);
+    const auto critical = readThreshold(section, "critical", unit);
+    if (warning && critical && *critical < *warning)
+        section.fail("critical", "expected at least as much as warning");
+    // A threshold set on its own pushes the inherited one out of its way.
+    limits.warning = warning.value_or(std::min(limits.warning, critical.value_or(limits.warning)));
+    if (critical)
+        limits.critical = critical;
+    else if (limits.critical)
+        limits.critical = std::max(*limits.critical, limits.warning);
+    limits.hold = section.duration("hold").value_or(limits.hold);
+    limits.enabled = section.flag("enabled").value_or(limits.enabled);
+    return limits;
+}
+
+void readRules(const TomlSection& section, RuleBook& rules)
+{
+    section.allowOnly(rules.keys());
+    for (const QString& id : section.keys()) {
+        const TomlSection rule = section.section(id).value();
+        RuleSettings& settings = rules[id];
+        settings.limits = readLimits(rule, settings.unit, settings.limits,
+                                     settings.allowsQueueOverrides ? QStringList{"queue"} : QStringList{});
+        const auto queues = rule.section("queue");
+        for (const QString& name : queues ? queues->keys() : QStringList())
+            settings.byQueueName[name] = readLimits(queues->section(name).value(), settings.unit, settings.limits, {});
+    }
+}
+
+std::vector<SavedSource> readSources(const TomlSection& root)
+{
+    std::vector<SavedSource> sources;
+    for (const TomlSection& section : root.sections("source")) {
+        section.allowOnly({"name", "url"});
+        SavedSource source{section.requiredText("name"), section.requiredText("url")};
+        for (const SavedSource& earlier : sources) {
+            if (earlier.name == source.name)
+                section.fail("name", "used twice; expected a different name for each source");
+        }
+        sources.push_back(std::move(source));
+    }
+    return sources;
+}
+
+} // namespace
+
+Config defaultConfig(const RuleBook& defaultRules)
+{
+    return {.systems = builtInSystems(), .rules = defaultRules};
+}
+
+Config loadConfig(const QString& path, const RuleBook& defaultRules)
+{
+    const toml::table table = parseTomlFile(path);
+    const TomlSection root(table, path);
+    root.allowOnly({"interval", "source", "rules", "system"});
+
+    Config config = defaultConfig(defaultRules);
+    config.interval = root.duration("interval").value_or(config.interval);
+    if (config.interval < Config::shortestInterval || config.interval > Config::longestInterval)
+        root.fail("interval", "expected between 100ms and 5m");
+    config.sources = readSources(root);
+    const auto own = readSystems(root);
+    config.systems.insert(config.systems.begin(), own.begin(), own.end());
+    if (const auto rules = root.section("rules"))
+        readRules(*rules, config.rules);
+    return config;
+}
+
+QString defaultConfigPath()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/queuescope/config.toml";
+}
+
+} // namespace qs

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QMap>
+#include <QString>
+
+namespace qs {
+
+/// Where and how to connect. It may hold a password, so it never hands out its text whole.
+class ConnectionSpec
+{
+public:
+    /// Takes a URI, key=value pairs, a database's name, or nothing for the PG* variables.
+    /// The Error it throws never repeats the input.
+    static ConnectionSpec parse(const QString& text);
+
+    ConnectionSpec with(const QString& keyword, const QString& value) const;
+    const QMap<QString, QString>& options() const { return m_options; }
+
+    /// "database@host", or the service's name.
+    QString displayName() const;
+
+private:
+    QMap<QString, QString> m_options;
+};
+
+} // namespace qs

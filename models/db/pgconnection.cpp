@@ -1,0 +1,210 @@
+#include "models/db/pgconnection.h"
+
+#include "models/db/sqltext.h"
+#include "models/sample/format.h"
+
+#include <libpq-fe.h>
+
+#ifdef Q_OS_WIN
+#include <winsock2.h>
+#define poll WSAPoll
+#else
+#include <poll.h>
+#endif
+
+namespace qs {
+
+namespace {
+
+/// Keeps the bytes alive behind the char pointers that libpq wants.
+class CStrings
+{
+public:
+    explicit CStrings(const QStringList& texts)
+    {
+        for (const QString& text : texts)
+            m_bytes << text.toUtf8();
+        for (const QByteArray& bytes : std::as_const(m_bytes))
+            m_pointers.push_back(bytes.constData());
+        m_pointers.push_back(nullptr);
+    }
+    const char* const* data() const { return m_pointers.data(); }
+
+private:
+    QByteArrayList m_bytes;
+    std::vector<const char*> m_pointers;
+};
+
+pg_conn* startConnecting(const ConnectionSpec& spec, const QString& application)
+{
+    const auto options = spec.with("application_name", application).with("client_encoding", "UTF8").options();
+    return PQconnectStartParams(CStrings(options.keys()).data(), CStrings(options.values()).data(), 0);
+}
+
+} // namespace
+
+PgConnection::PgConnection(const ConnectionSpec& spec, const QString& application, std::stop_token stop)
+    : m_connection(startConnecting(spec, application), PQfinish), m_stop(std::move(stop))
+{
+    pg_conn* connection = m_connection.get();
+    if (PQstatus(connection) == CONNECTION_BAD)
+        failConnection();
+    PQsetNoticeProcessor(
+        connection, [](void*, const char*) {}, nullptr);
+
+    const Deadline deadline = std::chrono::steady_clock::now() + connectTimeout;
+    for (auto state = PGRES_POLLING_WRITING; state != PGRES_POLLING_OK; state = PQconnectPoll(connection)) {
+        if (state == PGRES_POLLING_FAILED)
+            failConnection();
+        waitForSocket(state == PGRES_POLLING_READING, state == PGRES_POLLING_WRITING, deadline);
+    }
+    PQsetnonblocking(connection, 1);
+}
+
+std::vector<Answer> PgConnection::readAll(const std::vector<Statement>& statements, Planner planner)
+{
+    const Statement limits{
+        sqlFile("postgres/watch_limits"),
+        {QString::number(toMilliseconds(statementTimeout).count()), planner == Planner::Free ? "on" : "off"}};
+    const Statement cost{sqlFile("postgres/transaction_cost")};
+    std::vector<Answer> answers;
+    while (answers.size() < statements.size()) {
+        std::vector<Statement> batch{{"BEGIN ISOLATION LEVEL READ COMMITTED, READ ONLY"}, limits};
+        batch.insert(batch.end(), statements.begin() + std::ssize(answers), statements.end());
+        batch.push_back(cost);
+        batch.push_back({"COMMIT"});
+
+        const auto started = std::chrono::steady_clock::now();
+        const std::vector<Answer> got = pipeline(batch);
+        if (got.back().error) {
+            m_serverTime += std::chrono::steady_clock::now() - started;
+            execute({"ROLLBACK"}, silenceTimeout);
+        } else {
+            m_serverTime += got[got.size() - 2].rows.at(0).seconds("seconds").value_or(0s);
+        }
+        if (got.size() <= 2)
+            throw ConnectionError("cannot start a read-only transaction: " + got.back().error->message());
+        // The statements behind one that failed did not run; the next round sends them again.
+        for (size_t i = 2; i < got.size() && answers.size() < statements.size(); ++i)
+            answers.push_back(got[i]);
+    }
+    return answers;
+}
+
+PgRows PgConnection::read(const Statement& statement, Planner planner)
+{
+    return readAll({statement}, planner).front().get();
+}
+
+PgRows PgConnection::execute(const Statement& statement, Seconds patience)
+{
+    if (!statement.parameters.isEmpty())
+        send(statement);
+    else if (!PQsendQuery(m_connection.get(), statement.sql.toUtf8().constData()))
+        failConnection();
+    return receive(patience).get();
+}
+
+int PgConnection::serverVersion() const
+{
+    return PQserverVersion(m_connection.get());
+}
+
+int PgConnection::backendPid() const
+{
+    return PQbackendPID(m_connection.get());
+}
+
+/// Answers up to and including the first error.
+std::vector<Answer> PgConnection::pipeline(const std::vector<Statement>& statements)
+{
+    if (!PQenterPipelineMode(m_connection.get()))
+        failConnection();
+    for (const Statement& statement : statements)
+        send(statement);
+    if (!PQpipelineSync(m_connection.get()))
+        failConnection();
+
+    std::vector<Answer> answers;
+    for (size_t i = 0; i < statements.size(); ++i) {
+        Answer answer = receive(silenceTimeout);
+        if (answers.empty() || !answers.back().error)
+            answers.push_back(std::move(answer));
+    }
+    nextResult(std::chrono::steady_clock::now() + silenceTimeout); // the sync marker
+    if (!PQexitPipelineMode(m_connection.get()))
+        failConnection();
+    return answers;
+}
+
+void PgConnection::send(const Statement& statement)
+{
+    if (!PQsendQueryParams(m_connection.get(), statement.sql.toUtf8().constData(),
+                           static_cast<int>(statement.parameters.size()), nullptr,
+                           CStrings(statement.parameters).data(), nullptr, nullptr, 0))
+        failConnection();
+}
+
+Answer PgConnection::receive(Seconds patience)
+{
+    const Deadline deadline = std::chrono::steady_clock::now() + patience;
+    Answer answer;
+    while (const auto result = nextResult(deadline)) {
+        const auto field = [&](int code) { return QString::fromUtf8(PQresultErrorField(result.get(), code)); };
+        if (PQresultStatus(result.get()) == PGRES_FATAL_ERROR) {
+            if (field(PG_DIAG_SEVERITY_NONLOCALIZED) != u"ERROR")
+                throw ConnectionError(oneLine(QString::fromUtf8(PQresultErrorMessage(result.get()))));
+            answer.error.emplace(field(PG_DIAG_MESSAGE_PRIMARY), field(PG_DIAG_SQLSTATE));
+        } else if (PQresultStatus(result.get()) == PGRES_TUPLES_OK) {
+            answer.rows.clear();
+            for (int row = 0; row < PQntuples(result.get()); ++row)
+                answer.rows.emplace_back(result, row);
+        }
+    }
+    return answer;
+}
+
+std::shared_ptr<pg_result> PgConnection::nextResult(Deadline deadline)
+{
+    pg_conn* connection = m_connection.get();
+    while (PQisBusy(connection)) {
+        const int unsent = PQflush(connection);
+        if (unsent < 0)
+            failConnection();
+        if (!PQisBusy(connection)) // flushing also reads
+            break;
+        waitForSocket(true, unsent > 0, deadline);
+        if (!PQconsumeInput(connection))
+            failConnection();
+    }
+    return {PQgetResult(connection), PQclear};
+}
+
+void PgConnection::waitForSocket(bool readable, bool writable, Deadline deadline)
+{
+    constexpr int sliceMilliseconds = 50;
+    pollfd socket{};
+    socket.fd = PQsocket(m_connection.get());
+    socket.events = static_cast<short>((readable ? POLLIN : 0) | (writable ? POLLOUT : 0));
+    if (socket.fd < 0)
+        failConnection();
+    while (!m_stop.stop_requested()) {
+        if (poll(&socket, 1, sliceMilliseconds) > 0)
+            return;
+        if (std::chrono::steady_clock::now() > deadline)
+            throw ConnectionError(
+                say("timed out: no answer from %1 port %2", PQhost(m_connection.get()), PQport(m_connection.get())));
+    }
+    throw ConnectionError("stopped");
+}
+
+void PgConnection::failConnection() const
+{
+    // libpq repeats itself for each address and TLS mode, and indents its hints.
+    QStringList lines = QString::fromUtf8(PQerrorMessage(m_connection.get())).split('\n', Qt::SkipEmptyParts);
+    lines.removeIf([](const QString& line) { return line.startsWith('\t'); });
+    lines.removeDuplicates();
+    throw ConnectionError(lines.isEmpty() ? "the connection is closed" : lines.join("; ").simplified());
+}
+
+} // namespace qs

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "models/db/connectionspec.h"
+#include "models/db/pgresult.h"
+
+#include <QStringList>
+
+#include <stop_token>
+
+struct pg_conn;
+
+namespace qs {
+
+struct Statement {
+    QString sql;
+    QStringList parameters;
+};
+
+enum class Planner {
+    Free,
+    /// Sequential and bitmap scans read everything before a LIMIT can stop them.
+    IndexesOnly,
+};
+
+/// A non-blocking libpq connection for one thread. Every wait has a deadline and ends when the token asks to stop.
+class PgConnection
+{
+public:
+    static constexpr Seconds connectTimeout = 5s;
+    static constexpr Seconds statementTimeout = 1500ms;
+    static constexpr Seconds silenceTimeout = 5s;
+
+    PgConnection(const ConnectionSpec& spec, const QString& application, std::stop_token stop = {});
+
+    /// Watches: one round trip in one read-only, time-limited transaction that leaves nothing on the session.
+    /// A statement that fails costs only its own answer.
+    std::vector<Answer> readAll(const std::vector<Statement>& statements, Planner planner = Planner::Free);
+    /// As readAll, for one statement; throws its SqlError.
+    PgRows read(const Statement& statement, Planner planner = Planner::Free);
+
+    /// Runs a statement that may write, or a script if it has no parameters. Returns the last rows.
+    PgRows execute(const Statement& statement, Seconds patience = 2min);
+
+    int serverVersion() const;
+    int backendPid() const;
+    /// Time that the server has spent on this connection's reads, planning included.
+    Seconds serverTime() const { return m_serverTime; }
+
+private:
+    using Deadline = std::chrono::time_point<std::chrono::steady_clock, Seconds>;
+
+    std::vector<Answer> pipeline(const std::vector<Statement>& statements);
+    void send(const Statement& statement);
+    /// The next statement's outcome, waiting at most that long for it.
+    Answer receive(Seconds patience);
+    std::shared_ptr<pg_result> nextResult(Deadline deadline);
+    void waitForSocket(bool readable, bool writable, Deadline deadline);
+    [[noreturn]] void failConnection() const;
+
+    std::unique_ptr<pg_conn, void (*)(pg_conn*)> m_connection;
+    std::stop_token m_stop;
+    Seconds m_serverTime{};
+};
+
+} // namespace qs

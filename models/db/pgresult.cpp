@@ -1,0 +1,52 @@
+#include "models/db/pgresult.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <libpq-fe.h>
+
+#include <cmath>
+
+namespace qs {
+
+const char* PgRow::raw(const char* column) const
+{
+    const int index = PQfnumber(m_result.get(), column);
+    return index < 0 || PQgetisnull(m_result.get(), m_row, index) ? nullptr : PQgetvalue(m_result.get(), m_row, index);
+}
+
+std::optional<qint64> PgRow::maybeInteger(const char* column) const
+{
+    bool ok = false;
+    const qint64 value = QByteArray(raw(column)).toLongLong(&ok);
+    return ok ? std::optional(value) : std::nullopt;
+}
+
+std::optional<double> PgRow::number(const char* column) const
+{
+    bool ok = false;
+    const double value = QByteArray(raw(column)).toDouble(&ok);
+    return ok && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+std::optional<Seconds> PgRow::seconds(const char* column) const
+{
+    const auto value = number(column);
+    return value ? std::optional(Seconds(*value)) : std::nullopt;
+}
+
+QJsonValue PgRow::json(const char* column) const
+{
+    const auto document = QJsonDocument::fromJson(raw(column));
+    return document.isArray() ? QJsonValue(document.array()) : QJsonValue(document.object());
+}
+
+const PgRows& Answer::get() const
+{
+    if (error)
+        throw SqlError(*error);
+    return rows;
+}
+
+} // namespace qs

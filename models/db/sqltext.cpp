@@ -1,0 +1,59 @@
+#include "models/db/sqltext.h"
+
+#include "models/sample/units.h"
+
+#include <QFile>
+#include <QRegularExpression>
+
+namespace qs {
+
+QString fillSql(const QString& sql, const SqlPieces& pieces)
+{
+    static const QRegularExpression placeholder(R"(\{(\w+)\})");
+    QString filled;
+    qsizetype done = 0;
+    for (const auto& match : placeholder.globalMatch(sql)) {
+        filled += sql.mid(done, match.capturedStart() - done) + pieces.value(match.captured(1), match.captured());
+        done = match.capturedEnd();
+    }
+    return filled + sql.mid(done);
+}
+
+QString sqlFile(const QString& name, const SqlPieces& pieces)
+{
+    static const QRegularExpression openingComment(R"(\A(--.*\n)+)");
+    QFile file(":/sql/" + name + ".sql");
+    if (!file.open(QIODevice::ReadOnly))
+        throw Error("no statement named " + name);
+    return fillSql(QString::fromUtf8(file.readAll()).remove(openingComment).trimmed(), pieces);
+}
+
+QString quoteIdentifier(const QString& name)
+{
+    return '"' + QString(name).replace('"', "\"\"") + '"';
+}
+
+QString quoteLiteral(const QString& text)
+{
+    // E'' reads the same whatever standard_conforming_strings is.
+    return (text.contains('\\') ? "E'" : "'") + QString(text).replace('\\', "\\\\").replace('\'', "''") + '\'';
+}
+
+QString arrayParameter(const QStringList& items)
+{
+    QStringList quoted;
+    for (QString item : items)
+        quoted << '"' + item.replace('\\', "\\\\").replace('"', "\\\"") + '"';
+    return '{' + quoted.join(',') + '}';
+}
+
+QString withoutSecrets(const QString& query)
+{
+    static const QRegularExpression keyword(
+        R"((password\s*=\s*|password\s+(?=E?'|\$))(?:\$(\w*)\$.*?(?:\$\2\$|$)|E?'(?:[^'\\]|''|\\.)*'?|[^\s']+))",
+        QRegularExpression::CaseInsensitiveOption | QRegularExpression::DotMatchesEverythingOption);
+    static const QRegularExpression inUri(R"((://[^:/@\s]*:)[^@\s]+(?=@))");
+    return QString(query).replace(keyword, "\\1***").replace(inUri, "\\1***");
+}
+
+} // namespace qs

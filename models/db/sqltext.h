@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QHash>
+#include <QStringList>
+
+namespace qs {
+
+using SqlPieces = QHash<QString, QString>;
+
+/// Replaces each {name} that has a piece, in one pass, so that text inside a piece is never expanded.
+QString fillSql(const QString& sql, const SqlPieces& pieces);
+
+/// The statement in sql/NAME.sql without its opening comment, filled in.
+QString sqlFile(const QString& name, const SqlPieces& pieces = {});
+
+QString quoteIdentifier(const QString& name);
+QString quoteLiteral(const QString& text);
+/// The value of a text[] parameter.
+QString arrayParameter(const QStringList& items);
+
+/// Masks passwords in another session's statement.
+QString withoutSecrets(const QString& query);
+
+} // namespace qs

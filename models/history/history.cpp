@@ -1,0 +1,108 @@
+#include "models/history/history.h"
+
+#include <QSet>
+
+namespace qs {
+
+namespace {
+
+double plain(Seconds span)
+{
+    return span.count();
+}
+
+template <typename Number>
+double plain(Number number)
+{
+    return static_cast<double>(number);
+}
+
+qint64 vacuumsOf(const TableStats& table)
+{
+    qint64 total = 0;
+    for (const PartitionStats& partition : table.partitions)
+        total += partition.vacuumCount;
+    return total;
+}
+
+} // namespace
+
+void History::add(Sample sample)
+{
+    const bool broken = sample.epoch != m_latest.epoch || sample.at - m_latest.at > m_longestSilence;
+    if (isEmpty())
+        m_startedAt = sample.at;
+    if (!broken)
+        markVacuums(sample);
+
+    QSet<const Series*> continued;
+    const auto record = [&](Metric metric, const QueueId& id, const auto& reading) {
+        if (!reading.isKnown())
+            return;
+        Series& series = m_series[keyFor(metric, id)];
+        if (broken)
+            series.addGap();
+        series.add(reading.readAt(), plain(reading.value()), reading.quality());
+        continued << &series;
+    };
+    for (const QueueStats& queue : sample.queues) {
+        record(Metric::Ready, queue.id, queue.ready);
+        record(Metric::Scheduled, queue.id, queue.scheduled);
+        record(Metric::Running, queue.id, queue.running);
+        record(Metric::Failed, queue.id, queue.failed);
+        record(Metric::OldestReady, queue.id, queue.oldestReady);
+        record(Metric::JobsIn, queue.id, queue.jobsIn);
+        record(Metric::JobsOut, queue.id, queue.jobsOut);
+    }
+    for (const TableStats& table : sample.tables) {
+        record(Metric::DeadTuples, {.table = table.name}, table.deadTuples);
+        record(Metric::LiveTuples, {.table = table.name}, table.liveTuples);
+        record(Metric::VacuumThreshold, {.table = table.name}, table.vacuumThreshold);
+    }
+    record(Metric::Subtransactions, {}, sample.subtransactions.deepest);
+    record(Metric::SubtransTraffic, {}, sample.subtransactions.slruAccesses);
+    if (sample.horizon.isKnown())
+        record(Metric::HorizonAge, {},
+               Count(sample.horizon->xidAge(), sample.horizon.quality(), sample.horizon.readAt()));
+
+    for (auto& [key, series] : m_series) {
+        if (!continued.contains(&series))
+            series.addGap();
+        series.forgetBefore(sample.at);
+    }
+    std::erase_if(m_series, [](const auto& entry) { return entry.second.isEmpty(); });
+    while (!m_markers.empty() && sample.at - m_markers.front().at > Series::fullSpan)
+        m_markers.pop_front();
+
+    if (sample.discovered) {
+        m_knownQueues.clear();
+        for (const QueueStats& queue : sample.queues)
+            m_knownQueues.push_back(queue.id);
+    }
+    m_latest = std::move(sample);
+}
+
+const Series& History::series(Metric metric, const QueueId& queue) const
+{
+    static const Series none;
+    const auto found = m_series.find(keyFor(metric, queue));
+    return found == m_series.end() ? none : found->second;
+}
+
+History::Key History::keyFor(Metric metric, const QueueId& queue)
+{
+    if (metric >= Metric::Subtransactions)
+        return {metric, {}};
+    return {metric, metric >= Metric::DeadTuples ? QueueId{.table = queue.table} : queue};
+}
+
+void History::markVacuums(const Sample& sample)
+{
+    for (const TableStats& table : sample.tables) {
+        const TableStats* before = m_latest.table(table.name);
+        if (before && before->deadTuples.isKnown() && vacuumsOf(table) > vacuumsOf(*before))
+            m_markers.push_back({sample.at, table.name, "vacuum"});
+    }
+}
+
+} // namespace qs

@@ -1,0 +1,94 @@
+#include "models/history/series.h"
+
+#include <algorithm>
+
+namespace qs {
+
+namespace {
+
+double stepOf(Instant at, Seconds step)
+{
+    // Steps count from 1970, so that they do not shift as the view pans.
+    return std::floor(at.time_since_epoch() / step);
+}
+
+auto firstAfter(const std::deque<Point>& points, Instant time)
+{
+    return std::upper_bound(points.begin(), points.end(), time,
+                            [](Instant at, const Point& point) { return at < point.at; });
+}
+
+} // namespace
+
+void Point::absorb(const Point& other)
+{
+    low = std::min(low, other.low);
+    high = std::max(high, other.high);
+    quality = std::max(quality, other.quality);
+}
+
+void Series::add(Instant at, double value, Quality quality)
+{
+    if (m_points.empty() || at > m_points.back().at)
+        m_points.push_back({at, static_cast<float>(value), static_cast<float>(value), quality});
+}
+
+void Series::addGap()
+{
+    if (!m_points.empty() && !m_points.back().isGap())
+        m_points.push_back({m_points.back().at + 1ms});
+}
+
+void Series::forgetBefore(Instant now)
+{
+    while (m_rolledUp < m_points.size() && now - m_points[m_rolledUp].at > detailSpan) {
+        const Point& point = m_points[m_rolledUp];
+        Point* last = m_rolledUp > 0 ? &m_points[m_rolledUp - 1] : nullptr;
+        if (last && !last->isGap() && !point.isGap() && stepOf(last->at, rollUpStep) == stepOf(point.at, rollUpStep)) {
+            last->absorb(point);
+            m_points.erase(m_points.begin() + static_cast<std::ptrdiff_t>(m_rolledUp));
+        } else {
+            ++m_rolledUp;
+        }
+    }
+    while (m_rolledUp > 0 && now - m_points.front().at > fullSpan) {
+        m_points.pop_front();
+        --m_rolledUp;
+    }
+}
+
+std::vector<Point> Series::over(TimeRange range, int buckets) const
+{
+    auto first = firstAfter(m_points, range.from);
+    auto last = firstAfter(m_points, range.to);
+    first -= first == m_points.begin() ? 0 : 1;
+    last += last == m_points.end() ? 0 : 1;
+
+    const Seconds step = range.length() / std::max(buckets, 1);
+    std::vector<Point> points;
+    for (auto point = first; point < last; ++point) {
+        const bool joins = !points.empty() && !points.back().isGap() && !point->isGap() &&
+                           stepOf(points.back().at, step) == stepOf(point->at, step);
+        if (joins)
+            points.back().absorb(*point);
+        else
+            points.push_back(*point);
+    }
+    return points;
+}
+
+std::vector<Point> Series::recent(Instant since) const
+{
+    auto first = m_points.end();
+    while (first != m_points.begin() && !std::prev(first)->isGap() && (first == m_points.end() || first->at > since))
+        --first;
+    return {first, m_points.end()};
+}
+
+Point Series::at(Instant time) const
+{
+    const auto after = firstAfter(m_points, time);
+    return after == m_points.begin() ? Point{time} : *std::prev(after);
+}
+
+} // namespace qs

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "models/monitor/fleet.h"
+
+#include <QJsonObject>
+
+namespace qs {
+
+enum class CheckStatus { Healthy = 0, Warning = 1, Critical = 2, CouldNotSee = 3 };
+
+/// Every alert of the watch counts, at its worst, even if it has closed since.
+CheckStatus checkStatus(const Fleet& fleet);
+
+QJsonObject checkJson(const Fleet& fleet);
+QString checkText(const SourceMonitor& monitor);
+
+/// Why a source gave nothing to judge; empty if it did.
+QString whyUnseen(const SourceMonitor& monitor);
+
+} // namespace qs

@@ -1,0 +1,97 @@
+#include "models/monitor/queuelistmodel.h"
+
+#include "models/monitor/table.h"
+
+namespace qs {
+
+QueueListModel::QueueListModel(const Fleet& fleet, QObject* parent) : QAbstractListModel(parent), m_fleet(fleet)
+{
+    connect(&fleet, &Fleet::updated, this, &QueueListModel::refresh);
+    refresh();
+}
+
+void QueueListModel::setFilter(const QString& text)
+{
+    m_filter = text.trimmed();
+    refresh();
+}
+
+QModelIndex QueueListModel::indexOf(const Selection& selection) const
+{
+    const auto found = std::find_if(m_entries.begin(), m_entries.end(),
+                                    [&](const Entry& each) { return each.selection == selection; });
+    return found == m_entries.end() ? QModelIndex() : index(static_cast<int>(found - m_entries.begin()));
+}
+
+int QueueListModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_entries.size());
+}
+
+QVariant QueueListModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const Entry& shown = entry(index);
+    QString whole = say("%1: %2, %3", shown.title, healthName(shown.health), shown.subtitle);
+    if (const auto& queue = shown.selection.queue)
+        whole += say(", in %1, %2 ready, oldest %3", queue->table, shown.depth, shown.age);
+    switch (role) {
+    case Qt::DisplayRole:
+        return shown.title;
+    case Qt::AccessibleTextRole:
+        return whole;
+    case Qt::ToolTipRole:
+        return plainTooltip(whole);
+    default:
+        return {};
+    }
+}
+
+std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceMonitor& monitor) const
+{
+    std::vector<Entry> entries;
+    for (const QueueId& id : monitor.history().knownQueues()) {
+        if (!id.name.contains(m_filter, Qt::CaseInsensitive) && !id.system.contains(m_filter, Qt::CaseInsensitive))
+            continue;
+        const Selection selection{&monitor, id};
+        const QueueStats stats = selection.stats() ? *selection.stats() : QueueStats();
+        const char* note = stats.paused ? " · paused" : stats.deadLetter ? " · dead letters" : "";
+        entries.push_back({selection, monitor.healthOf(id), oneLine(id.name), id.system + note,
+                           formatReading(stats.ready), formatReading(stats.oldestReady)});
+    }
+    // By name among equals: a list that reshuffles at every poll cannot be clicked.
+    std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+        return a.health != b.health ? a.health > b.health : a.title < b.title;
+    });
+    const QString version = monitor.latest().server.valueOr({}).version;
+    entries.insert(entries.begin(), {{&monitor},
+                                     monitor.verdict().health,
+                                     oneLine(monitor.source().name),
+                                     monitor.isLive() ? "PostgreSQL " + version : "not connected"});
+    return entries;
+}
+
+void QueueListModel::refresh()
+{
+    std::vector<std::vector<Entry>> sources;
+    for (const auto& monitor : m_fleet.monitors())
+        sources.push_back(entriesOf(*monitor));
+    std::stable_sort(sources.begin(), sources.end(),
+                     [](const auto& a, const auto& b) { return a.front().health > b.front().health; });
+    std::vector<Entry> entries;
+    for (const auto& source : sources)
+        entries.insert(entries.end(), source.begin(), source.end());
+
+    const bool sameRows = std::equal(entries.begin(), entries.end(), m_entries.begin(), m_entries.end(),
+                                     [](const Entry& a, const Entry& b) { return a.selection == b.selection; });
+    if (!sameRows)
+        beginResetModel();
+    m_entries = std::move(entries);
+    if (!sameRows)
+        endResetModel();
+    else if (!m_entries.empty())
+        emit dataChanged(index(0), index(rowCount() - 1));
+}
+
+} // namespace qs

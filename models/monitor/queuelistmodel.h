@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/monitor/fleet.h"
+
+#include <QAbstractListModel>
+
+namespace qs {
+
+/// A source, or one of its queues.
+struct Selection {
+    SourceMonitor* monitor = nullptr;
+    std::optional<QueueId> queue;
+
+    /// Null unless the queue's figures are live.
+    const QueueStats* stats() const { return queue && monitor->isLive() ? monitor->latest().queue(*queue) : nullptr; }
+    bool operator==(const Selection&) const = default;
+};
+
+/// Each source followed by its queues, worst first.
+class QueueListModel : public QAbstractListModel
+{
+public:
+    struct Entry {
+        Selection selection;
+        Health health = Health::Unknown;
+        QString title;
+        QString subtitle;
+        QString depth;
+        QString age;
+    };
+
+    explicit QueueListModel(const Fleet& fleet, QObject* parent = nullptr);
+
+    void setFilter(const QString& text);
+    const Entry& entry(const QModelIndex& index) const { return m_entries[index.row()]; }
+    QModelIndex indexOf(const Selection& selection) const;
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    void refresh();
+    std::vector<Entry> entriesOf(SourceMonitor& monitor) const;
+
+    const Fleet& m_fleet;
+    QString m_filter;
+    std::vector<Entry> m_entries;
+};
+
+} // namespace qs

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "models/config/config.h"
+#include "models/db/connectionspec.h"
+#include "models/stores/store.h"
+
+#include <memory>
+#include <stop_token>
+
+namespace qs {
+
+/// One database to watch.
+struct Source {
+    QString name;
+    ConnectionSpec connection;
+
+    /// Takes a saved source's name or a connection string; throws an Error if it is neither.
+    static Source resolve(const QString& text, const Config& config);
+
+    std::unique_ptr<Store> openStore(const std::vector<SystemDescription>& systems, std::stop_token stop) const;
+};
+
+} // namespace qs

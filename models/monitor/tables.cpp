@@ -1,0 +1,76 @@
+#include "models/monitor/tables.h"
+
+#include "models/rules/vacuumstate.h"
+
+namespace qs {
+
+Table queueTable(const Sample& sample)
+{
+    Table table{{"Queue", "System", "Ready", "Scheduled", "Running", "Failed", "Oldest", "In", "Out", "Note"}};
+    for (const QueueStats& queue : sample.queues) {
+        const Seconds readAgo = queue.ready.isKnown() ? sample.at - queue.ready.readAt() : 0s;
+        QStringList notes{queue.paused ? "paused" : "", queue.deadLetter ? "dead letters" : "",
+                          queue.ratesAreTableWide ? "rates are the whole table's" : "",
+                          readAgo > 5s ? say("counted %1 ago", formatDuration(readAgo)) : ""};
+        notes.removeAll(QString());
+        table.rows.push_back({queue.id.table + '/' + queue.id.name,
+                              {queue.id.name, queue.id.system, queue.ready, queue.scheduled, queue.running,
+                               queue.failed, queue.oldestReady, queue.jobsIn, queue.jobsOut, notes.join(", ")}});
+    }
+    return table;
+}
+
+Table groupTable(const QueueStats& queue)
+{
+    Table table{{queue.id.system == u"inbox" ? "Deepest inboxes" : "Deepest groups", "Ready"}};
+    for (const GroupDepth& group : queue.deepestGroups)
+        table.rows.push_back({group.name, {group.name, group.ready}});
+    return table;
+}
+
+Table tableTotals(const Sample& sample)
+{
+    Table table{{"Table", "Live", "Dead", "Threshold", "Vacuum"}};
+    for (const TableStats& stats : sample.tables) {
+        table.rows.push_back(
+            {stats.name,
+             {stats.name, stats.liveTuples, stats.deadTuples, stats.vacuumThreshold, describeVacuum(stats, sample)}});
+    }
+    return table;
+}
+
+Table alertTable(const std::vector<Alert>& alerts)
+{
+    Table table{{"State", "Since", "Rule", "What is wrong"}, {}, "No alerts"};
+    for (const Alert& alert : alerts) {
+        const Finding& finding = alert.finding;
+        const Cell state = !alert.isOpen()     ? Cell(Health::Healthy, "resolved")
+                           : alert.unconfirmed ? Cell(Health::Unknown, "unconfirmed")
+                                               : Cell(healthOf(finding.severity), severityName(finding.severity));
+        table.rows.push_back({alertRowKey(alert), {state, formatClock(alert.since), alert.rule, finding.summary}});
+    }
+    return table;
+}
+
+QString alertRowKey(const Alert& alert)
+{
+    const Subject& subject = alert.finding.subject;
+    return say("%1/%2/%3/%4", alert.rule, subject.table, subject.name,
+               toMilliseconds(alert.since.time_since_epoch()).count());
+}
+
+QString describeVacuum(const TableStats& table, const Sample& sample)
+{
+    if (!table.deadTuples.isKnown())
+        return table.deadTuples.reason();
+    std::optional<Seconds> latest;
+    for (const PartitionStats& partition : table.partitions) {
+        if (partition.vacuum)
+            return describeVacuumState(VacuumState::Running, partition, sample.server.valueOr({}));
+        if (partition.sinceVacuum)
+            latest = std::min(*partition.sinceVacuum, latest.value_or(Seconds::max()));
+    }
+    return latest ? say("last vacuum %1 ago", formatDuration(*latest)) : "no vacuum on record";
+}
+
+} // namespace qs

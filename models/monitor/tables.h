@@ -1,0 +1,17 @@
+#pragma once
+
+#include "models/monitor/table.h"
+
+namespace qs {
+
+Table queueTable(const Sample& sample);
+Table groupTable(const QueueStats& queue);
+/// Dead tuples and vacuum for each queue table, summed over its partitions.
+Table tableTotals(const Sample& sample);
+Table alertTable(const std::vector<Alert>& alerts);
+
+QString alertRowKey(const Alert& alert);
+/// "last vacuum 4 min ago", or the progress of one that is running.
+QString describeVacuum(const TableStats& table, const Sample& sample);
+
+} // namespace qs

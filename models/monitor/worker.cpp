@@ -1,0 +1,47 @@
+#include "models/monitor/worker.h"
+
+#include <condition_variable>
+#include <mutex>
+
+namespace qs {
+
+struct Worker::Shared {
+    std::mutex mutex;
+    std::condition_variable ended;
+    QObject* receiver = nullptr;
+    bool done = false;
+};
+
+Worker::Worker(Body body) : m_shared(std::make_shared<Shared>())
+{
+    m_shared->receiver = this;
+    m_thread = std::jthread([shared = m_shared, body = std::move(body)](const std::stop_token& stop) {
+        body(stop, [&](std::function<void()> call) {
+            const std::lock_guard lock(shared->mutex);
+            if (shared->receiver)
+                QMetaObject::invokeMethod(shared->receiver, std::move(call), Qt::QueuedConnection);
+        });
+        const std::lock_guard lock(shared->mutex);
+        shared->done = true;
+        shared->ended.notify_all();
+    });
+}
+
+Worker::~Worker()
+{
+    m_thread.request_stop();
+    std::unique_lock lock(m_shared->mutex);
+    m_shared->receiver = nullptr;
+    if (!m_shared->ended.wait_for(lock, std::chrono::milliseconds(100), [&] { return m_shared->done; }))
+        m_thread.detach();
+}
+
+bool sleepUnlessStopped(const std::stop_token& stop, std::chrono::duration<double> span)
+{
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, span, [] { return false; });
+    return !stop.stop_requested();
+}
+
+} // namespace qs

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QObject>
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <thread>
+
+namespace qs {
+
+/// A thread whose results land on the thread that owns this object, and are dropped once it is gone.
+/// Destroying it asks the thread to stop and waits only briefly: a name lookup cannot be interrupted.
+class Worker : public QObject
+{
+public:
+    /// Queues a call on the owner's thread.
+    using Post = std::function<void(std::function<void()>)>;
+    using Body = std::function<void(const std::stop_token&, const Post&)>;
+
+    explicit Worker(Body body);
+    ~Worker() override;
+
+private:
+    struct Shared;
+
+    std::shared_ptr<Shared> m_shared;
+    std::jthread m_thread;
+};
+
+/// Sleeps, unless asked to stop. Returns whether to go on.
+bool sleepUnlessStopped(const std::stop_token& stop, std::chrono::duration<double> span);
+
+} // namespace qs

@@ -1,0 +1,34 @@
+#include "models/rules/rule.h"
+
+namespace qs {
+
+static Outcome judgeBacklogAge(const RuleInput& input)
+{
+    Outcome outcome;
+    for (const QueueStats& queue : input.sample().queues) {
+        const Subject subject = Subject::of(queue.id);
+        const auto level = input.level(subject, queue.oldestReady.valueOr(0s).count());
+        if (!level) {
+            if (!queue.oldestReady.canProveLow())
+                outcome.unknown.push_back(subject);
+            continue;
+        }
+        // Jobs are meant to wait in these.
+        const char* excuse = queue.paused ? " (paused)" : queue.deadLetter ? " (dead letters)" : nullptr;
+        outcome.firing.push_back(
+            {.subject = subject,
+             .severity = excuse ? Severity::Info : *level,
+             .summary = say("%1 is %2 behind%3", queue.id.name, formatReading(queue.oldestReady), excuse),
+             .evidence = {{"oldest_ready", queue.oldestReady}, {"ready", queue.ready}, {"running", queue.running}}});
+    }
+    return outcome;
+}
+
+Rule backlogAgeRule()
+{
+    return {.id = "backlog-age",
+            .defaults = {LimitUnit::Duration, {.warning = 300, .critical = 1800, .hold = 4s}, true},
+            .judge = judgeBacklogAge};
+}
+
+} // namespace qs

@@ -1,0 +1,51 @@
+#include "models/rules/finding.h"
+
+#include "models/sample/format.h"
+
+#include <QJsonArray>
+
+#include <cmath>
+
+namespace qs {
+
+QString severityName(Severity severity)
+{
+    return severity == Severity::Critical ? "critical" : severity == Severity::Warning ? "warning" : "info";
+}
+
+Fact::Fact(QString name, const QString& value) : key(std::move(name)), json(value), text(value) {}
+
+Fact::Fact(QString name, qint64 value) : key(std::move(name)), json(value), text(formatCount(value)) {}
+
+Fact::Fact(QString name, int value) : key(std::move(name)), json(value), text(QString::number(value)) {}
+
+Fact::Fact(QString name, double value)
+    : key(std::move(name)), json(std::round(value * 1000) / 1000), text(formatNumber(value))
+{
+}
+
+Fact::Fact(const QString& name, Seconds value)
+    : key(name + "_seconds"), json(std::round(value.count() * 1e5) / 1e5), text(formatDuration(value))
+{
+}
+
+Fact::Fact(QString name, const QStringList& values)
+    : key(std::move(name)), json(QJsonArray::fromStringList(values)), text(values.join('\n'))
+{
+}
+
+QString Fact::label() const
+{
+    return (key.endsWith("_seconds") ? key.chopped(8) : QString(key)).replace('_', ' ');
+}
+
+void Fact::qualify(Quality quality, const QString& reason)
+{
+    text = withQuality(quality, text);
+    if (quality >= Quality::Unavailable) {
+        json = QJsonValue::Null;
+        text = reason.isEmpty() ? "unknown" : "unknown: " + reason;
+    }
+}
+
+} // namespace qs

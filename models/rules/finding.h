@@ -1,0 +1,69 @@
+#pragma once
+
+#include "models/sample/sample.h"
+
+#include <QJsonValue>
+#include <QStringList>
+
+namespace qs {
+
+enum class Severity { Info, Warning, Critical };
+
+QString severityName(Severity severity);
+
+/// What an alert is about. It reaches one queue, a table's queues, or with neither the whole server.
+struct Subject {
+    QString name;
+    QString table;
+    std::optional<QueueId> queue;
+
+    static Subject of(const QueueId& id) { return {id.name, id.table, id}; }
+    static Subject of(const TableStats& table) { return {table.name, table.name}; }
+
+    bool reaches(const QueueId& id) const { return queue ? *queue == id : table.isEmpty() || table == id.table; }
+    bool operator==(const Subject&) const = default;
+};
+
+/// One piece of evidence, for scripts and for people.
+struct Fact {
+    Fact(QString name, const QString& value);
+    Fact(QString name, qint64 value);
+    Fact(QString name, int value);
+    Fact(QString name, double value);
+    /// Its key gains "_seconds".
+    Fact(const QString& name, Seconds value);
+    Fact(QString name, const QStringList& values);
+    template <typename T>
+    Fact(const QString& name, const Reading<T>& reading) : Fact(name, reading.valueOr(T{}))
+    {
+        qualify(reading.quality(), reading.reason());
+    }
+
+    /// The key as words.
+    QString label() const;
+
+    QString key;
+    QJsonValue json;
+    QString text;
+
+private:
+    void qualify(Quality quality, const QString& reason);
+};
+
+struct Finding {
+    Subject subject;
+    Severity severity = Severity::Warning;
+    /// What is wrong, as a clause that can stand alone or follow a colon.
+    QString summary;
+    std::vector<Fact> evidence;
+};
+
+/// A rule's judgement of one poll. A subject in neither list is clear.
+struct Outcome {
+    std::vector<Finding> firing;
+    /// Subjects that could not be judged; their alerts stay as they are.
+    std::vector<Subject> unknown;
+    bool allUnknown = false;
+};
+
+} // namespace qs

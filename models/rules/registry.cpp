@@ -1,0 +1,31 @@
+#include "models/rules/rule.h"
+
+namespace qs {
+
+// One line for each file in this folder that defines a rule.
+#define QUEUESCOPE_RULES(X)                                                                                            \
+    X(connectionLostRule)                                                                                              \
+    X(subxactOverflowRule)                                                                                             \
+    X(deadTuplesRule)                                                                                                  \
+    X(backlogAgeRule)                                                                                                  \
+    X(backlogGrowingRule)
+
+#define QUEUESCOPE_DECLARE(name) Rule name();
+#define QUEUESCOPE_CALL(name) name(),
+QUEUESCOPE_RULES(QUEUESCOPE_DECLARE)
+
+const std::vector<Rule>& allRules()
+{
+    static const std::vector<Rule> rules{QUEUESCOPE_RULES(QUEUESCOPE_CALL)};
+    return rules;
+}
+
+RuleBook defaultRuleBook()
+{
+    RuleBook book;
+    for (const Rule& rule : allRules())
+        book[rule.id] = rule.defaults;
+    return book;
+}
+
+} // namespace qs

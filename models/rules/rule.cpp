@@ -1,0 +1,29 @@
+#include "models/rules/rule.h"
+
+namespace qs {
+
+Limits RuleInput::limits(const Subject& subject) const
+{
+    return subject.queue ? settings.forQueue(subject.queue->name) : settings.limits;
+}
+
+bool RuleInput::isOpen(const Subject& subject) const
+{
+    return std::any_of(open.begin(), open.end(), [&](const auto& alert) { return alert.first == subject; });
+}
+
+std::optional<Severity> RuleInput::level(const Subject& subject, double figure) const
+{
+    const auto reaches = [&](double limit, Severity severity) {
+        const bool held = std::any_of(open.begin(), open.end(), [&](const auto& alert) {
+            return alert.first == subject && alert.second >= severity;
+        });
+        return figure > 0 && figure >= limit * (held ? 0.8 : 1.0);
+    };
+    const Limits own = limits(subject);
+    if (own.critical && reaches(*own.critical, Severity::Critical))
+        return Severity::Critical;
+    return reaches(own.warning, Severity::Warning) ? std::optional(Severity::Warning) : std::nullopt;
+}
+
+} // namespace qs

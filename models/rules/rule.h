@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/config/rulesettings.h"
+#include "models/history/history.h"
+#include "models/rules/finding.h"
+#include "models/sample/format.h"
+
+namespace qs {
+
+/// How long there is to make up one's mind. A watch with an end shortens every wait to fit.
+struct Patience {
+    std::optional<Seconds> watch;
+    Seconds interval{};
+
+    Seconds fit(Seconds usual) const { return watch ? std::clamp((*watch - interval) / 2, Seconds(0), usual) : usual; }
+};
+
+/// All that a rule may look at.
+struct RuleInput {
+    const History& history;
+    const RuleSettings& settings;
+    Patience patience;
+    /// This rule's open alerts.
+    std::vector<std::pair<Subject, Severity>> open;
+
+    const Sample& sample() const { return history.latest(); }
+    Limits limits(const Subject& subject) const;
+    bool isOpen(const Subject& subject) const;
+    /// Compares a figure with the subject's limits. A level once reached holds until the figure is a fifth below it.
+    std::optional<Severity> level(const Subject& subject, double figure) const;
+};
+
+struct Rule {
+    QString id;
+    RuleSettings defaults;
+    /// How long it must stay clear before its alert closes.
+    Seconds linger = 6s;
+    Outcome (*judge)(const RuleInput&) = nullptr;
+};
+
+const std::vector<Rule>& allRules();
+RuleBook defaultRuleBook();
+
+} // namespace qs

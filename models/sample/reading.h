@@ -1,0 +1,55 @@
+#pragma once
+
+#include "models/sample/units.h"
+
+#include <optional>
+#include <utility>
+
+namespace qs {
+
+enum class Quality { Exact, Estimate, AtLeast, Unavailable, NotApplicable };
+
+/// A figure that says how far it can be trusted and when it was read, so that "unknown" cannot pass for zero.
+template <typename T>
+class Reading
+{
+public:
+    Reading() = default;
+    Reading(T value, Quality quality, Instant readAt = clockNow())
+        : m_value(std::move(value)), m_quality(quality), m_readAt(readAt)
+    {
+    }
+
+    static Reading exact(T value) { return {std::move(value), Quality::Exact}; }
+    static Reading estimate(T value) { return {std::move(value), Quality::Estimate}; }
+    static Reading atLeast(T value) { return {std::move(value), Quality::AtLeast}; }
+    static Reading unavailable(const QString& reason) { return {Quality::Unavailable, reason}; }
+    static Reading notApplicable(const QString& reason) { return {Quality::NotApplicable, reason}; }
+
+    bool isKnown() const { return m_value.has_value(); }
+    bool isExact() const { return m_quality == Quality::Exact; }
+    /// A lower bound can prove "too high" but never "fine".
+    bool canProveLow() const { return isKnown() && m_quality != Quality::AtLeast; }
+
+    const T& value() const { return m_value.value(); }
+    const T* operator->() const { return &value(); }
+    T valueOr(T fallback) const { return m_value.value_or(std::move(fallback)); }
+    Quality quality() const { return m_quality; }
+    const QString& reason() const { return m_reason; }
+    Instant readAt() const { return m_readAt; }
+
+private:
+    Reading(Quality quality, QString reason) : m_quality(quality), m_reason(std::move(reason)) {}
+
+    std::optional<T> m_value;
+    Quality m_quality = Quality::Unavailable;
+    QString m_reason;
+    Instant m_readAt;
+};
+
+using Count = Reading<qint64>;
+using Age = Reading<Seconds>;
+/// Events per second.
+using Rate = Reading<double>;
+
+} // namespace qs

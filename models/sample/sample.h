@@ -1,0 +1,53 @@
+#pragma once
+
+#include "models/sample/queuestats.h"
+#include "models/sample/serverstats.h"
+#include "models/sample/tablestats.h"
+
+#include <algorithm>
+
+namespace qs {
+
+/// Something that cannot be seen, and why.
+struct BlindSpot {
+    QString what;
+    QString why;
+    /// The GRANT that would reveal it, if one would.
+    QString grant;
+};
+
+/// One poll of one source.
+struct Sample {
+    Instant at;
+    /// Changes on restart, failover, statistics reset and sleep. No rate spans two epochs.
+    int epoch = 0;
+    /// Why the server could not be reached; empty when it was.
+    QString connectionError;
+
+    Reading<ServerInfo> server;
+    Reading<std::vector<Session>> sessions;
+    Reading<Horizon> horizon;
+    Subtransactions subtransactions;
+    /// False when the catalog could not be read, so that no tables does not mean no queues.
+    bool discovered = false;
+    std::vector<TableStats> tables;
+    std::vector<QueueStats> queues;
+    std::vector<BlindSpot> blindSpots;
+
+    bool isConnected() const { return connectionError.isEmpty(); }
+
+    const QueueStats* queue(const QueueId& id) const
+    {
+        const auto found = std::find_if(queues.begin(), queues.end(), [&](const auto& each) { return each.id == id; });
+        return found == queues.end() ? nullptr : &*found;
+    }
+
+    const TableStats* table(const QString& name) const
+    {
+        const auto found =
+            std::find_if(tables.begin(), tables.end(), [&](const auto& each) { return each.name == name; });
+        return found == tables.end() ? nullptr : &*found;
+    }
+};
+
+} // namespace qs

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "models/sample/reading.h"
+
+#include <vector>
+
+namespace qs {
+
+/// A pid alone is reused; with its start time it names one session.
+struct SessionId {
+    int pid = 0;
+    qint64 startMicros = 0; ///< 0 without pg_monitor
+
+    bool operator==(const SessionId&) const = default;
+};
+
+/// Subtransaction ids that a backend can cache before it overflows.
+constexpr int subtransactionLimit = 64;
+
+struct Session {
+    SessionId id;
+    QString database;
+    QString user;
+    QString application;
+    QString address;
+    QString backendType;
+    QString state; ///< empty without pg_monitor
+    QString waitEvent;
+    QString query;
+    bool inThisDatabase = false;
+    bool isMonitor = false;
+    bool isVacuum = false;
+    std::optional<Seconds> transactionAge;
+    std::optional<Seconds> queryAge;
+    /// Transactions begun since its own id, and since its snapshot.
+    std::optional<qint64> xidAge;
+    std::optional<qint64> xminAge;
+    std::optional<int> subtransactions;
+    bool overflowed = false;
+    std::vector<int> blockedBy;
+};
+
+struct Subtransactions {
+    /// The largest count of any backend.
+    Count deepest;
+    /// Backends seen overflowed in this poll.
+    Reading<std::vector<Session>> overflowed;
+    /// pg_subtrans page accesses.
+    Rate slruAccesses;
+    Rate slruDiskReads;
+};
+
+enum class HolderKind { Transaction, Query, PreparedTransaction, ReplicationSlot, StandbyFeedback };
+
+/// Something that keeps vacuum from removing dead rows.
+struct HorizonHolder {
+    HolderKind kind = HolderKind::Transaction;
+    QString name; ///< "pid 4121", a transaction's gid or a slot's name
+    qint64 xidAge = 0;
+    /// By the server's clock where it records a start, else how long it has been seen not to move.
+    Seconds heldFor{};
+    std::optional<Session> session;
+};
+
+struct Horizon {
+    /// Oldest first.
+    std::vector<HorizonHolder> holders;
+
+    qint64 xidAge() const { return holders.empty() ? 0 : holders.front().xidAge; }
+};
+
+struct ServerInfo {
+    int versionNumber = 0;
+    QString version;
+    QString database;
+    QString role; ///< quoted where SQL needs it
+    bool isStandby = false;
+    bool seesAllSessions = false;
+    bool keepsCounters = true;
+    bool autovacuumOn = true;
+    Seconds autovacuumNap{};
+    int autovacuumWorkers = 0;
+    int autovacuumWorkersBusy = 0;
+    Rate transactionIds;
+};
+
+} // namespace qs

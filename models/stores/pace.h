@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/sample/units.h"
+
+#include <algorithm>
+
+namespace qs {
+
+/// Holds one recurring question to a share of the server's time: a dear question is asked less often.
+class Pace
+{
+public:
+    explicit Pace(double share, Seconds shortestGap = 0s) : m_share(share), m_shortestGap(shortestGap) {}
+
+    bool isDue(Seconds now) const { return now >= m_notBefore; }
+
+    void spend(Seconds cost, Seconds now)
+    {
+        m_credit = std::min(burst, m_credit + (now - m_spentAt) * m_share) - cost;
+        m_spentAt = now;
+        m_notBefore = now + std::max(m_shortestGap, -m_credit / m_share);
+    }
+
+    /// What may be spent at once, so that a short watch gets whole answers.
+    static constexpr Seconds burst = 500ms;
+
+private:
+    double m_share;
+    Seconds m_shortestGap;
+    Seconds m_credit = burst;
+    Seconds m_spentAt{};
+    Seconds m_notBefore{};
+};
+
+/// A clock that the user cannot set.
+inline Seconds steadyNow()
+{
+    return std::chrono::steady_clock::now().time_since_epoch();
+}
+
+} // namespace qs

@@ -1,0 +1,161 @@
+#include "models/stores/postgres/discovery.h"
+
+#include "models/sample/format.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QRegularExpression>
+
+#include <map>
+
+namespace qs {
+
+namespace {
+
+struct CatalogTable {
+    PgRow row;
+    QJsonObject columnTypes;
+};
+
+/// By schema and name.
+using Catalog = std::map<std::pair<QString, QString>, CatalogTable>;
+
+QStringList siblingsOf(const SystemDescription& system)
+{
+    QStringList names;
+    for (const ColumnNeed& need : system.columns)
+        names << need.sibling;
+    for (const LayoutVariant& variant : system.variants) {
+        for (const ColumnNeed& need : variant.when)
+            names << need.sibling;
+    }
+    names.removeAll(QString());
+    names.removeDuplicates();
+    return names;
+}
+
+bool isTableName(const QString& text)
+{
+    static const QRegularExpression form(R"(^((?:[^\W\d][\w$]*|"(?:[^"]|"")+"))(?:\s*\.\s*(?1))?$)",
+                                         QRegularExpression::UseUnicodePropertiesOption);
+    return form.match(text).hasMatch();
+}
+
+Catalog readCatalog(PgConnection& connection, const std::vector<SystemDescription>& systems)
+{
+    QStringList telltales;
+    QStringList named;
+    QStringList siblings;
+    for (const SystemDescription& system : systems) {
+        if (system.table.isEmpty())
+            telltales << system.columns.front().column;
+        else if (isTableName(system.table)) // the server would fail the whole statement over it
+            named << system.table;
+        siblings << siblingsOf(system);
+    }
+    Catalog catalog;
+    for (const PgRow& row :
+         connection.read({sqlFile("postgres/discover_tables"),
+                          {arrayParameter(telltales), arrayParameter(named), arrayParameter(siblings)}}))
+        catalog.insert({{row.text("schema"), row.text("relname")}, {row, row.json("columns").toObject()}});
+    return catalog;
+}
+
+bool hasColumns(const Catalog& catalog, const CatalogTable& table, const std::vector<ColumnNeed>& needs)
+{
+    return std::all_of(needs.begin(), needs.end(), [&](const ColumnNeed& need) {
+        const auto sibling = catalog.find({table.row.text("schema"), need.sibling});
+        if (!need.sibling.isEmpty() && sibling == catalog.end())
+            return false;
+        const QJsonValue type = (need.sibling.isEmpty() ? table : sibling->second).columnTypes[need.column];
+        return type.isString() && (need.type.isEmpty() || type == need.type);
+    });
+}
+
+bool fits(const Catalog& catalog, const CatalogTable& table, const SystemDescription& system)
+{
+    if (!system.table.isEmpty())
+        return table.row.json("named_as").toArray().contains(system.table);
+    return hasColumns(catalog, table, system.columns) &&
+           (system.without.empty() || !hasColumns(catalog, table, system.without));
+}
+
+QString missingGrant(const Catalog& catalog, const PgRow& table, const SystemDescription& system, const QString& role)
+{
+    QStringList closed;
+    for (const QString& name : QStringList{table.text("relname")} + siblingsOf(system)) {
+        const auto found = catalog.find({table.text("schema"), name});
+        if (found != catalog.end() && !found->second.row.flag("selectable"))
+            closed << found->second.row.text("name");
+    }
+    QStringList grants;
+    if (!table.flag("schema_usable"))
+        grants << say("GRANT USAGE ON SCHEMA %1 TO %2;", table.text("schema"), role);
+    if (!closed.isEmpty())
+        grants << say("GRANT SELECT ON %1 TO %2;", closed.join(", "), role);
+    return grants.join(' ');
+}
+
+QueueTable describeTable(const Catalog& catalog, const CatalogTable& found, const SystemDescription& system,
+                         const QString& role)
+{
+    const PgRow& row = found.row;
+    QueueTable table{
+        .oid = static_cast<RelationId>(row.integer("oid")),
+        .system = system.name,
+        .schema = row.text("schema"),
+        .name = row.text("name"),
+        .bareName = row.text("relname"),
+        .layout = system.layoutFor([&](const auto& needs) { return hasColumns(catalog, found, needs); }),
+        .readable = row.flag("schema_usable") && row.flag("selectable"),
+        .missingGrant = missingGrant(catalog, row, system, role),
+    };
+    for (QString& sql : table.layout.parts)
+        sql = fillSql(sql, {{"schema", table.schema}, {"table", table.name}});
+    return table;
+}
+
+} // namespace
+
+Statement aboutPartitions(const QString& file, const std::vector<RelationId>& tables)
+{
+    QStringList oids;
+    for (const RelationId oid : tables)
+        oids << QString::number(oid);
+    return {sqlFile(file, {{"partitions", sqlFile("postgres/partitions")}}), {arrayParameter(oids)}};
+}
+
+Statement QueueTable::aboutPartitions(const QString& file) const
+{
+    return qs::aboutPartitions(file, {oid});
+}
+
+Discovery discoverQueueTables(PgConnection& connection, const std::vector<SystemDescription>& systems,
+                              const QString& role)
+{
+    const Catalog catalog = readCatalog(connection, systems);
+    Discovery discovery;
+    QSet<const CatalogTable*> taken;
+    for (const SystemDescription& system : systems) {
+        bool found = false;
+        for (const auto& entry : catalog) {
+            const CatalogTable& table = entry.second;
+            if (!fits(catalog, table, system))
+                continue;
+            found = true;
+            if (!taken.contains(&table))
+                discovery.tables.push_back(describeTable(catalog, table, system, role));
+            taken << &table;
+        }
+        if (!found && !system.table.isEmpty()) {
+            discovery.missing.push_back(
+                {say("system \"%1\"", system.name),
+                 isTableName(system.table)
+                     ? say("this database has no table %1", system.table)
+                     : say("%1 is not a table's name; write it as in SQL, with double quotes", system.table)});
+        }
+    }
+    return discovery;
+}
+
+} // namespace qs

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/config/systemdescription.h"
+#include "models/db/pgconnection.h"
+#include "models/db/sqltext.h"
+#include "models/sample/sample.h"
+
+namespace qs {
+
+/// A table that a description fits.
+struct QueueTable {
+    RelationId oid = 0;
+    QString system;
+    QString schema; ///< quoted where SQL needs it, as is name
+    QString name;
+    QString bareName;
+    Layout layout;
+    bool readable = false;
+    /// What the role lacks to read this table and the tables beside it; empty when nothing.
+    QString missingGrant;
+
+    /// The queue that a row's queue value stands for. Rows with none go by the table's name.
+    QueueId queueId(const QString& value) const { return {system, name, value.isEmpty() ? bareName : value}; }
+    /// A statement that takes this table's partitions as {partitions}.
+    Statement aboutPartitions(const QString& file) const;
+};
+
+struct Discovery {
+    std::vector<QueueTable> tables;
+    /// Tables that the config names and the database lacks.
+    std::vector<BlindSpot> missing;
+};
+
+/// Finds queue tables by their columns, in every schema. Takes no lock on any of them.
+Discovery discoverQueueTables(PgConnection& connection, const std::vector<SystemDescription>& systems,
+                              const QString& role);
+
+/// A statement that takes the partitions of these tables as {partitions}.
+Statement aboutPartitions(const QString& file, const std::vector<RelationId>& tables);
+
+} // namespace qs

@@ -1,0 +1,194 @@
+#include "models/stores/postgres/indexprobe.h"
+
+#include "models/sample/format.h"
+#include "models/stores/postgres/queryplan.h"
+
+#include <QRegularExpression>
+
+namespace qs {
+
+namespace {
+
+Count addCounts(const Count& a, const Count& b)
+{
+    return {a.valueOr(0) + b.valueOr(0), a.isExact() && b.isExact() ? Quality::Exact : Quality::AtLeast};
+}
+
+void addWaiting(QueueStats& total, const QueueStats& kind)
+{
+    const bool exactAge = total.oldestReady.isExact() && kind.oldestReady.isExact();
+    total.ready = addCounts(total.ready, kind.ready);
+    total.scheduled = addCounts(total.scheduled, kind.scheduled);
+    total.oldestReady = {std::max(total.oldestReady.valueOr(0s), kind.oldestReady.valueOr(0s)),
+                         exactAge ? Quality::Exact : Quality::AtLeast};
+}
+
+template <typename T>
+void forgetEmptyBound(Reading<T>& reading)
+{
+    if (reading.quality() == Quality::AtLeast && reading.value() == T{})
+        reading = {};
+}
+
+/// Whether a LIMIT has a sort beneath it, which reads everything first. The first LIMIT is the tally's own.
+bool sortsBeforeLimit(const QueryPlan& plan)
+{
+    for (size_t limit = 1; limit < plan.size(); ++limit) {
+        if (plan[limit].type != u"Limit")
+            continue;
+        for (size_t i = limit + 1; i < plan.size() && plan[i].depth > plan[limit].depth; ++i) {
+            if (plan[i].sorts())
+                return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+IndexProbe::IndexProbe(PgConnection& connection, const QueueTable& table, QSet<QString> largePartitions)
+    : m_connection(connection), m_table(table), m_largePartitions(std::move(largePartitions))
+{
+    for (const PgRow& row : connection.read(table.aboutPartitions("postgres/partial_indexes")))
+        m_partialIndexes << row.text("relname");
+}
+
+QStringList IndexProbe::queueNames()
+{
+    const Layout& layout = m_table.layout;
+    QStringList names;
+    for (const QString& where : {QString("true"), layout.expression(Part::Ready, {})}) {
+        SqlPieces pieces = rowPieces(m_table);
+        pieces.insert({{"where", where}, {"limit", QString::number(queueLimit + 1)}});
+        const Statement statement{sqlFile("postgres/queue_names", pieces)};
+        if (!isBounded(statement))
+            continue;
+        for (const PgRow& row : m_connection.read(statement, Planner::IndexesOnly)) {
+            if (!row.isNull("name"))
+                names << row.text("name");
+        }
+        break;
+    }
+    return names;
+}
+
+QueueFigures IndexProbe::count(const QStringList& queues)
+{
+    constexpr qsizetype rowsInAll = 200'000;
+    m_limit = static_cast<int>(std::clamp<qsizetype>(rowsInAll / std::max<qsizetype>(queues.size(), 1), 200, rowLimit));
+
+    QueueFigures figures;
+    for (const QString& name : queues)
+        figures[name] = {.ready = Count::exact(0), .scheduled = Count::exact(0), .oldestReady = Age::exact(0s)};
+    for (const WaitingKind& kind : m_table.layout.waitingKinds()) {
+        QueueFigures counted = countWaiting(kind, queues).value_or(QueueFigures());
+        for (auto& [name, total] : figures)
+            addWaiting(total, counted[name]);
+    }
+    for (const Part state : {Part::Running, Part::Failed}) {
+        if (!m_table.layout.has(state))
+            continue;
+        const QString rows = probeRows(m_table.layout.expression(state, {}), {});
+        const auto member = state == Part::Running ? &QueueStats::running : &QueueStats::failed;
+        for (const auto& [name, counted] : run(tallyTaken(m_table, state, rows), queues).value_or(Counted()).figures)
+            figures[name].*member = counted.*member;
+    }
+    for (auto& [name, queue] : figures) {
+        forgetEmptyBound(queue.ready);
+        forgetEmptyBound(queue.scheduled);
+        forgetEmptyBound(queue.oldestReady);
+    }
+    return figures;
+}
+
+std::optional<QueueFigures> IndexProbe::countWaiting(const WaitingKind& kind, const QStringList& queues)
+{
+    // Asking in the fetch's order steers the planner to the fetch index.
+    QString order = m_table.layout[Part::FetchOrder];
+    auto all = run(tallyWaiting(m_table, kind, probeRows(kind.where, order)), queues);
+    if (!all && !order.isEmpty()) {
+        order.clear();
+        all = run(tallyWaiting(m_table, kind, probeRows(kind.where, order)), queues);
+    }
+    if (!all)
+        return std::nullopt;
+
+    // Jobs due later may have filled the limit. Skipping them costs no more than it costs the workers' own fetch.
+    QStringList crowded = all->capped;
+    crowded.removeIf([&](const QString& name) { return all->figures[name].scheduled.valueOr(0) == 0; });
+    const QString dueOnly = probeRows(say("%1 AND (%2)", kind.where, kind.isDue), order);
+    for (const auto& [name, due] : run(tallyWaiting(m_table, kind, dueOnly), crowded).value_or(Counted()).figures) {
+        all->figures[name].ready = due.ready;
+        all->figures[name].oldestReady = due.oldestReady;
+    }
+    if (!order.isEmpty())
+        refineAges(kind, all->capped, all->figures);
+    return all->figures;
+}
+
+/// Where the fetch leads with priority, the oldest job may be far behind the rows that were counted.
+void IndexProbe::refineAges(const WaitingKind& kind, const QStringList& queues, QueueFigures& figures)
+{
+    static const QRegularExpression leadingKey(R"(^(\w+)(?:\s+(ASC|DESC))?\s*,)",
+                                               QRegularExpression::CaseInsensitiveOption);
+    const QString order = m_table.layout[Part::FetchOrder];
+    const auto lead = leadingKey.match(order);
+    if (!lead.hasMatch())
+        return;
+    const bool descending = lead.captured(2).toUpper() == u"DESC";
+    SqlPieces pieces = rowPieces(m_table);
+    pieces.insert({{"where", kind.where},
+                   {"is_due", "(" + kind.isDue + ")"},
+                   {"lead", lead.captured(1)},
+                   {"direction", descending ? "DESC" : "ASC"},
+                   {"beyond", descending ? "<" : ">"},
+                   {"order", "ORDER BY " + order}});
+    const QString sql = tallyWaiting(m_table, kind, sqlFile("postgres/rows_heads", pieces));
+    for (const auto& [name, heads] : run(sql, queues).value_or(Counted()).figures) {
+        Age& age = figures[name].oldestReady;
+        if (!age.isExact() && heads.oldestReady.valueOr(0s) > age.valueOr(0s))
+            age = Age::atLeast(heads.oldestReady.value());
+    }
+}
+
+std::optional<IndexProbe::Counted> IndexProbe::run(const QString& sql, const QStringList& queues)
+{
+    const Statement statement{sql, {arrayParameter(queues)}};
+    if (queues.isEmpty() || !isBounded(statement))
+        return std::nullopt;
+    const Answer answer = m_connection.readAll({statement}, Planner::IndexesOnly).front();
+    if (answer.error && answer.error->isCancelled())
+        return std::nullopt;
+
+    Counted counted;
+    for (const QString& name : queues)
+        counted.figures[name] = figuresFromTally(m_table.layout, nullptr, Quality::Exact);
+    for (const PgRow& row : answer.get()) {
+        const bool capped = row.integer("rows") >= m_limit;
+        counted.figures[row.text("queue")] =
+            figuresFromTally(m_table.layout, &row, capped ? Quality::AtLeast : Quality::Exact);
+        if (capped)
+            counted.capped << row.text("queue");
+    }
+    return counted;
+}
+
+QString IndexProbe::probeRows(const QString& where, const QString& order) const
+{
+    SqlPieces pieces = rowPieces(m_table);
+    pieces.insert({{"where", where},
+                   {"order", order.isEmpty() ? QString() : "ORDER BY " + order},
+                   {"limit", QString::number(m_limit)}});
+    return sqlFile("postgres/rows_probe", pieces);
+}
+
+bool IndexProbe::isBounded(const Statement& statement)
+{
+    const QueryPlan plan = planFromRows(m_connection.read(explain(statement), Planner::IndexesOnly));
+    return !sortsBeforeLimit(plan) && std::none_of(plan.begin(), plan.end(), [&](const PlanNode& node) {
+        return m_largePartitions.contains(node.relation) && !node.filter.isEmpty() &&
+               !m_partialIndexes.contains(node.index);
+    });
+}
+
+} // namespace qs

@@ -1,0 +1,33 @@
+#include "models/stores/postgres/queryplan.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace qs {
+
+namespace {
+
+void flattenPlan(const QJsonObject& node, int depth, QueryPlan& plan)
+{
+    plan.push_back({node["Node Type"].toString(), node["Relation Name"].toString(), node["Index Name"].toString(),
+                    node["Filter"].toString(), node["Plan Rows"].toDouble(), depth});
+    for (const auto& child : node["Plans"].toArray())
+        flattenPlan(child.toObject(), depth + 1, plan);
+}
+
+} // namespace
+
+Statement explain(const Statement& statement)
+{
+    return {"EXPLAIN (FORMAT JSON) " + statement.sql, statement.parameters};
+}
+
+QueryPlan planFromRows(const PgRows& rows)
+{
+    QueryPlan plan;
+    if (!rows.empty())
+        flattenPlan(rows[0].json("\"QUERY PLAN\"")[0]["Plan"].toObject(), 0, plan);
+    return plan;
+}
+
+} // namespace qs

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "models/db/pgconnection.h"
+#include "models/sample/reading.h"
+#include "models/stores/pace.h"
+
+namespace qs {
+
+/// A recurring question with its last answer, asked as often as its share of the server's time allows.
+template <typename T>
+class Question
+{
+public:
+    explicit Question(double share, Seconds shortestGap = 0s) : m_pace(share, shortestGap) {}
+
+    /// Asks if it is due; the answer says how old it is either way.
+    template <typename Ask>
+    const Reading<T>& ask(PgConnection& connection, Ask&& read)
+    {
+        if (!m_pace.isDue(steadyNow()))
+            return m_answer;
+        const Seconds before = connection.serverTime();
+        try {
+            m_answer = Reading<T>::exact(read());
+        } catch (const SqlError& error) {
+            m_answer = Reading<T>::unavailable(error.isCancelled() ? "too dear to read" : error.message());
+        }
+        m_pace.spend(connection.serverTime() - before, steadyNow());
+        return m_answer;
+    }
+
+private:
+    Pace m_pace;
+    Reading<T> m_answer = Reading<T>::unavailable("not read yet");
+};
+
+} // namespace qs

@@ -1,0 +1,148 @@
+#include "models/stores/postgres/tally.h"
+
+#include "models/sample/format.h"
+
+namespace qs {
+
+namespace {
+
+QString dueExpression(const WaitingKind& kind)
+{
+    if (kind.dueAt.isEmpty())
+        return "'-infinity'::timestamptz";
+    // A job that workers would take is ready even if its producer's clock ran ahead.
+    return say("CASE WHEN %1 IS NULL THEN '-infinity' WHEN %2 THEN least(%1, now()) ELSE %1 END",
+               "(" + kind.dueAt + ")::timestamptz", kind.isDue);
+}
+
+QString tally(const QueueTable& table, const QString& rows, const SqlPieces& counted)
+{
+    SqlPieces pieces = rowPieces(table);
+    pieces.insert({{"rows", rows},
+                   {"queue_limit", QString::number(queueLimit + 1)},
+                   {"due", "NULL::timestamptz"},
+                   {"running", "false"},
+                   {"failed", "false"},
+                   {"created_at", "NULL"},
+                   {"started_at", "NULL"}});
+    pieces.insert(counted);
+    return sqlFile("postgres/tally", pieces);
+}
+
+template <typename T>
+void keepBetter(Reading<T>& into, const Reading<T>& other)
+{
+    if (!other.isKnown())
+        return;
+    if (!into.isKnown()) {
+        into = other;
+        return;
+    }
+    const bool otherIsNewer = other.readAt() >= into.readAt();
+    const Reading<T>& newer = otherIsNewer ? other : into;
+    const Reading<T>& older = otherIsNewer ? into : other;
+    const bool together = newer.readAt() - older.readAt() < 1s;
+    const auto disproves = [](const Reading<T>& bound, const Reading<T>& figure) {
+        return bound.quality() == Quality::AtLeast && bound.value() > figure.value();
+    };
+    const bool keepOlder = (older.quality() < newer.quality() && !disproves(newer, older)) ||
+                           (together && !newer.isExact() && disproves(older, newer));
+    into = Reading<T>(keepOlder ? older : newer);
+}
+
+} // namespace
+
+SqlPieces rowPieces(const QueueTable& table)
+{
+    const Layout& layout = table.layout;
+    const QString queue = layout.expression(Part::Queue, "''");
+    return {{"table", table.name},
+            {"alias", quoteIdentifier(table.bareName)},
+            {"queue", queue},
+            {"in_queue", layout.has(Part::Queue) ? queue + "::text = qs_queue" : "true"},
+            {"ready", readyCondition(layout)}};
+}
+
+QString readyCondition(const Layout& layout)
+{
+    QStringList kinds;
+    for (const WaitingKind& kind : layout.waitingKinds())
+        kinds << say("(%1) AND (%2)", kind.where, kind.isDue);
+    return "(" + kinds.join(" OR ") + ")";
+}
+
+QString tallyEverything(const QueueTable& table, const QString& rows)
+{
+    const Layout& layout = table.layout;
+    QString due = "CASE";
+    for (const WaitingKind& kind : layout.waitingKinds())
+        due += say(" WHEN %1 THEN %2", kind.where, dueExpression(kind));
+    return tally(table, rows,
+                 {{"due", due + " END"},
+                  {"running", layout.expression(Part::Running, "false")},
+                  {"failed", layout.expression(Part::Failed, "false")},
+                  {"created_at", layout.expression(Part::CreatedAt, "NULL")},
+                  {"started_at", layout.expression(Part::StartedAt, "NULL")}});
+}
+
+QString tallyWaiting(const QueueTable& table, const WaitingKind& kind, const QString& rows)
+{
+    return tally(table, rows, {{"due", dueExpression(kind)}});
+}
+
+QString tallyTaken(const QueueTable& table, Part state, const QString& rows)
+{
+    return tally(table, rows, {{state == Part::Running ? "running" : "failed", "true"}});
+}
+
+QueueStats figuresFromTally(const Layout& layout, const PgRow* row, Quality quality, Instant at)
+{
+    const auto count = [&](const char* column) { return Count(row ? row->integer(column) : 0, quality, at); };
+    const auto rate = [&](const char* column) {
+        return Rate(row ? row->number(column).value_or(0) : 0, Quality::Estimate, at);
+    };
+
+    QueueStats queue{.ready = count("ready"), .scheduled = count("scheduled")};
+    if (layout.has(Part::Running))
+        queue.running = count("running");
+    if (layout.has(Part::Failed))
+        queue.failed = count("failed");
+    if (queue.ready.value() == 0)
+        queue.oldestReady = {0s, quality, at};
+    else if (const auto oldest = row->seconds("oldest_ready"))
+        queue.oldestReady = {*oldest, quality, at};
+    // Timestamps give rates only where finished jobs stay in the table.
+    if (layout.has(Part::CreatedAt) && layout.has(Part::StartedAt)) {
+        queue.jobsIn = rate("arrival_rate");
+        queue.jobsOut = rate("start_rate");
+    }
+    return queue;
+}
+
+void mergeFigures(QueueStats& into, const QueueStats& other)
+{
+    keepBetter(into.ready, other.ready);
+    keepBetter(into.scheduled, other.scheduled);
+    keepBetter(into.running, other.running);
+    keepBetter(into.failed, other.failed);
+    keepBetter(into.oldestReady, other.oldestReady);
+    keepBetter(into.jobsIn, other.jobsIn);
+    keepBetter(into.jobsOut, other.jobsOut);
+}
+
+void explainUnknowns(QueueStats& queue, const Layout& layout, const QString& why)
+{
+    const bool undated = queue.ready.isExact() || !layout.has(Part::DueAt);
+    for (Count* count : {&queue.ready, &queue.scheduled, &queue.running, &queue.failed}) {
+        if (!count->isKnown())
+            *count = Count::unavailable(why);
+    }
+    if (!queue.oldestReady.isKnown())
+        queue.oldestReady = Age::unavailable(undated ? "its rows do not say when they came due" : why);
+    if (!layout.has(Part::Running))
+        queue.running = Count::notApplicable("the table does not mark running jobs");
+    if (!layout.has(Part::Failed))
+        queue.failed = Count::notApplicable("the table does not keep failed jobs");
+}
+
+} // namespace qs

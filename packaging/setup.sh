@@ -1,0 +1,36 @@
+# Shared by run, test and lint. Everything it prints goes to stderr, which leaves stdout to the program.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "Not a Debian system; assuming the equivalents of these are installed: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [ "$(dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null | head -n 1)" = installed ] ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+install_product_packages() {
+    install_packages g++ cmake ninja-build qt6-base-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev \
+        libqcustomplot2.1-qt6 libpq-dev libtomlplusplus-dev postgresql fonts-inter fonts-dejavu-core
+}
+
+# Configures with these options. CMake's chatter is shown only if it fails.
+configure() {
+    local output
+    output=$(cmake -S "$root" -B "$build" -G Ninja "$@" 2>&1) || {
+        echo "$output" >&2
+        return 1
+    }
+}

@@ -1,0 +1,1 @@
+DELETE FROM queue_jobs WHERE id = ANY ($1::text[])

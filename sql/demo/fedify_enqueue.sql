@@ -1,0 +1,1 @@
+INSERT INTO fedify_message_v2 (message) VALUES ('{"type": "outbox"}')

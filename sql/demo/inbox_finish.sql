@@ -1,0 +1,1 @@
+UPDATE inbox_entries SET status = 'acked' WHERE id = ANY ($1::bigint[])

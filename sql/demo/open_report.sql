@@ -1,0 +1,2 @@
+BEGIN ISOLATION LEVEL REPEATABLE READ;
+SELECT name, count(*) FROM pgboss.queue GROUP BY name

@@ -1,0 +1,15 @@
+-- Who and what the server is. The epoch changes when its counters start again.
+SELECT split_part(current_setting('server_version'), ' ', 1) AS version,
+       current_database() AS database,
+       quote_ident(current_user) AS role,
+       pg_is_in_recovery() AS standby,
+       pg_has_role('pg_read_all_stats', 'USAGE') AS sees_all,
+       current_setting('autovacuum')::bool AS autovacuum,
+       current_setting('track_counts')::bool AS track_counts,
+       extract(epoch FROM current_setting('autovacuum_naptime')::interval) AS nap,
+       current_setting('autovacuum_max_workers') AS autovacuum_workers,
+       pg_snapshot_xmax(pg_current_snapshot()) AS next_xid,
+       concat_ws('/', extract(epoch FROM pg_postmaster_start_time()), pg_is_in_recovery(),
+                 extract(epoch FROM pg_stat_get_db_stat_reset_time(d.oid))) AS epoch
+FROM pg_database d
+WHERE d.datname = current_database()

@@ -1,0 +1,181 @@
+#include "views/charts/chartstack.h"
+
+#include "views/charts/lanechart.h"
+
+namespace qs {
+
+namespace {
+
+/// Lives on the buffered top layer, so that moving the crosshair redraws no line.
+class Overlay : public QCPLayerable
+{
+public:
+    Overlay(QCustomPlot* plot, std::function<void(QCPPainter*)> paint)
+        : QCPLayerable(plot, "overlay"), m_paint(std::move(paint))
+    {
+    }
+
+protected:
+    void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
+    void draw(QCPPainter* painter) override { m_paint(painter); }
+
+private:
+    std::function<void(QCPPainter*)> m_paint;
+};
+
+} // namespace
+
+ChartStack::ChartStack() : m_plot(new QCustomPlot(this))
+{
+    setObjectName("charts");
+    setAccessibleName("Charts");
+    setAccessibleDescription("Arrow keys pan, plus and minus zoom, End goes back to live");
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
+    setMinimumHeight(290);
+    m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
+    m_plot->setFocusPolicy(Qt::NoFocus);
+    m_plot->plotLayout()->clear();
+    m_plot->plotLayout()->setRowSpacing(0);
+    for (const LaneSpec& spec : chartLanes()) {
+        m_lanes.push_back(new LaneChart(m_plot, spec, &spec == &chartLanes().back()));
+        m_plot->plotLayout()->addElement(static_cast<int>(m_lanes.size()) - 1, 0, m_lanes.back());
+    }
+    m_plot->plotLayout()->setRowStretchFactor(0, 1.25);
+    m_plot->plotLayout()->setRowStretchFactor(static_cast<int>(m_lanes.size()) - 1, 1.4);
+    new Overlay(m_plot, [this](QCPPainter* painter) {
+        for (LaneChart* lane : m_lanes)
+            lane->drawOverlay(painter, pointedAt());
+        painter->setPen(hasFocus() ? Theme::current().accent : Theme::current().border);
+        painter->drawRect(rect().adjusted(0, 0, -1, -2));
+    });
+}
+
+void ChartStack::display(const Selection& selection)
+{
+    m_selection = selection;
+    redraw();
+}
+
+std::optional<Instant> ChartStack::pointedAt() const
+{
+    const QRect area = m_lanes.front()->rect();
+    if (!m_pointerX || *m_pointerX < area.left() || *m_pointerX > area.right())
+        return std::nullopt;
+    return m_range.from + m_range.length() * ((*m_pointerX - area.left()) / area.width());
+}
+
+std::vector<QPointF> ChartStack::plotted(const QString& label) const
+{
+    std::vector<QPointF> points;
+    for (int i = 0; i < m_plot->graphCount(); ++i) {
+        if (m_plot->graph(i)->name() != label)
+            continue;
+        for (const QCPGraphData& point : *m_plot->graph(i)->data())
+            points.emplace_back(point.key, point.value);
+    }
+    return points;
+}
+
+void ChartStack::setSpan(std::optional<Seconds> span)
+{
+    m_view.setSpan(span);
+    backToLive();
+}
+
+void ChartStack::backToLive()
+{
+    m_view.backToLive();
+    redraw();
+    emit viewChanged();
+}
+
+void ChartStack::redraw()
+{
+    if (!m_selection.monitor)
+        return;
+    const History& history = m_selection.monitor->history();
+    const Instant now = m_selection.monitor->isLive() ? history.latest().at : clockNow();
+    m_range = m_view.range(history.isEmpty() ? now : history.startedAt(), now);
+    m_plot->setBackground(Theme::current().surface);
+    m_plot->setFont(font());
+    for (LaneChart* lane : m_lanes)
+        lane->display(m_selection, m_range);
+    m_plot->replot();
+}
+
+void ChartStack::moveTo(TimeRange range)
+{
+    if (!m_selection.monitor)
+        return;
+    m_view.show(range, m_selection.monitor->latest().at);
+    redraw();
+    emit viewChanged();
+}
+
+void ChartStack::zoom(double factor, Instant around)
+{
+    moveTo({around - (around - m_range.from) * factor, around + (m_range.to - around) * factor});
+}
+
+void ChartStack::mousePressEvent(QMouseEvent* event)
+{
+    m_dragX = event->position().x();
+    for (LaneChart* lane : m_lanes) {
+        if (lane->toggleLineAt(event->pos()))
+            redraw();
+    }
+}
+
+void ChartStack::mouseMoveEvent(QMouseEvent* event)
+{
+    const double x = event->position().x();
+    m_pointerX = x;
+    if (event->buttons() & Qt::LeftButton) {
+        const Seconds shift = m_range.length() * ((std::exchange(m_dragX, x) - x) / m_lanes.front()->width());
+        moveTo({m_range.from + shift, m_range.to + shift});
+    } else {
+        m_plot->layer("overlay")->replot();
+    }
+}
+
+void ChartStack::wheelEvent(QWheelEvent* event)
+{
+    m_pointerX = event->position().x();
+    zoom(std::pow(0.8, event->angleDelta().y() / 120.0), pointedAt().value_or(m_range.to));
+}
+
+void ChartStack::keyPressEvent(QKeyEvent* event)
+{
+    const Seconds step = m_range.length() / 8;
+    const Instant anchor = m_view.isLive() ? m_range.to : m_range.from + step * 4;
+    switch (event->key()) {
+    case Qt::Key_Left:
+        return moveTo({m_range.from - step, m_range.to - step});
+    case Qt::Key_Right:
+        return moveTo({m_range.from + step, m_range.to + step});
+    case Qt::Key_Plus:
+    case Qt::Key_Equal:
+        return zoom(0.5, anchor);
+    case Qt::Key_Minus:
+        return zoom(2, anchor);
+    case Qt::Key_End:
+        return backToLive();
+    default:
+        QWidget::keyPressEvent(event);
+    }
+}
+
+void ChartStack::leaveEvent(QEvent*)
+{
+    m_pointerX.reset();
+    m_plot->layer("overlay")->replot();
+}
+
+void ChartStack::resizeEvent(QResizeEvent*)
+{
+    m_plot->setGeometry(rect());
+    redraw();
+}
+
+} // namespace qs

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/monitor/queuelistmodel.h"
+#include "views/charts/timeview.h"
+
+#include <QWidget>
+
+class QCustomPlot;
+
+namespace qs {
+
+class LaneChart;
+
+/// The charts, stacked on one time axis under one crosshair. Drag or use the arrows to pan; scroll, + or - to zoom.
+class ChartStack : public QWidget
+{
+    Q_OBJECT
+public:
+    ChartStack();
+
+    void display(const Selection& selection);
+    const TimeView& view() const { return m_view; }
+    TimeRange range() const { return m_range; }
+    std::optional<Instant> pointedAt() const;
+    /// The points drawn for the line with this label, gaps included.
+    std::vector<QPointF> plotted(const QString& label) const;
+
+    void setSpan(std::optional<Seconds> span);
+    void backToLive();
+
+signals:
+    void viewChanged();
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void redraw();
+    void moveTo(TimeRange range);
+    void zoom(double factor, Instant around);
+
+    QCustomPlot* m_plot;
+    std::vector<LaneChart*> m_lanes;
+    Selection m_selection;
+    TimeView m_view;
+    TimeRange m_range;
+    std::optional<double> m_pointerX;
+    double m_dragX = 0;
+};
+
+} // namespace qs

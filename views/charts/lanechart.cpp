@@ -1,0 +1,245 @@
+#include "views/charts/lanechart.h"
+
+namespace qs {
+
+namespace {
+
+/// Ticks at zero, the middle and the top; a lane has room for no more.
+void scaleAxis(QCPAxis* axis, double peak, Unit unit, int height)
+{
+    double base = 1;
+    if (unit == Unit::Duration)
+        base = peak > 48 * 3600 ? 86400 : peak > 3600 ? 3600 : peak > 60 ? 60 : 1;
+    const double magnitude = std::pow(10, std::floor(std::log10(peak / base))) * base;
+    double top = magnitude * 10;
+    for (const double step : {8.0, 6.0, 4.0, 3.0, 2.0, 1.0})
+        top = magnitude * step >= peak ? magnitude * step : top;
+
+    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    for (const double share : {0.0, 0.5, 1.0}) {
+        if (share != 0.5 || height > 44)
+            ticker->addTick(top * share, share == 0 ? "0" : formatInUnit(top * share, unit));
+    }
+    axis->setTicker(ticker);
+    axis->setRange(-top * 0.04, top * 1.04);
+}
+
+QColor faded(QColor color, int alpha)
+{
+    color.setAlpha(alpha);
+    return color;
+}
+
+} // namespace
+
+LaneChart::LaneChart(QCustomPlot* plot, const LaneSpec& spec, bool showsTimes)
+    : QCPAxisRect(plot), m_spec(spec), m_showsTimes(showsTimes)
+{
+    setAutoMargins(QCP::msNone);
+    setMinimumSize(100, 20);
+    setLayer("background");
+    for (QCPAxis* each : axes()) {
+        each->setLayer("axes");
+        each->grid()->setLayer("grid");
+        each->setBasePen(Qt::NoPen);
+        each->setTickPen(Qt::NoPen);
+        each->setSubTicks(false);
+        each->grid()->setZeroLinePen(Qt::NoPen);
+    }
+    auto times = QSharedPointer<QCPAxisTickerDateTime>::create();
+    times->setTickCount(6);
+    axis(QCPAxis::atBottom)->setTicker(times);
+    axis(QCPAxis::atBottom)->setTickLabels(showsTimes);
+
+    // Last to first, so that the line the lane is about is drawn on top.
+    for (auto each = spec.lines.rbegin(); each != spec.lines.rend(); ++each) {
+        const LineSpec& line = *each;
+        QCPGraph* graph =
+            plot->addGraph(axis(QCPAxis::atBottom), axis(line.onRight ? QCPAxis::atRight : QCPAxis::atLeft));
+        // Series::over has thinned the points already, and adaptive sampling loses peaks beside gaps.
+        graph->setAdaptiveSampling(false);
+        graph->setVisible(!line.startsHidden);
+        graph->setName(line.label);
+        m_lines.insert(m_lines.begin(), {&line, graph});
+    }
+}
+
+void LaneChart::display(const Selection& selection, TimeRange range)
+{
+    m_selection = selection;
+    styleAxes();
+    QCPAxis* time = axis(QCPAxis::atBottom);
+    time->setRange(epochSeconds(range.from), epochSeconds(range.to));
+    time->ticker().staticCast<QCPAxisTickerDateTime>()->setDateTimeFormat(range.length() > 20min ? "HH:mm"
+                                                                                                 : "HH:mm:ss");
+
+    double left = m_spec.floor;
+    std::optional<double> right;
+    Unit rightUnit = Unit::Number;
+    for (const Line& line : m_lines) {
+        const double peak = fillLine(line, range);
+        if (!line.graph->visible())
+            continue;
+        if (line.spec->onRight) {
+            right = std::max(peak, 100.0);
+            rightUnit = line.spec->unit;
+            axis(QCPAxis::atRight)->setTickLabelColor(Theme::current().*line.spec->color);
+        } else {
+            left = std::max(left, peak);
+        }
+    }
+    scaleAxis(axis(QCPAxis::atLeft), left, m_spec.lines.front().unit, height());
+    scaleAxis(axis(QCPAxis::atRight), right.value_or(1), rightUnit, height());
+    axis(QCPAxis::atRight)->setVisible(right.has_value());
+}
+
+double LaneChart::fillLine(const Line& line, TimeRange range)
+{
+    const std::vector<Point> points = seriesOf(line).over(range, std::max(width(), 400) / 2);
+    QVector<QCPGraphData> data;
+    double peak = 0;
+    for (const Point& point : points) {
+        if (point.low < point.high)
+            data.push_back({epochSeconds(point.at), point.low});
+        data.push_back({epochSeconds(point.at), point.high});
+        peak = point.isGap() ? peak : std::max<double>(peak, point.high);
+    }
+    line.graph->data()->set(data, true);
+
+    // Wide pens and fills cost a hundred times more on a dense line.
+    const bool sparse = data.size() < 500;
+    const QColor color = Theme::current().*line.spec->color;
+    line.graph->setPen(
+        QPen(color, sparse && !line.spec->dashed ? 1.7 : 1, line.spec->dashed ? Qt::DashLine : Qt::SolidLine));
+    line.graph->setBrush(sparse && &line == &m_lines.front() ? QBrush(faded(color, 28)) : QBrush());
+    line.graph->setScatterStyle(data.size() < 3 ? QCPScatterStyle(QCPScatterStyle::ssDisc, 5) : QCPScatterStyle());
+    return peak;
+}
+
+void LaneChart::styleAxes()
+{
+    const Theme& theme = Theme::current();
+    QFont small = parentPlot()->font();
+    small.setPointSizeF(small.pointSizeF() * 0.85);
+    for (QCPAxis* each : axes()) {
+        each->setTickLabelFont(small);
+        each->setTickLabelColor(theme.muted);
+        each->grid()->setPen(QPen(faded(theme.border, 150), 0));
+    }
+    const QFontMetrics metrics(parentPlot()->font());
+    const int side = metrics.horizontalAdvance("8,888/s") + 10;
+    setMargins({side, metrics.height() + 12, side, m_showsTimes ? metrics.height() + 8 : 2});
+}
+
+void LaneChart::draw(QCPPainter* painter)
+{
+    if (!m_selection.monitor)
+        return;
+    const Theme& theme = Theme::current();
+    const QueueId queue = m_selection.queue.value_or(QueueId());
+    painter->setClipRect(rect());
+    // Overlapping alerts share one shade; stacked, they would drown the lines.
+    for (const Severity severity : {Severity::Warning, Severity::Critical}) {
+        for (const Alert& alert : m_selection.monitor->alerts()) {
+            if (alert.peak != severity || !alert.finding.subject.reaches(queue))
+                continue;
+            const double from = std::max<double>(pixelOf(alert.since), left());
+            const double to = std::min<double>(alert.closedAt ? pixelOf(*alert.closedAt) : right(), right());
+            if (to >= from)
+                painter->fillRect(QRectF(from, top(), to - from + 1, height()),
+                                  theme.tinted(theme.colorOf(healthOf(severity)), 0.09F));
+        }
+    }
+    if (m_spec.limit) {
+        const double y = axis(QCPAxis::atLeft)->coordToPixel(*m_spec.limit);
+        painter->setPen(QPen(theme.muted, 1, Qt::DashLine));
+        painter->drawLine(QLineF(left(), y, right(), y));
+    }
+    if (m_spec.lines.front().metric != Metric::DeadTuples)
+        return;
+    painter->setFont(axis(QCPAxis::atLeft)->tickLabelFont());
+    double free = left();
+    for (const Marker& marker : m_selection.monitor->history().markers()) {
+        const double x = pixelOf(marker.at);
+        if (marker.table != queue.table || x < left() || x > right())
+            continue;
+        painter->setPen(QPen(theme.healthy, 1, Qt::DotLine));
+        painter->drawLine(QLineF(x, top(), x, bottom()));
+        const int wide = painter->fontMetrics().horizontalAdvance(marker.label);
+        if (x >= free && x + wide + 4 < right()) {
+            painter->drawText(QPointF(x + 4, top() + painter->fontMetrics().ascent() + 2), marker.label);
+            free = x + wide * 2;
+        }
+    }
+}
+
+void LaneChart::drawOverlay(QCPPainter* painter, std::optional<Instant> pointedAt)
+{
+    if (!m_selection.monitor)
+        return;
+    const Theme& theme = Theme::current();
+    QFont font = parentPlot()->font();
+    const int line = QFontMetrics(font).height();
+    const int y = top() - line - 5;
+    int x = left();
+    const auto write = [&](const QString& text, const QColor& color, QFont::Weight weight, int gap) {
+        font.setWeight(weight);
+        painter->setFont(font);
+        painter->setPen(color);
+        painter->drawText(QRect(x, y, outerRect().right() - x, line), Qt::AlignVCenter | Qt::TextSingleLine, text);
+        x += painter->fontMetrics().horizontalAdvance(text) + gap;
+    };
+    write(m_spec.title, theme.text, QFont::DemiBold, 16);
+    font.setPointSizeF(font.pointSizeF() * 0.92);
+    for (Line& each : m_lines) {
+        const int start = x;
+        const bool shown = each.graph->visible();
+        painter->fillRect(QRect(x, y + line / 2 - 1, 10, 3), shown ? theme.*each.spec->color : theme.border);
+        x += 14;
+        write(each.spec->label, theme.muted, QFont::Normal, 5);
+        write(figureOf(each, pointedAt), theme.text, QFont::Medium, 14);
+        each.legendEntry = QRect(start, y, x - start, line);
+    }
+    font.setWeight(QFont::Normal);
+    painter->setFont(font);
+    painter->setPen(theme.muted);
+    const QString note = pointedAt ? (&m_spec == &chartLanes().front() ? "at " + formatClock(*pointedAt) : QString())
+                                   : laneNote(m_spec, m_selection);
+    painter->drawText(QRect(x, y, right() - x, line), Qt::AlignRight | Qt::AlignVCenter,
+                      painter->fontMetrics().elidedText(note, Qt::ElideRight, right() - x));
+    if (pointedAt)
+        painter->drawLine(QLineF(pixelOf(*pointedAt), top(), pixelOf(*pointedAt), bottom()));
+}
+
+bool LaneChart::toggleLineAt(QPoint position)
+{
+    for (const Line& line : m_lines) {
+        if (line.legendEntry.contains(position)) {
+            line.graph->setVisible(!line.graph->visible());
+            return true;
+        }
+    }
+    return false;
+}
+
+const Series& LaneChart::seriesOf(const Line& line) const
+{
+    return m_selection.monitor->history().series(line.spec->metric, m_selection.queue.value_or(QueueId()));
+}
+
+QString LaneChart::figureOf(const Line& line, std::optional<Instant> pointedAt) const
+{
+    const QueueStats* queue = m_selection.stats();
+    const Metric metric = line.spec->metric;
+    if (queue && (metric == Metric::Running || metric == Metric::Failed)) {
+        const Count& count = metric == Metric::Running ? queue->running : queue->failed;
+        if (count.quality() == Quality::NotApplicable)
+            return formatReading(count);
+    }
+    const Instant at = pointedAt.value_or(Instant::max());
+    const bool stale = !m_selection.monitor->isLive() && at > m_selection.monitor->latest().at;
+    const Point point = stale ? Point() : seriesOf(line).at(at);
+    return withQuality(point.quality, point.isGap() ? QString() : formatInUnit(point.high, line.spec->unit));
+}
+
+} // namespace qs

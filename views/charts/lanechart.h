@@ -1,0 +1,44 @@
+#pragma once
+
+#include "views/charts/lanes.h"
+
+#include <qcustomplot.h>
+
+namespace qs {
+
+/// One lane of the stack: its axes, lines, alert spans and markers, and the heading that doubles as its legend.
+class LaneChart : public QCPAxisRect
+{
+public:
+    LaneChart(QCustomPlot* plot, const LaneSpec& spec, bool showsTimes);
+
+    void display(const Selection& selection, TimeRange range);
+    /// Draws the heading and crosshair, with the figures at a time or else the latest.
+    void drawOverlay(QCPPainter* painter, std::optional<Instant> pointedAt);
+    /// Shows or hides the line whose legend entry is there.
+    bool toggleLineAt(QPoint position);
+
+protected:
+    void draw(QCPPainter* painter) override;
+
+private:
+    struct Line {
+        const LineSpec* spec;
+        QCPGraph* graph;
+        QRect legendEntry;
+    };
+
+    /// Returns the highest value shown.
+    double fillLine(const Line& line, TimeRange range);
+    void styleAxes();
+    const Series& seriesOf(const Line& line) const;
+    QString figureOf(const Line& line, std::optional<Instant> pointedAt) const;
+    double pixelOf(Instant at) const { return axis(QCPAxis::atBottom)->coordToPixel(epochSeconds(at)); }
+
+    const LaneSpec& m_spec;
+    bool m_showsTimes;
+    std::vector<Line> m_lines;
+    Selection m_selection;
+};
+
+} // namespace qs

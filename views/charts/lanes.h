@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/monitor/queuelistmodel.h"
+#include "views/theme.h"
+
+namespace qs {
+
+enum class Unit { Number, Duration, PerSecond };
+
+struct LineSpec {
+    Metric metric;
+    QString label;
+    QColor Theme::*color;
+    Unit unit = Unit::Number;
+    /// Scaled on the right, being of another kind than the lane's first line.
+    bool onRight = false;
+    bool dashed = false;
+    bool startsHidden = false;
+};
+
+/// One of the stacked charts.
+struct LaneSpec {
+    QString title;
+    std::vector<LineSpec> lines;
+    /// The least that the axis spans, so that a quiet lane looks quiet.
+    double floor = 10;
+    /// A fixed limit to draw across it.
+    std::optional<double> limit;
+};
+
+const std::vector<LaneSpec>& chartLanes();
+
+QString formatInUnit(double value, Unit unit);
+
+/// What a lane has to say beside its figures: why one is missing, old, or not this queue's own.
+QString laneNote(const LaneSpec& lane, const Selection& selection);
+
+} // namespace qs

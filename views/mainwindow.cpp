@@ -1,0 +1,142 @@
+#include "views/mainwindow.h"
+
+#include "views/dialogs/connectdialog.h"
+#include "views/pages/overviewpage.h"
+#include "views/pages/welcomepage.h"
+#include "views/queuelist.h"
+#include "views/verdictbanner.h"
+
+#include <QBoxLayout>
+#include <QMenuBar>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QTabWidget>
+
+namespace qs {
+
+MainWindow::MainWindow(Fleet& fleet)
+    : m_fleet(fleet), m_stack(new QStackedWidget), m_welcome(new WelcomePage), m_queues(new QueueList(fleet)),
+      m_verdict(new VerdictBanner), m_pages(new QTabWidget), m_narration(new ElidedLabel(TextStyle::Body)),
+      m_status(plainLabel({}, TextStyle::Muted))
+{
+    setWindowTitle("Queuescope");
+    setWindowIcon(applicationIcon());
+    resize(1280, 720);
+    m_stack->addWidget(m_welcome);
+    m_stack->addWidget(buildMonitor());
+    setCentralWidget(m_stack);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->setContentsMargins(10, 0, 10, 2);
+    statusBar()->addWidget(m_narration, 1);
+    statusBar()->addPermanentWidget(m_status);
+    buildPages();
+    buildMenus();
+
+    connect(m_welcome, &WelcomePage::connectRequested, this, &MainWindow::openConnectDialog);
+    connect(m_welcome, &WelcomePage::demoRequested, this, &MainWindow::demoRequested);
+    connect(m_queues, &QueueList::selectionChanged, this, &MainWindow::refresh);
+    connect(m_pages, &QTabWidget::currentChanged, this, &MainWindow::refresh);
+    connect(&fleet, &Fleet::updated, this, [this](SourceMonitor* monitor) {
+        if (monitor == m_queues->selection().monitor)
+            refresh();
+    });
+    refresh();
+}
+
+QStringList MainWindow::pageNames() const
+{
+    QStringList names;
+    for (int i = 0; i < m_pages->count(); ++i)
+        names << m_pages->tabText(i).toLower();
+    return names;
+}
+
+void MainWindow::showPage(const QString& name)
+{
+    m_pages->setCurrentIndex(static_cast<int>(pageNames().indexOf(name)));
+}
+
+void MainWindow::narrate(const QString& text)
+{
+    m_welcome->setStatus(text);
+    m_narration->setFullText(text);
+}
+
+QWidget* MainWindow::buildMonitor()
+{
+    auto* main = new QWidget;
+    auto* layout = new QVBoxLayout(main);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(4);
+    layout->addWidget(m_verdict);
+    layout->addWidget(m_pages, 1);
+
+    auto* splitter = new QSplitter;
+    splitter->setContentsMargins(10, 6, 10, 0);
+    splitter->setHandleWidth(10);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(m_queues);
+    splitter->addWidget(main);
+    splitter->setStretchFactor(1, 1);
+    m_queues->setMinimumWidth(220);
+    splitter->setSizes({280, 970});
+    return splitter;
+}
+
+void MainWindow::buildPages()
+{
+    auto* overview = new OverviewPage;
+    m_pages->addTab(overview, "Overview");
+}
+
+void MainWindow::buildMenus()
+{
+    QMenu* file = menuBar()->addMenu("&File");
+    file->addAction("&Connect to a database…", QKeySequence::New, this, &MainWindow::openConnectDialog);
+    file->addAction("Try the &demo", this, &MainWindow::demoRequested);
+    file->addSeparator();
+    file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+
+    QMenu* view = menuBar()->addMenu("&View");
+    for (int i = 0; i < m_pages->count(); ++i) {
+        view->addAction(m_pages->tabText(i), QKeySequence(say("Ctrl+%1", i + 1)), this,
+                        [this, i] { m_pages->setCurrentIndex(i); });
+    }
+    view->addSeparator();
+    QAction* dark = view->addAction("&Dark theme", QKeySequence("Ctrl+D"), this, [this](bool on) {
+        applyTheme(on ? ThemeKind::Dark : ThemeKind::Light);
+        refresh();
+        emit themeChosen();
+    });
+    dark->setObjectName("darkTheme");
+    dark->setCheckable(true);
+    dark->setChecked(currentThemeKind() == ThemeKind::Dark);
+}
+
+void MainWindow::openConnectDialog()
+{
+    auto* dialog = new ConnectDialog(m_fleet.config(), this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &ConnectDialog::sourceChosen, this,
+            [this](const Source& source) { m_queues->pick({&m_fleet.add(source)}); });
+    dialog->open();
+}
+
+void MainWindow::refresh()
+{
+    const Selection& selection = m_queues->selection();
+    m_stack->setCurrentIndex(selection.monitor ? 1 : 0);
+    statusBar()->setVisible(selection.monitor != nullptr);
+    if (!selection.monitor)
+        return;
+    const SourceMonitor& monitor = *selection.monitor;
+    setWindowTitle(oneLine(monitor.source().name) + " – Queuescope");
+    m_verdict->setVerdict(monitor.verdict());
+    m_status->setText(monitor.isLive() ? say("Read-only · every %1 · read at %2", formatDuration(monitor.interval()),
+                                             formatClock(monitor.latest().at))
+                                       : "Not live");
+    static_cast<Page*>(m_pages->currentWidget())->display(selection);
+}
+
+} // namespace qs

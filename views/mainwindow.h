@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/monitor/fleet.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+class QTabWidget;
+
+namespace qs {
+
+class ElidedLabel;
+class QueueList;
+class VerdictBanner;
+class WelcomePage;
+
+class MainWindow : public QMainWindow
+{
+    Q_OBJECT
+public:
+    explicit MainWindow(Fleet& fleet);
+
+    /// In lower case, as the command line takes them.
+    QStringList pageNames() const;
+    void showPage(const QString& name);
+    /// Tells what the demo is doing.
+    void narrate(const QString& text);
+
+signals:
+    void demoRequested();
+    void themeChosen();
+
+private:
+    QWidget* buildMonitor();
+    void buildPages();
+    void buildMenus();
+    void openConnectDialog();
+    void refresh();
+
+    Fleet& m_fleet;
+    QStackedWidget* m_stack;
+    WelcomePage* m_welcome;
+    QueueList* m_queues;
+    VerdictBanner* m_verdict;
+    QTabWidget* m_pages;
+    ElidedLabel* m_narration;
+    class QLabel* m_status;
+};
+
+} // namespace qs

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "models/monitor/queuelistmodel.h"
+
+#include <QWidget>
+
+namespace qs {
+
+/// A tab of the main window. Only the one in front is kept up to date.
+class Page : public QWidget
+{
+public:
+    /// Called at each poll and when the selection changes; there is always a source.
+    virtual void display(const Selection& selection) = 0;
+};
+
+} // namespace qs

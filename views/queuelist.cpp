@@ -1,0 +1,157 @@
+#include "views/queuelist.h"
+
+#include "views/theme.h"
+
+#include <QLineEdit>
+#include <QListView>
+#include <QPainter>
+#include <QPainterPath>
+#include <QStyledItemDelegate>
+#include <QVBoxLayout>
+
+namespace qs {
+
+namespace {
+
+void paintSparkline(QPainter& painter, const QRectF& box, const Selection& selection, const QColor& color)
+{
+    const History& history = selection.monitor->history();
+    const Instant now = history.latest().at;
+    const TimeRange range{std::clamp(history.startedAt(), now - 5min, now - 10s), now};
+    const auto points = history.series(Metric::Ready, selection.queue.value_or(QueueId()))
+                            .over(range, static_cast<int>(box.width() / 2));
+    // A floor keeps the flicker of a few jobs from looking like a crisis.
+    float peak = 20;
+    for (const Point& point : points)
+        peak = point.isGap() ? peak : std::max(peak, point.high);
+
+    QPainterPath path;
+    bool joined = false;
+    for (const Point& point : points) {
+        const QPointF at(box.left() + box.width() * std::max(0.0, (point.at - range.from) / range.length()),
+                         box.bottom() - box.height() * point.high / peak);
+        if (!point.isGap())
+            joined ? path.lineTo(at) : path.moveTo(at);
+        joined = !point.isGap();
+    }
+    painter.strokePath(path, QPen(color, 1.3));
+}
+
+class QueueDelegate : public QStyledItemDelegate
+{
+public:
+    explicit QueueDelegate(QueueListModel* model) : QStyledItemDelegate(model), m_model(model) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const override
+    {
+        return {200, option.fontMetrics.height() * 2 + 14};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const Theme& theme = Theme::current();
+        const QueueListModel::Entry& entry = m_model->entry(index);
+        const bool isQueue = entry.selection.queue.has_value();
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        if (option.state & QStyle::State_Selected) {
+            painter->setPen(option.state & QStyle::State_HasFocus ? theme.accent : Qt::transparent);
+            painter->setBrush(theme.tinted(theme.accent, 0.16F));
+            painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 1.5, -0.5, -1.5), 6, 6);
+        }
+
+        const int line = option.fontMetrics.height();
+        const QRect body = option.rect.adjusted(isQueue ? 38 : 28, 7, -8, -7);
+        paintHealth(*painter, QRectF(body.left() - 22, body.top() + (line - 14) / 2.0, 14, 14), entry.health);
+
+        const int figures = isQueue ? option.fontMetrics.horizontalAdvance("≥888,888") : 0;
+        const int sparkline = isQueue ? body.width() / 5 : 0;
+        const auto write = [&](const QString& left, const QString& right, int top, int reserved) {
+            const QRect row(body.left(), top, body.width(), line);
+            painter->drawText(row, Qt::AlignRight | Qt::AlignVCenter, right);
+            painter->drawText(row, Qt::AlignLeft | Qt::AlignVCenter,
+                              painter->fontMetrics().elidedText(left, Qt::ElideMiddle, row.width() - reserved));
+        };
+        QFont font = option.font;
+        font.setWeight(isQueue ? QFont::Medium : QFont::Bold);
+        painter->setFont(font);
+        painter->setPen(theme.text);
+        write(entry.title, entry.depth, body.top(), figures);
+        font.setWeight(QFont::Normal);
+        font.setPointSizeF(font.pointSizeF() * 0.9);
+        painter->setFont(font);
+        painter->setPen(theme.muted);
+        write(entry.subtitle, entry.age, body.top() + line, figures + sparkline);
+
+        if (isQueue) {
+            paintSparkline(
+                *painter, QRectF(body.right() - figures - sparkline + 6, body.top() + line, sparkline, line - 3),
+                entry.selection, entry.health >= Health::Unknown ? theme.colorOf(entry.health) : theme.accent);
+        }
+        painter->restore();
+    }
+
+private:
+    QueueListModel* m_model;
+};
+
+} // namespace
+
+QueueList::QueueList(const Fleet& fleet) : m_model(new QueueListModel(fleet, this)), m_view(new QListView)
+{
+    auto* filter = new QLineEdit;
+    filter->setPlaceholderText("Filter queues");
+    filter->setAccessibleName("Filter queues");
+    filter->setClearButtonEnabled(true);
+    connect(filter, &QLineEdit::textChanged, m_model, &QueueListModel::setFilter);
+
+    m_view->setObjectName("queueList");
+    m_view->setAccessibleName("Sources and queues");
+    m_view->setModel(m_model);
+    m_view->setItemDelegate(new QueueDelegate(m_model));
+    m_view->setUniformItemSizes(true);
+    m_view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->addWidget(filter);
+    layout->addWidget(m_view);
+
+    connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& chosen) {
+                if (!m_selecting && !chosen.isEmpty())
+                    pick(m_model->entry(chosen.indexes().first()).selection);
+            });
+    connect(m_model, &QAbstractItemModel::modelReset, this, &QueueList::restoreSelection);
+    restoreSelection();
+}
+
+void QueueList::pick(const Selection& selection)
+{
+    m_pickedByUser = true;
+    select(selection);
+}
+
+void QueueList::restoreSelection()
+{
+    if (m_model->rowCount() == 0)
+        return;
+    const Selection source = m_model->entry(m_model->index(0)).selection;
+    const Selection worst = m_model->entry(m_model->index(std::min(1, m_model->rowCount() - 1))).selection;
+    select(m_pickedByUser ? m_selection : worst.monitor == source.monitor ? worst : source);
+}
+
+void QueueList::select(Selection selection)
+{
+    const QScopedValueRollback selecting(m_selecting, true);
+    // Keeping the selection must not scroll the list away from where the user is reading.
+    m_view->setAutoScroll(false);
+    m_view->setCurrentIndex(m_model->indexOf(selection));
+    m_view->setAutoScroll(true);
+    if (selection != m_selection) {
+        m_selection = std::move(selection);
+        emit selectionChanged();
+    }
+}
+
+} // namespace qs

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/monitor/table.h"
+
+#include <QTreeView>
+
+class QSortFilterProxyModel;
+
+namespace qs {
+
+/// Shows a Table. It sorts, filters and copies, and keeps its selection from poll to poll.
+class TableView : public QTreeView
+{
+    Q_OBJECT
+public:
+    explicit TableView(const QString& name);
+
+    void setTable(Table table);
+    void setFilter(const QString& text);
+    /// Empty when nothing is selected.
+    QString currentKey() const;
+    void selectKey(const QString& key);
+    /// The selected rows, or all of them, as tab-separated text.
+    void copyRows() const;
+
+signals:
+    void currentKeyChanged();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void fitColumns();
+
+    TableModel* m_model;
+    QSortFilterProxyModel* m_proxy;
+    std::vector<int> m_fittedWidths;
+    bool m_updating = false;
+};
+
+} // namespace qs

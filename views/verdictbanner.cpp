@@ -1,0 +1,44 @@
+#include "views/verdictbanner.h"
+
+#include <QBoxLayout>
+#include <QPainter>
+
+namespace qs {
+
+VerdictBanner::VerdictBanner()
+    : m_headline(new ElidedLabel(TextStyle::Heading, 3)), m_detail(new ElidedLabel(TextStyle::Muted, 2))
+{
+    m_headline->setObjectName("verdict");
+    m_detail->setObjectName("verdictDetail");
+    m_detail->setTextInteractionFlags(Qt::TextSelectableByMouse);
+
+    auto* text = new QVBoxLayout;
+    text->setSpacing(2);
+    text->addWidget(m_headline);
+    text->addWidget(m_detail);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(50, 9, 12, 9);
+    layout->addLayout(text, 1);
+}
+
+void VerdictBanner::setVerdict(const Verdict& verdict)
+{
+    m_health = verdict.health;
+    m_headline->setFullText(verdict.headline);
+    m_detail->setFullText(verdict.detail);
+    m_detail->setVisible(!verdict.detail.isEmpty());
+    update();
+}
+
+void VerdictBanner::paintEvent(QPaintEvent*)
+{
+    const Theme& theme = Theme::current();
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(theme.tinted(theme.colorOf(m_health), 0.45F));
+    painter.setBrush(theme.tinted(theme.colorOf(m_health), 0.1F));
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7);
+    paintHealth(painter, QRectF(14, (height() - 24) / 2.0, 24, 24), m_health);
+}
+
+} // namespace qs
