@@ -18,7 +18,7 @@ struct Statement {
 
 enum class Planner {
     Free,
-    /// Sequential and bitmap scans read everything before a LIMIT can stop them.
+    /// Steers away from sequential scans, bitmaps and sorts, which a LIMIT does not bound.
     IndexesOnly,
 };
 

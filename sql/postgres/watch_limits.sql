@@ -9,4 +9,5 @@ SELECT set_config('statement_timeout', $1, true),
        set_config('plan_cache_mode', 'force_custom_plan', true),
        set_config('constraint_exclusion', 'on', true),
        set_config('enable_seqscan', $2, true),
-       set_config('enable_bitmapscan', $2, true)
+       set_config('enable_bitmapscan', $2, true),
+       set_config('enable_sort', $2, true)

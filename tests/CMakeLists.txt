@@ -1,0 +1,24 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.h)
+add_library(queuescope_test_support STATIC ${support})
+target_link_libraries(queuescope_test_support PUBLIC queuescope_demo queuescope_views Qt6::Test)
+target_compile_definitions(queuescope_test_support PRIVATE
+    QUEUESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" QUEUESCOPE_PROGRAM="$<TARGET_FILE:queuescope>")
+
+# One program holds every suite, which links once. tst_NAME.cpp holds the class NAMETest and is the test NAME.
+file(GLOB suites CONFIGURE_DEPENDS app/tst_*.cpp models/tst_*.cpp views/tst_*.cpp soak/tst_*.cpp)
+add_executable(queuescope_tests main.cpp ${suites})
+target_link_libraries(queuescope_tests PRIVATE queuescope_test_support)
+add_dependencies(queuescope_tests queuescope)
+foreach(suite IN LISTS suites)
+    string(REGEX REPLACE ".*/([a-z]+)/tst_(.*)\\.cpp" "\\1;\\2" parts ${suite})
+    list(GET parts 0 folder)
+    list(GET parts 1 name)
+    add_test(NAME ${name} COMMAND queuescope_tests ${name})
+    set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 1200)
+endforeach()
+
+file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
+add_executable(queuescope_benchmarks ${benchmarks})
+target_link_libraries(queuescope_benchmarks PRIVATE queuescope_test_support)

@@ -1,0 +1,72 @@
+// Usage: node pg-boss.mjs VERSION URL SCENARIO [ARGUMENT...]
+import { once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+const [version, connectionString, scenario, ...rest] = process.argv.slice(2)
+const library = await import(`pg-boss-${version}`)
+const PgBoss = library.PgBoss ?? library.default
+const schema = process.env.PGBOSS_SCHEMA ?? 'pgboss'
+
+async function start(options = {}) {
+  const boss = new PgBoss({ connectionString, schema, supervise: false, schedule: false, ...options })
+  boss.on('error', (error) => console.error('error:', error.message))
+  await boss.start()
+  return boss
+}
+
+function insert(boss, name, count, job = () => ({})) {
+  const jobs = Array.from({ length: count }, (_, n) => ({ name, data: { n }, ...job(n) }))
+  return version.startsWith('10') ? boss.insert(jobs) : boss.insert(name, jobs)
+}
+
+// Says that the load is on, and repeats a step until SIGTERM.
+async function untilStopped(step) {
+  let stopped = false
+  once(process, 'SIGTERM').then(() => (stopped = true))
+  console.log('started')
+  for (let round = 0; !stopped; round++) await step(round)
+}
+
+const scenarios = {
+  // Jobs in every state, in a shared and a dedicated partition, beside an empty and a dead-letter queue.
+  async fill() {
+    const boss = await start({ schedule: true })
+    await boss.createQueue('dead')
+    await boss.createQueue('empty')
+    await boss.createQueue('emails', { retryLimit: 0, deadLetter: 'dead' })
+    await boss.createQueue('own', { partition: true })
+    await insert(boss, 'own', 7)
+    for (let n = 0; n < 30; n++) await boss.send('emails', { n }, { priority: n % 3 })
+    for (let n = 0; n < 4; n++) await boss.send('emails', { n }, { startAfter: 86400 })
+    const ids = (await boss.fetch('emails', { batchSize: 10 })).map((job) => job.id)
+    await boss.complete('emails', ids.slice(0, 5))
+    await boss.fail('emails', ids.slice(5, 7), new Error('mailbox full'))
+  },
+
+  // Bursts that drain, delayed jobs, retries, and workers that scale down when idle.
+  async healthy() {
+    const boss = await start({ supervise: true, schedule: true })
+    const extra = await start({ application_name: 'burst-worker' })
+    await boss.createQueue('emails', { retryLimit: 3, retryDelay: 1 })
+    await boss.createQueue('reports', { partition: true })
+    await boss.schedule('reports', '* * * * *')
+    const failedOnce = new Set()
+    const handle = async ([job]) => {
+      await sleep(30)
+      if (job.data?.n % 40 === 7 && !failedOnce.has(job.id)) throw (failedOnce.add(job.id), new Error('try again'))
+    }
+    const options = { batchSize: 60, pollingIntervalSeconds: 0.5 }
+    await boss.work('emails', options, handle)
+    await boss.work('reports', options, handle)
+    await untilStopped(async (round) => {
+      if (round % 30 === 2) await Promise.all([insert(boss, 'emails', 600), extra.work('emails', options, handle)])
+      if (round % 30 === 14) await extra.offWork('emails')
+      await insert(boss, 'emails', 10)
+      await extra.send('reports', { round }, { startAfter: 3 + (round % 20) })
+      await sleep(500)
+    })
+  },
+}
+
+await scenarios[scenario](...rest)
+process.exit(0)

@@ -1,0 +1,157 @@
+#include "models/rules/trend.h"
+#include "models/stores/pace.h"
+#include "models/stores/ratemeter.h"
+#include "tests/support/suite.h"
+
+#include <QRandomGenerator>
+
+/// Seeded property tests.
+class AlgorithmsTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aSeriesKeepsEveryPeakAndGap()
+    {
+        for (int seed = 0; seed < 30; ++seed) {
+            QRandomGenerator random(seed);
+            const Instant start(1e9s);
+            Instant now = start;
+            Series series;
+            float peak = 0;
+            int gaps = 0;
+            for (int i = 0; i < 3000; ++i) {
+                now += Seconds(0.5 + random.bounded(6.0));
+                const auto value = static_cast<float>(random.bounded(1'000'000));
+                peak = std::max(peak, value);
+                series.add(now, value, Quality::Exact);
+                if (random.bounded(300) == 0) {
+                    series.addGap();
+                    ++gaps;
+                }
+                series.forgetBefore(now);
+            }
+            const int buckets = 1 + random.bounded(400);
+            const auto points = series.over({start, now + 1s}, buckets);
+            float highest = 0;
+            for (const Point& point : points)
+                highest = point.isGap() ? highest : std::max(highest, point.high);
+            QCOMPARE(highest, peak);
+            QCOMPARE(std::count_if(points.begin(), points.end(), [](auto& point) { return point.isGap(); }), gaps);
+            QVERIFY(std::ssize(points) <= buckets + 2 + 2 * gaps);
+            QVERIFY(std::is_sorted(points.begin(), points.end(), [](auto& a, auto& b) { return a.at < b.at; }));
+        }
+    }
+
+    void aSeriesIsBounded()
+    {
+        Series series;
+        Instant now(1e9s);
+        for (int i = 0; i < 100'000; ++i) {
+            series.add(now += 2s, i, Quality::Exact);
+            series.forgetBefore(now);
+        }
+        QVERIFY(series.over({Instant(1e9s), now}, 10'000'000).size() <= 24 * 60 + 15 * 30);
+    }
+
+    void aPacedQuestionKeepsToItsShare()
+    {
+        for (int seed = 0; seed < 30; ++seed) {
+            QRandomGenerator random(seed);
+            Pace pace(0.01);
+            const double dearest = random.bounded(1.5);
+            Seconds spent{};
+            for (int second = 0; second < 3600; second += 2) {
+                const Seconds cost(pace.isDue(Seconds(second)) ? random.bounded(dearest) : 0);
+                if (cost > 0s)
+                    pace.spend(cost, Seconds(second));
+                spent += cost;
+            }
+            QVERIFY(spent <= 36s + Pace::burst + Seconds(dearest));
+            QVERIFY(spent >= std::min<Seconds>(30s, Seconds(dearest * 600)));
+        }
+    }
+
+    void aResetCounterGivesNoNegativeOrHugeRate()
+    {
+        QRandomGenerator random(1);
+        RateMeter meter;
+        qint64 counter = 1'000'000;
+        for (int second = 0; second < 5000; ++second) {
+            counter = random.bounded(50) == 0 ? 0 : counter + random.bounded(100);
+            const double rate = meter.add(counter, Seconds(second)).valueOr(0);
+            QVERIFY(rate >= 0 && rate < 100);
+        }
+    }
+
+    void aTrendTellsGrowthFromABurst()
+    {
+        for (int seed = 0; seed < 30; ++seed) {
+            QRandomGenerator random(seed);
+            const double slope = 5 + random.bounded(500.0);
+            const int burstAt = 1 + random.bounded(30);
+            Series growing;
+            Series bursting;
+            for (int second = 0; second <= 30; ++second) {
+                growing.add(Instant(Seconds(second)), slope * (second + random.bounded(1.0)), Quality::Exact);
+                bursting.add(Instant(Seconds(second)), second < burstAt ? 0 : 5000 - second, Quality::Exact);
+            }
+            const Trend trend = trendOf(growing, Instant(30s), 30s).value();
+            QVERIFY(trend.risesSteadily && std::abs(trend.perSecond / slope - 1) < 0.05);
+            QVERIFY(!trendOf(bursting, Instant(30s), 30s).value().risesSteadily);
+        }
+    }
+
+    void anAlertHoldsLingersAndSurvivesBlindness()
+    {
+        const Rule rule{"r", {.limits = {.hold = 4s}}, 6s};
+        const Outcome outcomes[]{{{{.subject = {"q"}}}}, {}, {.allUnknown = true}};
+        for (int seed = 0; seed < 30; ++seed) {
+            QRandomGenerator random(seed);
+            AlertBook book({{"r", rule.defaults}}, {});
+            int kind = 0;
+            int run = 0;
+            bool wasOpen = false;
+            for (int second = 0; second < 500; ++second) {
+                const int next = random.bounded(5) == 0 ? random.bounded(3) : kind;
+                run = next == kind && second > 0 ? run + 1 : 0;
+                kind = next;
+                book.apply(rule, outcomes[kind], Instant(Seconds(second)));
+                const bool open = !book.alerts().empty() && book.alerts().back().isOpen();
+                QCOMPARE(open, wasOpen ? !(kind == 1 && run >= 6) : kind == 0 && run >= 4);
+                wasOpen = open;
+            }
+        }
+    }
+
+    void aLevelHoldsUntilWellBelowItsThreshold()
+    {
+        const History history;
+        const RuleSettings settings{LimitUnit::Number, {.warning = 100, .critical = 1000}};
+        const Subject subject{"q"};
+        QVERIFY(!(RuleInput{history, settings}.level(subject, 90)));
+        const RuleInput open{history, settings, {}, {{subject, Severity::Critical}}};
+        QCOMPARE(open.level(subject, 900), Severity::Critical);
+        QCOMPARE(open.level(subject, 90), Severity::Warning);
+        QVERIFY(!open.level(subject, 70));
+    }
+
+    void anyTextSurvivesQuoting()
+    {
+        Database db;
+        QRandomGenerator random(7);
+        const QStringList pieces{"'", "\"", "\\", ",", "{", "}", " ", "NULL", "$1", "%1", ";", "\n", "é", "🚀", "--"};
+        for (int round = 0; round < 200; ++round) {
+            QString text;
+            for (int n = 1 + random.bounded(6); n > 0; --n)
+                text += pieces[random.bounded(pieces.size())];
+            const PgRow row = db.run(
+                say("SELECT %1 AS literal, ($1::text[])[2] AS item, (parse_ident($2))[1] AS name", quoteLiteral(text)),
+                {arrayParameter({"x", text}), quoteIdentifier(text)})[0];
+            QCOMPARE(QStringList({row.text("literal"), row.text("item"), row.text("name")}), QStringList(3, text));
+        }
+    }
+};
+
+QS_SUITE(AlgorithmsTest)
+#include "tst_Algorithms.moc"

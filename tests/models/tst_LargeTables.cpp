@@ -1,0 +1,79 @@
+#include "tests/support/suite.h"
+
+class LargeTablesTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void readsABoundedPartAndMarksWhatItEstimates_data() { addServerVersionRows(); }
+    void readsABoundedPartAndMarksWhatItEstimates()
+    {
+        QFETCH(int, major);
+        Database db(major);
+        runClient("pg-boss", {"12.30", db.url(), "fill"});
+        // The oldest job has the lowest priority, behind retries that came due only now.
+        db.runAndFlush(
+            "SET session_replication_role = replica; DELETE FROM pgboss.job;"
+            "INSERT INTO pgboss.job (name, state, priority, data) SELECT 'emails',"
+            " (CASE WHEN n % 4 = 0 THEN 'created' ELSE 'completed' END)::pgboss.job_state, 1 + n % 3,"
+            " to_jsonb(repeat('x', 900)) FROM generate_series(1, 200000) n;"
+            "INSERT INTO pgboss.job (name, state, created_on) SELECT 'emails', 'retry', now() - interval '9 h'"
+            " FROM generate_series(1, 50);"
+            "INSERT INTO pgboss.job (name, created_on, start_after) VALUES ('emails', now() - interval '2 h', now() - "
+            "interval '2 h');"
+            "INSERT INTO pgboss.job (name) SELECT 'empty' FROM generate_series(1, 300);"
+            "ANALYZE pgboss.job");
+        const QString scans = "SELECT seq_tup_read n FROM pg_stat_user_tables WHERE relname = 'job_common'";
+        QTest::qWait(600); // up to 14 the counters arrive by way of a collector
+        const qint64 readBefore = db.number(scans);
+        {
+            const Watch watch(db.url());
+            const QueueStats deep = watch.queue("emails");
+            QCOMPARE(deep.ready.quality(), Quality::Estimate);
+            QVERIFY2(std::abs(deep.ready.value() - 50'051) < 5000, qPrintable(formatReading(deep.ready)));
+            QVERIFY2(deep.oldestReady.value() >= 2h && deep.oldestReady.value() < 130min,
+                     qPrintable(formatReading(deep.oldestReady)));
+            QVERIFY(!deep.running.isExact());
+
+            const QueueStats shallow = watch.queue("empty");
+            QVERIFY(shallow.ready.isExact() && shallow.oldestReady.isExact());
+            QCOMPARE(shallow.ready.value(), 300);
+        }
+        db.waitUntil("NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'queuescope')");
+        QTest::qWait(600);
+        QVERIFY(db.number(scans) - readBefore < 50'000);
+    }
+
+    void withoutAnIndexAFewJobsAreUnknownRatherThanZero()
+    {
+        Database db;
+        db.run("CREATE TABLE outbox AS SELECT n, true AS sent, now() AS at, repeat('x', 1000) FROM generate_series(1, "
+               "120000) n");
+        const QString config = "[[system]]\nname='o'\ntable='outbox'\nready='NOT sent'\ndue_at='at'";
+        const Watch blind(db.url(), config);
+        QS_CONTAINS(blind.queue("outbox").ready.reason(), "no index");
+        QCOMPARE(blind.verdict().health, Health::Unknown);
+
+        db.run("UPDATE outbox SET sent = false WHERE n <= 5; CREATE INDEX ON outbox (at) WHERE NOT sent");
+        const Count ready = Watch(db.url(), config).queue("outbox").ready;
+        QVERIFY(ready.isExact());
+        QCOMPARE(ready.value(), 5);
+    }
+
+    void findsQueueNamesThroughAnIndex()
+    {
+        Database db;
+        db.runFile("boringnode_layout");
+        db.run("INSERT INTO queue_jobs (queue, status, data) SELECT 'big', 'completed', repeat('x', 1000)"
+               " FROM generate_series(1, 120000);"
+               "INSERT INTO queue_jobs (queue, status, data, score) VALUES ('tiny', 'pending', '', 5e13); ANALYZE");
+        const Watch watch(db.url());
+        QCOMPARE(watch.queueNames(), QStringList({"big", "tiny", "transcode"}));
+        QVERIFY(watch.queue("tiny").ready.isExact() && watch.queue("big").running.isExact());
+        QCOMPARE(watch.queue("tiny").ready.value(), 1);
+        QCOMPARE(watch.queue("transcode").scheduled.value(), 1);
+    }
+};
+
+QS_SUITE(LargeTablesTest)
+#include "tst_LargeTables.moc"

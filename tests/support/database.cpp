@@ -1,0 +1,86 @@
+#include "tests/support/database.h"
+
+#include "models/sample/format.h"
+
+#include <QDeadlineTimer>
+#include <QTest>
+
+namespace qs::test {
+
+namespace {
+
+std::map<int, std::unique_ptr<PgServer>> sharedServers;
+
+const PgServer& sharedServer(int major)
+{
+    auto& server = sharedServers[major];
+    if (!server)
+        server = startServer({}, major);
+    return *server;
+}
+
+QString createDatabase(const PgServer& server)
+{
+    static int created = 0;
+    const QString name = say("test%1", ++created);
+    PgConnection(ConnectionSpec::parse(server.url("postgres")), "test").execute({"CREATE DATABASE " + name});
+    return server.url(name);
+}
+
+} // namespace
+
+const QMap<int, QString>& installedServers()
+{
+    static const QMap<int, QString> found = [] {
+        QMap<int, QString> servers;
+        for (int major = 13; major <= 30; ++major) {
+            for (const QString& bin : {say("/usr/lib/postgresql/%1/bin", major),
+                                       say("%1/pg%2/bin", qEnvironmentVariable("QUEUESCOPE_TOOLS"), major)}) {
+                if (QFileInfo::exists(bin + "/postgres"))
+                    servers[major] = bin;
+            }
+        }
+        if (servers.isEmpty())
+            throw Error("no PostgreSQL is installed; run packaging/test");
+        return servers;
+    }();
+    return found;
+}
+
+int newestMajor()
+{
+    return installedServers().lastKey();
+}
+
+std::unique_ptr<PgServer> startServer(const QStringList& settings, int major)
+{
+    return std::make_unique<PgServer>(PgServer::Setup{installedServers()[major], settings, true});
+}
+
+void stopServers()
+{
+    sharedServers.clear();
+}
+
+Database::Database(int major) : Database(sharedServer(major)) {}
+
+Database::Database(const PgServer& server) : Database(createDatabase(server)) {}
+
+void Database::waitUntil(const QString& condition)
+{
+    const QDeadlineTimer deadline(90s);
+    while (!run(say("SELECT (%1) AS met", condition)).at(0).flag("met")) {
+        if (deadline.hasExpired())
+            throw Error("never came true: " + condition);
+        QTest::qWait(50);
+    }
+}
+
+void Database::runAndFlush(const QString& sql)
+{
+    const int pid = hold("script", sql);
+    dismiss("script");
+    waitUntil(say("NOT EXISTS (SELECT FROM pg_stat_activity WHERE pid = %1)", pid));
+}
+
+} // namespace qs::test

@@ -1,0 +1,118 @@
+#include "tests/support/watch.h"
+
+#include "models/stores/pace.h"
+
+#include <QTemporaryFile>
+#include <QTest>
+
+namespace qs::test {
+
+namespace {
+
+constexpr Seconds pollInterval = 500ms;
+
+} // namespace
+
+Config configFrom(const QString& toml)
+{
+    QTemporaryFile file;
+    file.open();
+    file.write(toml.toUtf8());
+    file.close();
+    return loadConfig(file.fileName(), defaultRuleBook());
+}
+
+Watch::Watch(const QString& url, const QString& toml, std::optional<Seconds> length)
+    : m_config(configFrom(toml)), m_store(Source::resolve(url, m_config).openStore(m_config.systems, {})),
+      m_alerts(m_config.rules, {length, pollInterval})
+{
+    poll();
+}
+
+const Sample& Watch::poll()
+{
+    m_history.add(m_store->poll());
+    m_alerts.update(m_history);
+    return sample();
+}
+
+bool Watch::until(const std::function<bool()>& condition, Seconds limit)
+{
+    const Seconds deadline = steadyNow() + limit;
+    while (!condition()) {
+        if (steadyNow() > deadline)
+            return false;
+        QTest::qWait(static_cast<int>(toMilliseconds(pollInterval).count()));
+        poll();
+    }
+    return true;
+}
+
+void Watch::during(Seconds length)
+{
+    until([] { return false; }, length);
+}
+
+Alert Watch::awaitAlert(const QString& rule)
+{
+    if (!until([&] { return openAlert(rule) != nullptr; }))
+        throw Error(
+            say("%1 never fired. Warnings: %2. Unseen: %3 %4", rule, warnings(), blindSpots(), whyBlind(sample())));
+    return *openAlert(rule);
+}
+
+QueueStats Watch::queue(const QString& name) const
+{
+    for (const QueueStats& each : sample().queues) {
+        if (each.id.name == name)
+            return each;
+    }
+    throw Error(say("no queue %1 among %2. %3", name, queueNames().join(", "), whyBlind(sample())));
+}
+
+QStringList Watch::queueNames() const
+{
+    QStringList names;
+    for (const QueueStats& each : sample().queues)
+        names << each.id.name;
+    names.sort();
+    return names;
+}
+
+const Alert* Watch::openAlert(const QString& rule) const
+{
+    for (const Alert& alert : alerts()) {
+        if (alert.rule == rule && alert.isOpen())
+            return &alert;
+    }
+    return nullptr;
+}
+
+QString Watch::warnings() const
+{
+    QStringList lines;
+    for (const Alert& alert : alerts()) {
+        if (alert.peak > Severity::Info)
+            lines << alert.rule + ": " + alert.finding.summary;
+    }
+    return lines.join('\n');
+}
+
+QString Watch::blindSpots() const
+{
+    QStringList lines;
+    for (const BlindSpot& spot : sample().blindSpots)
+        lines << say("%1: %2 %3", spot.what, spot.why, spot.grant);
+    return lines.join('\n');
+}
+
+Fact factOf(const Alert& alert, const QString& key)
+{
+    for (const Fact& fact : alert.finding.evidence) {
+        if (fact.key == key)
+            return fact;
+    }
+    throw Error(say("%1 has no evidence named %2", alert.rule, key));
+}
+
+} // namespace qs::test
