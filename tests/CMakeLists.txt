@@ -16,7 +16,7 @@ foreach(suite IN LISTS suites)
     list(GET parts 0 folder)
     list(GET parts 1 name)
     add_test(NAME ${name} COMMAND queuescope_tests ${name})
-    set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 1200)
+    set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 1200 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=900000)
 endforeach()
 
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)

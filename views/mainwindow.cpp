@@ -1,7 +1,11 @@
 #include "views/mainwindow.h"
 
+#include "models/monitor/servertables.h"
 #include "views/dialogs/connectdialog.h"
+#include "views/pages/alertspage.h"
+#include "views/pages/jobspage.h"
 #include "views/pages/overviewpage.h"
+#include "views/pages/tablepage.h"
 #include "views/pages/welcomepage.h"
 #include "views/queuelist.h"
 #include "views/verdictbanner.h"
@@ -87,7 +91,22 @@ QWidget* MainWindow::buildMonitor()
 void MainWindow::buildPages()
 {
     auto* overview = new OverviewPage;
+    auto* alerts = new AlertsPage;
     m_pages->addTab(overview, "Overview");
+    m_pages->addTab(alerts, "Alerts");
+    m_pages->addTab(new JobsPage, "Jobs");
+    m_pages->addTab(new TablePage({{"Workers", workerTable}}), "Workers");
+    m_pages->addTab(new TablePage({{"Sessions", sessionTable}, {"Horizon holders", holderTable}},
+                                  "Select a session to see its whole query"),
+                    "Sessions");
+    m_pages->addTab(new TablePage({{"Vacuum", vacuumTable}, {"Horizon", holderTable}}), "Vacuum");
+    m_pages->addTab(new TablePage({{"Indexes", indexTable}},
+                                  "Select an index to compare it with the one wanted, and to see the fetch's plan"),
+                    "Indexes");
+    connect(overview, &OverviewPage::alertActivated, this, [this, alerts](const QString& rowKey) {
+        m_pages->setCurrentWidget(alerts);
+        alerts->selectAlert(rowKey);
+    });
 }
 
 void MainWindow::buildMenus()

@@ -7,6 +7,7 @@
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QPainter>
+#include <QScopedValueRollback>
 #include <QSortFilterProxyModel>
 
 namespace qs {
@@ -97,6 +98,11 @@ void TableView::setFilter(const QString& text)
 QString TableView::currentKey() const
 {
     return selectionModel()->selectedRows().value(0).data(TableModel::KeyRole).toString();
+}
+
+QString TableView::currentDetail() const
+{
+    return selectionModel()->selectedRows().value(0).data(TableModel::DetailRole).toString();
 }
 
 void TableView::selectKey(const QString& key)

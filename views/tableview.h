@@ -19,6 +19,7 @@ public:
     void setFilter(const QString& text);
     /// Empty when nothing is selected.
     QString currentKey() const;
+    QString currentDetail() const;
     void selectKey(const QString& key);
     /// The selected rows, or all of them, as tab-separated text.
     void copyRows() const;

@@ -2,7 +2,7 @@
 
 #include "app/demo/pgserver.h"
 #include "app/demo/workloads.h"
-#include "models/monitor/worker.h"
+#include "models/stores/pace.h"
 
 #include <QTimer>
 
@@ -41,7 +41,10 @@ const Scene story[]{
     {"A scheduler opens a savepoint for each job, and overflows its subtransactions.", 18s,
      [](Stage& stage) { startSavepointPasses(stage, 1500ms); }},
     {"The scheduler is fixed. The story starts again shortly.", 24s,
-     [](Stage& stage) { stage.dismiss("river-scheduler"); }},
+     [](Stage& stage) {
+         stage.dismiss("river-scheduler");
+         stage.dismiss("river-scheduler-dashboard");
+     }},
 };
 
 } // namespace
@@ -62,9 +65,10 @@ Demo::Demo(const QString& incident)
 
 void Demo::run(const QString& incident, const std::stop_token& stop)
 {
-    const PgServer server({.settings = {"autovacuum_naptime=5s"}});
+    const PgServer server({.settings = {"autovacuum_naptime=5s", "shared_preload_libraries=pg_stat_statements"}});
     PgConnection(ConnectionSpec::parse(server.url("postgres")), "director").execute({"CREATE DATABASE demo"});
     Stage stage(ConnectionSpec::parse(server.url("demo")));
+    stage.run("CREATE EXTENSION pg_stat_statements");
     createDemoLayouts(stage);
     startHealthyLoad(stage);
     if (!incident.isEmpty())

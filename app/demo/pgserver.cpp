@@ -57,8 +57,12 @@ PgServer::PgServer(Setup setup) : m_setup(std::move(setup)), m_directory(directo
         m_port = probe.serverPort();
 
     QProcess initdb;
-    launch(initdb, "initdb",
-           {"-D", dataDirectory(), "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"});
+    if (!m_setup.primary.isEmpty())
+        launch(initdb, "pg_basebackup",
+               {"-D", dataDirectory(), "-d", m_setup.primary, "-R", "-c", "fast", "--no-sync"});
+    else
+        launch(initdb, "initdb",
+               {"-D", dataDirectory(), "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"});
     if (!initdb.waitForFinished(60'000) || initdb.exitCode() != 0)
         throw Error("initdb failed: " + (initdb.error() == QProcess::FailedToStart ? initdb.errorString() : log()));
     start();

@@ -19,6 +19,8 @@ public:
         QStringList settings;
         /// It trusts whoever connects, so by default only a socket in its private directory is offered.
         bool listensOnLoopback = false;
+        /// Makes it a streaming standby of the server at this URL.
+        QString primary;
     };
 
     explicit PgServer(Setup setup);

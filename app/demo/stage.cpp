@@ -1,6 +1,6 @@
 #include "app/demo/stage.h"
 
-#include "models/monitor/worker.h"
+#include "models/stores/pace.h"
 
 namespace qs {
 

@@ -21,6 +21,9 @@ public:
     /// Runs sql/demo/NAME.sql.
     PgRows runFile(const QString& name, const SqlPieces& pieces = {}) { return run(sqlFile("demo/" + name, pieces)); }
 
+    /// Runs a script on a connection that then closes, which makes the server publish its counters at once.
+    void runBriefly(const QString& sql) { PgConnection(m_spec, "director").execute({sql}); }
+
     void enter(const QString& application, Part part);
     /// Runs a statement again and again.
     void repeat(const QString& application, const QString& sql, Seconds pause);

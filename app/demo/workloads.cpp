@@ -1,7 +1,7 @@
 #include "app/demo/workloads.h"
 
-#include "models/monitor/worker.h"
 #include "models/sample/format.h"
+#include "models/stores/pace.h"
 
 namespace qs {
 
@@ -69,6 +69,7 @@ void startFedifyInstance(Stage& stage, const QString& application, bool consumes
 void startSavepointPasses(Stage& stage, Seconds heldOpen)
 {
     stage.runFile("river_backfill");
+    stage.repeat("river-scheduler-dashboard", demoSql("river_dashboard"), 20ms);
     stage.enter("river-scheduler", [heldOpen](PgConnection& connection, const std::stop_token& stop) {
         do {
             const PgRows due = connection.execute({demoSql("river_scheduler_begin")});

@@ -1,5 +1,7 @@
 #include "models/alerts/alertbook.h"
 
+#include "models/alerts/causes.h"
+
 namespace qs {
 
 void AlertBook::update(const History& history)
@@ -74,7 +76,9 @@ std::optional<Severity> AlertBook::severityOf(const QueueId& queue) const
     std::optional<Severity> worst;
     for (const Alert& alert : m_alerts) {
         // Alerts about the whole server are its source's, or they would paint every queue alike.
-        if (alert.isOpen() && !alert.finding.subject.table.isEmpty() && alert.finding.subject.reaches(queue))
+        const Subject& subject = alert.finding.subject;
+        if (alert.isOpen() &&
+            (subject.table.isEmpty() ? alert.finding.tables.contains(queue.table) : subject.reaches(queue)))
             worst = std::max(worst.value_or(Severity::Info), alert.finding.severity);
     }
     return worst;
@@ -90,13 +94,10 @@ Alert* AlertBook::openAlert(const AlertKey& key)
 
 void AlertBook::order()
 {
-    std::stable_sort(m_alerts.begin(), m_alerts.end(), [](const Alert& a, const Alert& b) {
-        if (a.closedAt || b.closedAt)
-            return a.closedAt.value_or(Instant::max()) > b.closedAt.value_or(Instant::max());
-        return std::tuple(!a.unconfirmed, a.finding.severity) > std::tuple(!b.unconfirmed, b.finding.severity);
-    });
+    linkCauses(m_alerts);
     constexpr std::ptrdiff_t closedKept = 500;
     const auto closed = std::find_if(m_alerts.begin(), m_alerts.end(), [](const Alert& a) { return !a.isOpen(); });
+    std::stable_sort(closed, m_alerts.end(), [](const Alert& a, const Alert& b) { return a.closedAt > b.closedAt; });
     if (m_alerts.end() - closed > closedKept)
         m_alerts.erase(closed + closedKept, m_alerts.end());
 }

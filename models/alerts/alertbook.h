@@ -21,6 +21,8 @@ struct Alert {
     std::optional<Instant> closedAt;
     /// Its rule cannot see its subject at present.
     bool unconfirmed = false;
+    /// The alerts that explain it, likeliest first.
+    std::vector<AlertKey> causes;
 
     AlertKey key() const { return {rule, finding.subject}; }
     bool isOpen() const { return !closedAt; }
@@ -37,7 +39,7 @@ public:
     /// Applies one rule's judgement.
     void apply(const Rule& rule, const Outcome& outcome, Instant now);
 
-    /// Open alerts, the most pressing first, then closed ones, the latest first.
+    /// Open alerts, each root cause before its symptoms, then closed ones, the latest first.
     const std::vector<Alert>& alerts() const { return m_alerts; }
     /// The worst open alert that reaches a queue.
     std::optional<Severity> severityOf(const QueueId& queue) const;

@@ -55,9 +55,22 @@ Verdict verdictOf(const Sample& sample, const std::vector<Alert>& alerts)
     QStringList details;
     const QString blind = whyBlind(sample);
     if (!loud.empty() && (blind.isEmpty() || !loud.front()->unconfirmed)) {
-        verdict = {healthOf(loud.front()->finding.severity), loud.front()->finding.summary};
-        if (loud.size() > 1)
-            details << formatCount(std::ssize(loud) - 1, "more alert") + '.';
+        const Finding& root = loud.front()->finding;
+        verdict = {.headline = root.summary, .action = root.actions.value(0)};
+        QStringList symptoms;
+        qint64 otherRoots = 0;
+        for (const Alert* alert : loud) {
+            verdict.health = std::max(verdict.health, healthOf(alert->finding.severity));
+            if (alert->causes.empty() && alert != loud.front())
+                ++otherRoots;
+            else if (otherRoots == 0 && !alert->causes.empty())
+                symptoms << alert->finding.summary;
+        }
+        if (!symptoms.isEmpty())
+            details << "So " + symptoms.mid(0, 3).join("; ") + '.';
+        details << root.nextStep;
+        if (otherRoots > 0)
+            details << formatCount(otherRoots, "other problem") + " under Alerts.";
     } else if (!blind.isEmpty()) {
         verdict = {Health::Unknown, blind};
     } else {

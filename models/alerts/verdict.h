@@ -16,6 +16,8 @@ struct Verdict {
     QString headline;
     /// What else is wrong, and what cannot be seen.
     QString detail;
+    /// The first fix for the root cause, if it has one.
+    QString action;
 };
 
 /// Why the source cannot be called healthy even without an alert; empty if it can.

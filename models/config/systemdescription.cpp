@@ -5,7 +5,7 @@ namespace qs {
 QString Layout::expression(Part part, const QString& fallback) const
 {
     // The line break ends any "--" comment inside.
-    return has(part) ? "(" + parts[part] + "\n)" : fallback;
+    return has(part) ? "(" + parts[part] + (parts[part].contains("--") ? "\n)" : ")") : fallback;
 }
 
 std::vector<WaitingKind> Layout::waitingKinds() const

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "models/sample/units.h"
+
 #include <QMap>
 #include <QStringList>
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace qs {
@@ -23,6 +26,24 @@ enum class Part {
     Subgroup,
     FetchOrder,
     QueueList,
+    Finished,
+    Unfinished,
+    StuckAt,
+    ExpiresAt,
+    Id,
+    Kind,
+    Error,
+    Payload,
+    IndexKeys,
+    IndexWhere,
+    IndexName,
+    Held,
+    Scheduler,
+    Supervisor,
+    Consumers,
+    Channel,
+    SchemaVersion,
+    Background,
 };
 
 /// One way for a job to wait for a worker.
@@ -39,6 +60,8 @@ struct Layout {
     std::vector<WaitingKind> alsoWaiting;
     /// No ready row is also running or failed, so probes need not test for it and can stay inside an index.
     bool statesExclusive = false;
+    /// How often a consumer fetches even when idle, where the library fixes that.
+    std::optional<Seconds> fetchEvery;
 
     bool has(Part part) const { return !parts.value(part).isEmpty(); }
     QString operator[](Part part) const { return parts.value(part); }

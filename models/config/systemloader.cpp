@@ -12,11 +12,37 @@ namespace {
 const QMap<QString, Part>& partsByKey()
 {
     static const QMap<QString, Part> parts{
-        {"queue", Part::Queue},          {"ready", Part::Ready},          {"due_at", Part::DueAt},
-        {"is_due", Part::IsDue},         {"running", Part::Running},      {"failed", Part::Failed},
-        {"created_at", Part::CreatedAt}, {"started_at", Part::StartedAt}, {"finished_at", Part::FinishedAt},
-        {"group", Part::Group},          {"subgroup", Part::Subgroup},    {"fetch_order", Part::FetchOrder},
+        {"queue", Part::Queue},
+        {"ready", Part::Ready},
+        {"due_at", Part::DueAt},
+        {"is_due", Part::IsDue},
+        {"running", Part::Running},
+        {"failed", Part::Failed},
+        {"created_at", Part::CreatedAt},
+        {"started_at", Part::StartedAt},
+        {"finished_at", Part::FinishedAt},
+        {"group", Part::Group},
+        {"subgroup", Part::Subgroup},
+        {"fetch_order", Part::FetchOrder},
         {"queue_list", Part::QueueList},
+        {"finished", Part::Finished},
+        {"unfinished", Part::Unfinished},
+        {"stuck_at", Part::StuckAt},
+        {"expires_at", Part::ExpiresAt},
+        {"id", Part::Id},
+        {"kind", Part::Kind},
+        {"error", Part::Error},
+        {"payload", Part::Payload},
+        {"index_keys", Part::IndexKeys},
+        {"index_where", Part::IndexWhere},
+        {"index_name", Part::IndexName},
+        {"held", Part::Held},
+        {"scheduler", Part::Scheduler},
+        {"supervisor", Part::Supervisor},
+        {"consumers", Part::Consumers},
+        {"channel", Part::Channel},
+        {"schema_version", Part::SchemaVersion},
+        {"background", Part::Background},
     };
     return parts;
 }
@@ -56,7 +82,9 @@ std::vector<SystemDescription> readSystems(const TomlSection& root)
     std::vector<SystemDescription> systems;
     for (const TomlSection& section : root.sections("system")) {
         SystemDescription system;
-        system.base = readLayout(section, {"name", "table", "columns", "without", "states_exclusive", "variant"});
+        system.base =
+            readLayout(section, {"name", "table", "columns", "without", "states_exclusive", "fetch_every", "variant"});
+        system.base.fetchEvery = section.duration("fetch_every");
         system.base.statesExclusive = section.flag("states_exclusive").value_or(false);
         system.base.parts[Part::Ready] = section.requiredText("ready");
         system.name = section.requiredText("name");

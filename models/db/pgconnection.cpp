@@ -67,12 +67,13 @@ std::vector<Answer> PgConnection::readAll(const std::vector<Statement>& statemen
         sqlFile("postgres/watch_limits"),
         {QString::number(toMilliseconds(statementTimeout).count()), planner == Planner::Free ? "on" : "off"}};
     const Statement cost{sqlFile("postgres/transaction_cost")};
+    const Statement counter = m_rowCounter.value_or(Statement{"SELECT"});
+    constexpr size_t opening = 3;
     std::vector<Answer> answers;
     while (answers.size() < statements.size()) {
-        std::vector<Statement> batch{{"BEGIN ISOLATION LEVEL READ COMMITTED, READ ONLY"}, limits};
+        std::vector<Statement> batch{{"BEGIN ISOLATION LEVEL READ COMMITTED, READ ONLY"}, limits, counter};
         batch.insert(batch.end(), statements.begin() + std::ssize(answers), statements.end());
-        batch.push_back(cost);
-        batch.push_back({"COMMIT"});
+        batch.insert(batch.end(), {counter, cost, {"COMMIT"}});
 
         const auto started = std::chrono::steady_clock::now();
         const std::vector<Answer> got = pipeline(batch);
@@ -81,11 +82,12 @@ std::vector<Answer> PgConnection::readAll(const std::vector<Statement>& statemen
             execute({"ROLLBACK"}, silenceTimeout);
         } else {
             m_serverTime += got[got.size() - 2].rows.at(0).seconds("seconds").value_or(0s);
+            m_rowsRead += got[got.size() - 3].rows.at(0).integer("rows") - got[opening - 1].rows.at(0).integer("rows");
         }
-        if (got.size() <= 2)
-            throw ConnectionError("cannot start a read-only transaction: " + got.back().error->message());
+        if (const auto& error = got.back().error; error && got.size() <= opening)
+            throw SqlError(*error);
         // The statements behind one that failed did not run; the next round sends them again.
-        for (size_t i = 2; i < got.size() && answers.size() < statements.size(); ++i)
+        for (size_t i = opening; i < got.size() && answers.size() < statements.size(); ++i)
             answers.push_back(got[i]);
     }
     return answers;

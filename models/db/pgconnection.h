@@ -46,6 +46,10 @@ public:
     /// Time that the server has spent on this connection's reads, planning included.
     Seconds serverTime() const { return m_serverTime; }
 
+    /// Brackets each later read with this statement, whose `rows` says how many this backend has read so far.
+    void countRowsReadFrom(std::optional<Statement> counter) { m_rowCounter = std::move(counter); }
+    qint64 rowsRead() const { return m_rowsRead; }
+
 private:
     using Deadline = std::chrono::time_point<std::chrono::steady_clock, Seconds>;
 
@@ -60,6 +64,8 @@ private:
     std::unique_ptr<pg_conn, void (*)(pg_conn*)> m_connection;
     std::stop_token m_stop;
     Seconds m_serverTime{};
+    std::optional<Statement> m_rowCounter;
+    qint64 m_rowsRead = 0;
 };
 
 } // namespace qs

@@ -47,6 +47,15 @@ QString arrayParameter(const QStringList& items)
     return '{' + quoted.join(',') + '}';
 }
 
+QString queueCondition(const QString& expression, const QString& queue, bool takesUnnamedRows)
+{
+    if (expression.isEmpty() || expression == u"''")
+        return "true";
+    if (takesUnnamedRows)
+        return "coalesce(" + expression + "::text, '') IN ('', " + quoteLiteral(queue) + ")";
+    return expression + "::text = " + quoteLiteral(queue);
+}
+
 QString withoutSecrets(const QString& query)
 {
     static const QRegularExpression keyword(

@@ -18,6 +18,9 @@ QString quoteLiteral(const QString& text);
 /// The value of a text[] parameter.
 QString arrayParameter(const QStringList& items);
 
+/// The condition that an expression names this queue; with no expression, every row does.
+QString queueCondition(const QString& expression, const QString& queue, bool takesUnnamedRows);
+
 /// Masks passwords in another session's statement.
 QString withoutSecrets(const QString& query);
 

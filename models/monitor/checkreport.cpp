@@ -95,9 +95,15 @@ QJsonObject alertJson(const Alert& alert)
             {"table", orNull(finding.subject.table)},
             {"open", alert.isOpen()},
             {"summary", finding.summary},
+            {"cause", finding.cause},
+            {"next_step", finding.nextStep},
             {"evidence", evidence},
-            {"causes", QJsonArray()},
-            {"actions", QJsonArray()}};
+            {"sql", orNull(finding.sql)},
+            {"causes", arrayOf(alert.causes,
+                               [](const AlertKey& cause) {
+                                   return QJsonObject{{"rule", cause.rule}, {"subject", cause.subject.name}};
+                               })},
+            {"actions", QJsonArray::fromStringList(finding.actions)}};
 }
 
 QJsonObject sourceJson(const SourceMonitor& monitor)
@@ -126,6 +132,11 @@ QString alertText(const Alert& alert)
     const Finding& finding = alert.finding;
     QString text = say("%1 %2%3: %4\n", severityName(alert.peak).toUpper(), alert.rule,
                        alert.isOpen() ? "" : " (now resolved)", oneLine(finding.summary));
+    for (const AlertKey& cause : alert.causes)
+        text += say("    caused by: %1 (%2)\n", cause.rule, oneLine(cause.subject.name));
+    text += say("    why: %1\n    next: %2\n", oneLine(finding.cause), oneLine(finding.nextStep));
+    for (const QString& action : finding.actions)
+        text += say("    fix: %1\n", oneLine(action));
     for (const Fact& fact : finding.evidence)
         text += say("    %1: %2\n", fact.label(), oneLine(QString(fact.text).replace('\n', " | ")));
     return text;

@@ -14,8 +14,8 @@ Seconds longestSilence(Seconds interval)
 } // namespace
 
 SourceMonitor::SourceMonitor(Source source, const Config& config, std::optional<Seconds> watch)
-    : m_source(std::move(source)), m_interval(config.interval), m_history(longestSilence(m_interval)),
-      m_alerts(config.rules, {watch, m_interval})
+    : m_source(std::move(source)), m_systems(config.systems), m_interval(config.interval),
+      m_history(longestSilence(m_interval)), m_alerts(config.rules, {watch, m_interval})
 {
     // A poller that hangs cannot report that it does.
     connect(&m_staleTimer, &QTimer::timeout, this, [this] {
@@ -27,12 +27,11 @@ SourceMonitor::SourceMonitor(Source source, const Config& config, std::optional<
     m_poller = std::make_unique<Worker>([this, source = m_source, systems = config.systems,
                                          interval = m_interval](const std::stop_token& stop, const Worker::Post& post) {
         const auto store = source.openStore(systems, stop);
-        Seconds rest{};
-        while (sleepUnlessStopped(stop, rest)) {
+        while (!stop.stop_requested()) {
             const Seconds started = steadyNow();
             post([this, sample = store->poll()]() mutable { accept(std::move(sample)); });
             // A slow server gets a pause too.
-            rest = std::max(interval - (steadyNow() - started), interval / 2);
+            store->rest(std::max(interval - (steadyNow() - started), interval / 2));
         }
     });
 }

@@ -17,6 +17,7 @@ public:
     SourceMonitor(Source source, const Config& config, std::optional<Seconds> watch = {});
 
     const Source& source() const { return m_source; }
+    const std::vector<SystemDescription>& systems() const { return m_systems; }
     Seconds interval() const { return m_interval; }
     const History& history() const { return m_history; }
     const Sample& latest() const { return m_history.latest(); }
@@ -37,6 +38,7 @@ private:
     bool isStale() const;
 
     Source m_source;
+    std::vector<SystemDescription> m_systems;
     Seconds m_interval;
     History m_history;
     AlertBook m_alerts;

@@ -30,6 +30,8 @@ struct Row {
     /// Stays the same from poll to poll, so that a selection can follow its row.
     QString key;
     std::vector<Cell> cells;
+    /// What to show when it is selected.
+    QString detail;
 };
 
 /// Rows of text for a page or a terminal.
@@ -46,7 +48,7 @@ struct Table {
 class TableModel : public QAbstractTableModel
 {
 public:
-    enum Role { SortRole = Qt::UserRole, KeyRole, HealthRole };
+    enum Role { SortRole = Qt::UserRole, KeyRole, HealthRole, DetailRole };
 
     using QAbstractTableModel::QAbstractTableModel;
 

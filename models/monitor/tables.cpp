@@ -47,7 +47,9 @@ Table alertTable(const std::vector<Alert>& alerts)
         const Cell state = !alert.isOpen()     ? Cell(Health::Healthy, "resolved")
                            : alert.unconfirmed ? Cell(Health::Unknown, "unconfirmed")
                                                : Cell(healthOf(finding.severity), severityName(finding.severity));
-        table.rows.push_back({alertRowKey(alert), {state, formatClock(alert.since), alert.rule, finding.summary}});
+        table.rows.push_back({alertRowKey(alert),
+                              {state, formatClock(alert.since),
+                               (alert.causes.empty() || !alert.isOpen() ? "" : "└ ") + alert.rule, finding.summary}});
     }
     return table;
 }

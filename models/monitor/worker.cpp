@@ -36,12 +36,4 @@ Worker::~Worker()
         m_thread.detach();
 }
 
-bool sleepUnlessStopped(const std::stop_token& stop, std::chrono::duration<double> span)
-{
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, stop, span, [] { return false; });
-    return !stop.stop_requested();
-}
-
 } // namespace qs

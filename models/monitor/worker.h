@@ -28,7 +28,4 @@ private:
     std::jthread m_thread;
 };
 
-/// Sleeps, unless asked to stop. Returns whether to go on.
-bool sleepUnlessStopped(const std::stop_token& stop, std::chrono::duration<double> span);
-
 } // namespace qs

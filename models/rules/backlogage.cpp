@@ -1,4 +1,4 @@
-#include "models/rules/rule.h"
+#include "models/rules/backlog.h"
 
 namespace qs {
 
@@ -20,6 +20,7 @@ static Outcome judgeBacklogAge(const RuleInput& input)
              .severity = excuse ? Severity::Info : *level,
              .summary = say("%1 is %2 behind%3", queue.id.name, formatReading(queue.oldestReady), excuse),
              .evidence = {{"oldest_ready", queue.oldestReady}, {"ready", queue.ready}, {"running", queue.running}}});
+        addOutlook(outcome.firing.back(), input.history, queue);
     }
     return outcome;
 }

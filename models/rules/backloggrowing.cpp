@@ -1,4 +1,4 @@
-#include "models/rules/rule.h"
+#include "models/rules/backlog.h"
 #include "models/rules/trend.h"
 
 namespace qs {
@@ -29,6 +29,7 @@ static Outcome judgeBacklogGrowth(const RuleInput& input)
                                   .evidence = {{"ready", queue.ready},
                                                {"growth_per_second", trend->perSecond},
                                                {"measured_over", trend->span}}});
+        addOutlook(outcome.firing.back(), input.history, queue);
     }
     return outcome;
 }

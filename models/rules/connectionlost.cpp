@@ -10,6 +10,8 @@ static Outcome judgeConnection(const RuleInput& input)
     return {{{.subject = {"connection"},
               .severity = Severity::Critical,
               .summary = "cannot reach the database: " + error,
+              .cause = "The server is down or unreachable, or refuses this role. Nothing can be seen meanwhile.",
+              .nextStep = "Try the same connection with psql. Queuescope reconnects by itself.",
               .evidence = {{"error", error}}}}};
 }
 

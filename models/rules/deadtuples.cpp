@@ -1,4 +1,4 @@
-#include "models/rules/rule.h"
+#include "models/rules/backlog.h"
 #include "models/rules/vacuumstate.h"
 
 namespace qs {
@@ -28,11 +28,15 @@ static Outcome judgeDeadTuples(const RuleInput& input)
              .severity = *level,
              .summary = say("%1 holds %2 dead tuples against %3 live", table.name, formatReading(table.deadTuples),
                             formatReading(table.liveTuples)),
+             .cause = "Finished jobs leave dead rows, and vacuum is not removing them.",
+             .nextStep = "Deal with the alert that causes it, then vacuum.",
              .evidence = {{"dead_tuples", table.deadTuples},
                           {"live_tuples", table.liveTuples},
                           {"vacuum_threshold", table.vacuumThreshold},
-                          {"last_vacuum", worst->sinceVacuum ? Age::exact(*worst->sinceVacuum)
-                                                             : Age::unavailable("none on record")}}});
+                          {"last_vacuum",
+                           worst->sinceVacuum ? Age::exact(*worst->sinceVacuum) : Age::unavailable("none on record")}},
+             .sql = evidenceSql("vacuum", sample, subject),
+             .actions = {"vacuum:" + table.name}});
     }
     return outcome;
 }

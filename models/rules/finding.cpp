@@ -34,6 +34,26 @@ Fact::Fact(QString name, const QStringList& values)
 {
 }
 
+void Finding::addSession(const Session& session)
+{
+    evidence.insert(evidence.end(), {{"pid", session.id.pid},
+                                     {"application", session.application},
+                                     {"role", session.user},
+                                     {"query", session.query}});
+}
+
+void Finding::addFetch(const FetchCost& fetch)
+{
+    const auto counted = [&](qint64 count) {
+        return fetch.timedOut ? Count::unavailable("it timed out") : Count::exact(count);
+    };
+    evidence.insert(evidence.end(),
+                    {{"fetch_rows_read", counted(fetch.rowsRead)},
+                     {"fetch_buffers", counted(fetch.buffers)},
+                     {"fetch_time", Age(fetch.time, fetch.timedOut ? Quality::AtLeast : Quality::Exact)},
+                     {"plan", fetch.plan}});
+}
+
 QString Fact::label() const
 {
     return (key.endsWith("_seconds") ? key.chopped(8) : QString(key)).replace('_', ' ');

@@ -55,7 +55,20 @@ struct Finding {
     Severity severity = Severity::Warning;
     /// What is wrong, as a clause that can stand alone or follow a colon.
     QString summary;
+    QString cause;
+    QString nextStep;
     std::vector<Fact> evidence;
+    /// Shows the evidence in psql.
+    QString sql;
+    /// The ids of its fixes, in the order to apply them.
+    QStringList actions;
+    /// The tables that it touches, where its subject is not one.
+    QStringList tables;
+    /// The queues that it is shown to hold up. It is blamed for no other backlog.
+    std::vector<QueueId> delays;
+
+    void addSession(const Session& session);
+    void addFetch(const FetchCost& fetch);
 };
 
 /// A rule's judgement of one poll. A subject in neither list is clear.

@@ -5,6 +5,25 @@ namespace qs {
 // One line for each file in this folder that defines a rule.
 #define QUEUESCOPE_RULES(X)                                                                                            \
     X(connectionLostRule)                                                                                              \
+    X(lockBlockedRule)                                                                                                 \
+    X(scheduleOverdueRule)                                                                                             \
+    X(headOfLineRule)                                                                                                  \
+    X(connectionsExhaustedRule)                                                                                        \
+    X(stuckJobsRule)                                                                                                   \
+    X(consumerLostRule)                                                                                                \
+    X(consumerStalledRule)                                                                                             \
+    X(horizonHeldRule)                                                                                                 \
+    X(vacuumBehindRule)                                                                                                \
+    X(staleStatisticsRule)                                                                                             \
+    X(fetchIndexRule)                                                                                                  \
+    X(indexBloatRule)                                                                                                  \
+    X(genericPlanRule)                                                                                                 \
+    X(historyScanRule)                                                                                                 \
+    X(partitionBacklogRule)                                                                                            \
+    X(underCapacityRule)                                                                                               \
+    X(failureSpikeRule)                                                                                                \
+    X(jobsExpiringRule)                                                                                                \
+    X(wraparoundRule)                                                                                                  \
     X(subxactOverflowRule)                                                                                             \
     X(deadTuplesRule)                                                                                                  \
     X(backlogAgeRule)                                                                                                  \

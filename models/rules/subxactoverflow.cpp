@@ -1,24 +1,63 @@
-#include "models/rules/rule.h"
+#include "models/rules/backlog.h"
 
 namespace qs {
 
-static Outcome judgeSubxactOverflow(const RuleInput& input)
+namespace {
+
+Finding overflowFinding(const Sample& sample, const Subject& subject, const QString& summary)
 {
-    const Subtransactions& seen = input.sample().subtransactions;
-    if (!seen.overflowed.isKnown())
-        return {.allUnknown = true};
-    Outcome outcome;
-    for (const Session& session : seen.overflowed.value()) {
-        outcome.firing.push_back({.subject = {say("pid %1", session.id.pid)},
-                                  .summary = say("%1 has overflowed its %2 subtransactions, which slows every session",
-                                                 describeSession(session), subtransactionLimit),
-                                  .evidence = {{"pid", session.id.pid},
-                                               {"application", session.application},
-                                               {"query", session.query},
-                                               {"pg_subtrans_accesses_per_second", seen.slruAccesses}}});
+    Finding finding{
+        .subject = subject,
+        .summary = summary,
+        .cause = "A transaction opens a savepoint for each row. Past 64, every session's visibility checks go to "
+                 "pg_subtrans.",
+        .nextStep = "Replace the savepoint-per-row loop with one set-based statement. With River, upgrade the client "
+                    "and make sure that RIVER_USE_LEGACY_SUBTRANSACTIONS is not set.",
+        .evidence = {{"pg_subtrans_accesses_per_second", sample.subtransactions.slruAccesses},
+                     {"accesses_per_transaction", sample.subtransactions.accessesPerTransaction}},
+        .sql = evidenceSql(sample.subtransactions.overflowed.isKnown() ? "subtransactions" : "slru", sample, subject),
+        .delays = slowQueues(sample)};
+    qint64 discarded = 0;
+    for (const QueueStats& queue : sample.queues) {
+        for (const ErrorCount& error : queue.errors)
+            discarded += error.error == u"scheduler_discarded" ? error.jobs : 0;
+    }
+    if (discarded > 0)
+        finding.evidence.emplace_back("scheduler_discarded", discarded);
+    return finding;
+}
+
+/// Harmless savepoints cost up to 2.4 accesses for each transaction id; readers of an overflow cost 15 and more.
+bool trafficSuggestsOverflow(const History& history)
+{
+    const Sample& sample = history.latest();
+    const auto points = history.series(Metric::SubtransTraffic, {}).recent(sample.at - 6s);
+    return sample.subtransactions.accessesPerTransaction.valueOr(0) >= 8 &&
+           std::count_if(points.begin(), points.end(), [](const Point& point) { return point.high >= 3000; }) >= 2;
+}
+
+Outcome judgeSubxactOverflow(const RuleInput& input)
+{
+    const Sample& sample = input.sample();
+    const Subtransactions& seen = sample.subtransactions;
+    Outcome outcome{.allUnknown =
+                        !sample.sessions.isKnown() || (!seen.overflowed.isKnown() && !seen.slruAccesses.isKnown())};
+    if (!seen.overflowed.isKnown() && trafficSuggestsOverflow(input.history)) {
+        outcome.firing.push_back(overflowFinding(
+            sample, {"server"},
+            "subtransaction overflow is suspected from pg_subtrans traffic; naming the session needs PostgreSQL 16"));
+    }
+    for (const Session& session : seen.overflowed.valueOr({})) {
+        outcome.firing.push_back(
+            overflowFinding(sample, {say("pid %1", session.id.pid)},
+                            say("%1 has overflowed its %2 subtransactions, which slows every session",
+                                describeSession(session), subtransactionLimit)));
+        outcome.firing.back().addSession(session);
     }
     return outcome;
 }
+
+} // namespace
 
 Rule subxactOverflowRule()
 {

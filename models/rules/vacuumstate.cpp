@@ -77,14 +77,43 @@ bool outlastedAutovacuum(const History& history, const TableStats& table)
     return true;
 }
 
+QString describeHolder(const HorizonHolder& holder)
+{
+    if (holder.session)
+        return describeSession(*holder.session);
+    if (holder.kind == HolderKind::PreparedTransaction)
+        return say("prepared transaction \"%1\" (for %2)", holder.name, formatDuration(holder.heldFor));
+    return say(holder.kind == HolderKind::ReplicationSlot ? "replication slot %1" : "feedback from standby %1",
+               holder.name);
+}
+
+QString describeRelease(const HorizonHolder& holder, const Horizon& horizon)
+{
+    qint64 older = 0;
+    qint64 next = 0;
+    for (const HorizonHolder& other : horizon.holders) {
+        // A brief statement only inherits its age, and will be gone in a moment.
+        if (other.name == holder.name || other.heldFor < 1s)
+            continue;
+        if (other.xidAge >= holder.xidAge)
+            ++older;
+        else
+            next = std::max(next, other.xidAge);
+    }
+    const QString freed =
+        next == 0 ? "all that is held back" : "the rows of " + formatCount(holder.xidAge - next, "transaction");
+    return older == 0 ? "ending it frees " + freed
+                      : say("ending it frees nothing alone; with the %1 at least as old, %2",
+                            formatCount(older, "other"), freed);
+}
+
 std::vector<HorizonHolder> lastingHolders(const Sample& sample, Seconds atLeast)
 {
     std::vector<HorizonHolder> holders = sample.horizon.valueOr({}).holders;
     std::erase_if(holders, [&](const HorizonHolder& holder) {
         // A writer's own id makes it one transaction old before anyone else has written.
-        const bool writer = holder.kind == HolderKind::PreparedTransaction ||
-                            (holder.session && holder.session->xidAge == holder.xidAge);
-        return holder.heldFor < atLeast || holder.xidAge <= (writer ? 1 : 0);
+
+        return holder.heldFor < atLeast || holder.xidAge <= (holder.ownsId() ? 1 : 0);
     });
     return holders;
 }

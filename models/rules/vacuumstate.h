@@ -26,6 +26,10 @@ const PartitionStats* deadestPartition(const TableStats& table);
 /// Whether the table has been watched for two autovacuum rounds without its dead tuples falling.
 bool outlastedAutovacuum(const History& history, const TableStats& table);
 
+QString describeHolder(const HorizonHolder& holder);
+/// What ending it would free.
+QString describeRelease(const HorizonHolder& holder, const Horizon& horizon);
+
 /// Holders that have stayed put while others wrote, oldest first.
 std::vector<HorizonHolder> lastingHolders(const Sample& sample, Seconds atLeast);
 

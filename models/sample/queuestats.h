@@ -2,6 +2,8 @@
 
 #include "models/sample/reading.h"
 
+#include <QStringList>
+
 #include <tuple>
 #include <vector>
 
@@ -28,6 +30,53 @@ struct GroupDepth {
     qint64 deepestPartReady = 0;
 };
 
+/// What the jobs' own timestamps tell, where finished jobs stay. "Earlier" is the half hour before.
+struct QueueActivity {
+    std::optional<Seconds> sinceLastStart;
+    std::optional<Seconds> runTime;
+    std::optional<Seconds> earlierRunTime;
+    std::optional<double> earlierArrivalRate;
+    qint64 finishedLastMinute = 0;
+    qint64 failedLastMinute = 0;
+    double earlierFailuresPerMinute = 0;
+};
+
+/// Ready jobs that a policy keeps behind another job.
+struct HeldKey {
+    QString policy;
+    QString key;
+    QString blockingJob;
+    QString blockingState;
+    qint64 held = 0;
+    /// No ready job of the queue is free of this or another key.
+    bool holdsAll = false;
+};
+
+struct ErrorCount {
+    QString error;
+    qint64 jobs = 0;
+    qint64 lastMinute = 0;
+};
+
+/// The workers' fetch, run without its lock.
+struct FetchCost {
+    QString sql;
+    /// From a plain EXPLAIN.
+    QString plan;
+    bool sorts = false;
+    /// Rows that the planner expects to match.
+    double estimatedRows = 0;
+    /// Partitions that the plan reads, without their schema.
+    QStringList partitions;
+    qint64 rowsRead = 0;
+    qint64 buffers = 0;
+    Seconds time{};
+    bool timedOut = false;
+
+    /// By work done, which a busy server does not blur as it does time. A healthy fetch reads a handful of each.
+    bool isSlow() const { return timedOut || rowsRead >= 2000 || buffers >= 500; }
+};
+
 struct QueueStats {
     QueueId id;
     bool paused = false;
@@ -45,7 +94,20 @@ struct QueueStats {
     /// The rates come from the table's counters and include its other queues.
     bool ratesAreTableWide = false;
 
+    /// Running past their expiry, lease or heartbeat.
+    Count stuck;
+    Seconds longestOverdue{};
+    /// Ready jobs that retention deletes within the hour.
+    Count expiring;
+    Seconds firstExpiry{};
+    Reading<QueueActivity> activity;
+
     std::vector<GroupDepth> deepestGroups;
+    std::vector<HeldKey> heldKeys;
+    /// Commonest first.
+    std::vector<ErrorCount> errors;
+    /// Measured for a table's deepest queues only.
+    Reading<FetchCost> fetch;
 };
 
 } // namespace qs

@@ -28,6 +28,8 @@ struct Sample {
     Reading<std::vector<Session>> sessions;
     Reading<Horizon> horizon;
     Subtransactions subtransactions;
+    Reading<FreezeAge> freezeAge;
+    Reading<std::vector<ForcedGenericPlan>> genericPlans;
     /// False when the catalog could not be read, so that no tables does not mean no queues.
     bool discovered = false;
     std::vector<TableStats> tables;
@@ -40,6 +42,15 @@ struct Sample {
     {
         const auto found = std::find_if(queues.begin(), queues.end(), [&](const auto& each) { return each.id == id; });
         return found == queues.end() ? nullptr : &*found;
+    }
+
+    const Session* session(int pid) const
+    {
+        if (!sessions.isKnown())
+            return nullptr;
+        const auto found =
+            std::find_if(sessions->begin(), sessions->end(), [&](const auto& each) { return each.id.pid == pid; });
+        return found == sessions->end() ? nullptr : &*found;
     }
 
     const TableStats* table(const QString& name) const

@@ -48,6 +48,8 @@ struct Subtransactions {
     /// pg_subtrans page accesses.
     Rate slruAccesses;
     Rate slruDiskReads;
+    /// Over ten seconds. Savepoints alone cost about one; readers of an overflowed transaction's rows cost many.
+    Rate accessesPerTransaction;
 };
 
 enum class HolderKind { Transaction, Query, PreparedTransaction, ReplicationSlot, StandbyFeedback };
@@ -60,6 +62,8 @@ struct HorizonHolder {
     /// By the server's clock where it records a start, else how long it has been seen not to move.
     Seconds heldFor{};
     std::optional<Session> session;
+
+    bool ownsId() const { return kind == HolderKind::PreparedTransaction || (session && session->xidAge == xidAge); }
 };
 
 struct Horizon {
@@ -67,6 +71,19 @@ struct Horizon {
     std::vector<HorizonHolder> holders;
 
     qint64 xidAge() const { return holders.empty() ? 0 : holders.front().xidAge; }
+};
+
+/// The table, or other database, with the oldest unfrozen transaction id.
+struct FreezeAge {
+    QString name;
+    qint64 age = 0;
+    bool isDatabase = false;
+};
+
+struct ForcedGenericPlan {
+    QString where;
+    /// The statement that undoes it.
+    QString reset;
 };
 
 struct ServerInfo {
@@ -81,7 +98,8 @@ struct ServerInfo {
     Seconds autovacuumNap{};
     int autovacuumWorkers = 0;
     int autovacuumWorkersBusy = 0;
-    Rate transactionIds;
+    /// Those that ordinary roles may use.
+    int connectionSlots = 0;
 };
 
 } // namespace qs

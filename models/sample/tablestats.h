@@ -2,6 +2,8 @@
 
 #include "models/sample/reading.h"
 
+#include <QHash>
+
 #include <vector>
 
 namespace qs {
@@ -19,15 +21,91 @@ struct VacuumProgress {
 struct PartitionStats {
     RelationId oid = 0;
     QString name;
+    QString bareName;
     qint64 liveTuples = 0;
     qint64 deadTuples = 0;
     /// Dead tuples at which autovacuum takes it, with the table's own options applied.
     qint64 vacuumThreshold = 0;
     bool autovacuumEnabled = true;
     qint64 vacuumCount = 0;
+    qint64 rowsRead = 0;
+    qint64 rowsChanged = 0;
     std::optional<Seconds> sinceVacuum;
     std::optional<Seconds> sinceAnalyze;
     std::optional<VacuumProgress> vacuum;
+};
+
+enum class IndexFit { Unrelated, WrongShape, Invalid, Serves };
+
+struct IndexStats {
+    RelationId partition = 0;
+    QString name; ///< with its schema
+    QString bareName;
+    /// "(name, priority DESC) WHERE …"
+    QString shape;
+    /// How it stands to the fetch.
+    IndexFit fit = IndexFit::Unrelated;
+    bool valid = true;
+    bool building = false;
+    qint64 bytes = 0;
+    std::optional<qint64> expectedBytes;
+    qint64 scans = 0;
+
+    double bloat() const
+    {
+        return expectedBytes ? static_cast<double>(bytes) / static_cast<double>(*expectedBytes) : 0;
+    }
+    bool isBloated() const { return valid && bytes >= (2 << 20) && bloat() >= 5; }
+};
+
+/// A process that takes a table's jobs, from the library's registry or from its sessions.
+struct Consumer {
+    QString name;
+    QString queues;
+    int connections = 0;
+    bool listens = false;
+    std::optional<Seconds> sinceFetch;
+    std::optional<Seconds> sinceEnqueue;
+    /// Polls at which it was seen to have fetched anew.
+    int fetchSightings = 0;
+    Seconds watchedFor{};
+    /// From a registry only.
+    std::optional<Seconds> sinceHeartbeat;
+    bool heartbeatMissed = false;
+};
+
+/// Periodic work of the library itself.
+struct Chore {
+    QString name;
+    Seconds silentFor{};
+    Seconds allowed{};
+    /// The queue whose jobs wait for it, if there is one.
+    QString queue;
+    /// The query that found it.
+    QString sql;
+};
+
+/// Rows that others read for each row that they change.
+struct ReadLoad {
+    double readPerSecond = 0;
+    double changedPerSecond = 0;
+    /// The likeliest statement, from pg_stat_statements.
+    QString statement;
+
+    double readPerChange() const { return readPerSecond / std::max(changedPerSecond, 1.0); }
+    bool isHeavy() const { return readPerSecond >= 20'000 && changedPerSecond > 0 && readPerChange() >= 1000; }
+};
+
+/// What a table's description says, for advice and for SQL to paste.
+struct TableSql {
+    /// By placeholder: table, queue, ready, running and so on.
+    QHash<QString, QString> pieces;
+    /// The shape of the index that the fetch needs; empty where its order is not known.
+    QString wantedIndex;
+    /// A condition for the unfinished rows that an index can use.
+    QString unfinished;
+    /// How often a consumer fetches even when idle, where the library fixes that.
+    std::optional<Seconds> fetchEvery;
 };
 
 /// A queue table, summed over its partitions.
@@ -45,6 +123,16 @@ struct TableStats {
 
     /// Why its rows cannot be read; empty when they can.
     QString error;
+    bool isLocked = false;
+    std::vector<int> lockHolders;
+    /// Sessions whose latest statement names it.
+    std::vector<int> sessionPids;
+
+    TableSql sql;
+    Reading<std::vector<IndexStats>> indexes;
+    Reading<std::vector<Consumer>> consumers;
+    Reading<std::vector<Chore>> chores;
+    Reading<ReadLoad> readLoad;
 };
 
 } // namespace qs

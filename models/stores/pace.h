@@ -3,6 +3,8 @@
 #include "models/sample/units.h"
 
 #include <algorithm>
+#include <condition_variable>
+#include <stop_token>
 
 namespace qs {
 
@@ -31,6 +33,15 @@ private:
     Seconds m_spentAt{};
     Seconds m_notBefore{};
 };
+
+/// Returns whether to go on.
+inline bool sleepUnlessStopped(const std::stop_token& stop, Seconds span)
+{
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, span, [] { return false; });
+    return !stop.stop_requested();
+}
 
 /// A clock that the user cannot set.
 inline Seconds steadyNow()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/sample/jobs.h"
 #include "models/sample/sample.h"
 
 namespace qs {
@@ -12,6 +13,12 @@ public:
 
     /// Connects if need be and polls once. Failures are part of the sample.
     virtual Sample poll() = 0;
+
+    /// Waits for the next poll, looking out meanwhile for what is too brief for a poll to see.
+    virtual void rest(Seconds length) = 0;
+
+    /// Answers the Jobs page; throws an Error if it cannot.
+    virtual JobPage browse(const JobQuery& query) = 0;
 };
 
 } // namespace qs

@@ -8,6 +8,8 @@ SELECT split_part(current_setting('server_version'), ' ', 1) AS version,
        current_setting('track_counts')::bool AS track_counts,
        extract(epoch FROM current_setting('autovacuum_naptime')::interval) AS nap,
        current_setting('autovacuum_max_workers') AS autovacuum_workers,
+       current_setting('max_connections')::int - current_setting('superuser_reserved_connections')::int
+           - coalesce(current_setting('reserved_connections', true)::int, 0) AS connection_slots,
        pg_snapshot_xmax(pg_current_snapshot()) AS next_xid,
        concat_ws('/', extract(epoch FROM pg_postmaster_start_time()), pg_is_in_recovery(),
                  extract(epoch FROM pg_stat_get_db_stat_reset_time(d.oid))) AS epoch

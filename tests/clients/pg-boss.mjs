@@ -43,9 +43,20 @@ const scenarios = {
     await boss.fail('emails', ids.slice(5, 7), new Error('mailbox full'))
   },
 
+  // One failed job in front of others with its key. Prints its id.
+  async freeze() {
+    const boss = await start()
+    await boss.createQueue('invoices', { policy: 'key_strict_fifo', retryLimit: 0 })
+    for (let n = 0; n < 10; n++) await boss.send('invoices', { n }, { singletonKey: 'customer-42' })
+    const [job] = await boss.fetch('invoices')
+    await boss.fail('invoices', job.id)
+    if ((await boss.fetch('invoices')).length > 0) throw new Error('the key is not frozen')
+    console.log(job.id)
+  },
+
   // Bursts that drain, delayed jobs, retries, and workers that scale down when idle.
   async healthy() {
-    const boss = await start({ supervise: true, schedule: true })
+    const boss = await start({ supervise: true, schedule: true, instanceHeartbeatSeconds: 5 })
     const extra = await start({ application_name: 'burst-worker' })
     await boss.createQueue('emails', { retryLimit: 3, retryDelay: 1 })
     await boss.createQueue('reports', { partition: true })

@@ -57,6 +57,12 @@ std::unique_ptr<PgServer> startServer(const QStringList& settings, int major)
     return std::make_unique<PgServer>(PgServer::Setup{installedServers()[major], settings, true});
 }
 
+std::unique_ptr<PgServer> startStandby(const PgServer& primary, const QStringList& settings)
+{
+    return std::make_unique<PgServer>(
+        PgServer::Setup{installedServers().last(), settings, true, primary.url("postgres")});
+}
+
 void stopServers()
 {
     sharedServers.clear();

@@ -11,6 +11,7 @@ int newestMajor();
 
 /// A server of the test's own, for when it changes or stops one.
 std::unique_ptr<PgServer> startServer(const QStringList& settings = {}, int major = newestMajor());
+std::unique_ptr<PgServer> startStandby(const PgServer& primary, const QStringList& settings = {});
 /// Stops the servers that databases share.
 void stopServers();
 

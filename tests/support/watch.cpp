@@ -42,7 +42,8 @@ bool Watch::until(const std::function<bool()>& condition, Seconds limit)
     while (!condition()) {
         if (steadyNow() > deadline)
             return false;
-        QTest::qWait(static_cast<int>(toMilliseconds(pollInterval).count()));
+        m_store->rest(pollInterval);
+        QCoreApplication::processEvents();
         poll();
     }
     return true;

@@ -52,8 +52,8 @@ LaneChart::LaneChart(QCustomPlot* plot, const LaneSpec& spec, bool showsTimes)
     axis(QCPAxis::atBottom)->setTickLabels(showsTimes);
 
     // Last to first, so that the line the lane is about is drawn on top.
-    for (auto each = spec.lines.rbegin(); each != spec.lines.rend(); ++each) {
-        const LineSpec& line = *each;
+    for (size_t i = spec.lines.size(); i-- > 0;) {
+        const LineSpec& line = spec.lines[i];
         QCPGraph* graph =
             plot->addGraph(axis(QCPAxis::atBottom), axis(line.onRight ? QCPAxis::atRight : QCPAxis::atLeft));
         // Series::over has thinned the points already, and adaptive sampling loses peaks beside gaps.

@@ -64,6 +64,7 @@ void DepthReader::read(PgConnection& connection, const QueueTable& table, TableS
         else
             m_failure = "permission denied";
     } catch (const SqlError& error) {
+        stats.isLocked = error.isLockTimeout();
         m_failure = error.isLockTimeout() ? "the table is locked" : error.message();
     }
     if (figures.empty())
@@ -137,6 +138,7 @@ QueueFigures DepthReader::count(PgConnection& connection, const QueueTable& tabl
                   [&](const auto& entry) { return m_listIsComplete || now - entry.second > drainedQueueStay; });
 
     QueueFigures figures;
+    m_pages = size.pages;
     if (size.pages <= smallTablePages)
         addScan(m_scan.ask(connection, [&] { return scanTable(connection, table); }), table, figures);
     else

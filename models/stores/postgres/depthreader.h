@@ -14,6 +14,9 @@ public:
     /// Adds the table's queues to the sample, with unknown figures if they cannot be read.
     void read(PgConnection& connection, const QueueTable& table, TableStats& stats, Sample& sample);
 
+    /// Whether a question that no index serves is affordable.
+    bool isScannable() const { return m_pages <= scannablePages; }
+
     /// Up to here one scan answers everything at each poll; 20 MB.
     static constexpr qint64 smallTablePages = 2500;
     /// Up to here a rarer scan answers what no index does; 100 MB.
@@ -43,6 +46,7 @@ private:
     /// Where nothing lists the queues, one that has drained stays for a while instead of flickering.
     std::map<QString, Seconds> m_lastSeen;
     QString m_failure;
+    qint64 m_pages = 0;
 
     Question<QueueFigures> m_scan{0.01};
     Question<QueueFigures> m_rareScan{0.005, 5s};

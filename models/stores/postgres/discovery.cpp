@@ -107,6 +107,7 @@ QueueTable describeTable(const Catalog& catalog, const CatalogTable& found, cons
         .name = row.text("name"),
         .bareName = row.text("relname"),
         .layout = system.layoutFor([&](const auto& needs) { return hasColumns(catalog, found, needs); }),
+        .columns = found.columnTypes.keys(),
         .readable = row.flag("schema_usable") && row.flag("selectable"),
         .missingGrant = missingGrant(catalog, row, system, role),
     };
@@ -123,6 +124,11 @@ Statement aboutPartitions(const QString& file, const std::vector<RelationId>& ta
     for (const RelationId oid : tables)
         oids << QString::number(oid);
     return {sqlFile(file, {{"partitions", sqlFile("postgres/partitions")}}), {arrayParameter(oids)}};
+}
+
+QString QueueTable::inQueue(const QString& queue) const
+{
+    return queueCondition(layout.expression(Part::Queue, {}), queue, queue == bareName);
 }
 
 Statement QueueTable::aboutPartitions(const QString& file) const

@@ -15,12 +15,15 @@ struct QueueTable {
     QString name;
     QString bareName;
     Layout layout;
+    QStringList columns;
     bool readable = false;
     /// What the role lacks to read this table and the tables beside it; empty when nothing.
     QString missingGrant;
 
     /// The queue that a row's queue value stands for. Rows with none go by the table's name.
     QueueId queueId(const QString& value) const { return {system, name, value.isEmpty() ? bareName : value}; }
+    /// The condition for the rows of one queue.
+    QString inQueue(const QString& queue) const;
     /// A statement that takes this table's partitions as {partitions}.
     Statement aboutPartitions(const QString& file) const;
 };

@@ -89,9 +89,12 @@ QueueFigures IndexProbe::count(const QStringList& queues)
         if (!m_table.layout.has(state))
             continue;
         const QString rows = probeRows(m_table.layout.expression(state, {}), {});
-        const auto member = state == Part::Running ? &QueueStats::running : &QueueStats::failed;
-        for (const auto& [name, counted] : run(tallyTaken(m_table, state, rows), queues).value_or(Counted()).figures)
-            figures[name].*member = counted.*member;
+        for (const auto& [name, counted] : run(tallyTaken(m_table, state, rows), queues).value_or(Counted()).figures) {
+            mergeFigures(figures[name], state == Part::Failed ? QueueStats{.failed = counted.failed}
+                                                              : QueueStats{.running = counted.running,
+                                                                           .stuck = counted.stuck,
+                                                                           .longestOverdue = counted.longestOverdue});
+        }
     }
     for (auto& [name, queue] : figures) {
         forgetEmptyBound(queue.ready);

@@ -27,7 +27,11 @@ QueueFigures samplePages(PgConnection& connection, const QueueTable& table, qint
                                       .scheduled = scaled(seen.scheduled),
                                       .running = scaled(seen.running),
                                       .failed = scaled(seen.failed),
-                                      .oldestReady = seen.ready.value() > 0 ? seen.oldestReady : Age()};
+                                      .oldestReady = seen.ready.value() > 0 ? seen.oldestReady : Age(),
+                                      .stuck = scaled(seen.stuck),
+                                      .longestOverdue = seen.longestOverdue,
+                                      .expiring = scaled(seen.expiring),
+                                      .firstExpiry = seen.firstExpiry};
     }
     return figures;
 }

@@ -2,6 +2,8 @@
 
 #include "models/sample/format.h"
 
+#include "models/stores/postgres/jobbrowser.h"
+
 #include <span>
 
 namespace qs {
@@ -15,6 +17,8 @@ Sample PgStore::poll()
 {
     Sample sample;
     try {
+        if (!m_lostWhileResting.isEmpty())
+            throw ConnectionError(std::exchange(m_lostWhileResting, {}));
         if (!m_connection)
             connect();
         read(sample);
@@ -55,6 +59,7 @@ void PgStore::read(Sample& sample)
         return std::none_of(tables.begin(), tables.end(), [&](const auto& table) { return table.oid == entry.first; });
     });
 
+    readRareSettings(tables, sample);
     m_tableStats.read(*m_connection, tables, sample);
     for (size_t i = 0; i < tables.size(); ++i)
         readTable(tables[i], sample.tables[i], sample);
@@ -74,24 +79,102 @@ void PgStore::readServer(Sample& sample)
         sample = {};
         m_server.read(*m_connection, sample);
     }
+
+    Subtransactions& seen = sample.subtransactions;
+    const auto glimpsed = std::exchange(m_glimpsedOverflow, {});
+    if (seen.overflowed.isKnown() && seen.overflowed->empty() && !glimpsed.empty()) {
+        seen.overflowed = decltype(seen.overflowed)::exact(glimpsed);
+        seen.deepest = Count::atLeast(subtransactionLimit + 1);
+    }
+    // Traffic shows savepoints, not overflow. Whether there is one takes a closer look.
+    m_huntsOverflow = seen.overflowed.isKnown() && seen.slruAccesses.valueOr(0) >= subtransactionLimit / 2.0;
+}
+
+void PgStore::readRareSettings(const std::vector<QueueTable>& tables, Sample& sample)
+{
+    sample.freezeAge = m_freezeAge.ask(*m_connection, [&] {
+        const PgRow row = m_connection->read({sqlFile("postgres/freeze_age")}).at(0);
+        return FreezeAge{row.text("name"), row.integer("age"), row.flag("is_database")};
+    });
+    sample.genericPlans = m_genericPlans.ask(*m_connection, [&] {
+        QStringList oids;
+        for (const QueueTable& table : tables)
+            oids << QString::number(table.oid);
+        std::vector<ForcedGenericPlan> found;
+        for (const PgRow& row : m_connection->read({sqlFile("postgres/generic_plans"), {arrayParameter(oids)}}))
+            found.push_back({row.text("place"), row.text("reset")});
+        return found;
+    });
+    if (!sample.freezeAge.isKnown())
+        sample.blindSpots.push_back({"transaction id age", sample.freezeAge.reason()});
+    if (!sample.genericPlans.isKnown())
+        sample.blindSpots.push_back({"plan_cache_mode", sample.genericPlans.reason()});
+}
+
+void PgStore::rest(Seconds length)
+{
+    const Seconds end = steadyNow() + length;
+    const auto doubtsConsumer = [&] {
+        return std::any_of(m_tables.begin(), m_tables.end(),
+                           [](const auto& entry) { return entry.second.consumers.hasSilentListener(); });
+    };
+    while (m_connection && (m_huntsOverflow || doubtsConsumer()) && m_glances.isDue(steadyNow())) {
+        const Seconds step = m_huntsOverflow ? 25ms : 100ms;
+        if (steadyNow() + step > end || !sleepUnlessStopped(m_stop, step))
+            break;
+        try {
+            glance();
+        } catch (const SqlError&) {
+            break; // the next poll reports it
+        } catch (const ConnectionError& error) {
+            m_connection.reset();
+            m_lostWhileResting = error.message();
+            return;
+        }
+    }
+    sleepUnlessStopped(m_stop, end - steadyNow());
+}
+
+void PgStore::glance()
+{
+    const Seconds before = m_connection->serverTime();
+    const auto sessions = sessionsFromRows(m_connection->read(sessionsStatement(m_connection->serverVersion())));
+    m_glances.spend(m_connection->serverTime() - before, steadyNow());
+    for (auto& entry : m_tables)
+        entry.second.consumers.observe(sessions);
+    if (m_huntsOverflow) {
+        std::copy_if(sessions.begin(), sessions.end(), std::back_inserter(m_glimpsedOverflow),
+                     [](const Session& session) { return session.overflowed; });
+        m_huntsOverflow = m_glimpsedOverflow.empty();
+    }
+}
+
+JobPage PgStore::browse(const JobQuery& query)
+{
+    if (!m_connection)
+        connect();
+    for (const QueueTable& table : discoverQueueTables(*m_connection, m_systems, {}).tables) {
+        if (table.name == query.queue.table)
+            return browseJobs(*m_connection, table, query);
+    }
+    throw Error(say("%1 is no longer there", query.queue.table));
 }
 
 void PgStore::readTable(const QueueTable& table, TableStats& stats, Sample& sample)
 {
     TableState& state = m_tables[table.oid];
     const size_t first = sample.queues.size();
+    // Our own scans must not be taken for the application's.
+    const qint64 readBefore = m_connection->rowsRead();
+    m_connection->countRowsReadFrom(table.aboutPartitions("postgres/own_reads"));
     state.depth.read(*m_connection, table, stats, sample);
     const std::span queues = std::span(sample.queues).subspan(first);
 
-    const bool anyReady =
-        std::any_of(queues.begin(), queues.end(), [](const auto& queue) { return queue.ready.valueOr(0) > 0; });
-    if (!anyReady || !table.layout.has(Part::Group))
-        return;
-    const auto& groups = state.groups.ask(*m_connection, [&] { return readDeepestGroups(*m_connection, table); });
-    for (QueueStats& queue : queues) {
-        if (groups.isKnown() && groups->contains(queue.id))
-            queue.deepestGroups = groups->at(queue.id);
-    }
+    state.consumers.update(table, sample, stats);
+    state.causes.read(*m_connection, table, state.depth.isScannable(), queues, stats, sample.blindSpots);
+
+    m_connection->countRowsReadFrom({});
+    state.readLoad.update(*m_connection, table, m_connection->rowsRead() - readBefore, stats);
 }
 
 void PgStore::startEpoch()

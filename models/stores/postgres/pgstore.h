@@ -1,7 +1,9 @@
 #pragma once
 
+#include "models/stores/postgres/causereader.h"
+#include "models/stores/postgres/consumertracker.h"
 #include "models/stores/postgres/depthreader.h"
-#include "models/stores/postgres/groupreader.h"
+#include "models/stores/postgres/readloadmeter.h"
 #include "models/stores/postgres/serverprobe.h"
 #include "models/stores/postgres/tablestatsprobe.h"
 #include "models/stores/store.h"
@@ -16,17 +18,24 @@ public:
     PgStore(ConnectionSpec spec, std::vector<SystemDescription> systems, std::stop_token stop = {});
 
     Sample poll() override;
+    void rest(Seconds length) override;
+    JobPage browse(const JobQuery& query) override;
 
 private:
     struct TableState {
         DepthReader depth;
-        Question<GroupsByQueue> groups{0.002, 2s};
+        CauseReader causes;
+        ConsumerTracker consumers;
+        ReadLoadMeter readLoad;
     };
 
     void connect();
     void read(Sample& sample);
     void readServer(Sample& sample);
     void readTable(const QueueTable& table, TableStats& stats, Sample& sample);
+    void readRareSettings(const std::vector<QueueTable>& tables, Sample& sample);
+    /// One quick look at the sessions between polls.
+    void glance();
     void startEpoch();
 
     ConnectionSpec m_spec;
@@ -34,11 +43,17 @@ private:
     std::stop_token m_stop;
     std::unique_ptr<PgConnection> m_connection;
 
+    QString m_lostWhileResting;
     int m_epoch = 0;
     QString m_serverEpoch;
     Seconds m_clockOffset{};
 
     Question<Discovery> m_discovery{0.005};
+    Question<FreezeAge> m_freezeAge{0.001, 5s};
+    Question<std::vector<ForcedGenericPlan>> m_genericPlans{0.001, 5s};
+    Pace m_glances{0.005};
+    bool m_huntsOverflow = false;
+    std::vector<Session> m_glimpsedOverflow;
     ServerProbe m_server;
     TableStatsProbe m_tableStats;
     std::map<RelationId, TableState> m_tables;

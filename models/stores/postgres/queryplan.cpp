@@ -17,6 +17,18 @@ void flattenPlan(const QJsonObject& node, int depth, QueryPlan& plan)
 
 } // namespace
 
+QString planText(const QueryPlan& plan)
+{
+    QStringList lines;
+    for (const PlanNode& node : plan) {
+        lines << QString(node.depth * qsizetype(2), ' ') + node.type +
+                     (node.index.isEmpty() ? "" : " using " + node.index) +
+                     (node.relation.isEmpty() ? "" : " on " + node.relation) +
+                     QString(" (rows=%1)").arg(node.rows, 0, 'f', 0);
+    }
+    return lines.join('\n');
+}
+
 Statement explain(const Statement& statement)
 {
     return {"EXPLAIN (FORMAT JSON) " + statement.sql, statement.parameters};

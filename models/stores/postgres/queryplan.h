@@ -24,5 +24,7 @@ using QueryPlan = std::vector<PlanNode>;
 /// The statement that plans this one without running it.
 Statement explain(const Statement& statement);
 QueryPlan planFromRows(const PgRows& rows);
+/// One indented line for each step.
+QString planText(const QueryPlan& plan);
 
 } // namespace qs

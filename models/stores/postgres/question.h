@@ -29,6 +29,9 @@ public:
         return m_answer;
     }
 
+    /// Drops an answer that no longer holds, without asking any sooner.
+    void forget() { m_answer = Reading<T>::unavailable("not read yet"); }
+
 private:
     Pace m_pace;
     Reading<T> m_answer = Reading<T>::unavailable("not read yet");

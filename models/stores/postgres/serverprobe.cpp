@@ -25,6 +25,7 @@ ServerInfo serverFromRow(const PgRow& row, int versionNumber)
         .autovacuumOn = row.flag("autovacuum"),
         .autovacuumNap = row.seconds("nap").value_or(0s),
         .autovacuumWorkers = row.smallInteger("autovacuum_workers"),
+        .connectionSlots = row.smallInteger("connection_slots"),
     };
 }
 
@@ -60,7 +61,7 @@ Statement sessionsStatement(int serverVersion)
                                                                               : "postgres/subtransactions_13")}})};
 }
 
-Session sessionFromRow(const PgRow& row)
+static Session sessionFromRow(const PgRow& row)
 {
     Session session{
         .id = {row.smallInteger("pid"), row.integer("started")},
@@ -88,6 +89,13 @@ Session sessionFromRow(const PgRow& row)
     return session;
 }
 
+std::vector<Session> sessionsFromRows(const PgRows& rows)
+{
+    std::vector<Session> sessions;
+    std::transform(rows.begin(), rows.end(), std::back_inserter(sessions), sessionFromRow);
+    return sessions;
+}
+
 QString ServerProbe::read(PgConnection& connection, Sample& sample)
 {
     const int version = connection.serverVersion();
@@ -100,9 +108,7 @@ QString ServerProbe::read(PgConnection& connection, Sample& sample)
     const Answer& server = answers[0];
     const Answer& sessionRows = answers[1];
 
-    std::vector<Session> sessions;
-    for (const PgRow& row : sessionRows.rows)
-        sessions.push_back(sessionFromRow(row));
+    const std::vector<Session> sessions = sessionsFromRows(sessionRows.rows);
     if (sessionRows.error) {
         sample.sessions = decltype(sample.sessions)::unavailable(sessionRows.error->message());
         sample.blindSpots.push_back({"sessions", sessionRows.error->message()});
@@ -123,7 +129,11 @@ QString ServerProbe::read(PgConnection& connection, Sample& sample)
     }
     const PgRow& row = server.rows.at(0);
     ServerInfo info = serverFromRow(row, version);
-    info.transactionIds = m_transactionIds.add(row.integer("next_xid"), steadyNow());
+    const Rate ids = m_recentIds.add(row.integer("next_xid"), steadyNow());
+    const Rate accesses =
+        answers[2].rows.empty() ? Rate() : m_recentAccesses.add(answers[2].rows[0].integer("accesses"), steadyNow());
+    if (ids.isKnown() && accesses.isKnown())
+        sample.subtransactions.accessesPerTransaction = Rate::estimate(accesses.value() / std::max(ids.value(), 1.0));
     for (const Session& session : sessions)
         info.autovacuumWorkersBusy += session.backendType == u"autovacuum worker" ? 1 : 0;
     if (!info.seesAllSessions) {
@@ -204,8 +214,9 @@ void ServerProbe::readHorizon(const Answer& sessions, const std::vector<std::pai
                 {kind, row.text("name"), row.integer("xid_age"), row.seconds("held_for").value_or(seen)});
         }
     }
-    std::sort(horizon.holders.begin(), horizon.holders.end(), [](const auto& a, const auto& b) {
-        return std::tie(a.xidAge, a.heldFor) > std::tie(b.xidAge, b.heldFor);
+    std::sort(horizon.holders.begin(), horizon.holders.end(), [](const HorizonHolder& a, const HorizonHolder& b) {
+        // Among equals the id's owner comes first: the others only inherited its age.
+        return std::tuple(a.xidAge, a.ownsId(), a.heldFor) > std::tuple(b.xidAge, b.ownsId(), b.heldFor);
     });
     sample.horizon = {horizon, quality};
     m_heldSince = heldSince;

@@ -20,7 +20,8 @@ private:
     void readSubtransactions(const Answer& traffic, int version, Sample& sample);
     void readHorizon(const Answer& sessions, const std::vector<std::pair<HolderKind, Answer>>& others, Sample& sample);
 
-    RateMeter m_transactionIds{0s};
+    RateMeter m_recentIds;
+    RateMeter m_recentAccesses;
     RateMeter m_slruAccesses{0s};
     RateMeter m_slruDiskReads{0s};
     /// When each holder was first seen at its present transaction id.
@@ -28,6 +29,6 @@ private:
 };
 
 Statement sessionsStatement(int serverVersion);
-Session sessionFromRow(const PgRow& row);
+std::vector<Session> sessionsFromRows(const PgRows& rows);
 
 } // namespace qs

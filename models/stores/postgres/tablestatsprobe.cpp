@@ -11,11 +11,14 @@ PartitionStats partitionFromRow(const PgRow& row, const PgRows& vacuums)
     PartitionStats partition{
         .oid = static_cast<RelationId>(row.integer("oid")),
         .name = row.text("name"),
+        .bareName = row.text("relname"),
         .liveTuples = row.integer("live"),
         .deadTuples = row.integer("dead"),
         .vacuumThreshold = row.integer("threshold"),
         .autovacuumEnabled = row.flag("autovacuum"),
         .vacuumCount = row.integer("vacuums"),
+        .rowsRead = row.integer("read"),
+        .rowsChanged = row.integer("updated") + row.integer("deleted"),
         .sinceVacuum = row.seconds("since_vacuum"),
         .sinceAnalyze = row.seconds("since_analyze"),
     };

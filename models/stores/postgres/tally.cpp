@@ -15,6 +15,14 @@ QString dueExpression(const WaitingKind& kind)
                "(" + kind.dueAt + ")::timestamptz", kind.isDue);
 }
 
+QString dueOfAnyKind(const Layout& layout)
+{
+    QString due = "CASE";
+    for (const WaitingKind& kind : layout.waitingKinds())
+        due += say(" WHEN %1 THEN %2", kind.where, dueExpression(kind));
+    return due + " END";
+}
+
 QString tally(const QueueTable& table, const QString& rows, const SqlPieces& counted)
 {
     SqlPieces pieces = rowPieces(table);
@@ -24,9 +32,23 @@ QString tally(const QueueTable& table, const QString& rows, const SqlPieces& cou
                    {"running", "false"},
                    {"failed", "false"},
                    {"created_at", "NULL"},
-                   {"started_at", "NULL"}});
+                   {"started_at", "NULL"},
+                   {"finished_at", "NULL"},
+                   {"stuck_at", "NULL"},
+                   {"expires_at", "NULL"}});
     pieces.insert(counted);
     return sqlFile("postgres/tally", pieces);
+}
+
+QueueActivity activityFromTally(const PgRow& row)
+{
+    return {.sinceLastStart = row.seconds("since_last_start"),
+            .runTime = row.seconds("run_time"),
+            .earlierRunTime = row.seconds("earlier_run_time"),
+            .earlierArrivalRate = row.number("earlier_arrival_rate"),
+            .finishedLastMinute = row.integer("finished_last_minute"),
+            .failedLastMinute = row.integer("failed_last_minute"),
+            .earlierFailuresPerMinute = row.number("earlier_failures_per_minute").value_or(0)};
 }
 
 template <typename T>
@@ -41,12 +63,13 @@ void keepBetter(Reading<T>& into, const Reading<T>& other)
     const bool otherIsNewer = other.readAt() >= into.readAt();
     const Reading<T>& newer = otherIsNewer ? other : into;
     const Reading<T>& older = otherIsNewer ? into : other;
-    const bool together = newer.readAt() - older.readAt() < 1s;
+    const bool together = newer.readAt() - older.readAt() < 3s;
     const auto disproves = [](const Reading<T>& bound, const Reading<T>& figure) {
         return bound.quality() == Quality::AtLeast && bound.value() > figure.value();
     };
-    const bool keepOlder = (older.quality() < newer.quality() && !disproves(newer, older)) ||
-                           (together && !newer.isExact() && disproves(older, newer));
+    const bool keepOlder =
+        (older.quality() < newer.quality() && (!disproves(newer, older) || (together && older.isExact()))) ||
+        (together && !newer.isExact() && disproves(older, newer));
     into = Reading<T>(keepOlder ? older : newer);
 }
 
@@ -60,7 +83,15 @@ SqlPieces rowPieces(const QueueTable& table)
             {"alias", quoteIdentifier(table.bareName)},
             {"queue", queue},
             {"in_queue", layout.has(Part::Queue) ? queue + "::text = qs_queue" : "true"},
-            {"ready", readyCondition(layout)}};
+            {"ready", readyCondition(layout)},
+            {"due", dueOfAnyKind(layout)},
+            {"running", layout.expression(Part::Running, "false")},
+            {"failed", layout.expression(Part::Failed, "false")},
+            {"started_at", layout.expression(Part::StartedAt, "NULL")},
+            {"finished_at", layout.expression(Part::FinishedAt, "NULL")},
+            {"group", layout.expression(Part::Group, "NULL")},
+            {"subgroup", layout.expression(Part::Subgroup, "NULL")},
+            {"error", layout.expression(Part::Error, "NULL")}};
 }
 
 QString readyCondition(const Layout& layout)
@@ -74,15 +105,16 @@ QString readyCondition(const Layout& layout)
 QString tallyEverything(const QueueTable& table, const QString& rows)
 {
     const Layout& layout = table.layout;
-    QString due = "CASE";
-    for (const WaitingKind& kind : layout.waitingKinds())
-        due += say(" WHEN %1 THEN %2", kind.where, dueExpression(kind));
+
     return tally(table, rows,
-                 {{"due", due + " END"},
+                 {{"due", dueOfAnyKind(layout)},
                   {"running", layout.expression(Part::Running, "false")},
                   {"failed", layout.expression(Part::Failed, "false")},
                   {"created_at", layout.expression(Part::CreatedAt, "NULL")},
-                  {"started_at", layout.expression(Part::StartedAt, "NULL")}});
+                  {"started_at", layout.expression(Part::StartedAt, "NULL")},
+                  {"finished_at", layout.expression(Part::FinishedAt, "NULL")},
+                  {"stuck_at", layout.expression(Part::StuckAt, "NULL")},
+                  {"expires_at", layout.expression(Part::ExpiresAt, "NULL")}});
 }
 
 QString tallyWaiting(const QueueTable& table, const WaitingKind& kind, const QString& rows)
@@ -92,7 +124,9 @@ QString tallyWaiting(const QueueTable& table, const WaitingKind& kind, const QSt
 
 QString tallyTaken(const QueueTable& table, Part state, const QString& rows)
 {
-    return tally(table, rows, {{state == Part::Running ? "running" : "failed", "true"}});
+    if (state == Part::Failed)
+        return tally(table, rows, {{"failed", "true"}});
+    return tally(table, rows, {{"running", "true"}, {"stuck_at", table.layout.expression(Part::StuckAt, "NULL")}});
 }
 
 QueueStats figuresFromTally(const Layout& layout, const PgRow* row, Quality quality, Instant at)
@@ -111,10 +145,17 @@ QueueStats figuresFromTally(const Layout& layout, const PgRow* row, Quality qual
         queue.oldestReady = {0s, quality, at};
     else if (const auto oldest = row->seconds("oldest_ready"))
         queue.oldestReady = {*oldest, quality, at};
+    queue.stuck = count("stuck");
+    queue.expiring = count("expiring");
+    if (row) {
+        queue.longestOverdue = row->seconds("longest_overdue").value_or(0s);
+        queue.firstExpiry = row->seconds("first_expiry").value_or(0s);
+    }
     // Timestamps give rates only where finished jobs stay in the table.
     if (layout.has(Part::CreatedAt) && layout.has(Part::StartedAt)) {
         queue.jobsIn = rate("arrival_rate");
         queue.jobsOut = rate("start_rate");
+        queue.activity = {row ? activityFromTally(*row) : QueueActivity(), quality, at};
     }
     return queue;
 }
@@ -128,6 +169,14 @@ void mergeFigures(QueueStats& into, const QueueStats& other)
     keepBetter(into.oldestReady, other.oldestReady);
     keepBetter(into.jobsIn, other.jobsIn);
     keepBetter(into.jobsOut, other.jobsOut);
+    keepBetter(into.stuck, other.stuck);
+    keepBetter(into.expiring, other.expiring);
+    if (other.stuck.valueOr(0) > 0)
+        into.longestOverdue = std::max(into.longestOverdue, other.longestOverdue);
+    if (other.expiring.valueOr(0) > 0 && into.expiring.readAt() == other.expiring.readAt())
+        into.firstExpiry = other.firstExpiry;
+    if (other.activity.isKnown())
+        into.activity = other.activity;
 }
 
 void explainUnknowns(QueueStats& queue, const Layout& layout, const QString& why)

@@ -1,0 +1,115 @@
+#include "models/alerts/causes.h"
+
+namespace qs {
+
+namespace {
+
+struct Explanation {
+    QString cause;
+    /// Rules that it explains wherever the two meet.
+    QStringList always;
+    /// Rules that it explains only on the queues that it is shown to delay.
+    QStringList whereItDelays;
+};
+
+/// Likeliest first. A rule explains only rules that stand below it, so there is no cycle.
+const std::vector<Explanation>& explanations()
+{
+    static const QStringList backlog{"backlog-age", "backlog-growing", "jobs-expiring"};
+    static const QStringList stall = backlog + QStringList{"consumer-stalled", "under-capacity"};
+    static const std::vector<Explanation> table{
+        {"connection-lost"},
+        {"lock-blocked", stall + QStringList{"consumer-lost", "stuck-jobs", "connections-exhausted"}},
+        {"schedule-overdue", {}, stall},
+        {"head-of-line", backlog},
+        {"connections-exhausted", {"consumer-stalled"}},
+        {"stuck-jobs", {"consumer-stalled"}},
+        {"consumer-lost", backlog + QStringList{"under-capacity"}},
+        {"consumer-stalled", backlog + QStringList{"partition-backlog"}},
+        {"horizon-held", {"dead-tuples", "vacuum-behind"}, backlog},
+        {"vacuum-behind", {"dead-tuples"}, backlog},
+        {"stale-statistics", {}, backlog},
+        {"fetch-index", {}, backlog},
+        {"index-bloat", {}, backlog},
+        {"generic-plan", {"history-scan"}},
+        {"history-scan", {}, backlog},
+        {"subxact-overflow", {}, backlog},
+        {"partition-backlog", backlog},
+        {"under-capacity", backlog},
+    };
+    return table;
+}
+
+bool meet(const Finding& a, const Finding& b)
+{
+    if (a.subject.queue && b.subject.queue)
+        return a.subject.queue == b.subject.queue;
+    const auto tablesOf = [](const Finding& each) {
+        return each.subject.table.isEmpty() ? each.tables : QStringList{each.subject.table};
+    };
+    const QStringList first = tablesOf(a);
+    const QStringList second = tablesOf(b);
+    return first.isEmpty() || second.isEmpty() ||
+           std::any_of(first.begin(), first.end(), [&](const QString& table) { return second.contains(table); });
+}
+
+} // namespace
+
+int causeRank(const QString& rule)
+{
+    const auto& table = explanations();
+    return static_cast<int>(std::find_if(table.begin(), table.end(), [&](auto& each) { return each.cause == rule; }) -
+                            table.begin());
+}
+
+bool explains(const Alert& cause, const Alert& symptom)
+{
+    const auto rank = static_cast<size_t>(causeRank(cause.rule));
+    if (rank >= explanations().size() ||
+        (cause.finding.severity == Severity::Info && symptom.finding.severity > Severity::Info))
+        return false;
+    const Explanation& explanation = explanations()[rank];
+    if (explanation.always.contains(symptom.rule))
+        return meet(cause.finding, symptom.finding);
+    const auto& delayed = cause.finding.delays;
+    return explanation.whereItDelays.contains(symptom.rule) &&
+           std::find(delayed.begin(), delayed.end(), symptom.finding.subject.queue) != delayed.end();
+}
+
+void linkCauses(std::vector<Alert>& alerts)
+{
+    const auto openEnd =
+        std::stable_partition(alerts.begin(), alerts.end(), [](const Alert& alert) { return alert.isOpen(); });
+    std::stable_sort(alerts.begin(), openEnd, [](auto& a, auto& b) { return causeRank(a.rule) < causeRank(b.rule); });
+    const auto count = static_cast<size_t>(openEnd - alerts.begin());
+
+    // Causes come first by now, so each alert's root is known before its symptoms ask for it.
+    std::vector<size_t> rootOf(count);
+    std::vector<Severity> worstUnder(count);
+    std::vector<size_t> order(count);
+    for (size_t i = 0; i < count; ++i) {
+        alerts[i].causes.clear();
+        rootOf[i] = order[i] = i;
+        for (size_t cause = 0; cause < i; ++cause) {
+            if (!explains(alerts[cause], alerts[i]))
+                continue;
+            if (alerts[i].causes.empty())
+                rootOf[i] = rootOf[cause];
+            alerts[i].causes.push_back(alerts[cause].key());
+        }
+        worstUnder[rootOf[i]] = std::max(worstUnder[rootOf[i]], alerts[i].finding.severity);
+    }
+    std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
+        const auto weight = [&](size_t i) {
+            return std::tuple(!alerts[rootOf[i]].unconfirmed, worstUnder[rootOf[i]], count - rootOf[i]);
+        };
+        return weight(a) > weight(b);
+    });
+    std::vector<Alert> ordered;
+    ordered.reserve(count);
+    for (const size_t i : order)
+        ordered.push_back(std::move(alerts[i]));
+    std::move(ordered.begin(), ordered.end(), alerts.begin());
+}
+
+} // namespace qs

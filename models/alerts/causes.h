@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/alerts/alertbook.h"
+
+namespace qs {
+
+/// Whether the first finding can account for the second.
+bool explains(const Alert& cause, const Alert& symptom);
+
+/// Smaller for a likelier cause.
+int causeRank(const QString& rule);
+
+/// Gives each open alert its causes, and orders the open ones: each root cause, worst first, then its symptoms.
+void linkCauses(std::vector<Alert>& alerts);
+
+} // namespace qs

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "models/rules/rule.h"
+
+namespace qs {
+
+/// Whether workers are taking a queue's jobs.
+struct Uptake {
+    enum State { Unknown, Taking, Stalled };
+    State state = Unknown;
+    /// How long jobs have been ready with none taken.
+    Age idleFor;
+};
+
+/// Stalled once nothing has been taken for the limit.
+Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, const Patience& patience);
+
+/// The stall limit for a watch of this length. Workers poll, so there is a floor under it.
+Seconds stallLimit(const Patience& patience, Seconds usual = 30s);
+
+/// Where a backlog is heading.
+struct Forecast {
+    double growthPerSecond = 0;
+    /// Empty if it will not drain.
+    std::optional<Seconds> drainsIn;
+    /// "It drains in 4 min." or "It will not drain: …".
+    QString sentence;
+};
+
+std::optional<Forecast> forecastOf(const History& history, const QueueStats& queue);
+
+/// Completes a finding about a backlog: where it is heading, and what to do.
+void addOutlook(Finding& finding, const History& history, const QueueStats& queue);
+
+/// The queues whose fetch was measured slow; of one table, if it is named.
+std::vector<QueueId> slowQueues(const Sample& sample, const QString& table = {});
+/// Those that have an index that fits and use it, so that what slows them is what they wade through.
+std::vector<QueueId> queuesSlowedByDebris(const Sample& sample, const TableStats& table);
+
+/// Fills sql/evidence/NAME.sql for a subject: {in_queue}, {table_name} and the table's own pieces.
+QString evidenceSql(const QString& name, const Sample& sample, const Subject& subject);
+
+/// Judges each queue by a function that adds to the outcome.
+template <typename Judge>
+Outcome forEachQueue(const RuleInput& input, Judge judge)
+{
+    Outcome outcome;
+    for (const QueueStats& queue : input.sample().queues)
+        judge(queue, Subject::of(queue.id), outcome);
+    return outcome;
+}
+
+template <typename Judge>
+Outcome forEachTable(const RuleInput& input, Judge judge)
+{
+    Outcome outcome;
+    for (const TableStats& table : input.sample().tables)
+        judge(table, Subject::of(table), outcome);
+    return outcome;
+}
+
+} // namespace qs

@@ -1,0 +1,72 @@
+#include "models/rules/backlog.h"
+
+namespace qs {
+
+namespace {
+
+Seconds silenceOf(const Consumer& consumer)
+{
+    return std::min(consumer.sinceFetch.value_or(Seconds::max()), consumer.watchedFor);
+}
+
+bool hasStoppedFetching(const Consumer& consumer, const TableStats& table, const RuleInput& input)
+{
+    if (consumer.sinceHeartbeat)
+        return consumer.heartbeatMissed;
+    const Seconds silence = silenceOf(consumer);
+    const bool enqueues = consumer.sinceEnqueue.value_or(Seconds::max()) < std::min<Seconds>(silence - 1s, 1min);
+    if (table.sql.fetchEvery)
+        return enqueues && (consumer.listens || consumer.fetchSightings > 0) && silence > *table.sql.fetchEvery * 1.4;
+
+    // Elsewhere a worker may rightly stop when there is nothing to do, or be inside a long job.
+    const Seconds limit = stallLimit(input.patience, 1min);
+    const auto& queues = input.sample().queues;
+    return enqueues && consumer.fetchSightings >= 2 && silence > limit &&
+           std::any_of(queues.begin(), queues.end(), [&](const QueueStats& queue) {
+               return queue.id.table == table.name && !queue.paused && !queue.deadLetter &&
+                      queue.oldestReady.valueOr(0s) > limit &&
+                      queue.activity.valueOr({}).runTime.value_or(0s) < limit / 2;
+           });
+}
+
+Outcome judgeLostConsumers(const RuleInput& input)
+{
+    Outcome outcome;
+    for (const TableStats& table : input.sample().tables) {
+        outcome.allUnknown = outcome.allUnknown || !table.consumers.isKnown();
+        const std::vector<Consumer> all = table.consumers.valueOr({});
+        const auto isLost = [&](const Consumer& each) { return hasStoppedFetching(each, table, input); };
+        const qint64 working = std::count_if(all.begin(), all.end(), [&](const Consumer& each) {
+            return !isLost(each) && each.sinceFetch.value_or(Seconds::max()) < 1min;
+        });
+        for (const Consumer& consumer : all) {
+            if (working == 0 || !isLost(consumer))
+                continue;
+            const Seconds silence = consumer.sinceHeartbeat.value_or(silenceOf(consumer));
+            const QString share = say("%1 of %2", working, all.size());
+            const Subject subject{consumer.name, table.name};
+            outcome.firing.push_back(
+                {.subject = subject,
+                 .summary =
+                     say("%1 has stopped taking jobs from %2; %3 consumers go on", consumer.name, table.name, share),
+                 .cause = consumer.sinceHeartbeat
+                              ? say("Its heartbeat ended %1 ago, without a clean stop.", formatDuration(silence))
+                              : say("It is connected and still enqueues, but has not fetched for at least %1: its "
+                                    "polling has died.",
+                                    formatDuration(silence)),
+                 .nextStep = "Restart that process, and look in its log for the error that ended its polling.",
+                 .evidence = {{"consumer", consumer.name}, {"working", share}, {"silent", silence}},
+                 .sql = evidenceSql("sessions", input.sample(), subject)});
+        }
+    }
+    return outcome;
+}
+
+} // namespace
+
+Rule consumerLostRule()
+{
+    return {.id = "consumer-lost", .judge = judgeLostConsumers};
+}
+
+} // namespace qs

@@ -1,0 +1,53 @@
+#include "models/rules/backlog.h"
+
+namespace qs {
+
+static Outcome judgeHistoryScan(const RuleInput& input)
+{
+    const Sample& sample = input.sample();
+    return forEachTable(input, [&](const TableStats& table, const Subject& subject, Outcome& outcome) {
+        if (!table.readLoad.isKnown())
+            outcome.unknown.push_back(subject);
+        if (!table.readLoad.isKnown() || !table.readLoad->isHeavy())
+            return;
+        const ReadLoad& load = table.readLoad.value();
+        qint64 unfinished = 0;
+        std::vector<QueueId> queues;
+        for (const QueueStats& queue : sample.queues) {
+            if (queue.id.table == table.name) {
+                unfinished += queue.ready.valueOr(0) + queue.scheduled.valueOr(0) + queue.running.valueOr(0);
+                queues.push_back(queue.id);
+            }
+        }
+        // Where the rows being read may be the backlog or dead ones, other rules have the answer.
+        const qint64 history = table.liveTuples.valueOr(0) - unfinished;
+        const bool otherwiseExplained =
+            !slowQueues(sample, table.name).empty() || load.readPerChange() <= static_cast<double>(unfinished);
+        if (history < std::max({qint64(5000), unfinished * 4, table.deadTuples.valueOr(0)}) || otherwiseExplained)
+            return;
+        outcome.firing.push_back(
+            {.subject = subject,
+             .summary = say("the work on %1 reads about %2 rows for each one it changes", table.name,
+                            formatNumber(load.readPerChange())),
+             .cause = say("A statement reads the ≈%1 finished rows too, so it gets slower as history grows. No index "
+                          "is missing.",
+                          formatCount(history)),
+             .nextStep = say("Have the statement list the states it wants: %1. Leaving the state out, or testing it "
+                             "with <>, cannot use the index.",
+                             table.sql.unfinished),
+             .evidence = {{"rows_read_per_row_changed", load.readPerChange()},
+                          {"rows_read_per_second", load.readPerSecond},
+                          {"statement",
+                           load.statement.isEmpty() ? "unknown: needs pg_stat_statements" : load.statement},
+                          {"sargable_form", table.sql.unfinished}},
+             .sql = evidenceSql("reads", sample, subject),
+             .delays = queues});
+    });
+}
+
+Rule historyScanRule()
+{
+    return {.id = "history-scan", .defaults = {.limits = {.hold = 2s}}, .judge = judgeHistoryScan};
+}
+
+} // namespace qs

@@ -1,0 +1,103 @@
+#include "models/rules/backlog.h"
+
+namespace qs {
+
+namespace {
+
+/// The pids from a session to the one that waits for nobody. A prepared transaction is pid 0.
+std::vector<int> blockingChain(const Sample& sample, int pid)
+{
+    std::vector<int> chain{pid};
+    for (const Session* at = sample.session(pid); at && !at->blockedBy.empty(); at = sample.session(chain.back())) {
+        if (std::find(chain.begin(), chain.end(), at->blockedBy.front()) != chain.end())
+            break;
+        chain.push_back(at->blockedBy.front());
+    }
+    return chain;
+}
+
+struct Blockage {
+    std::vector<int> longestChain;
+    QSet<int> waiters;
+    Seconds longestWait{};
+    QStringList tables;
+};
+
+std::map<int, Blockage> blockagesByRoot(const Sample& sample, Seconds least)
+{
+    std::map<int, Blockage> found;
+    const auto add = [&](int pid, const TableStats& table) -> Blockage& {
+        const auto chain = blockingChain(sample, pid);
+        Blockage& blockage = found[chain.back()];
+        if (chain.size() > blockage.longestChain.size())
+            blockage.longestChain = chain;
+        if (!blockage.tables.contains(table.name))
+            blockage.tables << table.name;
+        return blockage;
+    };
+    for (const TableStats& table : sample.tables) {
+        for (const int pid : table.lockHolders)
+            add(pid, table);
+        for (const int pid : table.sessionPids) {
+            const Session& session = *sample.session(pid);
+            // A concurrent index build waits for transactions by design, and holds no worker up.
+            if (session.blockedBy.empty() || session.waitEvent == u"Lock: virtualxid" ||
+                session.queryAge.value_or(least) < least)
+                continue;
+            Blockage& blockage = add(pid, table);
+            blockage.waiters << pid;
+            blockage.longestWait = std::max(blockage.longestWait, session.queryAge.value_or(0s));
+        }
+    }
+    return found;
+}
+
+Outcome judgeLocks(const RuleInput& input)
+{
+    const Sample& sample = input.sample();
+    if (!sample.sessions.isKnown())
+        return {.allUnknown = true};
+    Outcome outcome;
+    for (const auto& [root, blockage] :
+         blockagesByRoot(sample, input.patience.fit(Seconds(input.settings.limits.warning)))) {
+        const Session* blocker = sample.session(root);
+        const auto describe = [&](int pid) {
+            const Session* session = sample.session(pid);
+            return session ? describeSession(*session) : pid == 0 ? "a prepared transaction" : say("pid %1", pid);
+        };
+        QStringList chain;
+        for (const int pid : blockage.longestChain)
+            chain.prepend(describe(pid));
+        const qint64 waiting = blockage.waiters.size();
+        Finding finding{.subject = {root == 0 ? "prepared transaction" : say("pid %1", root)},
+                        .severity = input.level({}, blockage.longestWait.count()).value_or(Severity::Warning),
+                        .summary = say("%1 is locked behind %2%3", blockage.tables.join(", "), describe(root),
+                                       waiting > 0 ? say(", with %1 waiting", formatCount(waiting, "session")) : ""),
+                        .cause = "It is at the root of the chain: it waits for nobody, and the others wait for it.",
+                        .nextStep =
+                            "Have it finish, or end it. Ending those that wait behind it will not help for long.",
+                        .evidence = {{"chain", chain}, {"waiting", waiting}, {"longest_wait", blockage.longestWait}},
+                        .sql = evidenceSql("sessions", sample, {}),
+                        .tables = blockage.tables};
+        if (blocker) {
+            finding.addSession(*blocker);
+            if (blocker->state == u"active")
+                finding.actions << say("cancel-query:%1", root);
+            finding.actions << say("terminate-session:%1", root);
+        }
+        outcome.firing.push_back(finding);
+    }
+    return outcome;
+}
+
+} // namespace
+
+Rule lockBlockedRule()
+{
+    return {.id = "lock-blocked",
+            .defaults = {LimitUnit::Duration, {.warning = 2, .critical = 60, .hold = 2s}},
+            .linger = 2s,
+            .judge = judgeLocks};
+}
+
+} // namespace qs

@@ -1,0 +1,41 @@
+#include "models/rules/backlog.h"
+#include "models/rules/fetchindex.h"
+
+namespace qs {
+
+static Outcome judgeStatistics(const RuleInput& input)
+{
+    return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
+        const TableStats& table = *input.sample().table(queue.id.table);
+        if (!table.indexes.isKnown())
+            outcome.unknown.push_back(subject);
+        if (!table.indexes.isKnown() || !queue.fetch.isKnown() || !queue.fetch->sorts || !queue.fetch->isSlow())
+            return;
+        const FetchCost& fetch = queue.fetch.value();
+        const auto unserved = unservedPartitions(table);
+        const bool lacksIndex = std::any_of(unserved.begin(), unserved.end(), [&](const UnservedPartition& each) {
+            return fetch.partitions.contains(each.partition->bareName);
+        });
+        if (lacksIndex || fetch.estimatedRows * 10 > static_cast<double>(queue.ready.valueOr(0)))
+            return;
+        Finding finding{
+            .subject = subject,
+            .summary = say("the planner expects %1 ready in %2 where there are %3, and avoids the fetch index",
+                           formatCount(qRound64(fetch.estimatedRows), "job"), subject.name, formatReading(queue.ready)),
+            .cause = "The table's statistics date from before the backlog, so sorting it all looks cheap.",
+            .nextStep = say("Run ANALYZE %1.", table.name),
+            .evidence = {{"estimated_rows", fetch.estimatedRows}, {"ready", queue.ready}},
+            .sql = say("EXPLAIN %1;\n%2", fetch.sql, evidenceSql("vacuum", input.sample(), subject)),
+            .actions = {"vacuum:" + table.name},
+            .delays = {queue.id}};
+        finding.addFetch(fetch);
+        outcome.firing.push_back(finding);
+    });
+}
+
+Rule staleStatisticsRule()
+{
+    return {.id = "stale-statistics", .defaults = {LimitUnit::None, {.hold = 4s}, true}, .judge = judgeStatistics};
+}
+
+} // namespace qs

@@ -1,0 +1,32 @@
+#include "models/rules/backlog.h"
+
+namespace qs {
+
+static Outcome judgeStuckJobs(const RuleInput& input)
+{
+    return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
+        if (!queue.stuck.isKnown())
+            outcome.unknown.push_back(subject);
+        const auto level = input.level(subject, queue.longestOverdue.count());
+        if (queue.stuck.valueOr(0) == 0 || !level)
+            return;
+        outcome.firing.push_back(
+            {.subject = subject,
+             .severity = *level,
+             .summary = say("%1 running jobs of %2 are past their time limit, the oldest by %3",
+                            formatReading(queue.stuck), subject.name, formatDuration(queue.longestOverdue)),
+             .cause = "Their workers died or hang, and the library has not taken the jobs back.",
+             .nextStep = "Restart the workers that hold them, and check that the library's supervisor runs.",
+             .evidence = {{"queue", subject.name}, {"stuck", queue.stuck}, {"oldest_overdue", queue.longestOverdue}},
+             .sql = evidenceSql("taken_jobs", input.sample(), subject)});
+    });
+}
+
+Rule stuckJobsRule()
+{
+    return {.id = "stuck-jobs",
+            .defaults = {LimitUnit::Duration, {.warning = 0, .hold = 4s}, true},
+            .judge = judgeStuckJobs};
+}
+
+} // namespace qs

@@ -1,0 +1,157 @@
+#include "models/stores/postgres/causereader.h"
+
+#include "models/stores/postgres/fetchprobe.h"
+#include "models/stores/postgres/indexshape.h"
+#include "models/stores/postgres/tally.h"
+
+namespace qs {
+
+namespace {
+
+TableSql describeSql(const QueueTable& table)
+{
+    const auto wanted = WantedIndex::of(table.layout);
+    return {rowPieces(table), wanted ? shapeText(wanted->keys, wanted->predicate) : QString(),
+            table.layout.has(Part::Unfinished) ? table.layout[Part::Unfinished] : table.layout[Part::Ready],
+            table.layout.fetchEvery};
+}
+
+/// Hands each row to the queue that it names.
+template <typename Take>
+void distribute(const Reading<PgRows>& rows, const QueueTable& table, std::span<QueueStats> queues, Take take)
+{
+    for (const PgRow& row : rows.valueOr({})) {
+        const QueueId id = table.queueId(row.text("queue"));
+        for (QueueStats& queue : queues) {
+            if (queue.id == id)
+                take(queue, row);
+        }
+    }
+}
+
+} // namespace
+
+void CauseReader::read(PgConnection& connection, const QueueTable& table, bool scannable, std::span<QueueStats> queues,
+                       TableStats& stats, std::vector<BlindSpot>& blindSpots)
+{
+    stats.sql = describeSql(table);
+    if (stats.isLocked) {
+        for (const PgRow& row : connection.readAll({table.aboutPartitions("postgres/lock_holders")}).front().rows)
+            stats.lockHolders.push_back(row.smallInteger("pid"));
+    }
+    if (!stats.error.isEmpty()) {
+        stats.indexes = decltype(stats.indexes)::unavailable(stats.error);
+        return;
+    }
+    // A partition that the last answer does not cover would look as if it had no index.
+    std::vector<RelationId> partitions;
+    for (const PartitionStats& partition : stats.partitions)
+        partitions.push_back(partition.oid);
+    if (std::exchange(m_partitions, partitions) != partitions)
+        m_indexes.forget();
+    stats.indexes = m_indexes.ask(connection, [&] { return readIndexes(connection, table); });
+    readFetches(connection, table, queues);
+    readLibraryState(connection, table, stats);
+
+    const Layout& layout = table.layout;
+    SqlPieces pieces = stats.sql.pieces;
+    pieces["limit"] = "50000";
+    const auto any = [&](auto test) { return std::any_of(queues.begin(), queues.end(), test); };
+    const auto ask = [&](Question<PgRows>& question, const QString& what, const QString& sql) {
+        const auto& rows = question.ask(
+            connection, [&] { return connection.read({sql}, scannable ? Planner::Free : Planner::IndexesOnly); });
+        if (!rows.isKnown())
+            blindSpots.push_back({what + " of " + table.name, rows.reason()});
+        return rows;
+    };
+    if (layout.has(Part::Group) && (scannable || !layout.has(Part::Queue)) &&
+        any([](auto& queue) { return queue.ready.valueOr(0) > 0; })) {
+        distribute(ask(m_groups, "the groups", sqlFile("postgres/deepest_groups", pieces)), table, queues,
+                   [](QueueStats& queue, const PgRow& row) {
+                       queue.deepestGroups.push_back(
+                           {row.text("name"),
+                            Count(row.integer("ready"), row.flag("capped") ? Quality::AtLeast : Quality::Exact),
+                            row.text("part"), row.integer("part_ready")});
+                   });
+    }
+    if (layout.has(Part::Held) && any([](auto& queue) { return queue.oldestReady.valueOr(0s) > 2s; })) {
+        distribute(ask(m_held, "the held keys", fillSql(layout[Part::Held], pieces)), table, queues,
+                   [](QueueStats& queue, const PgRow& row) {
+                       queue.heldKeys.push_back({row.text("policy"), row.text("key"), row.text("job"),
+                                                 row.text("state"), row.integer("held"), row.flag("holds_all")});
+                   });
+    }
+    if (layout.has(Part::Error) &&
+        any([](auto& queue) { return queue.failed.isExact() && queue.failed.value() > 0; })) {
+        distribute(ask(m_errors, "the errors", sqlFile("postgres/common_errors", pieces)), table, queues,
+                   [](QueueStats& queue, const PgRow& row) {
+                       queue.errors.push_back(
+                           {withoutSecrets(row.text("error")), row.integer("jobs"), row.integer("last_minute")});
+                   });
+    }
+    if (!stats.indexes.isKnown())
+        blindSpots.push_back({"the indexes of " + table.name, stats.indexes.reason()});
+    if (!stats.chores.isKnown())
+        blindSpots.push_back({"the scheduler of " + table.name, stats.chores.reason()});
+}
+
+void CauseReader::readFetches(PgConnection& connection, const QueueTable& table, std::span<QueueStats> queues)
+{
+    constexpr size_t queuesMeasured = 3;
+    std::vector<QueueStats*> deepest;
+    for (QueueStats& queue : queues) {
+        if (queue.ready.valueOr(0) > 0 && table.layout.has(Part::FetchOrder))
+            deepest.push_back(&queue);
+    }
+    if (deepest.empty())
+        return;
+    std::sort(deepest.begin(), deepest.end(), [](auto* a, auto* b) { return a->ready.value() > b->ready.value(); });
+    deepest.resize(std::min(deepest.size(), queuesMeasured));
+
+    const auto& costs = m_fetches.ask(connection, [&] {
+        std::map<QString, FetchCost> measured;
+        for (const QueueStats* queue : deepest) {
+            const QString sql = fetchStatement(table, queue->id.name, table.layout[Part::FetchOrder]);
+            if ((measured[queue->id.name] = measureFetch(connection, table, sql)).timedOut)
+                break;
+        }
+        return measured;
+    });
+    for (QueueStats* queue : deepest) {
+        if (costs.isKnown() && costs->contains(queue->id.name))
+            queue->fetch = {costs->at(queue->id.name), Quality::Exact, costs.readAt()};
+    }
+}
+
+void CauseReader::readLibraryState(PgConnection& connection, const QueueTable& table, TableStats& stats)
+{
+    stats.chores = m_chores.ask(connection, [&] {
+        std::vector<Chore> chores;
+        for (const Part part : {Part::Scheduler, Part::Supervisor}) {
+            for (const PgRow& row : table.layout.has(part) ? connection.read({table.layout[part]}) : PgRows()) {
+                if (const auto silent = row.seconds("silent"))
+                    chores.push_back({row.text("name"), *silent, row.seconds("allowed").value_or(0s), row.text("queue"),
+                                      table.layout[part] + ';'});
+            }
+        }
+        return chores;
+    });
+    if (!table.layout.has(Part::Consumers))
+        return;
+    const auto& registered = m_registry.ask(connection, [&] {
+        std::vector<Consumer> consumers;
+        for (const PgRow& row : connection.read({table.layout[Part::Consumers]})) {
+            consumers.push_back({.name = row.text("name"),
+                                 .queues = row.text("queues"),
+                                 .connections = row.smallInteger("connections"),
+                                 .sinceFetch = row.seconds("since_fetch"),
+                                 .sinceHeartbeat = row.seconds("since_heartbeat"),
+                                 .heartbeatMissed = row.flag("missed")});
+        }
+        return consumers;
+    });
+    if (registered.isKnown() && !registered->empty())
+        stats.consumers = registered;
+}
+
+} // namespace qs

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/stores/postgres/discovery.h"
+#include "models/stores/postgres/question.h"
+
+#include <map>
+#include <span>
+
+namespace qs {
+
+/// Asks a table the questions that explain a backlog. Each is asked only when it has something to explain.
+class CauseReader
+{
+public:
+    void read(PgConnection& connection, const QueueTable& table, bool scannable, std::span<QueueStats> queues,
+              TableStats& stats, std::vector<BlindSpot>& blindSpots);
+
+private:
+    void readFetches(PgConnection& connection, const QueueTable& table, std::span<QueueStats> queues);
+    void readLibraryState(PgConnection& connection, const QueueTable& table, TableStats& stats);
+
+    std::vector<RelationId> m_partitions;
+    Question<std::vector<IndexStats>> m_indexes{0.002, 3s};
+    Question<std::map<QString, FetchCost>> m_fetches{0.003, 2s};
+    Question<PgRows> m_groups{0.002, 2s};
+    Question<PgRows> m_held{0.002, 2s};
+    Question<PgRows> m_errors{0.001, 3s};
+    Question<std::vector<Chore>> m_chores{0.001, 3s};
+    Question<std::vector<Consumer>> m_registry{0.001, 2s};
+};
+
+} // namespace qs

@@ -1,0 +1,112 @@
+#include "models/stores/postgres/consumertracker.h"
+
+#include "models/sample/format.h"
+#include "models/stores/pace.h"
+
+namespace qs {
+
+namespace {
+
+QString processName(const Session& session)
+{
+    const QString who = session.application.isEmpty() ? session.user : session.application;
+    return session.address.isEmpty() || session.address == u"local" ? who : say("%1 at %2", who, session.address);
+}
+
+QRegularExpression statementKind(const char* pattern)
+{
+    return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption |
+                                           QRegularExpression::DotMatchesEverythingOption);
+}
+
+} // namespace
+
+void ConsumerTracker::update(const QueueTable& table, const Sample& sample, TableStats& stats)
+{
+    QStringList names{QRegularExpression::escape(table.bareName)};
+    for (const PartitionStats& partition : stats.partitions)
+        names << QRegularExpression::escape(partition.bareName);
+    const QString schema = QRegularExpression::escape(QString(table.schema).remove('"'));
+    const QString pattern = say(R"re((?i)(?:^|[\s,(]|\b%1"?\.)"?(?:%2)"?(?![\w.]))re", schema, names.join('|'));
+    if (pattern != m_mention.pattern())
+        m_mention.setPattern(pattern);
+    m_channel = table.layout[Part::Channel];
+
+    const std::vector<Session> sessions = sample.sessions.valueOr({});
+    // Without pg_monitor, any session that waits may be waiting for this table.
+    for (const Session& session : sessions) {
+        if (session.inThisDatabase && !session.isMonitor &&
+            (session.query.contains(m_mention) || (session.state.isEmpty() && !session.blockedBy.empty())))
+            stats.sessionPids.push_back(session.id.pid);
+    }
+    if (!sample.sessions.isKnown() || !sample.server.valueOr({}).seesAllSessions) {
+        stats.consumers = decltype(stats.consumers)::unavailable("needs pg_monitor");
+        return;
+    }
+    observe(sessions);
+
+    const Seconds now = steadyNow();
+    const auto ago = [&](const std::optional<Seconds>& at) { return at ? std::optional(now - *at) : std::nullopt; };
+    std::vector<Consumer> consumers;
+    for (const auto& [name, process] : m_processes) {
+        if (process.fetchedAt || process.listens) {
+            consumers.push_back({name,
+                                 {},
+                                 process.connections,
+                                 process.listens,
+                                 ago(process.fetchedAt),
+                                 ago(process.enqueuedAt),
+                                 process.fetchSightings,
+                                 now - process.firstSeen});
+        }
+    }
+    stats.consumers = decltype(stats.consumers)::estimate(consumers);
+}
+
+void ConsumerTracker::observe(const std::vector<Session>& sessions)
+{
+    for (auto& entry : m_processes) {
+        entry.second.connections = 0;
+        entry.second.listens = false;
+    }
+    for (const Session& session : sessions) {
+        if (session.inThisDatabase && !session.isMonitor && session.backendType == u"client backend")
+            note(m_processes.try_emplace(processName(session), Process{steadyNow()}).first->second, session);
+    }
+    std::erase_if(m_processes, [](const auto& entry) { return entry.second.connections == 0; });
+}
+
+void ConsumerTracker::note(Process& process, const Session& session) const
+{
+    static const auto listen = statementKind(R"(^\s*LISTEN\b)");
+    static const auto notify = statementKind(R"(^\s*(SELECT pg_notify|NOTIFY)\b)");
+    static const auto insert = statementKind(R"(\bINSERT\s+INTO\b)");
+    static const auto take = statementKind(R"(\bSKIP\s+LOCKED\b|^\s*(WITH\b.*)?\b(UPDATE|DELETE)\b)");
+
+    ++process.connections;
+    const QString& query = session.query;
+    const Seconds at = steadyNow() - session.queryAge.value_or(0s);
+    const bool hasChannel = !m_channel.isEmpty();
+    const bool mentions = query.contains(m_mention);
+    if (hasChannel && query.contains(listen) && query.contains(m_channel)) {
+        process.listens = true;
+    } else if ((mentions && query.contains(insert) && !query.contains("DELETE")) ||
+               (hasChannel && query.contains(notify))) {
+        process.enqueuedAt = std::max(at, process.enqueuedAt.value_or(at));
+    } else if (mentions && query.contains(take)) {
+        const Seconds fetchedAt = session.state == u"active" ? steadyNow() : at;
+        process.fetchSightings += !process.fetchedAt || fetchedAt > *process.fetchedAt + 200ms ? 1 : 0;
+        process.fetchedAt = std::max(fetchedAt, process.fetchedAt.value_or(fetchedAt));
+    }
+}
+
+bool ConsumerTracker::hasSilentListener() const
+{
+    const Seconds now = steadyNow();
+    return std::any_of(m_processes.begin(), m_processes.end(), [&](const auto& entry) {
+        const Process& process = entry.second;
+        return process.listens && process.enqueuedAt > now - 10s && !(process.fetchedAt > now - 2s);
+    });
+}
+
+} // namespace qs

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "models/stores/postgres/discovery.h"
+
+#include <QRegularExpression>
+
+#include <map>
+
+namespace qs {
+
+/// Works out who consumes a table from the statements that sessions last ran.
+/// Sessions with the same application name and address count as one process.
+class ConsumerTracker
+{
+public:
+    /// Fills the table's consumers and sessions.
+    void update(const QueueTable& table, const Sample& sample, TableStats& stats);
+    void observe(const std::vector<Session>& sessions);
+
+    /// An enqueue overwrites a session's last statement, so such a listener needs a closer look before it is blamed.
+    bool hasSilentListener() const;
+
+private:
+    struct Process {
+        Seconds firstSeen{};
+        std::optional<Seconds> fetchedAt;
+        std::optional<Seconds> enqueuedAt;
+        int fetchSightings = 0;
+        int connections = 0;
+        bool listens = false;
+    };
+
+    void note(Process& process, const Session& session) const;
+
+    QRegularExpression m_mention;
+    QString m_channel;
+    std::map<QString, Process> m_processes;
+};
+
+} // namespace qs

@@ -1,0 +1,131 @@
+#include "models/stores/postgres/fetchprobe.h"
+
+#include "models/sample/format.h"
+#include "models/stores/postgres/indexshape.h"
+#include "models/stores/postgres/queryplan.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace qs {
+
+namespace {
+
+struct PredicateProof {
+    /// Every row that the fetch wants is in the index.
+    bool coversFetch = true;
+    bool skipsFinished = false;
+};
+
+/// Asks the planner, whose reasoning decides whether the index gets used: it plans no scan for a contradiction.
+QHash<QString, PredicateProof> provePredicates(PgConnection& connection, const QueueTable& table,
+                                               const QStringList& predicates)
+{
+    const auto both = [&](const QString& a, const QString& b) {
+        return explain({say("SELECT FROM %1 WHERE (%2) AND (%3)", table.name, a, b)});
+    };
+    const auto isContradiction = [](const Answer& answer) {
+        const QueryPlan plan = planFromRows(answer.get());
+        return std::all_of(plan.begin(), plan.end(), [](const PlanNode& node) { return node.relation.isEmpty(); });
+    };
+    std::vector<Statement> statements;
+    for (const QString& predicate : predicates) {
+        statements.push_back(both(table.layout.expression(Part::Ready, {}), "NOT (" + predicate + ")"));
+        statements.push_back(both(predicate, table.layout.expression(Part::Finished, "false")));
+    }
+    const auto answers = connection.readAll(statements);
+    QHash<QString, PredicateProof> proofs;
+    for (qsizetype i = 0; i < predicates.size(); ++i)
+        proofs[predicates[i]] = {isContradiction(answers[2 * i]), isContradiction(answers[2 * i + 1])};
+    return proofs;
+}
+
+IndexKeys keysFromRow(const PgRow& row)
+{
+    IndexKeys keys;
+    for (const auto& key : row.json("keys").toArray()) {
+        const int options = key.toObject()["options"].toInt();
+        keys.push_back({key.toObject()["column"].toString(), (options & 1) != 0, (options & 2) != 0});
+    }
+    return keys;
+}
+
+IndexFit fitOf(const PgRow& row, const WantedIndex& wanted, PredicateProof proof)
+{
+    const IndexKeys keys = keysFromRow(row);
+    if (row.flag("btree") && proof.coversFetch && wanted.isServedBy(keys, proof.skipsFinished))
+        return row.flag("valid") ? IndexFit::Serves : IndexFit::Invalid;
+    const bool sharesOrder = std::any_of(
+        keys.begin(), keys.end(), [&](const IndexKey& key) { return key.column == wanted.order.front().column; });
+    return sharesOrder || (proof.coversFetch && !row.isNull("predicate")) ? IndexFit::WrongShape : IndexFit::Unrelated;
+}
+
+} // namespace
+
+std::vector<IndexStats> readIndexes(PgConnection& connection, const QueueTable& table)
+{
+    const PgRows rows = connection.read(table.aboutPartitions("postgres/indexes"));
+    const auto wanted = WantedIndex::of(table.layout);
+    QStringList predicates;
+    for (const PgRow& row : rows) {
+        if (wanted && !row.isNull("predicate") && !predicates.contains(row.text("predicate")))
+            predicates << row.text("predicate");
+    }
+    const auto proofs = provePredicates(connection, table, predicates);
+
+    std::vector<IndexStats> indexes;
+    for (const PgRow& row : rows) {
+        indexes.push_back(
+            {.partition = static_cast<RelationId>(row.integer("partition")),
+             .name = row.text("name"),
+             .bareName = row.text("relname"),
+             .shape = shapeText(keysFromRow(row), row.text("predicate")),
+             .fit = wanted ? fitOf(row, *wanted, proofs.value(row.text("predicate"))) : IndexFit::Unrelated,
+             .valid = row.flag("valid"),
+             .building = row.flag("building"),
+             .bytes = row.integer("bytes"),
+             .expectedBytes = row.maybeInteger("expected_bytes"),
+             .scans = row.integer("scans")});
+    }
+    return indexes;
+}
+
+QString fetchStatement(const QueueTable& table, const QString& queue, const QString& order)
+{
+    const WaitingKind kind = table.layout.waitingKinds().front();
+    return say("SELECT ctid FROM %1 WHERE %2 AND %3 AND (%4) ORDER BY %5 LIMIT 1", table.name, table.inQueue(queue),
+               kind.where, kind.isDue, order);
+}
+
+FetchCost measureFetch(PgConnection& connection, const QueueTable& table, const QString& sql)
+{
+    const Statement reads = table.aboutPartitions("postgres/own_reads");
+    const Statement clock{sqlFile("postgres/transaction_cost")};
+    const auto answers = connection.readAll({explain({sql}), reads, clock, {sql}, clock, reads});
+
+    const QueryPlan plan = planFromRows(answers[0].get());
+    FetchCost cost{.sql = sql, .plan = planText(plan)};
+    for (const PlanNode& node : plan) {
+        cost.sorts = cost.sorts || node.sorts();
+        if (!node.relation.isEmpty()) {
+            cost.partitions << node.relation;
+            cost.estimatedRows += node.rows;
+        }
+    }
+    if (const auto& error = answers[3].error; error && error->isCancelled()) {
+        cost.timedOut = true;
+        cost.time = PgConnection::statementTimeout;
+        return cost;
+    }
+    answers[3].get();
+    const auto grown = [&](size_t before, size_t after, const char* column) {
+        return answers[after].get().at(0).number(column).value_or(0) -
+               answers[before].get().at(0).number(column).value_or(0);
+    };
+    cost.rowsRead = static_cast<qint64>(grown(1, 5, "rows"));
+    cost.buffers = static_cast<qint64>(grown(1, 5, "buffers"));
+    cost.time = Seconds(grown(2, 4, "seconds"));
+    return cost;
+}
+
+} // namespace qs

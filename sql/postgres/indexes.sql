@@ -1,0 +1,25 @@
+-- Each partition's indexes: shape, size, use, and the size that their rows need. An entry is its keys, padded,
+-- an 8-byte header and a 4-byte pointer, on pages 90% full. Dead rows count: they are vacuum's to remove.
+SELECT p.oid AS partition, c.relname, format('%s.%I', c.relnamespace::regnamespace, c.relname) AS name,
+       i.indisvalid AND i.indisready AS valid, am.amname = 'btree' AS btree,
+       EXISTS (SELECT FROM pg_stat_get_progress_info('CREATE INDEX') b WHERE b.relid = p.oid) AS building,
+       pg_get_expr(i.indpred, i.indrelid, true) AS predicate, k.keys,
+       pg_relation_size(c.oid) AS bytes, pg_stat_get_numscans(c.oid) AS scans,
+       CASE WHEN am.amname = 'btree' AND p.reltuples >= 0 THEN
+           (2 * 8192 + (ceil(k.width / 8.0) * 8 + 12) / 0.9 * (pg_stat_get_dead_tuples(p.oid) + least(
+               greatest(pg_stat_get_live_tuples(p.oid), p.reltuples),
+               CASE WHEN i.indpred IS NOT NULL THEN c.reltuples + pg_stat_get_mod_since_analyze(p.oid) END)))::bigint
+       END AS expected_bytes
+FROM ({partitions}) p
+JOIN pg_index i ON i.indrelid = p.oid
+JOIN pg_class c ON c.oid = i.indexrelid
+JOIN pg_am am ON am.oid = c.relam,
+LATERAL (
+    SELECT json_agg(json_build_object('column', pg_get_indexdef(c.oid, a.attnum, true), 'options', i.indoption[a.attnum - 1])
+                    ORDER BY a.attnum) FILTER (WHERE a.attnum <= i.indnkeyatts) AS keys,
+           sum(CASE WHEN a.attlen > 0 THEN a.attlen WHEN pg_relation_size(c.oid) < 1000000 THEN 16 ELSE coalesce((
+               SELECT max(avg_width) FROM pg_stats s
+               WHERE s.tablename = p.relname AND s.attname = a.attname), 32) END) AS width
+    FROM pg_attribute a WHERE a.attrelid = c.oid
+) k
+ORDER BY p.name, c.relname

@@ -1,0 +1,77 @@
+#include "app/demo/incidents.h"
+#include "tests/support/suite.h"
+#include "tests/support/windowdriver.h"
+
+#include <QClipboard>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QTextEdit>
+
+#define QS_TABLE_SHOWS(ui, table, part)                                                                                \
+    QTRY_VERIFY2_WITH_TIMEOUT((ui).tableText(table).contains(part), qUtf8Printable((ui).tableText(table)), 30'000)
+
+class PagesTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void followALockFromTheAlertToItsTree()
+    {
+        Database db;
+        createDemoLayouts(db);
+        startHealthyLoad(db);
+        WindowDriver ui(db.url());
+        ui.window.showPage("workers");
+        QS_TABLE_SHOWS(ui, "Workers", "emails-worker");
+        ui.window.showPage("vacuum");
+        QS_TABLE_SHOWS(ui, "Vacuum", "pgboss.job_common");
+        ui.window.showPage("indexes");
+        QS_TABLE_SHOWS(ui, "Indexes", "serves fetch\tpgboss.job_common_i11");
+        QTest::keyClicks(ui.find<QLineEdit>("filter Indexes"), "RIVER");
+        QCOMPARE(ui.tableText("Indexes").count('\n'), 2);
+        ui.find<TableView>("Indexes")->sortByColumn(1, Qt::AscendingOrder);
+        QS_CONTAINS(ui.tableText("Indexes").section('\n', 1, 1), "river_job_pkey");
+
+        incidentNamed("lock-blocked").stage(db);
+        ui.window.showPage("alerts");
+        QTRY_VERIFY_WITH_TIMEOUT(ui.find<QTextEdit>("Alert detail")->toPlainText().contains("locked behind"), 30'000);
+        ui.click("copySql");
+        QVERIFY(!db.run(QGuiApplication::clipboard()->text()).empty());
+        ui.window.showPage("sessions");
+        QS_TABLE_SHOWS(ui, "Sessions", "│└");
+        QS_CONTAINS(ui.tableText("Sessions").section('\n', 1, 1), "root blocker\tpsql");
+    }
+
+    void jobsArePagedAndPayloadsHiddenUntilAskedFor()
+    {
+        Database db;
+        db.runFile("river_layout");
+        db.run("INSERT INTO river_job (queue, kind, args, scheduled_at) SELECT 'orders', 'kind' || n % 2, '{\"card\": "
+               "4242}',"
+               " now() - n * interval '1 s' FROM generate_series(1, 70) n");
+        db.runFile("river_backfill");
+        WindowDriver ui(db.url());
+        ui.window.showPage("jobs");
+        QS_TABLE_SHOWS(ui, "Jobs by kind", "35\tkind1");
+        QVERIFY(ui.tableText("Jobs").section('\n', 1, 1).startsWith("70\tready"));
+        ui.click("nextJobs");
+        QS_TABLE_SHOWS(ui, "Jobs", "\n1\tready");
+        QCOMPARE(ui.tableText("Jobs").count('\n'), 20);
+        ui.click("jobsFailed");
+        QS_TABLE_SHOWS(ui, "Jobs by error", "3\tscheduler_discarded");
+
+        QTest::keyClicks(ui.find<QLineEdit>("findJob"), "7");
+        QTest::keyClick(ui.find<QLineEdit>("findJob"), Qt::Key_Return);
+        QS_TABLE_SHOWS(ui, "Jobs", "\n7\tready");
+        ui.find<TableView>("Jobs")->selectKey("7");
+        QCOMPARE(ui.find<QPlainTextEdit>("Payload")->toPlainText(), "");
+        ui.click("showPayloads");
+        QS_TABLE_SHOWS(ui, "Jobs", "\n7\tready");
+        ui.find<TableView>("Jobs")->selectKey("7");
+        QS_CONTAINS(ui.find<QPlainTextEdit>("Payload")->toPlainText(), "4242");
+    }
+};
+
+QS_SUITE(PagesTest)
+#include "tst_Pages.moc"

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "views/pages/page.h"
+
+class QHBoxLayout;
+class QPushButton;
+class QTextEdit;
+
+namespace qs {
+
+class TableView;
+
+/// Every alert, with the evidence, cause and next step of the selected one.
+class AlertsPage : public Page
+{
+    Q_OBJECT
+public:
+    AlertsPage();
+
+    void display(const Selection& selection) override;
+    void selectAlert(const QString& rowKey);
+
+private:
+    const Alert* current() const;
+    void showCurrent();
+
+    SourceMonitor* m_monitor = nullptr;
+    TableView* m_table;
+    QTextEdit* m_detail;
+    QString m_shownHtml;
+    QPushButton* m_copySql;
+};
+
+} // namespace qs

@@ -1,0 +1,88 @@
+#include "views/pages/tablepage.h"
+
+#include "views/tableview.h"
+
+#include <QBoxLayout>
+#include <QFontDatabase>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QScrollBar>
+#include <QSplitter>
+
+namespace qs {
+
+QLineEdit* filterBox(const std::vector<TableView*>& tables)
+{
+    auto* filter = new QLineEdit;
+    filter->setObjectName("filter " + tables.front()->objectName());
+    filter->setPlaceholderText("Filter");
+    filter->setAccessibleName("Filter");
+    filter->setClearButtonEnabled(true);
+    for (TableView* table : tables)
+        QObject::connect(filter, &QLineEdit::textChanged, table, &TableView::setFilter);
+    return filter;
+}
+
+QPlainTextEdit* textPane(const QString& name, const QString& hint)
+{
+    auto* pane = new QPlainTextEdit;
+    pane->setObjectName(name);
+    pane->setAccessibleName(name);
+    pane->setReadOnly(true);
+    pane->setTabChangesFocus(true);
+    pane->setPlaceholderText(hint);
+    pane->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    return pane;
+}
+
+void setPaneText(QPlainTextEdit& pane, const QString& text)
+{
+    if (text == pane.toPlainText() || (pane.textCursor().hasSelection() && pane.hasFocus()))
+        return;
+    const int scrolled = pane.verticalScrollBar()->value();
+    pane.setPlainText(text);
+    pane.verticalScrollBar()->setValue(scrolled);
+}
+
+TablePage::TablePage(const std::vector<Section>& sections, const QString& detailHint)
+    : m_detail(textPane(sections.front().name + " detail", detailHint))
+{
+    auto* splitter = new QSplitter(Qt::Vertical);
+    std::vector<TableView*> views;
+    QList<int> sizes;
+    for (const Section& section : sections) {
+        sizes << (views.empty() ? 6000 : 1800);
+        views.push_back(new TableView(section.name));
+        m_tables.emplace_back(section, views.back());
+        splitter->addWidget(views.back());
+    }
+    splitter->insertWidget(1, m_detail);
+    sizes.insert(1, 2400);
+    splitter->setSizes(sizes);
+    splitter->setHandleWidth(6);
+    m_detail->setVisible(!detailHint.isEmpty());
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 6, 0, 0);
+    layout->addWidget(filterBox(views));
+    layout->addWidget(splitter, 1);
+    connect(views.front(), &TableView::currentKeyChanged, this, &TablePage::showDetail);
+}
+
+void TablePage::display(const Selection& selection)
+{
+    for (const auto& [section, view] : m_tables) {
+        Table table = section.build(selection.monitor->latest());
+        if (!selection.monitor->isLive())
+            table = {table.columns, {}, "Not connected"};
+        view->setTable(std::move(table));
+    }
+    showDetail();
+}
+
+void TablePage::showDetail()
+{
+    setPaneText(*m_detail, m_tables.front().second->currentDetail());
+}
+
+} // namespace qs

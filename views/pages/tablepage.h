@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/monitor/table.h"
+#include "views/pages/page.h"
+
+class QLineEdit;
+class QPlainTextEdit;
+
+namespace qs {
+
+class TableView;
+
+/// A page of live tables with a filter. The first is the main one; its selected row can be shown in full beneath.
+class TablePage : public Page
+{
+public:
+    struct Section {
+        QString name;
+        Table (*build)(const Sample&);
+    };
+
+    /// With no hint there is no detail pane.
+    TablePage(const std::vector<Section>& sections, const QString& detailHint = {});
+
+    void display(const Selection& selection) override;
+
+private:
+    void showDetail();
+
+    std::vector<std::pair<Section, TableView*>> m_tables;
+    QPlainTextEdit* m_detail;
+};
+
+/// A box that filters these tables as one types.
+QLineEdit* filterBox(const std::vector<TableView*>& tables);
+/// A read-only pane for server text.
+QPlainTextEdit* textPane(const QString& name, const QString& hint);
+/// Leaves the pane, and what is selected in it, alone if the text is the same.
+void setPaneText(QPlainTextEdit& pane, const QString& text);
+
+} // namespace qs
