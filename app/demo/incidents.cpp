@@ -129,7 +129,7 @@ const std::vector<Incident>& allIncidents()
         {"vacuum-behind", "someone turned autovacuum off for the job table",
          [](Stage& stage) {
              stage.run("ALTER TABLE pgboss.job_common SET (autovacuum_enabled = off)");
-             churnEmails(stage);
+             stage.runBriefly(sqlFile("demo/incident_churn"));
          }},
         {"stale-statistics", "a campaign came due after the last ANALYZE", misleadPlanner},
         {"index-bloat", "a backlog has drained, and left its indexes huge", bloatIndex},

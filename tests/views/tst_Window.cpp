@@ -55,12 +55,12 @@ private slots:
         const QAbstractItemModelTester listTester(list->model());
         const QAbstractItemModelTester alertTester(ui.find<TableView>("Recent alerts")->model());
 
-        QTRY_VERIFY_WITH_TIMEOUT(ui.verdict().contains(name + " is 60 min behind"), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.tableText("Recent alerts").contains(name + " is 60 min behind"), 30'000);
         QCOMPARE(list->currentIndex().row(), 1);
         QCOMPARE(list->currentIndex().data().toString(), name);
         QS_CONTAINS(list->currentIndex().data(Qt::ToolTipRole).toString(), name.toHtmlEscaped());
         QCOMPARE(lastPlotted(ui, "ready"), 40.0);
-        QS_CONTAINS(ui.tableText("Recent alerts"), "backlog-age");
+        QS_CONTAINS(ui.verdict(), "no job has been taken from " + name);
         for (const QLabel* label : ui.window.findChildren<QLabel*>())
             QCOMPARE(label->textFormat(), Qt::PlainText);
 

@@ -36,7 +36,8 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
 {
     stats.sql = describeSql(table);
     if (stats.isLocked) {
-        for (const PgRow& row : connection.readAll({table.aboutPartitions("postgres/lock_holders")}).front().rows)
+        const auto answers = connection.readAll({table.aboutPartitions("postgres/lock_holders")});
+        for (const PgRow& row : answers.front().rows)
             stats.lockHolders.push_back(row.smallInteger("pid"));
     }
     if (!stats.error.isEmpty()) {
