@@ -9,6 +9,7 @@ namespace qs {
 int runWindow(const Options& options);
 int runDemo(const Options& options);
 int runCheck(const Options& options);
+int runFix(const Options& options);
 int runSnapshot(const Options& options);
 
 /// The config file, with the command line laid over it.

@@ -45,7 +45,7 @@ int run(int argc, char** argv)
     int programOnly = 1;
     const auto application = createApplication(options, programOnly, argv);
     const QMap<QString, int (*)(const Options&)> commands{
-        {"", runWindow}, {"demo", runDemo}, {"check", runCheck}, {"snapshot", runSnapshot}};
+        {"", runWindow}, {"demo", runDemo}, {"check", runCheck}, {"fix", runFix}, {"snapshot", runSnapshot}};
     return commands[options.command](options);
 }
 

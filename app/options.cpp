@@ -15,6 +15,7 @@ const QMap<QString, QStringList>& optionsByCommand()
         {"", {"theme"}},
         {"demo", {"incident", "list", "serve", "theme"}},
         {"check", {"for", "format"}},
+        {"fix", {"apply", "undo", "set", "format"}},
         {"snapshot", {"for", "out", "size", "page", "theme"}},
     };
     return options;
@@ -53,6 +54,13 @@ void readValues(const QCommandLineParser& parser, Options& options)
     options.incident = parser.value("incident");
     options.list = parser.isSet("list");
     options.serve = parser.isSet("serve");
+    options.apply = parser.isSet("apply");
+    options.undo = parser.isSet("undo");
+    for (const QString& setting : parser.values("set")) {
+        if (setting.indexOf('=') < 1 || setting.endsWith('='))
+            throw Error("--set takes KEY=VALUE");
+        options.settings[setting.section('=', 0, 0)] = setting.section('=', 1);
+    }
     if (parser.isSet("interval"))
         options.interval = durationOption(parser, "interval", Config::shortestInterval, Config::longestInterval);
     if (parser.isSet("for"))
@@ -73,9 +81,9 @@ void readValues(const QCommandLineParser& parser, Options& options)
 Options parseOptions(const QStringList& arguments)
 {
     QCommandLineParser parser;
-    for (const char* name : {"config", "interval", "for", "format", "out", "size", "page", "theme", "incident"})
+    for (const char* name : {"config", "interval", "for", "format", "out", "size", "page", "theme", "incident", "set"})
         parser.addOption({name, {}, "value"});
-    for (const char* name : {"help", "h", "version", "list", "serve"})
+    for (const char* name : {"help", "h", "version", "list", "serve", "apply", "undo"})
         parser.addOption(QCommandLineOption(name));
     if (!parser.parse(arguments))
         throw Error(parser.errorText() + " See queuescope --help.");

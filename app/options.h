@@ -30,6 +30,9 @@ struct Options {
     QString incident;
     bool list = false;
     bool serve = false;
+    bool apply = false;
+    bool undo = false;
+    QMap<QString, QString> settings;
 };
 
 /// Throws an Error that says what is wrong.

@@ -1,6 +1,8 @@
 #include "views/mainwindow.h"
 
 #include "models/monitor/servertables.h"
+#include "models/monitor/upgradetables.h"
+#include "views/dialogs/actiondialog.h"
 #include "views/dialogs/connectdialog.h"
 #include "views/pages/alertspage.h"
 #include "views/pages/jobspage.h"
@@ -103,6 +105,14 @@ void MainWindow::buildPages()
     m_pages->addTab(new TablePage({{"Indexes", indexTable}},
                                   "Select an index to compare it with the one wanted, and to see the fetch's plan"),
                     "Indexes");
+    m_pages->addTab(new TablePage({{"Versions", versionTable}, {"Upgrade steps", checklistTable}},
+                                  "Select a system to see what is newer"),
+                    "Upgrades");
+    m_pages->addTab(new TablePage({{"Journal", journalTable}}, "Select an action to see its proof and its SQL"),
+                    "Journal");
+    for (int i = 0; i < m_pages->count(); ++i)
+        connect(static_cast<Page*>(m_pages->widget(i)), &Page::actionChosen, this, &MainWindow::openActionDialog);
+    connect(m_verdict->actions(), &ActionBar::chosen, this, &MainWindow::openActionDialog);
     connect(overview, &OverviewPage::alertActivated, this, [this, alerts](const QString& rowKey) {
         m_pages->setCurrentWidget(alerts);
         alerts->selectAlert(rowKey);
@@ -140,6 +150,14 @@ void MainWindow::openConnectDialog()
     connect(dialog, &ConnectDialog::sourceChosen, this,
             [this](const Source& source) { m_queues->pick({&m_fleet.add(source)}); });
     dialog->open();
+}
+
+void MainWindow::openActionDialog(const ActionRequest& request)
+{
+    // Not modal: while a build waits for a session, one may need to go and end that session.
+    auto* dialog = new ActionDialog(m_queues->selection().monitor->source(), m_fleet.config(), request, this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->show();
 }
 
 void MainWindow::refresh()

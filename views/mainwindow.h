@@ -7,6 +7,8 @@
 class QStackedWidget;
 class QTabWidget;
 
+class QLabel;
+
 namespace qs {
 
 class ElidedLabel;
@@ -35,6 +37,7 @@ private:
     void buildPages();
     void buildMenus();
     void openConnectDialog();
+    void openActionDialog(const ActionRequest& request);
     void refresh();
 
     Fleet& m_fleet;
@@ -44,7 +47,7 @@ private:
     VerdictBanner* m_verdict;
     QTabWidget* m_pages;
     ElidedLabel* m_narration;
-    class QLabel* m_status;
+    QLabel* m_status;
 };
 
 } // namespace qs

@@ -100,9 +100,10 @@ QString TableView::currentKey() const
     return selectionModel()->selectedRows().value(0).data(TableModel::KeyRole).toString();
 }
 
-QString TableView::currentDetail() const
+Row TableView::currentRow() const
 {
-    return selectionModel()->selectedRows().value(0).data(TableModel::DetailRole).toString();
+    const QModelIndex index = m_proxy->mapToSource(selectionModel()->selectedRows().value(0));
+    return index.isValid() ? m_model->table().rows[index.row()] : Row();
 }
 
 void TableView::selectKey(const QString& key)

@@ -19,7 +19,8 @@ public:
     void setFilter(const QString& text);
     /// Empty when nothing is selected.
     QString currentKey() const;
-    QString currentDetail() const;
+    /// An empty row when nothing is selected.
+    Row currentRow() const;
     void selectKey(const QString& key);
     /// The selected rows, or all of them, as tab-separated text.
     void copyRows() const;

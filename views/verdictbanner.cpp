@@ -19,6 +19,7 @@ VerdictBanner::VerdictBanner()
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(50, 9, 12, 9);
     layout->addLayout(text, 1);
+    layout->addWidget(m_actions);
 }
 
 void VerdictBanner::setVerdict(const Verdict& verdict)
@@ -27,6 +28,7 @@ void VerdictBanner::setVerdict(const Verdict& verdict)
     m_headline->setFullText(verdict.headline);
     m_detail->setFullText(verdict.detail);
     m_detail->setVisible(!verdict.detail.isEmpty());
+    m_actions->offer(verdict.action.isEmpty() ? QStringList() : QStringList{verdict.action});
     update();
 }
 

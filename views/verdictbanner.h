@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/actionbar.h"
 #include "views/elidedlabel.h"
 
 namespace qs {
@@ -11,6 +12,7 @@ public:
     VerdictBanner();
 
     void setVerdict(const Verdict& verdict);
+    ActionBar* actions() const { return m_actions; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -19,6 +21,7 @@ private:
     Health m_health = Health::Unknown;
     ElidedLabel* m_headline;
     ElidedLabel* m_detail;
+    ActionBar* m_actions = new ActionBar("Verdict");
 };
 
 } // namespace qs

@@ -1,5 +1,7 @@
 #include "models/alerts/causes.h"
 
+#include <span>
+
 namespace qs {
 
 namespace {
@@ -29,6 +31,7 @@ const std::vector<Explanation>& explanations()
         {"horizon-held", {"dead-tuples", "vacuum-behind"}, backlog},
         {"vacuum-behind", {"dead-tuples"}, backlog},
         {"stale-statistics", {}, backlog},
+        {"upgrade-stuck", {"fetch-index", "upgrade-pending"}},
         {"fetch-index", {}, backlog},
         {"index-bloat", {}, backlog},
         {"generic-plan", {"history-scan"}},
@@ -38,6 +41,20 @@ const std::vector<Explanation>& explanations()
         {"under-capacity", backlog},
     };
     return table;
+}
+
+/// Vacuum is useless under a held horizon, and a concurrent build would wait for its holder.
+void releaseHorizonFirst(std::span<Alert> open)
+{
+    const auto held =
+        std::find_if(open.begin(), open.end(), [](const Alert& alert) { return alert.rule == u"horizon-held"; });
+    for (Alert& alert : open) {
+        Finding& finding = alert.finding;
+        if (held != open.end() && !finding.actions.isEmpty() && held->finding.tables.contains(finding.subject.table)) {
+            finding.actions = held->finding.actions + finding.actions;
+            finding.actions.removeDuplicates();
+        }
+    }
 }
 
 bool meet(const Finding& a, const Finding& b)
@@ -82,6 +99,8 @@ void linkCauses(std::vector<Alert>& alerts)
         std::stable_partition(alerts.begin(), alerts.end(), [](const Alert& alert) { return alert.isOpen(); });
     std::stable_sort(alerts.begin(), openEnd, [](auto& a, auto& b) { return causeRank(a.rule) < causeRank(b.rule); });
     const auto count = static_cast<size_t>(openEnd - alerts.begin());
+
+    releaseHorizonFirst({alerts.begin(), openEnd});
 
     // Causes come first by now, so each alert's root is known before its symptoms ask for it.
     std::vector<size_t> rootOf(count);

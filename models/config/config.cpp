@@ -59,8 +59,9 @@ std::vector<SavedSource> readSources(const TomlSection& root)
 {
     std::vector<SavedSource> sources;
     for (const TomlSection& section : root.sections("source")) {
-        section.allowOnly({"name", "url"});
-        SavedSource source{section.requiredText("name"), section.requiredText("url")};
+        section.allowOnly({"name", "url", "action_url", "read_only"});
+        SavedSource source{section.requiredText("name"), section.requiredText("url"), section.text("action_url"),
+                           section.flag("read_only").value_or(false)};
         for (const SavedSource& earlier : sources) {
             if (earlier.name == source.name)
                 section.fail("name", "used twice; expected a different name for each source");

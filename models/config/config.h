@@ -8,6 +8,9 @@ namespace qs {
 struct SavedSource {
     QString name;
     QString url;
+    /// For actions, where they need another role or a direct connection.
+    QString actionUrl;
+    bool readOnly = false;
 };
 
 struct Config {

@@ -25,6 +25,7 @@ enum class Part {
     Group,
     Subgroup,
     FetchOrder,
+    OtherFetchOrder,
     QueueList,
     Finished,
     Unfinished,

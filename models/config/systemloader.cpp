@@ -24,6 +24,7 @@ const QMap<QString, Part>& partsByKey()
         {"group", Part::Group},
         {"subgroup", Part::Subgroup},
         {"fetch_order", Part::FetchOrder},
+        {"other_fetch_order", Part::OtherFetchOrder},
         {"queue_list", Part::QueueList},
         {"finished", Part::Finished},
         {"unfinished", Part::Unfinished},

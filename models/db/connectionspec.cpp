@@ -15,8 +15,7 @@ namespace {
 QMap<QString, QString> parseWithLibpq(const QString& text)
 {
     char* problem = nullptr;
-    const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> parsed(
-        PQconninfoParse(text.toUtf8().constData(), &problem), PQconninfoFree);
+    PQconninfoOption* parsed = PQconninfoParse(text.toUtf8().constData(), &problem);
     if (!parsed) {
         QString message = oneLine(QString::fromUtf8(problem));
         PQfreemem(problem);
@@ -27,15 +26,21 @@ QMap<QString, QString> parseWithLibpq(const QString& text)
             message.replace(quoted, "…");
         throw Error("the connection string is not valid: " + message);
     }
+    return takeOptions(parsed);
+}
+
+} // namespace
+
+QMap<QString, QString> takeOptions(PQconninfoOption* array)
+{
+    const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> owned(array, PQconninfoFree);
     QMap<QString, QString> options;
-    for (const PQconninfoOption* option = parsed.get(); option->keyword; ++option) {
+    for (const PQconninfoOption* option = array; option && option->keyword; ++option) {
         if (option->val)
             options[option->keyword] = QString::fromUtf8(option->val);
     }
     return options;
 }
-
-} // namespace
 
 ConnectionSpec ConnectionSpec::parse(const QString& text)
 {

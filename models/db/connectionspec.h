@@ -3,7 +3,12 @@
 #include <QMap>
 #include <QString>
 
+struct _PQconninfoOption; // NOLINT(bugprone-reserved-identifier): libpq's name
+
 namespace qs {
+
+/// Copies the options that are set out of libpq's array, and frees it.
+QMap<QString, QString> takeOptions(_PQconninfoOption* array);
 
 /// Where and how to connect. It may hold a password, so it never hands out its text whole.
 class ConnectionSpec

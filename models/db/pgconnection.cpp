@@ -101,10 +101,28 @@ PgRows PgConnection::read(const Statement& statement, Planner planner)
 PgRows PgConnection::execute(const Statement& statement, Seconds patience)
 {
     if (!statement.parameters.isEmpty())
-        send(statement);
-    else if (!PQsendQuery(m_connection.get(), statement.sql.toUtf8().constData()))
+        return executeOne(statement, patience);
+    if (!PQsendQuery(m_connection.get(), statement.sql.toUtf8().constData()))
         failConnection();
     return receive(patience).get();
+}
+
+PgRows PgConnection::executeOne(const Statement& statement, Seconds patience)
+{
+    send(statement);
+    return receive(patience).get();
+}
+
+QMap<QString, QString> PgConnection::effectiveOptions() const
+{
+    pg_conn* connection = m_connection.get();
+    QMap<QString, QString> options = takeOptions(PQconninfo(connection));
+    options.insert({{"host", PQhost(connection)}, {"port", PQport(connection)}, {"password", PQpass(connection)}});
+    if (!PQsslInUse(connection))
+        options["sslmode"] = "disable";
+    else if (!options["sslmode"].startsWith("verify"))
+        options["sslmode"] = "require";
+    return options;
 }
 
 int PgConnection::serverVersion() const
@@ -193,6 +211,8 @@ void PgConnection::waitForSocket(bool readable, bool writable, Deadline deadline
     while (!m_stop.stop_requested()) {
         if (poll(&socket, 1, sliceMilliseconds) > 0)
             return;
+        if (m_whileWaiting)
+            m_whileWaiting();
         if (std::chrono::steady_clock::now() > deadline)
             throw ConnectionError(
                 say("timed out: no answer from %1 port %2", PQhost(m_connection.get()), PQport(m_connection.get())));

@@ -5,6 +5,7 @@
 
 #include <QStringList>
 
+#include <functional>
 #include <stop_token>
 
 struct pg_conn;
@@ -41,6 +42,13 @@ public:
     /// Runs a statement that may write, or a script if it has no parameters. Returns the last rows.
     PgRows execute(const Statement& statement, Seconds patience = 2min);
 
+    /// As execute, but the server refuses more than one statement.
+    PgRows executeOne(const Statement& statement, Seconds patience);
+    /// Called about every 50 ms while the server is busy. It may throw.
+    void setWhileWaiting(std::function<void()> call) { m_whileWaiting = std::move(call); }
+
+    /// The options in force, from whatever file or variable they came. They include the password.
+    QMap<QString, QString> effectiveOptions() const;
     int serverVersion() const;
     int backendPid() const;
     /// Time that the server has spent on this connection's reads, planning included.
@@ -63,6 +71,7 @@ private:
 
     std::unique_ptr<pg_conn, void (*)(pg_conn*)> m_connection;
     std::stop_token m_stop;
+    std::function<void()> m_whileWaiting;
     Seconds m_serverTime{};
     std::optional<Statement> m_rowCounter;
     qint64 m_rowsRead = 0;

@@ -25,7 +25,11 @@ Row sessionRow(const Session& session, const Sample& sample, int depth, bool blo
              subtransactions, session.query},
             say("%1\nRole %2, database %3, from %4%5\n\n%6", describeSession(session), session.user, session.database,
                 session.address.isEmpty() ? "an address that needs pg_monitor" : session.address,
-                session.waitEvent.isEmpty() ? "" : ", waiting on " + session.waitEvent, session.query)};
+                session.waitEvent.isEmpty() ? "" : ", waiting on " + session.waitEvent, session.query),
+            roles.isEmpty() || depth > 0
+                ? std::vector<ActionRequest>()
+                : std::vector<ActionRequest>{{{session.state == u"active" ? "cancel-query" : "terminate-session",
+                                               QString::number(session.id.pid)}}}};
 }
 
 QString fetchPlans(const Sample& sample, const TableStats& table)
@@ -117,7 +121,9 @@ Table vacuumTable(const Sample& sample)
                 {partition.name,
                  {partition.name, Count::estimate(partition.liveTuples), Count::estimate(partition.deadTuples),
                   partition.vacuumThreshold, partition.sinceVacuum, partition.sinceAnalyze,
-                  Cell(health, describeVacuumState(state, partition, server))}});
+                  Cell(health, describeVacuumState(state, partition, server))},
+                 {},
+                 {{{"vacuum", stats.name}}, {{"tune-autovacuum", stats.name}}}});
         }
     }
     return table;
@@ -133,7 +139,8 @@ Table indexTable(const Sample& sample)
             table.rows.push_back({each.partition->name,
                                   {Cell(Health::Warning, "wanted"), "on " + each.partition->name, Cell("", -1),
                                    Cell("", -1), Cell("", -1), stats.sql.wantedIndex},
-                                  say("Found: %1\n%2", each.describeFound(), plans)});
+                                  say("Found: %1\n%2", each.describeFound(), plans),
+                                  {{{"rebuild-fetch-index", stats.name}}}});
         }
         for (const IndexStats& index : stats.indexes.valueOr({})) {
             const bool served = std::none_of(unserved.begin(), unserved.end(),
@@ -145,6 +152,8 @@ Table indexTable(const Sample& sample)
                                   {fitCell(index, served), index.name, size(index.bytes),
                                    size(index.expectedBytes.value_or(-1)), index.scans, index.shape},
                                   say("Found: %1\n%2", index.shape, plans)});
+            if (index.isBloated() || (!index.valid && !index.building))
+                table.rows.back().offers.push_back({{"reindex", index.name}});
         }
     }
     std::stable_sort(table.rows.begin(), table.rows.end(),

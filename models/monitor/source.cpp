@@ -11,7 +11,9 @@ Source Source::resolve(const QString& text, const Config& config)
         if (saved.name != text)
             continue;
         try {
-            return {saved.name, ConnectionSpec::parse(saved.url)};
+            return {saved.name, ConnectionSpec::parse(saved.url),
+                    saved.actionUrl.isEmpty() ? std::nullopt : std::optional(ConnectionSpec::parse(saved.actionUrl)),
+                    saved.readOnly};
         } catch (const Error& error) {
             throw Error(say("source \"%1\": %2", saved.name, error.message()));
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/actions/fixer.h"
 #include "models/config/config.h"
 #include "models/db/connectionspec.h"
 #include "models/stores/store.h"
@@ -13,10 +14,13 @@ namespace qs {
 struct Source {
     QString name;
     ConnectionSpec connection;
+    std::optional<ConnectionSpec> actionConnection;
+    bool readOnly = false;
 
     /// Takes a saved source's name or a connection string; throws an Error if it is neither.
     static Source resolve(const QString& text, const Config& config);
 
+    Fixer fixer(const Config& config) const { return {actionConnection.value_or(connection), readOnly, config}; }
     std::unique_ptr<Store> openStore(const std::vector<SystemDescription>& systems, std::stop_token stop) const;
 };
 

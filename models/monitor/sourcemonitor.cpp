@@ -6,6 +6,15 @@ namespace qs {
 
 namespace {
 
+Reading<std::vector<JournalEntry>> readJournal(const QString& database)
+{
+    try {
+        return Reading<std::vector<JournalEntry>>::exact(Journal().read(database));
+    } catch (const Error& error) {
+        return Reading<std::vector<JournalEntry>>::unavailable(error.message());
+    }
+}
+
 Seconds longestSilence(Seconds interval)
 {
     return interval * 2 + 4s;
@@ -27,9 +36,14 @@ SourceMonitor::SourceMonitor(Source source, const Config& config, std::optional<
     m_poller = std::make_unique<Worker>([this, source = m_source, systems = config.systems,
                                          interval = m_interval](const std::stop_token& stop, const Worker::Post& post) {
         const auto store = source.openStore(systems, stop);
+        std::pair<QString, qint64> journalRead;
         while (!stop.stop_requested()) {
             const Seconds started = steadyNow();
-            post([this, sample = store->poll()]() mutable { accept(std::move(sample)); });
+            Sample sample = store->poll();
+            const std::pair journalNow(sample.server.valueOr({}).identity, Journal().size());
+            if (sample.server.isKnown() && std::exchange(journalRead, journalNow) != journalNow)
+                post([this, entries = readJournal(journalNow.first)] { m_journal = entries; });
+            post([this, sample = std::move(sample)]() mutable { accept(std::move(sample)); });
             // A slow server gets a pause too.
             store->rest(std::max(interval - (steadyNow() - started), interval / 2));
         }

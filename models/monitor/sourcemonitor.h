@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/actions/journal.h"
 #include "models/alerts/verdict.h"
 #include "models/monitor/source.h"
 #include "models/monitor/worker.h"
@@ -24,6 +25,9 @@ public:
     const AlertBook& alertBook() const { return m_alerts; }
     const std::vector<Alert>& alerts() const { return m_alerts.alerts(); }
 
+    /// The actions run on this database, from here or from the command line.
+    const Reading<std::vector<JournalEntry>>& journal() const { return m_journal; }
+
     /// Whether the latest sample is connected and recent enough to pass for the present.
     bool isLive() const;
     Verdict verdict() const;
@@ -42,6 +46,7 @@ private:
     Seconds m_interval;
     History m_history;
     AlertBook m_alerts;
+    Reading<std::vector<JournalEntry>> m_journal;
     QTimer m_staleTimer;
     std::unique_ptr<Worker> m_poller;
 };

@@ -78,8 +78,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
         return cell.number ? QVariant(*cell.number) : QVariant(cell.text);
     case KeyRole:
         return row.key;
-    case DetailRole:
-        return row.detail;
+
     case HealthRole:
         return cell.health ? QVariant(static_cast<int>(*cell.health)) : QVariant();
     default:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/actions/plan.h"
 #include "models/alerts/verdict.h"
 
 #include <QAbstractTableModel>
@@ -32,6 +33,7 @@ struct Row {
     std::vector<Cell> cells;
     /// What to show when it is selected.
     QString detail;
+    std::vector<ActionRequest> offers;
 };
 
 /// Rows of text for a page or a terminal.
@@ -48,7 +50,7 @@ struct Table {
 class TableModel : public QAbstractTableModel
 {
 public:
-    enum Role { SortRole = Qt::UserRole, KeyRole, HealthRole, DetailRole };
+    enum Role { SortRole = Qt::UserRole, KeyRole, HealthRole };
 
     using QAbstractTableModel::QAbstractTableModel;
 

@@ -23,6 +23,8 @@ namespace qs {
     X(underCapacityRule)                                                                                               \
     X(failureSpikeRule)                                                                                                \
     X(jobsExpiringRule)                                                                                                \
+    X(upgradeStuckRule)                                                                                                \
+    X(upgradePendingRule)                                                                                              \
     X(wraparoundRule)                                                                                                  \
     X(subxactOverflowRule)                                                                                             \
     X(deadTuplesRule)                                                                                                  \

@@ -90,6 +90,8 @@ struct ServerInfo {
     int versionNumber = 0;
     QString version;
     QString database;
+    /// Tells this database from others in the journal, however it is reached.
+    QString identity;
     QString role; ///< quoted where SQL needs it
     bool isStandby = false;
     bool seesAllSessions = false;

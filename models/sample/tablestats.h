@@ -22,17 +22,21 @@ struct PartitionStats {
     RelationId oid = 0;
     QString name;
     QString bareName;
+    QString schema;
     qint64 liveTuples = 0;
     qint64 deadTuples = 0;
     /// Dead tuples at which autovacuum takes it, with the table's own options applied.
     qint64 vacuumThreshold = 0;
     bool autovacuumEnabled = true;
     qint64 vacuumCount = 0;
+    qint64 changesSinceAnalyze = 0;
     qint64 rowsRead = 0;
     qint64 rowsChanged = 0;
     std::optional<Seconds> sinceVacuum;
     std::optional<Seconds> sinceAnalyze;
     std::optional<VacuumProgress> vacuum;
+    /// Its storage parameters.
+    QHash<QString, QString> options;
 };
 
 enum class IndexFit { Unrelated, WrongShape, Invalid, Serves };
@@ -43,6 +47,7 @@ struct IndexStats {
     QString bareName;
     /// "(name, priority DESC) WHERE …"
     QString shape;
+    QString definition;
     /// How it stands to the fetch.
     IndexFit fit = IndexFit::Unrelated;
     bool valid = true;
@@ -83,6 +88,25 @@ struct Chore {
     QString queue;
     /// The query that found it.
     QString sql;
+};
+
+/// An index command that a library has queued to finish a migration.
+struct BackgroundCommand {
+    QString name;
+    int version = 0;
+    QString table;
+    QString sql;
+    /// The library's word, or "abandoned".
+    QString status;
+    QString error;
+
+    bool isStuck() const { return status == u"failed" || status == u"abandoned"; }
+};
+
+struct SchemaState {
+    std::optional<int> version;
+    /// Unfinished ones, in order.
+    std::vector<BackgroundCommand> background;
 };
 
 /// Rows that others read for each row that they change.
@@ -133,6 +157,7 @@ struct TableStats {
     Reading<std::vector<Consumer>> consumers;
     Reading<std::vector<Chore>> chores;
     Reading<ReadLoad> readLoad;
+    Reading<SchemaState> schema;
 };
 
 } // namespace qs

@@ -4,7 +4,7 @@ CREATE TYPE pgboss.job_state AS ENUM ('created', 'retry', 'active', 'completed',
 CREATE TABLE pgboss.version (version int PRIMARY KEY, cron_on timestamptz);
 CREATE TABLE pgboss.queue (
     name text PRIMARY KEY, policy text DEFAULT 'standard', dead_letter text,
-    table_name text DEFAULT 'job_common', monitor_on timestamptz
+    table_name text DEFAULT 'job_common', monitor_on timestamptz, monitor_claim_on timestamptz
 );
 CREATE TABLE pgboss.schedule (name text PRIMARY KEY, cron text, created_on timestamptz DEFAULT now());
 CREATE TABLE pgboss.job (

@@ -3,7 +3,7 @@
 SELECT p.oid AS partition, c.relname, format('%s.%I', c.relnamespace::regnamespace, c.relname) AS name,
        i.indisvalid AND i.indisready AS valid, am.amname = 'btree' AS btree,
        EXISTS (SELECT FROM pg_stat_get_progress_info('CREATE INDEX') b WHERE b.relid = p.oid) AS building,
-       pg_get_expr(i.indpred, i.indrelid, true) AS predicate, k.keys,
+       pg_get_expr(i.indpred, i.indrelid, true) AS predicate, k.keys, pg_get_indexdef(c.oid) AS definition,
        pg_relation_size(c.oid) AS bytes, pg_stat_get_numscans(c.oid) AS scans,
        CASE WHEN am.amname = 'btree' AND p.reltuples >= 0 THEN
            (2 * 8192 + (ceil(k.width / 8.0) * 8 + 12) / 0.9 * (pg_stat_get_dead_tuples(p.oid) + least(

@@ -5,7 +5,7 @@ WITH RECURSIVE tree AS (
     SELECT tree.root, i.inhrelid FROM tree JOIN pg_inherits i ON i.inhparent = tree.oid
 )
 SELECT tree.root, c.oid, c.relname, format('%I.%I', n.nspname, c.relname) AS name,
-       c.reltuples, c.reloptions, c.relfrozenxid
+       quote_ident(n.nspname) AS schema, c.reltuples, c.reloptions
 FROM tree
 JOIN pg_class c ON c.oid = tree.oid AND c.relkind = 'r'
 JOIN pg_namespace n ON n.oid = c.relnamespace

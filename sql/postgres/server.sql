@@ -1,6 +1,6 @@
 -- Who and what the server is. The epoch changes when its counters start again.
 SELECT split_part(current_setting('server_version'), ' ', 1) AS version,
-       current_database() AS database,
+       current_database() AS database, d.oid AS database_oid,
        quote_ident(current_user) AS role,
        pg_is_in_recovery() AS standby,
        pg_has_role('pg_read_all_stats', 'USAGE') AS sees_all,

@@ -1,5 +1,6 @@
 -- Counters and the effective autovacuum threshold of each partition. The cap is new in 18; -1 turns it off.
-SELECT p.root, p.oid, p.name, p.relname,
+SELECT p.root, p.oid, p.name, p.relname, p.schema, o.option AS options,
+       pg_stat_get_mod_since_analyze(p.oid) AS changes_since_analyze,
        pg_stat_get_tuples_returned(p.oid)
            + (SELECT coalesce(sum(pg_stat_get_tuples_returned(indexrelid)), 0) FROM pg_index WHERE indrelid = p.oid) AS read,
        pg_stat_get_live_tuples(p.oid) AS live,

@@ -1,4 +1,5 @@
 #include "tests/support/suite.h"
+#include "tests/support/upgradeload.h"
 #include "tests/support/windowdriver.h"
 #include "views/charts/chartstack.h"
 
@@ -36,6 +37,31 @@ void measureFirstChart()
     qInfo("process start to first chart: median %lld ms, slowest %lld ms", times[times.size() / 2], times.back());
 }
 
+void measureUpgrade()
+{
+    Database db;
+    const UpgradeUnderLoad run = upgradeUnderLoad(db, 20'000);
+    qInfo("upgrade of 25 partitions and 500,000 jobs: %s, %.1f s in all; slowest worker statement %.0f ms, %lld "
+          "failed, %d jobs run twice",
+          qPrintable(run.fix.json()["message"].toString()), run.took.count(), run.workers["slowestMs"].toDouble(),
+          static_cast<long long>(run.workers["errors"].toArray().size()), run.workers["twice"].toInt());
+}
+
+void measureFetchGain()
+{
+    Database boss;
+    runClient("pg-boss", {"12.29", boss.url(), "fill"});
+    boss.runAndFlush(
+        "INSERT INTO pgboss.job (name, data) SELECT 'emails', to_jsonb(n) FROM generate_series(1, 50000) n; ANALYZE");
+    Database fedify;
+    runClient("fedify", {fedify.url(), "fill", "fedify_message_v2"});
+    fedify.runAndFlush(
+        "INSERT INTO fedify_message_v2 (message) SELECT to_jsonb(n) FROM generate_series(1, 50000) n; ANALYZE");
+    qInfo("fetch buffers at 50,000 due jobs: pg-boss %.0f times fewer, Fedify %.0f times fewer",
+          proofRatio(runFix(boss.url(), {"upgrade-pg-boss", "--apply"}), "created_on: buffers"),
+          proofRatio(runFix(fedify.url(), {"rebuild-fetch-index", "--apply"}), "buffers"));
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -47,6 +73,8 @@ int main(int argc, char** argv)
         if (QApplication::arguments().value(1) == u"--first-chart")
             return showFirstChart(QApplication::arguments().value(2));
         measureFirstChart();
+        measureUpgrade();
+        measureFetchGain();
         stopServers();
     } catch (const std::exception& error) {
         qCritical("%s", error.what());

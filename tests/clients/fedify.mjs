@@ -24,6 +24,11 @@ const scenarios = {
       await new Promise((resolve) => setTimeout(resolve, 400))
     }
   },
+  async consume() {
+    console.log('started')
+    await new PostgresMessageQueue(postgres(url, { onnotice() {} })).listen(() => new Promise((done) => setTimeout(done, 50)))
+  },
+
   async fill(tableName) {
     const queue = new PostgresMessageQueue(postgres(url, { onnotice() {} }), { tableName })
     for (let n = 0; n < 12; n++) await queue.enqueue({ type: 'outbox', n })

@@ -43,6 +43,48 @@ const scenarios = {
     await boss.fail('emails', ids.slice(5, 7), new Error('mailbox full'))
   },
 
+  async partitions() {
+    const boss = await start()
+    for (let n = 0; n < 25; n++) await boss.createQueue(`q${n}`, { partition: true })
+  },
+
+  // As an application does at start: migrates the schema, and leaves the index commands queued.
+  async migrate() {
+    await (await start()).stop()
+  },
+
+  async startWithoutMigrating() {
+    const boss = await start({ migrate: false })
+    await boss.createQueue(`made by ${version}`.replaceAll(' ', '-'), { partition: true })
+  },
+
+  // Works the partitions until stopped, then prints what its statements and handlers saw.
+  async work() {
+    const boss = await start({ supervise: true, migrate: false })
+    const seen = new Set()
+    const account = { twice: 0, errors: [], slowestMs: 0 }
+    const db = boss.getDb()
+    const executeSql = db.executeSql.bind(db)
+    db.executeSql = async (...statement) => {
+      const started = performance.now()
+      try {
+        return await executeSql(...statement)
+      } catch (error) {
+        throw (account.errors.push(error.message), error)
+      } finally {
+        account.slowestMs = Math.max(account.slowestMs, performance.now() - started)
+      }
+    }
+    for (let n = 0; n < 25; n++) {
+      await boss.work(`q${n}`, { batchSize: 5, pollingIntervalSeconds: 0.5 }, async (jobs) => {
+        for (const { id } of jobs) seen.has(id) ? account.twice++ : seen.add(id)
+      })
+    }
+    await untilStopped(() => sleep(100))
+    await boss.stop({ graceful: true })
+    console.log(JSON.stringify({ ...account, handled: seen.size }))
+  },
+
   // One failed job in front of others with its key. Prints its id.
   async freeze() {
     const boss = await start()

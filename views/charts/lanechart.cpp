@@ -155,21 +155,36 @@ void LaneChart::draw(QCPPainter* painter)
         painter->setPen(QPen(theme.muted, 1, Qt::DashLine));
         painter->drawLine(QLineF(left(), y, right(), y));
     }
+    double free = left();
+    if (const auto& journal = m_selection.monitor->journal(); journal.isKnown()) {
+        for (const JournalEntry& entry : journal.value()) {
+            const QString label = (entry.undo ? "undo " : "") + ActionId::parse(entry.action).kind;
+            if (entry.tables.isEmpty() || entry.tables.contains(queue.table))
+                drawMarker(painter, entry.at, &m_spec == &chartLanes().front() ? label : QString(), theme.text, free);
+        }
+    }
     if (m_spec.lines.front().metric != Metric::DeadTuples)
         return;
-    painter->setFont(axis(QCPAxis::atLeft)->tickLabelFont());
-    double free = left();
     for (const Marker& marker : m_selection.monitor->history().markers()) {
-        const double x = pixelOf(marker.at);
-        if (marker.table != queue.table || x < left() || x > right())
-            continue;
-        painter->setPen(QPen(theme.healthy, 1, Qt::DotLine));
-        painter->drawLine(QLineF(x, top(), x, bottom()));
-        const int wide = painter->fontMetrics().horizontalAdvance(marker.label);
-        if (x >= free && x + wide + 4 < right()) {
-            painter->drawText(QPointF(x + 4, top() + painter->fontMetrics().ascent() + 2), marker.label);
-            free = x + wide * 2;
-        }
+        if (marker.table == queue.table)
+            drawMarker(painter, marker.at, marker.label, theme.healthy, free);
+    }
+}
+
+void LaneChart::drawMarker(QCPPainter* painter, Instant at, const QString& label, const QColor& color,
+                           double& free) const
+{
+    const double x = pixelOf(at);
+    if (x < left() || x > right())
+        return;
+    painter->setFont(axis(QCPAxis::atLeft)->tickLabelFont());
+    painter->setPen(QPen(color, 1, Qt::DotLine));
+    painter->drawLine(QLineF(x, top(), x, bottom()));
+    const int wide = painter->fontMetrics().horizontalAdvance(label);
+    const double start = x + wide + 4 < right() ? x + 4 : x - wide - 4;
+    if (wide > 0 && start >= free) {
+        painter->drawText(QPointF(start, top() + painter->fontMetrics().ascent() + 2), label);
+        free = start + wide + 30;
     }
 }
 

@@ -31,6 +31,8 @@ private:
     /// Returns the highest value shown.
     double fillLine(const Line& line, TimeRange range);
     void styleAxes();
+    /// Labels it too, unless that would run into the label before, which ends at `free`.
+    void drawMarker(QCPPainter* painter, Instant at, const QString& label, const QColor& color, double& free) const;
     const Series& seriesOf(const Line& line) const;
     QString figureOf(const Line& line, std::optional<Instant> pointedAt) const;
     double pixelOf(Instant at) const { return axis(QCPAxis::atBottom)->coordToPixel(epochSeconds(at)); }

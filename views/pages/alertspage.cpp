@@ -1,6 +1,7 @@
 #include "views/pages/alertspage.h"
 
 #include "models/monitor/tables.h"
+#include "views/actionbar.h"
 #include "views/pages/tablepage.h"
 #include "views/tableview.h"
 #include "views/theme.h"
@@ -44,7 +45,8 @@ QString alertHtml(const Alert& alert)
 } // namespace
 
 AlertsPage::AlertsPage()
-    : m_table(new TableView("Alerts")), m_detail(new QTextEdit), m_copySql(new QPushButton("Copy evidence SQL"))
+    : m_table(new TableView("Alerts")), m_detail(new QTextEdit), m_copySql(new QPushButton("Copy evidence SQL")),
+      m_actions(new ActionBar("Alerts"))
 {
     m_detail->setObjectName("Alert detail");
     m_detail->setAccessibleName("Alert detail");
@@ -62,6 +64,8 @@ AlertsPage::AlertsPage()
     auto* bar = new QHBoxLayout;
     bar->addWidget(filterBox({m_table}), 1);
     bar->addWidget(m_copySql);
+    bar->addWidget(m_actions);
+    connect(m_actions, &ActionBar::chosen, this, &Page::actionChosen);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 6, 0, 0);
     layout->addLayout(bar);
@@ -101,6 +105,7 @@ void AlertsPage::showCurrent()
 {
     const Alert* alert = current();
     m_copySql->setEnabled(alert && !alert->finding.sql.isEmpty());
+    m_actions->offer(alert && alert->isOpen() ? alert->finding.actions : QStringList());
     const QString html = alert ? alertHtml(*alert) : QString();
     if (html == m_shownHtml || (m_detail->textCursor().hasSelection() && m_detail->hasFocus()))
         return;

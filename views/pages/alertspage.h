@@ -2,12 +2,12 @@
 
 #include "views/pages/page.h"
 
-class QHBoxLayout;
 class QPushButton;
 class QTextEdit;
 
 namespace qs {
 
+class ActionBar;
 class TableView;
 
 /// Every alert, with the evidence, cause and next step of the selected one.
@@ -29,6 +29,7 @@ private:
     QTextEdit* m_detail;
     QString m_shownHtml;
     QPushButton* m_copySql;
+    ActionBar* m_actions;
 };
 
 } // namespace qs

@@ -30,7 +30,8 @@ JobsPage::JobsPage()
     layout->addWidget(m_payload, 2);
     layout->addLayout(buildPager());
     m_payload->hide();
-    connect(m_jobs, &TableView::currentKeyChanged, this, [this] { setPaneText(*m_payload, m_jobs->currentDetail()); });
+    connect(m_jobs, &TableView::currentKeyChanged, this,
+            [this] { setPaneText(*m_payload, m_jobs->currentRow().detail); });
 }
 
 QLayout* JobsPage::buildToolbar()
@@ -109,7 +110,7 @@ void JobsPage::showJobs(const JobPage& page, const QString& error)
     m_jobs->setTable(jobs);
     m_kinds->setTable(shareTable("By kind", page.byKind));
     m_errors->setTable(shareTable("By error", page.byError));
-    setPaneText(*m_payload, m_jobs->currentDetail());
+    setPaneText(*m_payload, m_jobs->currentRow().detail);
 
     const qint64 first = qint64(m_query.page) * JobQuery::pageSize;
     const qint64 last = first + std::ssize(page.jobs);

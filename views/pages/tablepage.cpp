@@ -1,5 +1,6 @@
 #include "views/pages/tablepage.h"
 
+#include "views/actionbar.h"
 #include "views/tableview.h"
 
 #include <QBoxLayout>
@@ -44,14 +45,22 @@ void setPaneText(QPlainTextEdit& pane, const QString& text)
     pane.verticalScrollBar()->setValue(scrolled);
 }
 
+TablePage::Section::Section(QString title, Table (*fromSample)(const Sample&))
+    : name(std::move(title)), build([fromSample](const SourceMonitor& monitor) {
+          Table table = fromSample(monitor.latest());
+          return monitor.isLive() ? table : Table{table.columns, {}, "Not connected"};
+      })
+{
+}
+
 TablePage::TablePage(const std::vector<Section>& sections, const QString& detailHint)
-    : m_detail(textPane(sections.front().name + " detail", detailHint))
+    : m_detail(textPane(sections.front().name + " detail", detailHint)), m_actions(new ActionBar(sections.front().name))
 {
     auto* splitter = new QSplitter(Qt::Vertical);
     std::vector<TableView*> views;
     QList<int> sizes;
     for (const Section& section : sections) {
-        sizes << (views.empty() ? 6000 : 1800);
+        sizes << (views.empty() ? 5000 : 2800);
         views.push_back(new TableView(section.name));
         m_tables.emplace_back(section, views.back());
         splitter->addWidget(views.back());
@@ -64,25 +73,30 @@ TablePage::TablePage(const std::vector<Section>& sections, const QString& detail
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 6, 0, 0);
-    layout->addWidget(filterBox(views));
+    auto* bar = new QHBoxLayout;
+    bar->addWidget(filterBox(views), 1);
+    bar->addWidget(m_actions);
+    layout->addLayout(bar);
+    connect(m_actions, &ActionBar::chosen, this, &Page::actionChosen);
     layout->addWidget(splitter, 1);
     connect(views.front(), &TableView::currentKeyChanged, this, &TablePage::showDetail);
 }
 
 void TablePage::display(const Selection& selection)
 {
-    for (const auto& [section, view] : m_tables) {
-        Table table = section.build(selection.monitor->latest());
-        if (!selection.monitor->isLive())
-            table = {table.columns, {}, "Not connected"};
-        view->setTable(std::move(table));
-    }
+    for (const auto& [section, view] : m_tables)
+        view->setTable(section.build(*selection.monitor));
+    // The first row is the one that matters most, so the page opens on it.
+    if (TableView* main = m_tables.front().second; main->currentKey().isEmpty())
+        main->setCurrentIndex(main->model()->index(0, 0));
     showDetail();
 }
 
 void TablePage::showDetail()
 {
-    setPaneText(*m_detail, m_tables.front().second->currentDetail());
+    const Row row = m_tables.front().second->currentRow();
+    setPaneText(*m_detail, row.detail);
+    m_actions->offer(row.offers);
 }
 
 } // namespace qs

@@ -8,6 +8,7 @@ class QPlainTextEdit;
 
 namespace qs {
 
+class ActionBar;
 class TableView;
 
 /// A page of live tables with a filter. The first is the main one; its selected row can be shown in full beneath.
@@ -15,8 +16,13 @@ class TablePage : public Page
 {
 public:
     struct Section {
+        Section(QString title, Table (*fromSample)(const Sample&));
+        Section(QString title, Table (*fromMonitor)(const SourceMonitor&)) : name(std::move(title)), build(fromMonitor)
+        {
+        }
+
         QString name;
-        Table (*build)(const Sample&);
+        std::function<Table(const SourceMonitor&)> build;
     };
 
     /// With no hint there is no detail pane.
@@ -29,6 +35,7 @@ private:
 
     std::vector<std::pair<Section, TableView*>> m_tables;
     QPlainTextEdit* m_detail;
+    ActionBar* m_actions;
 };
 
 /// A box that filters these tables as one types.

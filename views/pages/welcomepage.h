@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+class QLabel;
+
 namespace qs {
 
 /// What the window shows until it has a source.
@@ -19,7 +21,7 @@ signals:
     void demoRequested();
 
 private:
-    class QLabel* m_status;
+    QLabel* m_status;
 };
 
 } // namespace qs

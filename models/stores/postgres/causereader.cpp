@@ -1,20 +1,12 @@
 #include "models/stores/postgres/causereader.h"
 
 #include "models/stores/postgres/fetchprobe.h"
-#include "models/stores/postgres/indexshape.h"
+#include "models/stores/postgres/schemaprobe.h"
 #include "models/stores/postgres/tally.h"
 
 namespace qs {
 
 namespace {
-
-TableSql describeSql(const QueueTable& table)
-{
-    const auto wanted = WantedIndex::of(table.layout);
-    return {rowPieces(table), wanted ? shapeText(wanted->keys, wanted->predicate) : QString(),
-            table.layout.has(Part::Unfinished) ? table.layout[Part::Unfinished] : table.layout[Part::Ready],
-            table.layout.fetchEvery};
-}
 
 /// Hands each row to the queue that it names.
 template <typename Take>
@@ -35,11 +27,8 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
                        TableStats& stats, std::vector<BlindSpot>& blindSpots)
 {
     stats.sql = describeSql(table);
-    if (stats.isLocked) {
-        const auto answers = connection.readAll({table.aboutPartitions("postgres/lock_holders")});
-        for (const PgRow& row : answers.front().rows)
-            stats.lockHolders.push_back(row.smallInteger("pid"));
-    }
+    if (stats.isLocked)
+        stats.lockHolders = readLockHolders(connection, table);
     if (!stats.error.isEmpty()) {
         stats.indexes = decltype(stats.indexes)::unavailable(stats.error);
         return;
@@ -92,6 +81,8 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
     }
     if (!stats.indexes.isKnown())
         blindSpots.push_back({"the indexes of " + table.name, stats.indexes.reason()});
+    if (!stats.schema.isKnown())
+        blindSpots.push_back({"the schema version of " + table.name, stats.schema.reason()});
     if (!stats.chores.isKnown())
         blindSpots.push_back({"the scheduler of " + table.name, stats.chores.reason()});
 }
@@ -126,6 +117,7 @@ void CauseReader::readFetches(PgConnection& connection, const QueueTable& table,
 
 void CauseReader::readLibraryState(PgConnection& connection, const QueueTable& table, TableStats& stats)
 {
+    stats.schema = m_schema.ask(connection, [&] { return readSchemaState(connection, table); });
     stats.chores = m_chores.ask(connection, [&] {
         std::vector<Chore> chores;
         for (const Part part : {Part::Scheduler, Part::Supervisor}) {

@@ -65,7 +65,7 @@ void DepthReader::read(PgConnection& connection, const QueueTable& table, TableS
             m_failure = "permission denied";
     } catch (const SqlError& error) {
         stats.isLocked = error.isLockTimeout();
-        m_failure = error.isLockTimeout() ? "the table is locked" : error.message();
+        m_failure = error.isLockTimeout() ? lockedReason.toString() : error.message();
     }
     if (figures.empty())
         stats.error = m_failure;

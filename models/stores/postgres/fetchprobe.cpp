@@ -80,6 +80,7 @@ std::vector<IndexStats> readIndexes(PgConnection& connection, const QueueTable& 
              .name = row.text("name"),
              .bareName = row.text("relname"),
              .shape = shapeText(keysFromRow(row), row.text("predicate")),
+             .definition = row.text("definition"),
              .fit = wanted ? fitOf(row, *wanted, proofs.value(row.text("predicate"))) : IndexFit::Unrelated,
              .valid = row.flag("valid"),
              .building = row.flag("building"),

@@ -6,6 +6,22 @@
 
 namespace qs {
 
+constexpr QStringView lockedReason = u"the table is locked";
+
+/// What a function reads, or why the server would not say.
+template <typename Read>
+auto attempt(Read&& read) -> Reading<decltype(read())>
+{
+    using Result = Reading<decltype(read())>;
+    try {
+        return Result::exact(read());
+    } catch (const SqlError& error) {
+        return Result::unavailable(error.isCancelled()     ? "too dear to read"
+                                   : error.isLockTimeout() ? lockedReason.toString()
+                                                           : error.message());
+    }
+}
+
 /// A recurring question with its last answer, asked as often as its share of the server's time allows.
 template <typename T>
 class Question
@@ -20,11 +36,7 @@ public:
         if (!m_pace.isDue(steadyNow()))
             return m_answer;
         const Seconds before = connection.serverTime();
-        try {
-            m_answer = Reading<T>::exact(read());
-        } catch (const SqlError& error) {
-            m_answer = Reading<T>::unavailable(error.isCancelled() ? "too dear to read" : error.message());
-        }
+        m_answer = attempt(read);
         m_pace.spend(connection.serverTime() - before, steadyNow());
         return m_answer;
     }

@@ -18,6 +18,7 @@ ServerInfo serverFromRow(const PgRow& row, int versionNumber)
         .versionNumber = versionNumber,
         .version = row.text("version"),
         .database = row.text("database"),
+
         .role = row.text("role"),
         .isStandby = row.flag("standby"),
         .seesAllSessions = row.flag("sees_all"),
@@ -129,6 +130,13 @@ QString ServerProbe::read(PgConnection& connection, Sample& sample)
     }
     const PgRow& row = server.rows.at(0);
     ServerInfo info = serverFromRow(row, version);
+    if (m_cluster.isEmpty()) {
+        // Some managed servers deny the cluster's identifier.
+        const Answer cluster = connection.readAll({{sqlFile("postgres/cluster_identity")}}).front();
+        const auto options = connection.effectiveOptions();
+        m_cluster = cluster.rows.empty() ? options["host"] + ':' + options["port"] : cluster.rows[0].text("identity");
+    }
+    info.identity = say("%1/%2", m_cluster, row.text("database_oid"));
     const Rate ids = m_recentIds.add(row.integer("next_xid"), steadyNow());
     const Rate accesses =
         answers[2].rows.empty() ? Rate() : m_recentAccesses.add(answers[2].rows[0].integer("accesses"), steadyNow());

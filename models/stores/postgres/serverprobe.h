@@ -20,6 +20,7 @@ private:
     void readSubtransactions(const Answer& traffic, int version, Sample& sample);
     void readHorizon(const Answer& sessions, const std::vector<std::pair<HolderKind, Answer>>& others, Sample& sample);
 
+    QString m_cluster;
     RateMeter m_recentIds;
     RateMeter m_recentAccesses;
     RateMeter m_slruAccesses{0s};

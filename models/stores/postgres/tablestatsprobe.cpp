@@ -2,6 +2,8 @@
 
 #include "models/stores/pace.h"
 
+#include <QJsonObject>
+
 namespace qs {
 
 namespace {
@@ -12,16 +14,21 @@ PartitionStats partitionFromRow(const PgRow& row, const PgRows& vacuums)
         .oid = static_cast<RelationId>(row.integer("oid")),
         .name = row.text("name"),
         .bareName = row.text("relname"),
+        .schema = row.text("schema"),
         .liveTuples = row.integer("live"),
         .deadTuples = row.integer("dead"),
         .vacuumThreshold = row.integer("threshold"),
         .autovacuumEnabled = row.flag("autovacuum"),
         .vacuumCount = row.integer("vacuums"),
+        .changesSinceAnalyze = row.integer("changes_since_analyze"),
         .rowsRead = row.integer("read"),
         .rowsChanged = row.integer("updated") + row.integer("deleted"),
         .sinceVacuum = row.seconds("since_vacuum"),
         .sinceAnalyze = row.seconds("since_analyze"),
     };
+    const QJsonObject options = row.json("options").toObject();
+    for (const QString& key : options.keys())
+        partition.options[key] = options[key].toString();
     for (const PgRow& vacuum : vacuums) {
         if (vacuum.integer("relid") == partition.oid) {
             partition.vacuum = {vacuum.smallInteger("pid"), vacuum.text("phase"), vacuum.number("scanned"),

@@ -80,6 +80,7 @@ SqlPieces rowPieces(const QueueTable& table)
     const Layout& layout = table.layout;
     const QString queue = layout.expression(Part::Queue, "''");
     return {{"table", table.name},
+            {"schema", table.schema},
             {"alias", quoteIdentifier(table.bareName)},
             {"queue", queue},
             {"in_queue", layout.has(Part::Queue) ? queue + "::text = qs_queue" : "true"},

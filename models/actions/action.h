@@ -1,0 +1,59 @@
+#pragma once
+
+#include "models/actions/plan.h"
+#include "models/config/config.h"
+#include "models/stores/postgres/discovery.h"
+
+namespace qs {
+
+/// The database as an action finds it.
+struct Scene {
+    PgConnection& connection;
+    const Config& config;
+    /// Sessions, the horizon, and each table's statistics, indexes and schema; no job is counted.
+    Sample sample;
+    /// In the order of sample.tables.
+    std::vector<QueueTable> tables;
+
+    static Scene survey(PgConnection& connection, const Config& config);
+
+    /// Throws an Error that names the queue tables if this is none of them.
+    const QueueTable& table(const QString& name) const;
+    const TableStats& stats(const QueueTable& table) const { return *sample.table(table.name); }
+    /// The value of a condition in SQL.
+    bool holds(const QString& condition) const;
+};
+
+/// The only kind of code that writes to a server.
+struct Action {
+    QString kind;
+    /// The targets that it would help, or with `undo` could be undone for.
+    QStringList (*targets)(const Scene&, const ActionRequest&) = nullptr;
+    /// Adds one target's checks and steps.
+    void (*plan)(const Scene&, const QString& target, Plan&) = nullptr;
+    /// The keys of --set that it takes, beside `role`.
+    QStringList settings;
+    /// Its undo is planned from the server's state; others' comes from the journal.
+    bool plansOwnUndo = false;
+    /// Planning again after the last step shows whether it worked, and what has turned up since.
+    bool converges = false;
+    /// It must work while another action is waiting for the session that it ends.
+    bool isExclusive = true;
+};
+
+/// In the order to apply them: release the horizon, vacuum, rebuild.
+const std::vector<Action>& allActions();
+/// Throws an Error if there is no such kind, or it takes no such setting.
+const Action& actionFor(const ActionRequest& request);
+
+/// The names of the tables that pass a test.
+QStringList tablesWhere(const Scene& scene, const std::function<bool(const QueueTable&, const TableStats&)>& test);
+
+/// Refuses unless the role owns the table and all its partitions.
+void requireOwnership(const Scene& scene, const QueueTable& table, Plan& plan);
+/// Refuses a pg-boss schema that is newer than Queuescope knows.
+void requireKnownSchema(const TableStats& table, Plan& plan);
+/// Names the transactions that a concurrent build will wait for.
+void noteOlderSnapshots(const Scene& scene, Plan& plan);
+
+} // namespace qs

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/actions/action.h"
+#include "models/actions/steprunner.h"
+
+namespace qs {
+
+/// Plans and runs actions on one database, each time on a direct connection of its own. Never use it on the GUI thread.
+class Fixer
+{
+public:
+    Fixer(ConnectionSpec spec, bool readOnly, Config config)
+        : m_spec(std::move(spec)), m_readOnly(readOnly), m_config(std::move(config))
+    {
+    }
+
+    /// The plans of whatever applies, in the order to apply them. Changes nothing.
+    std::vector<Plan> applicable() const;
+    /// Changes nothing. Throws an Error if it cannot connect.
+    Plan plan(const ActionRequest& request) const;
+    /// Checks again, and runs only what was confirmed. Whatever goes wrong is in the result.
+    Result apply(const Plan& confirmed, const std::stop_token& cancel, const ProgressSink& sink) const;
+
+private:
+    ConnectionSpec specFor(const ActionRequest& request) const;
+    Plan planIn(const Scene& scene, const ActionRequest& request) const;
+    void runToTheEnd(PgConnection& connection, const Plan& plan, const std::stop_token& cancel,
+                     const ProgressSink& sink) const;
+
+    ConnectionSpec m_spec;
+    bool m_readOnly;
+    Config m_config;
+};
+
+} // namespace qs

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/actions/plan.h"
+
+namespace qs {
+
+struct JournalEntry {
+    /// Ties the line written before a run to the one written after it.
+    QString run;
+    Instant at;
+    /// ServerInfo::identity.
+    QString database;
+    QString action;
+    bool undo = false;
+    QString summary;
+    QStringList tables;
+    std::vector<Step> steps;
+    std::vector<Step> undoSteps;
+    bool undoable = false;
+    Result result;
+};
+
+/// Every action run from this account, as lines of JSON that are only ever appended.
+class Journal
+{
+public:
+    static constexpr int format = 1;
+
+    /// In the user's data directory.
+    Journal();
+
+    /// Throws an Error if it cannot be written.
+    void append(const JournalEntry& entry) const;
+    /// One database's runs, oldest first. A run that was killed stays Started.
+    /// Throws an Error if a newer Queuescope wrote it.
+    std::vector<JournalEntry> read(const QString& database) const;
+    qint64 size() const;
+
+private:
+    QString m_path;
+};
+
+} // namespace qs

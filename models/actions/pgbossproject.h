@@ -1,0 +1,10 @@
+#pragma once
+
+#include "models/actions/action.h"
+
+namespace qs {
+
+/// Plans the migration that the pg-boss installed in a project directory prints for this database.
+void planProjectMigration(const Scene& scene, const QueueTable& table, const QString& directory, Plan& plan);
+
+} // namespace qs

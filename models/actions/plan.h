@@ -1,0 +1,120 @@
+#pragma once
+
+#include "models/sample/units.h"
+
+#include <QMap>
+#include <QStringList>
+
+#include <vector>
+
+namespace qs {
+
+/// "KIND" for every target that it applies to, or "KIND:TARGET".
+struct ActionId {
+    QString kind;
+    QString target;
+
+    static ActionId parse(const QString& text) { return {text.section(':', 0, 0), text.section(':', 1)}; }
+    QString toString() const { return target.isEmpty() ? kind : kind + ':' + target; }
+};
+
+struct ActionRequest {
+    ActionId id;
+    bool undo = false;
+    QMap<QString, QString> settings;
+};
+
+struct Check {
+    enum Result { Passed, Note, Refused };
+    Result result = Passed;
+    QString text;
+};
+
+/// How a step takes its turn in a library's own list of background work.
+struct Claim {
+    /// Gives `state`: 'mine', 'done' or 'wait'.
+    QString take;
+    QString complete;
+    /// Takes the error as $1.
+    QString fail;
+    /// The command is the application's, so it runs as the table's owner.
+    QString role;
+};
+
+struct Step {
+    enum Mode {
+        /// One statement whose locks hold no worker up, so it may wait for them.
+        Patient,
+        /// One transaction whose locks would, so it gives up quickly and tries again.
+        Brief,
+    };
+
+    QString title;
+    QString sql;
+    Mode mode = Patient;
+    /// The server already shows it done.
+    bool done = false;
+    /// An index that it builds. A failed build leaves it INVALID, so that is dropped before and after.
+    QString builds;
+    /// A condition that must hold just before it runs, and what to say if it does not.
+    QString guard;
+    QString guardFailure;
+    /// A condition to wait for afterwards.
+    QString awaits;
+    Claim claim;
+    /// An index that it rebuilds, whose INVALID copies are dropped likewise.
+    QString rebuilds;
+};
+
+enum class Reversal { Undoable, Harmless, Irreversible };
+
+/// What an action will do, as data. It is made from the server's state, so anyone can resume one.
+struct Plan {
+    ActionRequest request;
+    QString summary;
+    QString database;
+    std::vector<Check> checks;
+    std::vector<Step> steps;
+    QString locks;
+    Seconds expectedTime = 100ms;
+    qint64 diskBytes = 0;
+    Reversal reversal = Reversal::Harmless;
+    /// For the journal, where the server will no longer show what was there before.
+    std::vector<Step> undoSteps;
+    /// The queue tables and sessions that the proof measures.
+    QStringList tables;
+    std::vector<int> sessions;
+
+    void pass(const QString& text) { note(Check::Passed, text); }
+    void warn(const QString& text) { note(Check::Note, text); }
+    void refuse(const QString& text) { note(Check::Refused, text); }
+    /// Empty if nothing stands in the way.
+    QString refusal() const;
+    std::vector<Step> pendingSteps() const;
+    bool canRun() const { return refusal().isEmpty() && !pendingSteps().empty(); }
+
+private:
+    void note(Check::Result result, const QString& text);
+};
+
+/// One thing measured the same way before and after.
+struct Measurement {
+    QString what;
+    QString before;
+    QString after;
+    /// For scripts, where it is a figure: seconds, bytes or a count.
+    std::optional<double> beforeValue;
+    std::optional<double> afterValue;
+};
+
+struct Result {
+    enum Status { Started, Done, NothingToDo, Refused, Failed, Cancelled };
+    Status status = Started;
+    QString message;
+    std::vector<Measurement> proof;
+    Seconds took{};
+};
+
+QString statusName(Result::Status status);
+
+} // namespace qs

@@ -1,0 +1,140 @@
+#include "models/actions/planformat.h"
+
+#include "models/sample/format.h"
+
+#include <QJsonArray>
+
+namespace qs {
+
+namespace {
+
+/// Text from the server, under a label, with nothing in it that a terminal would obey.
+QString indented(const QString& text, int depth)
+{
+    QString lines;
+    for (const QString& line : text.split('\n'))
+        lines += QString(depth, ' ') + oneLine(line) + '\n';
+    return lines;
+}
+
+QString checkName(Check::Result result)
+{
+    return result == Check::Passed ? "ok" : result == Check::Note ? "note" : "refused";
+}
+
+} // namespace
+
+QString describeReversal(const Plan& plan)
+{
+    return plan.reversal == Reversal::Undoable   ? "It can be undone."
+           : plan.reversal == Reversal::Harmless ? "It changes no job and no definition, so there is nothing to undo."
+                                                 : "It cannot be undone.";
+}
+
+QString describeCost(const Plan& plan)
+{
+    return say("About %1, and %2.", formatDuration(plan.expectedTime),
+               plan.diskBytes > 0 ? "up to " + formatBytes(plan.diskBytes) + " of disk" : "no extra disk");
+}
+
+QString planAsText(const Plan& plan)
+{
+    QString text = say("%1\n\nPreflight\n", oneLine(plan.summary));
+    for (const Check& check : plan.checks)
+        text += say("  %1 %2\n", (checkName(check.result) + ':').leftJustified(8), oneLine(check.text));
+    if (plan.pendingSteps().empty())
+        return text;
+    text += "\nSteps\n";
+    for (const Step& step : plan.steps)
+        text += say("  [%1] %2\n%3", step.done ? "x" : " ", oneLine(step.title),
+                    step.done ? QString() : indented(step.sql + ';', 6));
+    return text + say("\nLocks: %1\nCost:  %2\nUndo:  %3\n", plan.locks, describeCost(plan), describeReversal(plan));
+}
+
+QString resultAsText(const Result& result)
+{
+    QString text = result.proof.empty() ? "" : "\nProof\n";
+    for (const Measurement& each : result.proof) {
+        if (each.before.contains('\n') || each.after.contains('\n'))
+            text += say("  %1, before:\n%2  after:\n%3", oneLine(each.what), indented(each.before, 6),
+                        indented(each.after, 6));
+        else
+            text += say("  %1: %2 -> %3\n", oneLine(each.what), oneLine(each.before), oneLine(each.after));
+    }
+    return text + '\n' + oneLine(result.message) + '\n';
+}
+
+QJsonObject planAsJson(const Plan& plan)
+{
+    QJsonArray checks;
+    for (const Check& check : plan.checks)
+        checks << QJsonObject{{"result", checkName(check.result)}, {"text", check.text}};
+    return {{"summary", plan.summary},      {"database", plan.database},
+            {"preflight", checks},          {"steps", stepsAsJson(plan.steps)},
+            {"locks", plan.locks},          {"expected_seconds", plan.expectedTime.count()},
+            {"disk_bytes", plan.diskBytes}, {"undoable", plan.reversal == Reversal::Undoable}};
+}
+
+QJsonObject resultAsJson(const Result& result)
+{
+    const auto number = [](const std::optional<double>& value) { return value ? QJsonValue(*value) : QJsonValue(); };
+    QJsonArray proof;
+    for (const Measurement& each : result.proof) {
+        proof << QJsonObject{{"what", each.what},
+                             {"before", each.before},
+                             {"after", each.after},
+                             {"before_value", number(each.beforeValue)},
+                             {"after_value", number(each.afterValue)}};
+    }
+    return {{"status", statusName(result.status)},
+            {"message", result.message},
+            {"seconds", result.took.count()},
+            {"proof", proof}};
+}
+
+Result resultFromJson(const QJsonObject& json)
+{
+    const auto number = [](const QJsonValue& value) {
+        return value.isDouble() ? std::optional(value.toDouble()) : std::nullopt;
+    };
+    Result result{.message = json["message"].toString(), .took = Seconds(json["seconds"].toDouble())};
+    for (int status = Result::Started; status <= Result::Cancelled; ++status) {
+        if (json["status"] == statusName(static_cast<Result::Status>(status)))
+            result.status = static_cast<Result::Status>(status);
+    }
+    for (const auto& item : json["proof"].toArray()) {
+        const QJsonObject each = item.toObject();
+        result.proof.push_back({each["what"].toString(), each["before"].toString(), each["after"].toString(),
+                                number(each["before_value"]), number(each["after_value"])});
+    }
+    return result;
+}
+
+QJsonArray stepsAsJson(const std::vector<Step>& steps)
+{
+    QJsonArray json;
+    for (const Step& step : steps) {
+        json << QJsonObject{{"title", step.title},
+                            {"sql", step.sql},
+                            {"done", step.done},
+                            {"transaction", step.mode == Step::Brief},
+                            {"builds", step.builds},
+                            {"guard", step.guard},
+                            {"guard_failure", step.guardFailure}};
+    }
+    return json;
+}
+
+std::vector<Step> stepsFromJson(const QJsonArray& json)
+{
+    std::vector<Step> steps;
+    for (const auto& item : json) {
+        const QJsonObject each = item.toObject();
+        steps.push_back({each["title"].toString(), each["sql"].toString(),
+                         each["transaction"].toBool() ? Step::Brief : Step::Patient, each["done"].toBool(),
+                         each["builds"].toString(), each["guard"].toString(), each["guard_failure"].toString()});
+    }
+    return steps;
+}
+
+} // namespace qs

@@ -1,0 +1,132 @@
+#include "models/actions/proof.h"
+
+#include "models/sample/format.h"
+#include "models/stores/postgres/fetchprobe.h"
+
+#include <thread>
+
+namespace qs {
+
+namespace {
+
+std::vector<QueueStats> countJobs(const Scene& scene, const QueueTable& table)
+{
+    Sample sample;
+    TableStats stats;
+    DepthReader().read(scene.connection, table, stats, sample);
+    return sample.queues;
+}
+
+/// By how much the depth falls in a second; only exact counts can show that.
+Rate drainRate(const Scene& scene, const QueueTable& table, const QString& queue)
+{
+    const auto ready = [&] {
+        for (const QueueStats& each : countJobs(scene, table)) {
+            if (each.id.name == queue)
+                return each.ready;
+        }
+        return Count();
+    };
+    const Count first = ready();
+    if (!first.isExact() || first.value() == 0)
+        return Rate::unavailable(first.isExact() ? "nothing is ready" : "too many to count");
+    std::this_thread::sleep_for(700ms);
+    const Count second = ready();
+    if (!second.isExact())
+        return Rate::unavailable("too many to count");
+    return Rate::estimate(static_cast<double>(first.value() - second.value()) /
+                          (second.readAt() - first.readAt()).count());
+}
+
+} // namespace
+
+Proof::Proof(const Scene& scene, const Plan& plan) : m_plan(plan)
+{
+    for (const QString& name : plan.tables) {
+        const QueueTable& table = scene.table(name);
+        const auto queues = countJobs(scene, table);
+        const auto deepest = std::max_element(queues.begin(), queues.end(),
+                                              [](auto& a, auto& b) { return a.ready.valueOr(0) < b.ready.valueOr(0); });
+        QStringList orders{table.layout[Part::FetchOrder], table.layout[Part::OtherFetchOrder]};
+        orders.removeAll(QString());
+        if (deepest != queues.end())
+            m_fetches[name] = {deepest->id.name, orders};
+    }
+    m_before = measure(scene);
+}
+
+std::vector<Measurement> Proof::conclude(const Scene& scene) const
+{
+    std::vector<Measurement> proof;
+    const Values after = measure(scene);
+    for (const auto& before : m_before) {
+        const auto match =
+            std::find_if(after.begin(), after.end(), [&](const auto& each) { return each.first == before.first; });
+        const Value now = match == after.end() ? Value{"unknown"} : match->second;
+        proof.push_back({before.first, before.second.text, now.text, before.second.number, now.number});
+    }
+    return proof;
+}
+
+Proof::Values Proof::measure(const Scene& scene) const
+{
+    Values values;
+    for (const QString& name : m_plan.tables)
+        measureTable(scene, scene.table(name), values);
+    for (const int pid : m_plan.sessions) {
+        const Session* session = scene.sample.session(pid);
+        values.push_back({say("pid %1", pid), {session ? session->state : "gone"}});
+    }
+    if (!m_plan.sessions.empty() && scene.sample.horizon.isKnown()) {
+        const qint64 age = scene.sample.horizon->xidAge();
+        const auto& sessions = scene.sample.sessions.value();
+        const qint64 waiting =
+            std::count_if(sessions.begin(), sessions.end(), [](auto& each) { return !each.blockedBy.empty(); });
+        values.push_back({"age of the xmin horizon", {formatCount(age), age}});
+        values.push_back({"sessions waiting for a lock", {formatCount(waiting), waiting}});
+    }
+    return values;
+}
+
+void Proof::measureTable(const Scene& scene, const QueueTable& table, Values& values) const
+{
+    const auto add = [&](const QString& what, const QString& text, std::optional<double> number = {}) {
+        values.push_back({m_plan.tables.size() > 1 ? table.name + ": " + what : what, {text, number}});
+    };
+    const TableStats& stats = scene.stats(table);
+    if (const auto version = stats.schema.valueOr({}).version;
+        version && m_plan.request.id.kind.contains(table.system)) {
+        add("schema version", QString::number(*version), *version);
+        add("background commands left", QString::number(stats.schema->background.size()),
+            stats.schema->background.size());
+    }
+    if (const auto found = m_fetches.find(table.name); found != m_fetches.end()) {
+        const Fetch& fetch = found->second;
+        for (const QString& order : fetch.orders) {
+            const auto cost = attempt(
+                [&] { return measureFetch(scene.connection, table, fetchStatement(table, fetch.queue, order)); });
+            if (!cost.isKnown())
+                continue;
+            const QString what = say("fetch of %1 by %2", fetch.queue, order);
+            add(what + ": buffers", cost->timedOut ? "timed out" : formatCount(cost->buffers),
+                cost->timedOut ? std::nullopt : std::optional<double>(cost->buffers));
+            add(what + ": time", (cost->timedOut ? "≥" : "") + formatDuration(cost->time), cost->time.count());
+            add(what + ": plan", cost->plan);
+        }
+        const Rate rate = drainRate(scene, table, fetch.queue);
+        add("drain rate of " + fetch.queue, rate.isKnown() ? formatReading(rate) : rate.reason(),
+            rate.isKnown() ? std::optional(rate.value()) : std::nullopt);
+    }
+    if (stats.indexes.isKnown()) {
+        qint64 bytes = 0;
+        for (const IndexStats& index : stats.indexes.value())
+            bytes += index.bytes;
+        add("size of the indexes", formatBytes(bytes), bytes);
+    }
+    if (stats.deadTuples.isKnown() && m_plan.request.id.kind.contains("vacuum")) {
+        add("dead tuples", formatReading(stats.deadTuples), stats.deadTuples.value());
+        add("autovacuum threshold", formatReading(stats.vacuumThreshold), stats.vacuumThreshold.value());
+    }
+}
+
+} // namespace qs

@@ -1,0 +1,50 @@
+#include "models/actions/action.h"
+#include "models/rules/vacuumstate.h"
+#include "models/sample/format.h"
+
+namespace qs {
+
+static void planVacuum(const Scene& scene, const QString& target, Plan& plan)
+{
+    const QueueTable& table = scene.table(target);
+    plan.summary = "Vacuum and analyze " + table.name;
+    plan.locks = "SHARE UPDATE EXCLUSIVE on each table in turn, which blocks no reader and no writer. It does not "
+                 "truncate, which would.";
+    const auto holders = lastingHolders(scene.sample, 0s);
+    const auto held = std::find_if(holders.begin(), holders.end(), [](const HorizonHolder& holder) {
+        return holder.kind != HolderKind::Query || holder.heldFor > 1s;
+    });
+    if (held == holders.end())
+        plan.pass("Nothing holds the xmin horizon.");
+    else
+        plan.warn(
+            say("The xmin horizon is held by %1, so vacuum is useless for rows that died since. Release that first.",
+                describeHolder(*held)));
+    requireOwnership(scene, table, plan);
+
+    for (const PartitionStats& partition : scene.stats(table).partitions) {
+        // Left to itself, vacuum may skip the indexes, and the fetch steps over their dead entries.
+        plan.steps.push_back(
+            {.title = "Vacuum and analyze " + partition.name,
+             .sql = "VACUUM (ANALYZE, INDEX_CLEANUP true, TRUNCATE false) " + partition.name,
+             .done = partition.deadTuples == 0 && partition.changesSinceAnalyze == 0 && partition.sinceAnalyze});
+        plan.expectedTime += Seconds(static_cast<double>(partition.liveTuples + partition.deadTuples * 2) * 2e-6);
+    }
+}
+
+static QStringList vacuumTargets(const Scene& scene, const ActionRequest&)
+{
+    return tablesWhere(scene, [](const QueueTable&, const TableStats& table) {
+        return std::any_of(table.partitions.begin(), table.partitions.end(), [](const PartitionStats& partition) {
+            return partition.deadTuples > std::min<qint64>(partition.vacuumThreshold, 1000) ||
+                   partition.changesSinceAnalyze > 1000 + partition.liveTuples / 10;
+        });
+    });
+}
+
+Action vacuumAction()
+{
+    return {.kind = "vacuum", .targets = vacuumTargets, .plan = planVacuum};
+}
+
+} // namespace qs

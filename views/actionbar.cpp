@@ -1,0 +1,56 @@
+#include "views/actionbar.h"
+
+#include "models/monitor/table.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+
+namespace qs {
+
+static QString buttonLabel(const ActionRequest& request)
+{
+    if (request.id.kind == u"terminate-session" || request.id.kind == u"cancel-query")
+        return say(request.id.kind == u"cancel-query" ? "Cancel query of %1…" : "End session %1…",
+                   request.id.target.toInt());
+    QString words =
+        (request.undo ? "undo " : "") + QString(request.id.kind).replace('-', ' ').replace("pg boss", "pg-boss");
+    words[0] = words[0].toUpper();
+    return words + "…";
+}
+
+ActionBar::ActionBar(const QString& name)
+{
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    for (size_t i = 0; i < mostButtons; ++i) {
+        auto* button = m_buttons.emplace_back(new QPushButton);
+        button->setObjectName(say("%1 fix %2", name, i + 1));
+        button->setProperty("primary", i == 0);
+        connect(button, &QPushButton::clicked, this, [this, i] { emit chosen(ActionRequest(m_requests[i])); });
+        layout->addWidget(button);
+    }
+    offer(QStringList());
+}
+
+void ActionBar::offer(const std::vector<ActionRequest>& requests)
+{
+    m_requests = requests;
+    setVisible(!requests.empty());
+    for (size_t i = 0; i < mostButtons; ++i) {
+        m_buttons[i]->setVisible(i < requests.size());
+        if (i < requests.size()) {
+            m_buttons[i]->setText(buttonLabel(requests[i]));
+            m_buttons[i]->setToolTip(plainTooltip("Shows the plan of " + requests[i].id.toString()));
+        }
+    }
+}
+
+void ActionBar::offer(const QStringList& actionIds)
+{
+    std::vector<ActionRequest> requests;
+    for (const QString& id : actionIds)
+        requests.push_back({ActionId::parse(id)});
+    offer(requests);
+}
+
+} // namespace qs

@@ -1,0 +1,200 @@
+#include "views/dialogs/actiondialog.h"
+
+#include "views/dialogs/planhtml.h"
+#include "views/elidedlabel.h"
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QTextEdit>
+
+namespace qs {
+
+static QLineEdit* hintedField(const QString& name, const QString& hint)
+{
+    auto* field = new QLineEdit;
+    field->setObjectName(name);
+    field->setAccessibleName(hint);
+    field->setPlaceholderText(hint);
+    return field;
+}
+
+ActionDialog::ActionDialog(Source source, const Config& config, ActionRequest request, QWidget* parent)
+    : QDialog(parent), m_source(std::move(source)), m_config(config), m_request(std::move(request)),
+      m_title(new ElidedLabel(TextStyle::Heading, 2)), m_body(new QTextEdit),
+      m_role(hintedField("role", "Run as another role")),
+      m_password(hintedField("rolePassword", "Its password, if not in .pgpass")),
+      m_project(hintedField("project", "Project directory, for other versions")),
+      m_confirmation(hintedField("confirmation", "The database's name")), m_bar(new QProgressBar),
+      m_status(new ElidedLabel(TextStyle::Muted, 2)), m_run(new QPushButton("Run")), m_undo(new QPushButton("Undo…")),
+      m_close(new QPushButton("Close"))
+{
+    setWindowTitle("Fix on " + oneLine(m_source.name));
+    resize(900, 620);
+    m_body->setObjectName("actionBody");
+    m_body->setAccessibleName("Plan and proof");
+    m_body->setReadOnly(true);
+    m_body->setTabChangesFocus(true);
+    m_body->document()->setDocumentMargin(12);
+    m_bar->setTextVisible(false);
+    m_status->setObjectName("actionStatus");
+    m_run->setObjectName("runAction");
+    m_run->setProperty("primary", true);
+    m_undo->setObjectName("undoAction");
+    m_close->setObjectName("closeAction");
+
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(m_confirmation, 1);
+    buttons->addWidget(m_status, 1);
+    for (QPushButton* button : {m_undo, m_close, m_run}) {
+        // Enter in a field must never run it.
+        button->setAutoDefault(false);
+        button->setMinimumWidth(84);
+        buttons->addWidget(button);
+    }
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(m_title);
+    layout->addWidget(m_body, 1);
+    layout->addWidget(m_settings = buildSettings());
+    layout->addWidget(m_bar);
+    layout->addLayout(buttons);
+
+    connect(m_confirmation, &QLineEdit::textChanged, this, &ActionDialog::updateControls);
+    connect(m_run, &QPushButton::clicked, this, &ActionDialog::run);
+    connect(m_close, &QPushButton::clicked, this, &ActionDialog::reject);
+    connect(m_undo, &QPushButton::clicked, this, [this] {
+        m_request.undo = true;
+        makePlan();
+    });
+    makePlan();
+}
+
+QWidget* ActionDialog::buildSettings()
+{
+    m_password->setEchoMode(QLineEdit::Password);
+    auto* again = new QPushButton("Plan again");
+    again->setAutoDefault(false);
+    connect(again, &QPushButton::clicked, this, &ActionDialog::makePlan);
+    auto* settings = new QWidget;
+    auto* layout = new QHBoxLayout(settings);
+    layout->setContentsMargins(0, 0, 0, 0);
+    for (QLineEdit* field : {m_role, m_password, m_project}) {
+        layout->addWidget(field, field == m_role ? 2 : 3);
+        connect(field, &QLineEdit::returnPressed, this, &ActionDialog::makePlan);
+        connect(field, &QLineEdit::textEdited, this, [this] {
+            m_plan.refuse("The settings have changed.");
+            m_status->setFullText("Plan again to use these settings.");
+            updateControls();
+        });
+    }
+    layout->addWidget(again);
+    m_project->setVisible(actionFor(m_request).settings.contains("project"));
+    return settings;
+}
+
+Fixer ActionDialog::fixer() const
+{
+    Source source = m_source;
+    if (!m_password->text().isEmpty())
+        source.actionConnection =
+            source.actionConnection.value_or(source.connection).with("password", m_password->text());
+    return source.fixer(m_config);
+}
+
+void ActionDialog::makePlan()
+{
+    m_stage = Stage::Planning;
+    m_request.settings.clear();
+    for (const QLineEdit* field : {m_role, m_project}) {
+        if (!field->text().trimmed().isEmpty())
+            m_request.settings[field->objectName()] = field->text().trimmed();
+    }
+    m_title->setFullText(m_request.id.toString());
+    m_body->setPlainText("Making the plan…");
+    updateControls();
+    m_worker = std::make_unique<Worker>(
+        [this, fixer = fixer(), request = m_request](const std::stop_token&, const Worker::Post& post) {
+            Plan plan{.request = request, .summary = request.id.toString()};
+            try {
+                plan = fixer.plan(request);
+            } catch (const Error& error) {
+                plan.refuse(error.message());
+            }
+            post([this, plan] { showPlan(plan); });
+        });
+}
+
+void ActionDialog::showPlan(const Plan& plan)
+{
+    m_stage = Stage::Planned;
+    m_plan = plan;
+    m_title->setFullText(plan.summary);
+    m_body->setHtml(planHtml(plan));
+    m_confirmation->clear();
+    m_confirmation->setPlaceholderText(say("It cannot be undone. Type \"%1\" to confirm", plan.database));
+    m_status->setFullText(plan.canRun()              ? "Nothing has been changed yet."
+                          : plan.refusal().isEmpty() ? "Nothing to do."
+                                                     : "It cannot run; see the preflight.");
+    updateControls();
+}
+
+void ActionDialog::run()
+{
+    m_stage = Stage::Running;
+    m_cancel = {};
+    m_bar->setRange(0, 0);
+    m_status->setFullText("Checking again, and measuring…");
+    updateControls();
+    m_worker = std::make_unique<Worker>([this, fixer = fixer(), plan = m_plan,
+                                         cancel = m_cancel](const std::stop_token& stop, const Worker::Post& post) {
+        const std::stop_callback onQuit(stop, [cancel]() mutable { std::stop_source(cancel).request_stop(); });
+        const Result result = fixer.apply(plan, cancel.get_token(), [&](const Progress& progress) {
+            post([this, progress] { showProgress(progress); });
+        });
+        post([this, result] { showResult(result); });
+    });
+}
+
+void ActionDialog::showProgress(const Progress& progress)
+{
+    m_bar->setRange(0, progress.stepCount * 100);
+    m_bar->setValue(qRound((progress.stepsDone + progress.fraction.value_or(0)) * 100));
+    m_status->setFullText(progress.text());
+}
+
+void ActionDialog::showResult(const Result& result)
+{
+    m_stage = Stage::Finished;
+    m_result = result;
+    m_body->setHtml(resultHtml(result));
+    m_status->setFullText(result.status == Result::Refused || result.status == Result::NothingToDo
+                              ? "Nothing was changed."
+                              : "It is recorded on the Journal page.");
+    updateControls();
+}
+
+void ActionDialog::reject()
+{
+    if (m_stage == Stage::Running)
+        m_cancel.request_stop();
+    else
+        QDialog::reject();
+}
+
+void ActionDialog::updateControls()
+{
+    const bool runnable = m_stage == Stage::Planned && m_plan.canRun();
+    const bool needsName = runnable && m_plan.reversal == Reversal::Irreversible;
+    const bool succeeded = m_stage == Stage::Finished && m_result.status == Result::Done;
+    m_confirmation->setVisible(needsName);
+    m_status->setVisible(!needsName);
+    m_run->setEnabled(runnable && (!needsName || m_confirmation->text().trimmed() == m_plan.database));
+    m_run->setVisible(m_stage != Stage::Finished);
+    m_undo->setVisible(succeeded && m_plan.reversal == Reversal::Undoable && !m_request.undo);
+    m_close->setText(m_stage == Stage::Running ? "Cancel" : "Close");
+    m_settings->setVisible(m_stage != Stage::Running && !succeeded);
+    m_bar->setVisible(m_stage == Stage::Running);
+}
+
+} // namespace qs

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "models/actions/fixer.h"
+#include "models/monitor/source.h"
+#include "models/monitor/worker.h"
+
+#include <QDialog>
+
+class QLabel;
+class QLineEdit;
+class QProgressBar;
+class QPushButton;
+class QTextEdit;
+
+namespace qs {
+
+class ElidedLabel;
+
+/// One action from its plan, through one confirmation and live progress, to its proof.
+class ActionDialog : public QDialog
+{
+    Q_OBJECT
+public:
+    ActionDialog(Source source, const Config& config, ActionRequest request, QWidget* parent);
+
+    /// While it runs, this cancels instead of closing.
+    void reject() override;
+
+private:
+    QWidget* buildSettings();
+    Fixer fixer() const;
+    void makePlan();
+    void showPlan(const Plan& plan);
+    void run();
+    void showProgress(const Progress& progress);
+    void showResult(const Result& result);
+    void updateControls();
+
+    enum class Stage { Planning, Planned, Running, Finished };
+
+    Source m_source;
+    const Config& m_config;
+    ActionRequest m_request;
+    Stage m_stage = Stage::Planning;
+    Plan m_plan;
+    Result m_result;
+    std::stop_source m_cancel;
+
+    ElidedLabel* m_title;
+    QTextEdit* m_body;
+    QWidget* m_settings = nullptr;
+    QLineEdit* m_role;
+    QLineEdit* m_password;
+    QLineEdit* m_project;
+    QLineEdit* m_confirmation;
+    QProgressBar* m_bar;
+    ElidedLabel* m_status;
+    QPushButton* m_run;
+    QPushButton* m_undo;
+    QPushButton* m_close;
+    std::unique_ptr<Worker> m_worker;
+};
+
+} // namespace qs
