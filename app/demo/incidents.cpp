@@ -10,7 +10,7 @@ namespace {
 void fetchOneAtATime(Stage& stage)
 {
     stage.dismiss("emails-worker");
-    startBossWorker(stage, "emails", 1, 40ms);
+    startBossWorker(stage, "emails", 1, 8ms);
 }
 
 /// Leaves dead rows at the head of the fetch index, with a backlog behind them.

@@ -13,7 +13,7 @@ QString indented(const QString& text, int depth)
 {
     QString lines;
     for (const QString& line : text.split('\n'))
-        lines += QString(depth, ' ') + oneLine(line) + '\n';
+        lines += QString(depth + std::max<qsizetype>(0, line.indexOf(line.trimmed())), ' ') + oneLine(line) + '\n';
     return lines;
 }
 

@@ -114,7 +114,10 @@ void Proof::measureTable(const Scene& scene, const QueueTable& table, Values& va
             add(what + ": plan", cost->plan);
         }
         const Rate rate = drainRate(scene, table, fetch.queue);
-        add("drain rate of " + fetch.queue, rate.isKnown() ? formatReading(rate) : rate.reason(),
+        add("drain rate of " + fetch.queue,
+            !rate.isKnown()    ? rate.reason()
+            : rate.value() < 0 ? "grows by " + formatReading(Rate::estimate(-rate.value()))
+                               : formatReading(rate),
             rate.isKnown() ? std::optional(rate.value()) : std::nullopt);
     }
     if (stats.indexes.isKnown()) {

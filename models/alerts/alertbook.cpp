@@ -75,10 +75,13 @@ std::optional<Severity> AlertBook::severityOf(const QueueId& queue) const
 {
     std::optional<Severity> worst;
     for (const Alert& alert : m_alerts) {
-        // Alerts about the whole server are its source's, or they would paint every queue alike.
-        const Subject& subject = alert.finding.subject;
-        if (alert.isOpen() &&
-            (subject.table.isEmpty() ? alert.finding.tables.contains(queue.table) : subject.reaches(queue)))
+        // A wide alert is shown on the queues that feel it, or it would paint them all alike.
+        const Finding& finding = alert.finding;
+        const bool reaches = !finding.delays.empty()
+                                 ? std::count(finding.delays.begin(), finding.delays.end(), queue) > 0
+                             : finding.subject.table.isEmpty() ? finding.tables.contains(queue.table)
+                                                               : finding.subject.reaches(queue);
+        if (alert.isOpen() && reaches)
             worst = std::max(worst.value_or(Severity::Info), alert.finding.severity);
     }
     return worst;

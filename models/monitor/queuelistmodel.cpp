@@ -4,6 +4,13 @@
 
 namespace qs {
 
+static int urgencyOf(const QueueStats& queue)
+{
+    if (queue.deadLetter || queue.paused)
+        return -1;
+    return static_cast<int>(std::log2(1 + queue.oldestReady.valueOr(0s) / 15s));
+}
+
 QueueListModel::QueueListModel(const Fleet& fleet, QObject* parent) : QAbstractListModel(parent), m_fleet(fleet)
 {
     connect(&fleet, &Fleet::updated, this, &QueueListModel::refresh);
@@ -58,11 +65,11 @@ std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceMonitor& moni
         const QueueStats stats = selection.stats() ? *selection.stats() : QueueStats();
         const char* note = stats.paused ? " · paused" : stats.deadLetter ? " · dead letters" : "";
         entries.push_back({selection, monitor.healthOf(id), oneLine(id.name), id.system + note,
-                           formatReading(stats.ready), formatReading(stats.oldestReady)});
+                           formatReading(stats.ready), formatReading(stats.oldestReady), urgencyOf(stats)});
     }
-    // By name among equals: a list that reshuffles at every poll cannot be clicked.
+
     std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
-        return a.health != b.health ? a.health > b.health : a.title < b.title;
+        return std::tie(a.health, a.urgency, b.title) > std::tie(b.health, b.urgency, a.title);
     });
     const QString version = monitor.latest().server.valueOr({}).version;
     entries.insert(entries.begin(), {{&monitor},

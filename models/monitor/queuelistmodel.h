@@ -27,6 +27,8 @@ public:
         QString subtitle;
         QString depth;
         QString age;
+        /// Orders queues of equal health. It is coarse: a list that reshuffles at every poll cannot be clicked.
+        int urgency = 0;
     };
 
     explicit QueueListModel(const Fleet& fleet, QObject* parent = nullptr);

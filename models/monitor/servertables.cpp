@@ -111,6 +111,7 @@ Table vacuumTable(const Sample& sample)
                 "No vacuum figures. " +
                     (sample.tables.empty() ? QString() : sample.tables.front().deadTuples.reason())};
     const ServerInfo server = sample.server.valueOr({});
+    const bool held = !lastingHolders(sample, 4s).empty();
     for (const TableStats& stats : sample.tables) {
         for (const PartitionStats& partition : stats.partitions) {
             const VacuumState state = vacuumStateOf(partition, server);
@@ -121,11 +122,18 @@ Table vacuumTable(const Sample& sample)
                 {partition.name,
                  {partition.name, Count::estimate(partition.liveTuples), Count::estimate(partition.deadTuples),
                   partition.vacuumThreshold, partition.sinceVacuum, partition.sinceAnalyze,
-                  Cell(health, describeVacuumState(state, partition, server))},
+                  Cell(health, held && state == VacuumState::Due ? "due, but the horizon is held"
+                                                                 : describeVacuumState(state, partition, server))},
                  {},
                  {{{"vacuum", stats.name}}, {{"tune-autovacuum", stats.name}}}});
         }
     }
+    // By order of magnitude, so that the rows do not jump about.
+    const auto magnitude = [](const Row& row) {
+        return static_cast<int>(std::log10(1 + row.cells[2].number.value_or(0) / 1000));
+    };
+    std::stable_sort(table.rows.begin(), table.rows.end(),
+                     [&](const Row& a, const Row& b) { return magnitude(a) > magnitude(b); });
     return table;
 }
 
@@ -175,7 +183,7 @@ Table workerTable(const Sample& sample)
                  {worker.heartbeatMissed ? Cell(Health::Warning, worker.name) : Cell(worker.name), stats.name,
                   qint64(worker.connections), worker.sinceFetch, worker.sinceEnqueue, worker.sinceHeartbeat,
                   worker.sinceHeartbeat ? say("%1's registry: %2", stats.system, worker.queues)
-                                        : QString(worker.listens ? "its sessions; it listens" : "its sessions")}});
+                                        : QString(worker.listens ? "LISTEN" : "sessions")}});
         }
     }
     return table;

@@ -71,6 +71,7 @@ private slots:
     {
         Database db;
         runClient("pg-boss", {"12.29", db.url(), "fill"});
+        db.run("TRUNCATE pgboss.job");
         db.runAndFlush("INSERT INTO pgboss.job (name, data) SELECT 'emails', to_jsonb(n) FROM generate_series(1, "
                        "50000) n; ANALYZE");
         QCOMPARE(Watch(db.url()).awaitAlert("upgrade-pending").finding.actions,

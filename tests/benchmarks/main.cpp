@@ -51,6 +51,7 @@ void measureFetchGain()
 {
     Database boss;
     runClient("pg-boss", {"12.29", boss.url(), "fill"});
+    boss.run("TRUNCATE pgboss.job");
     boss.runAndFlush(
         "INSERT INTO pgboss.job (name, data) SELECT 'emails', to_jsonb(n) FROM generate_series(1, 50000) n; ANALYZE");
     Database fedify;

@@ -183,7 +183,7 @@ void LaneChart::drawMarker(QCPPainter* painter, Instant at, const QString& label
     const int wide = painter->fontMetrics().horizontalAdvance(label);
     const double start = x + wide + 4 < right() ? x + 4 : x - wide - 4;
     if (wide > 0 && start >= free) {
-        painter->drawText(QPointF(start, top() + painter->fontMetrics().ascent() + 2), label);
+        painter->drawText(QPointF(start, top() + (height() + painter->fontMetrics().ascent()) * 0.4), label);
         free = start + wide + 30;
     }
 }

@@ -81,7 +81,7 @@ void ConsumerTracker::note(Process& process, const Session& session) const
     static const auto listen = statementKind(R"(^\s*LISTEN\b)");
     static const auto notify = statementKind(R"(^\s*(SELECT pg_notify|NOTIFY)\b)");
     static const auto insert = statementKind(R"(\bINSERT\s+INTO\b)");
-    static const auto take = statementKind(R"(\bSKIP\s+LOCKED\b|^\s*(WITH\b.*)?\b(UPDATE|DELETE)\b)");
+    static const auto take = statementKind(R"(\bSKIP\s+LOCKED\b|^\s*(WITH\b.*)?\b(UPDATE\b|DELETE\b.*\bRETURNING\b))");
 
     ++process.connections;
     const QString& query = session.query;

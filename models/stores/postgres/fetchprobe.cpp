@@ -102,9 +102,11 @@ FetchCost measureFetch(PgConnection& connection, const QueueTable& table, const 
 {
     const Statement reads = table.aboutPartitions("postgres/own_reads");
     const Statement clock{sqlFile("postgres/transaction_cost")};
-    const auto answers = connection.readAll({explain({sql}), reads, clock, {sql}, clock, reads});
+    // Planning touches the indexes too. The second EXPLAIN shows by how much, which is then left out.
+    enum { Planned, AtStart, PlannedAgain, AfterPlanning, ClockBefore, Ran, ClockAfter, AfterRunning };
+    const auto answers = connection.readAll({explain({sql}), reads, explain({sql}), reads, clock, {sql}, clock, reads});
 
-    const QueryPlan plan = planFromRows(answers[0].get());
+    const QueryPlan plan = planFromRows(answers[Planned].get());
     FetchCost cost{.sql = sql, .plan = planText(plan)};
     for (const PlanNode& node : plan) {
         cost.sorts = cost.sorts || node.sorts();
@@ -113,19 +115,23 @@ FetchCost measureFetch(PgConnection& connection, const QueueTable& table, const 
             cost.estimatedRows += node.rows;
         }
     }
-    if (const auto& error = answers[3].error; error && error->isCancelled()) {
+    if (const auto& error = answers[Ran].error; error && error->isCancelled()) {
         cost.timedOut = true;
         cost.time = PgConnection::statementTimeout;
         return cost;
     }
-    answers[3].get();
+    answers[Ran].get();
     const auto grown = [&](size_t before, size_t after, const char* column) {
         return answers[after].get().at(0).number(column).value_or(0) -
                answers[before].get().at(0).number(column).value_or(0);
     };
-    cost.rowsRead = static_cast<qint64>(grown(1, 5, "rows"));
-    cost.buffers = static_cast<qint64>(grown(1, 5, "buffers"));
-    cost.time = Seconds(grown(2, 4, "seconds"));
+    const auto executed = [&](const char* column) {
+        return static_cast<qint64>(
+            std::max(0.0, grown(AfterPlanning, AfterRunning, column) - grown(AtStart, AfterPlanning, column)));
+    };
+    cost.rowsRead = executed("rows");
+    cost.buffers = executed("buffers");
+    cost.time = Seconds(grown(ClockBefore, ClockAfter, "seconds"));
     return cost;
 }
 
