@@ -29,7 +29,11 @@ void WindowDriver::click(const QString& button) const
 
 QString WindowDriver::tableText(const QString& name) const
 {
-    find<TableView>(name)->copyRows();
+    auto* table = find<TableView>(name);
+    const QItemSelection selection = table->selectionModel()->selection();
+    table->selectAll();
+    table->copyRows();
+    table->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
     return QGuiApplication::clipboard()->text();
 }
 

@@ -64,7 +64,7 @@ private slots:
         for (const QLabel* label : ui.window.findChildren<QLabel*>())
             QCOMPARE(label->textFormat(), Qt::PlainText);
 
-        QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualRect(list->model()->index(3, 0)).center());
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualRect(list->model()->index(2, 0)).center());
         QCOMPARE(list->currentIndex().data().toString(), "emails");
         QCOMPARE(lastPlotted(ui, "scheduled"), 12.0);
 
