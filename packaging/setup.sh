@@ -23,7 +23,8 @@ install_packages() {
 
 install_product_packages() {
     install_packages g++ cmake ninja-build qt6-base-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev \
-        libqcustomplot2.1-qt6 libpq-dev libtomlplusplus-dev postgresql fonts-inter fonts-dejavu-core
+        libqcustomplot2.1-qt6 libpq-dev libtomlplusplus-dev postgresql fonts-inter fonts-dejavu-core \
+        pkgconf libhiredis-dev libqt6sql6-mysql libqt6sql6-sqlite
 }
 
 # Configures with these options. CMake's chatter is shown only if it fails.

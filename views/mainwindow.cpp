@@ -1,6 +1,7 @@
 #include "views/mainwindow.h"
 
 #include "models/monitor/servertables.h"
+#include "models/monitor/tables.h"
 #include "models/monitor/upgradetables.h"
 #include "views/dialogs/actiondialog.h"
 #include "views/dialogs/connectdialog.h"
@@ -105,6 +106,7 @@ void MainWindow::buildPages()
     m_pages->addTab(new TablePage({{"Indexes", indexTable}},
                                   "Select an index to compare it with the one wanted, and to see the fetch's plan"),
                     "Indexes");
+    m_pages->addTab(new TablePage({{"Schedules", scheduleTable}}), "Schedules");
     m_pages->addTab(new TablePage({{"Versions", versionTable}, {"Upgrade steps", checklistTable}},
                                   "Select a system to see what is newer"),
                     "Upgrades");
@@ -173,6 +175,12 @@ void MainWindow::refresh()
     m_status->setText(monitor.isLive() ? say("Read-only · every %1 · read at %2", formatDuration(monitor.interval()),
                                              formatClock(monitor.latest().at))
                                        : "Not live");
+    if (const Sample& sample = monitor.latest(); sample.discovered) {
+        const QStringList names = pageNames();
+        for (const char* name : {"jobs", "workers", "sessions", "vacuum", "indexes"})
+            m_pages->setTabVisible(static_cast<int>(names.indexOf(name)), sample.isPostgres);
+        m_pages->setTabVisible(static_cast<int>(names.indexOf("schedules")), !scheduleTable(sample).rows.empty());
+    }
     static_cast<Page*>(m_pages->currentWidget())->display(selection);
 }
 

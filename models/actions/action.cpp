@@ -19,7 +19,9 @@ namespace qs {
     X(finishPgBossMigrationAction)                                                                                     \
     X(rebuildFetchIndexAction)                                                                                         \
     X(reindexAction)                                                                                                   \
-    X(upgradePgBossAction)
+    X(upgradePgBossAction)                                                                                             \
+    X(upgradeBoringnodeAction)                                                                                         \
+    X(widenBoringnodeTextAction)
 
 #define QUEUESCOPE_DECLARE_ACTION(name) Action name();
 #define QUEUESCOPE_CALL_ACTION(name) name(),

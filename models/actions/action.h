@@ -39,6 +39,9 @@ struct Action {
     bool converges = false;
     /// It must work while another action is waiting for the session that it ends.
     bool isExclusive = true;
+
+    /// boringnode's are planned by their store's workbench instead.
+    bool runsOnAnyStore() const { return plan == nullptr; }
 };
 
 /// In the order to apply them: release the horizon, vacuum, rebuild.

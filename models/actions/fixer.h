@@ -1,7 +1,8 @@
 #pragma once
 
 #include "models/actions/action.h"
-#include "models/actions/steprunner.h"
+#include "models/actions/workbench.h"
+#include "models/db/endpoint.h"
 
 namespace qs {
 
@@ -9,8 +10,8 @@ namespace qs {
 class Fixer
 {
 public:
-    Fixer(ConnectionSpec spec, bool readOnly, Config config)
-        : m_spec(std::move(spec)), m_readOnly(readOnly), m_config(std::move(config))
+    Fixer(Place place, bool readOnly, Config config)
+        : m_place(std::move(place)), m_readOnly(readOnly), m_config(std::move(config))
     {
     }
 
@@ -22,12 +23,10 @@ public:
     Result apply(const Plan& confirmed, const std::stop_token& cancel, const ProgressSink& sink) const;
 
 private:
-    ConnectionSpec specFor(const ActionRequest& request) const;
-    Plan planIn(const Scene& scene, const ActionRequest& request) const;
-    void runToTheEnd(PgConnection& connection, const Plan& plan, const std::stop_token& cancel,
-                     const ProgressSink& sink) const;
+    std::unique_ptr<Workbench> open(bool forBoringnode, const QString& role, bool willWrite) const;
+    Plan planOn(Workbench& bench, const ActionRequest& request) const;
 
-    ConnectionSpec m_spec;
+    Place m_place;
     bool m_readOnly;
     Config m_config;
 };

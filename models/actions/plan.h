@@ -66,6 +66,16 @@ struct Step {
     QString rebuilds;
 };
 
+/// One thing, before and after.
+struct Measurement {
+    QString what;
+    QString before;
+    QString after;
+    /// For scripts, where it is a figure: seconds, bytes or a count.
+    std::optional<double> beforeValue;
+    std::optional<double> afterValue;
+};
+
 enum class Reversal { Undoable, Harmless, Irreversible };
 
 /// What an action will do, as data. It is made from the server's state, so anyone can resume one.
@@ -84,6 +94,10 @@ struct Plan {
     /// The queue tables and sessions that the proof measures.
     QStringList tables;
     std::vector<int> sessions;
+    /// The values that it will change.
+    std::vector<Measurement> preview;
+    /// What only the user can do afterwards.
+    QStringList leftToYou;
 
     void pass(const QString& text) { note(Check::Passed, text); }
     void warn(const QString& text) { note(Check::Note, text); }
@@ -97,22 +111,13 @@ private:
     void note(Check::Result result, const QString& text);
 };
 
-/// One thing measured the same way before and after.
-struct Measurement {
-    QString what;
-    QString before;
-    QString after;
-    /// For scripts, where it is a figure: seconds, bytes or a count.
-    std::optional<double> beforeValue;
-    std::optional<double> afterValue;
-};
-
 struct Result {
     enum Status { Started, Done, NothingToDo, Refused, Failed, Cancelled };
     Status status = Started;
     QString message;
     std::vector<Measurement> proof;
     Seconds took{};
+    QStringList leftToYou;
 };
 
 QString statusName(Result::Status status);

@@ -17,6 +17,33 @@ QString indented(const QString& text, int depth)
     return lines;
 }
 
+QString measurementsAsText(const QString& heading, const std::vector<Measurement>& all)
+{
+    QString text = all.empty() ? "" : '\n' + heading + '\n';
+    for (const Measurement& each : all) {
+        if (each.before.contains('\n') || each.after.contains('\n'))
+            text += say("  %1, before:\n%2  after:\n%3", oneLine(each.what), indented(each.before, 6),
+                        indented(each.after, 6));
+        else
+            text += say("  %1: %2 -> %3\n", oneLine(each.what), oneLine(each.before), oneLine(each.after));
+    }
+    return text;
+}
+
+QJsonArray measurementsAsJson(const std::vector<Measurement>& all)
+{
+    const auto number = [](const std::optional<double>& value) { return value ? QJsonValue(*value) : QJsonValue(); };
+    QJsonArray json;
+    for (const Measurement& each : all) {
+        json << QJsonObject{{"what", each.what},
+                            {"before", each.before},
+                            {"after", each.after},
+                            {"before_value", number(each.beforeValue)},
+                            {"after_value", number(each.afterValue)}};
+    }
+    return json;
+}
+
 QString checkName(Check::Result result)
 {
     return result == Check::Passed ? "ok" : result == Check::Note ? "note" : "refused";
@@ -44,7 +71,7 @@ QString planAsText(const Plan& plan)
         text += say("  %1 %2\n", (checkName(check.result) + ':').leftJustified(8), oneLine(check.text));
     if (plan.pendingSteps().empty())
         return text;
-    text += "\nSteps\n";
+    text += measurementsAsText("Preview", plan.preview) + "\nSteps\n";
     for (const Step& step : plan.steps)
         text += say("  [%1] %2\n%3", step.done ? "x" : " ", oneLine(step.title),
                     step.done ? QString() : indented(step.sql + ';', 6));
@@ -53,15 +80,9 @@ QString planAsText(const Plan& plan)
 
 QString resultAsText(const Result& result)
 {
-    QString text = result.proof.empty() ? "" : "\nProof\n";
-    for (const Measurement& each : result.proof) {
-        if (each.before.contains('\n') || each.after.contains('\n'))
-            text += say("  %1, before:\n%2  after:\n%3", oneLine(each.what), indented(each.before, 6),
-                        indented(each.after, 6));
-        else
-            text += say("  %1: %2 -> %3\n", oneLine(each.what), oneLine(each.before), oneLine(each.after));
-    }
-    return text + '\n' + oneLine(result.message) + '\n';
+    const QString left =
+        result.leftToYou.isEmpty() ? "" : "\nLeft to you\n  - " + result.leftToYou.join("\n  - ") + '\n';
+    return measurementsAsText("Proof", result.proof) + left + '\n' + oneLine(result.message) + '\n';
 }
 
 QJsonObject planAsJson(const Plan& plan)
@@ -69,27 +90,24 @@ QJsonObject planAsJson(const Plan& plan)
     QJsonArray checks;
     for (const Check& check : plan.checks)
         checks << QJsonObject{{"result", checkName(check.result)}, {"text", check.text}};
-    return {{"summary", plan.summary},      {"database", plan.database},
-            {"preflight", checks},          {"steps", stepsAsJson(plan.steps)},
-            {"locks", plan.locks},          {"expected_seconds", plan.expectedTime.count()},
-            {"disk_bytes", plan.diskBytes}, {"undoable", plan.reversal == Reversal::Undoable}};
+    return {{"summary", plan.summary},
+            {"database", plan.database},
+            {"preflight", checks},
+            {"steps", stepsAsJson(plan.steps)},
+            {"preview", measurementsAsJson(plan.preview)},
+            {"locks", plan.locks},
+            {"expected_seconds", plan.expectedTime.count()},
+            {"disk_bytes", plan.diskBytes},
+            {"undoable", plan.reversal == Reversal::Undoable}};
 }
 
 QJsonObject resultAsJson(const Result& result)
 {
-    const auto number = [](const std::optional<double>& value) { return value ? QJsonValue(*value) : QJsonValue(); };
-    QJsonArray proof;
-    for (const Measurement& each : result.proof) {
-        proof << QJsonObject{{"what", each.what},
-                             {"before", each.before},
-                             {"after", each.after},
-                             {"before_value", number(each.beforeValue)},
-                             {"after_value", number(each.afterValue)}};
-    }
     return {{"status", statusName(result.status)},
             {"message", result.message},
             {"seconds", result.took.count()},
-            {"proof", proof}};
+            {"proof", measurementsAsJson(result.proof)},
+            {"left_to_you", QJsonArray::fromStringList(result.leftToYou)}};
 }
 
 Result resultFromJson(const QJsonObject& json)
@@ -102,6 +120,7 @@ Result resultFromJson(const QJsonObject& json)
         if (json["status"] == statusName(static_cast<Result::Status>(status)))
             result.status = static_cast<Result::Status>(status);
     }
+    result.leftToYou = json["left_to_you"].toVariant().toStringList();
     for (const auto& item : json["proof"].toArray()) {
         const QJsonObject each = item.toObject();
         result.proof.push_back({each["what"].toString(), each["before"].toString(), each["after"].toString(),

@@ -22,6 +22,7 @@ const std::vector<Explanation>& explanations()
     static const std::vector<Explanation> table{
         {"connection-lost"},
         {"lock-blocked", stall + QStringList{"consumer-lost", "stuck-jobs", "connections-exhausted"}},
+        {"upgrade-pending", {}, stall},
         {"schedule-overdue", {}, stall},
         {"head-of-line", backlog},
         {"connections-exhausted", {"consumer-stalled"}},
@@ -31,7 +32,7 @@ const std::vector<Explanation>& explanations()
         {"horizon-held", {"dead-tuples", "vacuum-behind"}, backlog},
         {"vacuum-behind", {"dead-tuples"}, backlog},
         {"stale-statistics", {}, backlog},
-        {"upgrade-stuck", {"fetch-index", "upgrade-pending"}},
+        {"upgrade-stuck", {"fetch-index"}},
         {"fetch-index", {}, backlog},
         {"index-bloat", {}, backlog},
         {"generic-plan", {"history-scan"}},
@@ -59,8 +60,7 @@ void releaseHorizonFirst(std::span<Alert> open)
 
 bool meet(const Finding& a, const Finding& b)
 {
-    if (a.subject.queue && b.subject.queue)
-        return a.subject.queue == b.subject.queue;
+
     const auto tablesOf = [](const Finding& each) {
         return each.subject.table.isEmpty() ? each.tables : QStringList{each.subject.table};
     };
@@ -81,9 +81,12 @@ int causeRank(const QString& rule)
 
 bool explains(const Alert& cause, const Alert& symptom)
 {
+    // With a thousand queues in trouble, nearly every pair ends here.
+    const auto& queue = cause.finding.subject.queue;
+    if (queue && symptom.finding.subject.queue && queue != symptom.finding.subject.queue)
+        return false;
     const auto rank = static_cast<size_t>(causeRank(cause.rule));
-    if (rank >= explanations().size() ||
-        (cause.finding.severity == Severity::Info && symptom.finding.severity > Severity::Info))
+    if (rank >= explanations().size() || (!cause.finding.matters() && symptom.finding.severity > Severity::Info))
         return false;
     const Explanation& explanation = explanations()[rank];
     if (explanation.always.contains(symptom.rule))

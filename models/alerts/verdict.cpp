@@ -27,6 +27,9 @@ QString whyBlind(const Sample& sample)
             if (spot.what.startsWith("system "))
                 return say("%1: %2 (%3)", text, spot.why, spot.what);
         }
+        if (!sample.isPostgres)
+            return text + "; on this store, Queuescope reads @boringnode/queue only" +
+                   (sample.server.valueOr({}).product == u"Redis" ? ", under ?prefix=" : "");
         return text + "; describe your own table under [[system]] in the config file";
     }
     for (const TableStats& table : sample.tables) {
@@ -45,7 +48,7 @@ Verdict verdictOf(const Sample& sample, const std::vector<Alert>& alerts)
     std::vector<const Alert*> loud;
     qint64 notes = 0;
     for (const Alert& alert : alerts) {
-        if (alert.isOpen() && alert.finding.severity > Severity::Info)
+        if (alert.isOpen() && alert.finding.matters())
             loud.push_back(&alert);
         else if (alert.isOpen())
             ++notes;
@@ -56,7 +59,7 @@ Verdict verdictOf(const Sample& sample, const std::vector<Alert>& alerts)
     const QString blind = whyBlind(sample);
     if (!loud.empty() && (blind.isEmpty() || !loud.front()->unconfirmed)) {
         const Finding& root = loud.front()->finding;
-        verdict = {.headline = root.summary, .action = root.actions.value(0)};
+        verdict = {.health = Health::Info, .headline = root.summary, .action = root.actions.value(0)};
         QStringList symptoms;
         qint64 otherRoots = 0;
         for (const Alert* alert : loud) {

@@ -49,7 +49,9 @@ ConnectionSpec ConnectionSpec::parse(const QString& text)
     const QString typed = text.trimmed();
     const QString scheme = schemeForm.match(typed).captured(1);
     if (!scheme.isEmpty() && scheme != "postgres" && scheme != "postgresql")
-        throw Error(say("%1:// is not a kind of source that Queuescope reads; expected postgresql://", scheme));
+        throw Error(say("%1:// is not a kind of source that Queuescope reads; expected postgresql://, mysql://, "
+                        "redis://, rediss:// or sqlite:",
+                        scheme));
 
     ConnectionSpec spec;
     if (scheme.isEmpty() && !typed.contains('=')) {

@@ -42,6 +42,15 @@ QJsonValue PgRow::json(const char* column) const
     return document.isArray() ? QJsonValue(document.array()) : QJsonValue(document.object());
 }
 
+QStringList PgRow::values() const
+{
+    QStringList all;
+    for (int i = 0; i < PQnfields(m_result.get()); ++i)
+        all << (PQgetisnull(m_result.get(), m_row, i) ? QString()
+                                                      : QString::fromUtf8(PQgetvalue(m_result.get(), m_row, i)));
+    return all;
+}
+
 const PgRows& Answer::get() const
 {
     if (error)

@@ -3,6 +3,7 @@
 #include "models/sample/units.h"
 
 #include <QJsonValue>
+#include <QStringList>
 
 #include <memory>
 #include <optional>
@@ -28,6 +29,8 @@ public:
     std::optional<double> number(const char* column) const;
     std::optional<Seconds> seconds(const char* column) const;
     QJsonValue json(const char* column) const;
+    /// Every column in order; NULL is a null QString.
+    QStringList values() const;
 
 private:
     const char* raw(const char* column) const;

@@ -76,7 +76,16 @@ QJsonObject tableJson(const TableStats& table)
                            {"last_vacuum_seconds_ago", figure(partition.sinceVacuum)},
                            {"vacuum", vacuum}};
     };
+    const auto scheduleJson = [](const Schedule& schedule) {
+        return QJsonObject{{"id", schedule.id},
+                           {"paused", schedule.paused},
+                           {"overdue", schedule.isOverdue()},
+                           {"next_run_in_seconds", figure(schedule.zoneUnknown ? std::nullopt : schedule.nextRunIn)}};
+    };
+    const auto boringnode = table.schema.valueOr({}).boringnode;
     return {{"name", table.name},
+            {"layout", boringnode ? boringnode->layoutName() : QJsonValue()},
+            {"schedules", boringnode ? arrayOf(boringnode->schedules, scheduleJson) : QJsonValue()},
             {"live_tuples", figure(table.liveTuples)},
             {"dead_tuples", figure(table.deadTuples)},
             {"vacuum_threshold", figure(table.vacuumThreshold)},
@@ -175,7 +184,8 @@ QString checkText(const SourceMonitor& monitor)
 {
     const Sample& sample = monitor.latest();
     QStringList blocks{say("%1: %2\n", oneLine(monitor.source().name), oneLine(monitor.verdict().headline)),
-                       queueTable(sample).toText(), tableTotals(sample).toText()};
+                       queueTable(sample).toText(), sample.isPostgres ? tableTotals(sample).toText() : QString(),
+                       scheduleTable(sample).toText()};
     for (const QueueStats& queue : sample.queues) {
         if (!queue.deepestGroups.empty())
             blocks << groupTable(queue).toText();

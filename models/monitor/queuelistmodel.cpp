@@ -71,11 +71,11 @@ std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceMonitor& moni
     std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
         return std::tie(a.health, a.urgency, b.title) > std::tie(b.health, b.urgency, a.title);
     });
-    const QString version = monitor.latest().server.valueOr({}).version;
+    const ServerInfo server = monitor.latest().server.valueOr({});
     entries.insert(entries.begin(), {{&monitor},
                                      monitor.verdict().health,
                                      oneLine(monitor.source().name),
-                                     monitor.isLive() ? "PostgreSQL " + version : "not connected"});
+                                     monitor.isLive() ? server.product + ' ' + server.version : "not connected"});
     return entries;
 }
 

@@ -13,8 +13,8 @@ namespace qs {
 /// One database to watch.
 struct Source {
     QString name;
-    ConnectionSpec connection;
-    std::optional<ConnectionSpec> actionConnection;
+    Place connection;
+    std::optional<Place> actionConnection;
     bool readOnly = false;
 
     /// Takes a saved source's name or a connection string; throws an Error if it is neither.

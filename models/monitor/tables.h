@@ -8,6 +8,7 @@ Table queueTable(const Sample& sample);
 Table groupTable(const QueueStats& queue);
 /// Dead tuples and vacuum for each queue table, summed over its partitions.
 Table tableTotals(const Sample& sample);
+Table scheduleTable(const Sample& sample);
 Table alertTable(const std::vector<Alert>& alerts);
 
 QString alertRowKey(const Alert& alert);

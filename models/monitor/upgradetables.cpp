@@ -13,6 +13,20 @@ Row versionRow(const TableStats& table)
 {
     const SchemaState schema = table.schema.valueOr({});
     Row row{table.name, {table.system, table.name}};
+    if (const auto& state = schema.boringnode) {
+        row.cells.insert(row.cells.end(),
+                         {state->layoutName() + (state->writer.isEmpty() ? "" : ", by " + state->writer),
+                          state->needsUpgrade() ? Cell(Health::Info, "0.8") : Cell(Health::Healthy, "up to date")});
+        row.detail = "0.8 keeps schedule dates free of time zones, and finds due schedules on Redis through an index.\n"
+                     "It cannot use 0.7's schedules, and the two must never run together.";
+        if (state->needsUpgrade())
+            row.offers.push_back({ActionId{"upgrade-boringnode"}});
+        if (state->hasNarrowText)
+            row.offers.push_back({ActionId{"widen-boringnode-text"}});
+        if (state->hasBackup && !state->needsUpgrade())
+            row.offers.push_back({ActionId{"upgrade-boringnode"}, true});
+        return row;
+    }
     if (!schema.version) {
         row.cells.insert(row.cells.end(), {table.schema.isKnown() ? "not recorded" : "?", table.schema.reason()});
         row.detail = say("%1 has no schema version to read.", table.system);
@@ -51,6 +65,19 @@ void addChecklist(const TableStats& table, Table& checklist)
         checklist.rows.push_back({table.name + step, {state, table.name, step, progress}});
     };
     const auto state = [](bool done) { return done ? Cell(Health::Healthy, "done") : Cell(Health::Info, "to do"); };
+    if (const auto& queue = schema.boringnode;
+        queue && (queue->needsUpgrade() || queue->hasBackup || queue->hasNarrowText)) {
+        const bool done = !queue->needsUpgrade();
+        add(state(done), "Stop every 0.7 process", done ? "" : "the plan lists the clients and leases still seen");
+        add(state(done), "Back up the schedules",
+            queue->hasBackup ? "kept, for undo"
+            : done           ? "no backup"
+                             : "part of the upgrade");
+        add(state(done), "Convert the schedules, and read them back", "they are " + queue->layoutName());
+        if (queue->hasNarrowText)
+            add(state(false), "Widen the text columns", "needed past 64 KB; blocks writes");
+        add({Health::Info, "yours"}, "Change imports and check behaviour", "listed with the upgrade's proof");
+    }
     if (const int version = schema.version.value_or(0); (version == 39 || version == 40) && table.indexes.isKnown()) {
         const auto count = [&](const char* suffix) {
             return std::count_if(table.indexes->begin(), table.indexes->end(),
@@ -87,7 +114,7 @@ Table checklistTable(const Sample& sample)
 {
     Table table{{"State", "Table", "Step", "Progress"}, {}, "No upgrade is under way"};
     for (const TableStats& stats : sample.tables) {
-        if (stats.system == u"pg-boss" && stats.schema.isKnown())
+        if (stats.schema.isKnown())
             addChecklist(stats, table);
     }
     return table;

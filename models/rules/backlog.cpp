@@ -125,6 +125,8 @@ std::vector<QueueId> queuesSlowedByDebris(const Sample& sample, const TableStats
 
 QString evidenceSql(const QString& name, const Sample& sample, const Subject& subject)
 {
+    if (!sample.isPostgres)
+        return {};
     const TableStats* table = sample.table(subject.table);
     SqlPieces pieces = table ? table->sql.pieces : SqlPieces();
     pieces["table_name"] = quoteLiteral(subject.table);

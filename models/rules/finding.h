@@ -67,6 +67,8 @@ struct Finding {
     /// The queues that it is shown to hold up. It is blamed for no other backlog.
     std::vector<QueueId> delays;
 
+    /// A note matters too, once it is shown to hold a queue up.
+    bool matters() const { return severity > Severity::Info || !delays.empty(); }
     void addSession(const Session& session);
     void addFetch(const FetchCost& fetch);
 };

@@ -53,6 +53,7 @@ Outcome judgeCapacity(const RuleInput& input)
         const QueueActivity activity = queue.activity.valueOr({});
         const bool cheapFetch =
             queue.fetch.isKnown() && (!queue.fetch->isSlow() || queue.fetch->time * 50 < activity.runTime.value_or(0s));
+        // Other stores' fetch is not measured, so there the database cannot be cleared.
         if (!cheapFetch || (!queue.heldKeys.empty() && queue.heldKeys.front().held * 2 > queue.ready.valueOr(0)))
             return;
 

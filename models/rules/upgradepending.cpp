@@ -3,12 +3,35 @@
 
 namespace qs {
 
+static Finding boringnodeFinding(const RuleInput& input, const TableStats& table, const BoringnodeState& state)
+{
+    Finding finding{.subject = Subject::of(table),
+                    .severity = Severity::Info,
+                    .summary = say("@boringnode/queue's schedules have %1, which 0.8 cannot use",
+                                   state.layout == BoringnodeState::V07 ? "0.7's layout" : "a half-upgraded layout"),
+                    .cause = "On a SQL store, 0.8's workers process no job until the schedules are upgraded; on Redis, "
+                             "they run no schedule.",
+                    .nextStep = "If you have deployed 0.8 or mean to, stop every 0.7 process and upgrade.",
+                    .evidence = {{"layout", state.layoutName()}, {"written_by", state.writer}},
+                    .actions = {"upgrade-boringnode"}};
+    for (const QueueStats& queue : input.sample().queues) {
+        if (queue.id.table == table.name &&
+            uptakeOf(input.history, queue, stallLimit(input.patience), input.patience).state == Uptake::Stalled)
+            finding.delays.push_back(queue.id);
+    }
+    if (!finding.delays.empty())
+        finding.summary += "; that is likely why no job is taken";
+    return finding;
+}
+
 static Outcome judgePendingUpgrade(const RuleInput& input)
 {
     return forEachTable(input, [&](const TableStats& table, const Subject& subject, Outcome& outcome) {
         if (!table.schema.isKnown())
             outcome.unknown.push_back(subject);
         const SchemaState schema = table.schema.valueOr({});
+        if (schema.boringnode && schema.boringnode->needsUpgrade())
+            outcome.firing.push_back(boringnodeFinding(input, table, *schema.boringnode));
         const int version = schema.version.value_or(0);
         if (table.system != u"pg-boss" || !schema.version || (version >= 40 && schema.background.empty()))
             return;

@@ -24,6 +24,8 @@ struct Sample {
     /// Why the server could not be reached; empty when it was.
     QString connectionError;
 
+    /// Other stores have no sessions, subtransactions, vacuum or plans to show.
+    bool isPostgres = true;
     Reading<ServerInfo> server;
     Reading<std::vector<Session>> sessions;
     Reading<Horizon> horizon;

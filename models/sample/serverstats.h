@@ -87,6 +87,7 @@ struct ForcedGenericPlan {
 };
 
 struct ServerInfo {
+    QString product = "PostgreSQL";
     int versionNumber = 0;
     QString version;
     QString database;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/sample/boringnodestate.h"
 #include "models/sample/reading.h"
 
 #include <QHash>
@@ -107,6 +108,7 @@ struct SchemaState {
     std::optional<int> version;
     /// Unfinished ones, in order.
     std::vector<BackgroundCommand> background;
+    std::optional<BoringnodeState> boringnode;
 };
 
 /// Rows that others read for each row that they change.

@@ -164,6 +164,30 @@ private slots:
         QCOMPARE(causesOf(watch.awaitAlert("backlog-age")), QStringList{"head-of-line"});
     }
 
+    void aSingletonOrGroupLimitIsNotAStall_data()
+    {
+        QTest::addColumn<QString>("values");
+        QTest::newRow("singleton") << "'singleton', 'k', NULL";
+        QTest::newRow("group limit") << "'standard', NULL, 'k'";
+    }
+
+    void aSingletonOrGroupLimitIsNotAStall()
+    {
+        QFETCH(QString, values);
+        Database db;
+        runClient("pg-boss", {"12.30", db.url(), "fill"});
+        db.run(say(
+            "INSERT INTO pgboss.job (name, state, policy, singleton_key, group_id, created_on, start_after, started_on)"
+            " SELECT 'empty', state::pgboss.job_state, %1, at, at, CASE state WHEN 'active' THEN at END"
+            " FROM unnest('{active, created, created}'::text[]) state, (SELECT now() - interval '8 min' AS at) t",
+            values));
+        Watch watch(db.url());
+        const Alert alert = watch.awaitAlert("head-of-line");
+        QCOMPARE(factOf(alert, "policy").text, QTest::currentDataTag());
+        QCOMPARE(factOf(alert, "held").json.toInt(), 2);
+        QVERIFY(!watch.warnings().contains("taken from empty"));
+    }
+
     void findsTheLostOneAmongRealFedifyInstances()
     {
         Database db;

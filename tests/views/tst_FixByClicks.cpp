@@ -1,6 +1,8 @@
 #include "app/demo/incidents.h"
+#include "tests/support/otherstores.h"
 #include "tests/support/suite.h"
 #include "tests/support/windowdriver.h"
+#include "views/charts/chartstack.h"
 
 #include <QLineEdit>
 #include <QPushButton>
@@ -59,6 +61,24 @@ private slots:
         ui.click("runAction");
         QVERIFY(dialogComesToShow(ui, "gone"));
         QCOMPARE(db.number(say("SELECT count(*) n FROM pg_stat_activity WHERE pid = %1", blocker)), 0);
+    }
+
+    void boringnodeOnMySqlAsksForItsZone()
+    {
+        const AnyStore store("mysql");
+        store.client("schedules");
+        WindowDriver ui(store.url());
+        ui.window.showPage("upgrades");
+        QVERIFY(clickWhenReady(ui, "Versions fix 1"));
+        QVERIFY(dialogComesToShow(ui, "a zone at UTC+09:00"));
+        QVERIFY(!ui.find<QPushButton>("runAction")->isEnabled());
+        QTest::keyClicks(ui.find<QLineEdit>("timezone"), "Asia/Tokyo");
+        ui.click("planAgain");
+        QVERIFY(dialogComesToShow(ui, "2021-07-01T07:00:00.000Z"));
+        QVERIFY(clickWhenReady(ui, "runAction"));
+        QVERIFY(dialogComesToShow(ui, "KnexQueueSchemaService"));
+        ui.window.showPage("overview");
+        QVERIFY(!ui.find<ChartStack>("charts")->plotted("ready").empty());
     }
 
     void theUpgradesPageTicksItsSteps()

@@ -35,14 +35,8 @@ ChartStack::ChartStack() : m_plot(new QCustomPlot(this))
     setMinimumHeight(290);
     m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_plot->setFocusPolicy(Qt::NoFocus);
-    m_plot->plotLayout()->clear();
     m_plot->plotLayout()->setRowSpacing(0);
-    for (const LaneSpec& spec : chartLanes()) {
-        m_lanes.push_back(new LaneChart(m_plot, spec, &spec == &chartLanes().back()));
-        m_plot->plotLayout()->addElement(static_cast<int>(m_lanes.size()) - 1, 0, m_lanes.back());
-    }
-    m_plot->plotLayout()->setRowStretchFactor(0, 1.25);
-    m_plot->plotLayout()->setRowStretchFactor(static_cast<int>(m_lanes.size()) - 1, 1.4);
+    buildLanes(true);
     new Overlay(m_plot, [this](QCPPainter* painter) {
         for (LaneChart* lane : m_lanes)
             lane->drawOverlay(painter, pointedAt());
@@ -51,8 +45,28 @@ ChartStack::ChartStack() : m_plot(new QCustomPlot(this))
     });
 }
 
+void ChartStack::buildLanes(bool forPostgres)
+{
+    m_lanes.clear();
+    m_plot->clearGraphs();
+    m_plot->plotLayout()->clear();
+    for (const LaneSpec& spec : chartLanes()) {
+        if (spec.needsPostgres() && !forPostgres)
+            continue;
+        m_lanes.push_back(new LaneChart(m_plot, spec));
+        m_lanes.back()->setShowsTimes(false);
+        m_plot->plotLayout()->addElement(static_cast<int>(m_lanes.size()) - 1, 0, m_lanes.back());
+    }
+    m_lanes.back()->setShowsTimes(true);
+    m_plot->plotLayout()->setRowStretchFactor(0, 1.25);
+    m_plot->plotLayout()->setRowStretchFactor(static_cast<int>(m_lanes.size()) - 1, 1.4);
+}
+
 void ChartStack::display(const Selection& selection)
 {
+    const bool forPostgres = std::holds_alternative<ConnectionSpec>(selection.monitor->source().connection);
+    if (forPostgres != m_lanes.back()->spec().needsPostgres())
+        buildLanes(forPostgres);
     m_selection = selection;
     redraw();
 }

@@ -40,6 +40,8 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    /// Lanes that mean nothing on the source's store are left out.
+    void buildLanes(bool forPostgres);
     void redraw();
     void moveTo(TimeRange range);
     void zoom(double factor, Instant around);

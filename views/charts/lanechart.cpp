@@ -32,8 +32,7 @@ QColor faded(QColor color, int alpha)
 
 } // namespace
 
-LaneChart::LaneChart(QCustomPlot* plot, const LaneSpec& spec, bool showsTimes)
-    : QCPAxisRect(plot), m_spec(spec), m_showsTimes(showsTimes)
+LaneChart::LaneChart(QCustomPlot* plot, const LaneSpec& spec) : QCPAxisRect(plot), m_spec(spec)
 {
     setAutoMargins(QCP::msNone);
     setMinimumSize(100, 20);
@@ -49,7 +48,6 @@ LaneChart::LaneChart(QCustomPlot* plot, const LaneSpec& spec, bool showsTimes)
     auto times = QSharedPointer<QCPAxisTickerDateTime>::create();
     times->setTickCount(6);
     axis(QCPAxis::atBottom)->setTicker(times);
-    axis(QCPAxis::atBottom)->setTickLabels(showsTimes);
 
     // Last to first, so that the line the lane is about is drawn on top.
     for (size_t i = spec.lines.size(); i-- > 0;) {
@@ -128,7 +126,7 @@ void LaneChart::styleAxes()
     }
     const QFontMetrics metrics(parentPlot()->font());
     const int side = metrics.horizontalAdvance("8,888/s") + 10;
-    setMargins({side, metrics.height() + 12, side, m_showsTimes ? metrics.height() + 8 : 2});
+    setMargins({side, metrics.height() + 12, side, axis(QCPAxis::atBottom)->tickLabels() ? metrics.height() + 8 : 2});
 }
 
 void LaneChart::draw(QCPPainter* painter)

@@ -10,7 +10,11 @@ namespace qs {
 class LaneChart : public QCPAxisRect
 {
 public:
-    LaneChart(QCustomPlot* plot, const LaneSpec& spec, bool showsTimes);
+    LaneChart(QCustomPlot* plot, const LaneSpec& spec);
+
+    const LaneSpec& spec() const { return m_spec; }
+    /// Only the lowest lane does.
+    void setShowsTimes(bool shows) { axis(QCPAxis::atBottom)->setTickLabels(shows); }
 
     void display(const Selection& selection, TimeRange range);
     /// Draws the heading and crosshair, with the figures at a time or else the latest.
@@ -38,7 +42,7 @@ private:
     double pixelOf(Instant at) const { return axis(QCPAxis::atBottom)->coordToPixel(epochSeconds(at)); }
 
     const LaneSpec& m_spec;
-    bool m_showsTimes;
+
     std::vector<Line> m_lines;
     Selection m_selection;
 };

@@ -26,6 +26,8 @@ struct LaneSpec {
     double floor = 10;
     /// A fixed limit to draw across it.
     std::optional<double> limit;
+
+    bool needsPostgres() const { return lines.front().metric >= Metric::DeadTuples; }
 };
 
 const std::vector<LaneSpec>& chartLanes();

@@ -23,9 +23,9 @@ static QLineEdit* hintedField(const QString& name, const QString& hint)
 ActionDialog::ActionDialog(Source source, const Config& config, ActionRequest request, QWidget* parent)
     : QDialog(parent), m_source(std::move(source)), m_config(config), m_request(std::move(request)),
       m_title(new ElidedLabel(TextStyle::Heading, 2)), m_body(new QTextEdit),
-      m_role(hintedField("role", "Run as another role")),
+
       m_password(hintedField("rolePassword", "Its password, if not in .pgpass")),
-      m_project(hintedField("project", "Project directory, for other versions")),
+
       m_confirmation(hintedField("confirmation", "The database's name")), m_bar(new QProgressBar),
       m_status(new ElidedLabel(TextStyle::Muted, 2)), m_run(new QPushButton("Run")), m_undo(new QPushButton("Undo…")),
       m_close(new QPushButton("Close"))
@@ -74,13 +74,25 @@ QWidget* ActionDialog::buildSettings()
 {
     m_password->setEchoMode(QLineEdit::Password);
     auto* again = new QPushButton("Plan again");
+    again->setObjectName("planAgain");
     again->setAutoDefault(false);
     connect(again, &QPushButton::clicked, this, &ActionDialog::makePlan);
     auto* settings = new QWidget;
-    auto* layout = new QHBoxLayout(settings);
+    auto* layout = new QGridLayout(settings);
+    static const QMap<QString, QString> hints{{"role", "Run as another role"},
+                                              {"project", "Project directory, for other versions"},
+                                              {"timezone", "Zone that 0.7 ran in, as Europe/Paris"},
+                                              {"database_timezone", "MySQL session zone, if 0.7 set one"},
+                                              {"force", "Type true to override the stop check"}};
+    for (const QString& key : actionFor(m_request).settings + QStringList{"role"})
+        m_fields.push_back(hintedField(key, hints.value(key, key)));
+    std::vector<QLineEdit*> fields = m_fields;
+    fields.push_back(m_password);
+    int cell = 0;
     layout->setContentsMargins(0, 0, 0, 0);
-    for (QLineEdit* field : {m_role, m_password, m_project}) {
-        layout->addWidget(field, field == m_role ? 2 : 3);
+    for (QLineEdit* field : fields) {
+        layout->addWidget(field, cell / 3, cell % 3);
+        ++cell;
         connect(field, &QLineEdit::returnPressed, this, &ActionDialog::makePlan);
         connect(field, &QLineEdit::textEdited, this, [this] {
             m_plan.refuse("The settings have changed.");
@@ -88,8 +100,7 @@ QWidget* ActionDialog::buildSettings()
             updateControls();
         });
     }
-    layout->addWidget(again);
-    m_project->setVisible(actionFor(m_request).settings.contains("project"));
+    layout->addWidget(again, (cell - 1) / 3, 3);
     return settings;
 }
 
@@ -97,8 +108,7 @@ Fixer ActionDialog::fixer() const
 {
     Source source = m_source;
     if (!m_password->text().isEmpty())
-        source.actionConnection =
-            source.actionConnection.value_or(source.connection).with("password", m_password->text());
+        source.actionConnection = withPassword(source.actionConnection.value_or(source.connection), m_password->text());
     return source.fixer(m_config);
 }
 
@@ -106,7 +116,7 @@ void ActionDialog::makePlan()
 {
     m_stage = Stage::Planning;
     m_request.settings.clear();
-    for (const QLineEdit* field : {m_role, m_project}) {
+    for (const QLineEdit* field : m_fields) {
         if (!field->text().trimmed().isEmpty())
             m_request.settings[field->objectName()] = field->text().trimmed();
     }

@@ -49,9 +49,9 @@ private:
     ElidedLabel* m_title;
     QTextEdit* m_body;
     QWidget* m_settings = nullptr;
-    QLineEdit* m_role;
+    /// Each is named for its setting.
+    std::vector<QLineEdit*> m_fields;
     QLineEdit* m_password;
-    QLineEdit* m_project;
     QLineEdit* m_confirmation;
     QProgressBar* m_bar;
     ElidedLabel* m_status;

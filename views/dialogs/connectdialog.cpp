@@ -16,7 +16,7 @@ QString describeTest(const Sample& sample)
     const QString blind = whyBlind(sample);
     if (!sample.isConnected())
         return "Failed: " + sample.connectionError;
-    QString text = say("Connected to PostgreSQL %1: %2.", sample.server.valueOr({}).version,
+    QString text = say("Connected to %1 %2: %3.", sample.server.valueOr({}).product, sample.server.valueOr({}).version,
                        blind.isEmpty() ? "found " + formatCount(std::ssize(sample.queues), "queue") : blind);
     for (const BlindSpot& spot : sample.blindSpots) {
         if (!spot.grant.isEmpty())
@@ -54,8 +54,7 @@ ConnectDialog::ConnectDialog(const Config& config, QWidget* parent)
     auto* layout = new QFormLayout(this);
     layout->setContentsMargins(18, 18, 18, 14);
     layout->addRow("&Connection", m_connection);
-    layout->addRow(
-        "", plainLabel("A URI, key=value pairs or service=NAME. Empty uses the PG* variables.", TextStyle::Muted));
+    layout->addRow("", plainLabel("Anything psql takes, or mysql://, redis:// or sqlite:PATH.", TextStyle::Muted));
     layout->addRow("&Password", m_password);
     layout->addRow(m_result);
     layout->addRow(buttons);
@@ -79,7 +78,7 @@ std::optional<Source> ConnectDialog::typedSource()
     try {
         Source source = Source::resolve(m_connection->text(), m_config);
         if (!m_password->text().isEmpty())
-            source.connection = source.connection.with("password", m_password->text());
+            source.connection = withPassword(source.connection, m_password->text());
         return source;
     } catch (const Error& error) {
         m_result->setText("Failed: " + error.message());

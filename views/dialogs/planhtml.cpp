@@ -23,6 +23,24 @@ QString code(const QString& text)
                colored(text, Theme::current().muted));
 }
 
+QString measurementsHtml(const QString& heading, const std::vector<Measurement>& all)
+{
+    if (all.empty())
+        return {};
+    QString html = "<table width='100%' cellspacing=0 cellpadding=5><tr><th align=left width='30%'>" + heading +
+                   "</th><th align=left width='35%'>Before</th><th align=left width='35%'>After</th></tr>";
+    bool shaded = false;
+    for (const Measurement& each : all) {
+        const bool isPlan = each.before.contains('\n');
+        shaded = !shaded;
+        html += say("<tr bgcolor='%1'><td>%2</td><td>%3</td><td>%4</td></tr>",
+                    (shaded ? Theme::current().window : Theme::current().surface).name(), each.what.toHtmlEscaped(),
+                    isPlan ? code(each.before) : each.before.toHtmlEscaped(),
+                    isPlan ? code(each.after) : "<b>" + each.after.toHtmlEscaped() + "</b>");
+    }
+    return html + "</table>";
+}
+
 } // namespace
 
 QString planHtml(const Plan& plan)
@@ -41,7 +59,7 @@ QString planHtml(const Plan& plan)
     for (const auto& [label, text] :
          {std::pair{"Locks", plan.locks}, {"Cost", describeCost(plan)}, {"Undo", describeReversal(plan)}})
         html += labelledRow(colored(label, theme.muted), text.toHtmlEscaped());
-    html += "</table><h4>Steps</h4><table cellspacing=3>";
+    html += "</table>" + measurementsHtml("Preview", plan.preview) + "<h4>Steps</h4><table cellspacing=3>";
     for (const Step& step : plan.steps) {
         html += labelledRow(step.done ? colored("done", theme.healthy) : colored("to do", theme.muted),
                             step.title.toHtmlEscaped() + (step.done ? "" : code(step.sql + ';')));
@@ -51,21 +69,11 @@ QString planHtml(const Plan& plan)
 
 QString resultHtml(const Result& result)
 {
-    QString html = say("<p><b>%1</b></p>", result.message.toHtmlEscaped());
-    if (result.proof.empty())
-        return html;
-    html += "<table width='100%' cellspacing=0 cellpadding=5><tr><th align=left width='30%'>Proof</th>"
-            "<th align=left width='35%'>Before</th><th align=left width='35%'>After</th></tr>";
-    bool shaded = false;
-    for (const Measurement& each : result.proof) {
-        const bool isPlan = each.before.contains('\n');
-        shaded = !shaded;
-        html += say("<tr bgcolor='%1'><td>%2</td><td>%3</td><td>%4</td></tr>",
-                    (shaded ? Theme::current().window : Theme::current().surface).name(), each.what.toHtmlEscaped(),
-                    isPlan ? code(each.before) : each.before.toHtmlEscaped(),
-                    isPlan ? code(each.after) : "<b>" + each.after.toHtmlEscaped() + "</b>");
-    }
-    return html + "</table>";
+    QString html = say("<p><b>%1</b></p>", result.message.toHtmlEscaped()) + measurementsHtml("Proof", result.proof);
+    if (!result.leftToYou.isEmpty())
+        html += "<h4>Left to you</h4><ul><li>" +
+                result.leftToYou.join('\n').toHtmlEscaped().replace('\n', "</li><li>") + "</li></ul>";
+    return html;
 }
 
 } // namespace qs

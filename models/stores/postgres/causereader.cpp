@@ -1,5 +1,6 @@
 #include "models/stores/postgres/causereader.h"
 
+#include "models/stores/boringnode/boringnodestore.h"
 #include "models/stores/postgres/fetchprobe.h"
 #include "models/stores/postgres/schemaprobe.h"
 #include "models/stores/postgres/tally.h"
@@ -127,6 +128,8 @@ void CauseReader::readLibraryState(PgConnection& connection, const QueueTable& t
                                       table.layout[part] + ';'});
             }
         }
+        if (const auto boringnode = stats.schema.valueOr({}).boringnode)
+            addScheduleChores(*boringnode, chores);
         return chores;
     });
     if (!table.layout.has(Part::Consumers))

@@ -1,5 +1,6 @@
 #include "models/stores/postgres/schemaprobe.h"
 
+#include "models/stores/boringnode/sqltables.h"
 #include "models/stores/postgres/indexshape.h"
 #include "models/stores/postgres/tally.h"
 
@@ -21,6 +22,10 @@ SchemaState readSchemaState(PgConnection& connection, const QueueTable& table)
         state.background.push_back({row.text("name"), row.smallInteger("version"), row.text("table_name"),
                                     row.text("command"), abandoned ? "abandoned" : row.text("status"),
                                     row.text("error")});
+    }
+    if (table.system == u"boringnode") {
+        const auto link = linkTo(connection, SqlLink::Watch);
+        state.boringnode = readBoringnodeState(*link, findBoringnodeTables(*link), table.schema);
     }
     return state;
 }

@@ -1,0 +1,139 @@
+#include "models/actions/pgworkbench.h"
+
+#include "models/actions/journal.h"
+#include "models/sample/format.h"
+
+namespace qs {
+
+/// The undo steps of every run since the last undo, the latest first.
+static void planUndoFromJournal(const Scene& scene, Plan& plan)
+{
+    const ActionId& id = plan.request.id;
+    std::vector<JournalEntry> runs;
+    bool everRun = false;
+    for (const JournalEntry& entry : Journal().read(scene.sample.server->identity)) {
+        const ActionId ran = ActionId::parse(entry.action);
+        if (ran.kind != id.kind)
+            continue;
+        everRun = everRun || entry.undoable;
+        if (entry.undo && entry.result.status == Result::Done) {
+            std::erase_if(runs, [&](const JournalEntry& run) {
+                return std::all_of(run.tables.begin(), run.tables.end(),
+                                   [&](auto& table) { return entry.tables.contains(table); });
+            });
+        } else if (!entry.undo && (id.target.isEmpty() || entry.tables.contains(id.target))) {
+            runs.insert(runs.begin(), entry);
+        }
+    }
+    plan.summary = "Undo " + id.toString();
+    plan.locks = "SHARE UPDATE EXCLUSIVE on each table in turn, which blocks no reader and no writer.";
+    plan.reversal = Reversal::Undoable;
+    if (!everRun)
+        plan.refuse(say("The journal has no run of %1 on this database that can be undone.", id.kind));
+    for (const JournalEntry& run : runs) {
+        for (const QString& table : run.tables) {
+            if (!plan.tables.contains(table))
+                requireOwnership(scene, scene.table(table), plan);
+        }
+        for (Step step : run.undoSteps) {
+            step.done = false;
+            if (!step.guard.isEmpty() && !scene.holds(step.guard))
+                plan.refuse(step.guardFailure);
+            plan.steps.push_back(step);
+        }
+    }
+}
+
+PgWorkbench::PgWorkbench(const ConnectionSpec& spec, const Config& config, bool willWrite)
+    : m_spec(spec), m_config(config), m_connection(spec, willWrite ? "queuescope action" : "queuescope")
+{
+    if (willWrite)
+        m_connection.execute({sqlFile("actions/session_setup")});
+}
+
+const Scene& PgWorkbench::scene()
+{
+    if (!m_scene)
+        m_scene = std::make_unique<Scene>(Scene::survey(m_connection, m_config));
+    return *m_scene;
+}
+
+std::vector<ActionId> PgWorkbench::candidates()
+{
+    std::vector<ActionId> ids;
+    for (const Action& action : allActions()) {
+        for (const QString& target : action.runsOnAnyStore() ? QStringList() : action.targets(scene(), {{action.kind}}))
+            ids.push_back({action.kind, target});
+    }
+    return ids;
+}
+
+void PgWorkbench::checkConnection(Plan& plan)
+{
+    const PgRow facts = m_connection.read({sqlFile("actions/connection_facts")}).at(0);
+    if (facts.flag("read_only"))
+        plan.refuse("This role or database is read-only: default_transaction_read_only is on.");
+    else if (facts.integer("pid") != m_connection.backendPid())
+        plan.refuse(
+            "This connection goes through a pooler; an action needs a direct one. Give the source an action_url.");
+    else
+        plan.pass("The connection is direct.");
+}
+
+void PgWorkbench::plan(Plan& plan)
+{
+    const ActionRequest& request = plan.request;
+    const Action& action = actionFor(request);
+    checkConnection(plan);
+    if (request.undo && !action.plansOwnUndo) {
+        planUndoFromJournal(scene(), plan);
+        return;
+    }
+    const QStringList targets =
+        request.id.target.isEmpty() ? action.targets(scene(), request) : QStringList{request.id.target};
+    QStringList summaries;
+    for (const QString& target : targets) {
+        action.plan(scene(), target, plan);
+        summaries << plan.summary;
+    }
+    if (!targets.isEmpty())
+        plan.summary = summaries.join("; ");
+    plan.tables.removeDuplicates();
+}
+
+/// A session that was killed may take a moment to let go.
+void PgWorkbench::takeTurn(const std::stop_token& cancel)
+{
+    for (const Seconds deadline = steadyNow() + 2s;;) {
+        const PgRow row = m_connection.execute({sqlFile("actions/take_turn")}).at(0);
+        if (row.flag("mine"))
+            return;
+        if (steadyNow() > deadline || !sleepUnlessStopped(cancel, 100ms))
+            throw Error(say("Another action is already running on this database, as pid %1.", row.text("holder")));
+    }
+}
+
+void PgWorkbench::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
+{
+    const Action& action = actionFor(plan.request);
+    const bool converges = action.converges && (!plan.request.undo || action.plansOwnUndo);
+    StepRunner runner(m_connection, m_spec, cancel, sink);
+    std::vector<Step> left = plan.pendingSteps();
+    for (int round = 0; !left.empty(); ++round) {
+        if (round == 3)
+            throw Error(say("\"%1\" ran, but the server does not show it done.", left.front().title));
+        runner.run(std::exchange(left, {}));
+        m_scene.reset();
+        // A partition created meanwhile needs the same steps.
+        for (const QString& table : converges ? plan.tables : QStringList()) {
+            Plan rest{.request = plan.request};
+            action.plan(scene(), table, rest);
+            if (const QString refusal = rest.refusal(); !refusal.isEmpty())
+                throw Error(refusal);
+            const auto pending = rest.pendingSteps();
+            left.insert(left.end(), pending.begin(), pending.end());
+        }
+    }
+}
+
+} // namespace qs

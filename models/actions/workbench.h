@@ -1,0 +1,26 @@
+#pragma once
+
+#include "models/actions/steprunner.h"
+#include "models/sample/serverstats.h"
+
+namespace qs {
+
+/// One connection's worth of planning and running actions, on one kind of store.
+class Workbench
+{
+public:
+    virtual ~Workbench() = default;
+
+    virtual ServerInfo server() = 0;
+    /// The actions that may apply here.
+    virtual std::vector<ActionId> candidates() = 0;
+    /// Adds the checks and steps of the plan's request. An Error refuses it.
+    virtual void plan(Plan& plan) = 0;
+    /// Throws an Error if another operator is at work.
+    virtual void takeTurn(const std::stop_token& cancel) = 0;
+    virtual void measureBefore(const Plan& plan) = 0;
+    virtual void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) = 0;
+    virtual std::vector<Measurement> proof() = 0;
+};
+
+} // namespace qs

@@ -1,0 +1,133 @@
+#include "models/db/redisconnection.h"
+
+#include "models/sample/format.h"
+
+#include <QDeadlineTimer>
+#include <QEventLoop>
+#include <QSslConfiguration>
+#include <QSslSocket>
+#include <QTimer>
+
+#include <hiredis/hiredis.h>
+
+namespace qs {
+
+namespace {
+
+RedisReply convertReply(const redisReply& raw)
+{
+    RedisReply reply{.isError = raw.type == REDIS_REPLY_ERROR};
+    if (raw.type == REDIS_REPLY_INTEGER)
+        reply.text = QString::number(raw.integer);
+    else if (raw.str)
+        reply.text = QString::fromUtf8(raw.str, static_cast<qsizetype>(raw.len));
+    for (size_t i = 0; i < raw.elements; ++i)
+        reply.items.push_back(convertReply(*raw.element[i]));
+    return reply;
+}
+
+QByteArray encodeCommand(const QStringList& words)
+{
+    QByteArrayList bytes;
+    std::vector<const char*> pointers;
+    std::vector<size_t> sizes;
+    for (const QString& word : words) {
+        bytes << word.toUtf8();
+        pointers.push_back(bytes.constLast().constData());
+        sizes.push_back(bytes.constLast().size());
+    }
+    char* encoded = nullptr;
+    const auto size = redisFormatCommandArgv(&encoded, static_cast<int>(words.size()), pointers.data(), sizes.data());
+    const std::unique_ptr<char, void (*)(char*)> owned(encoded, redisFreeCommand);
+    return {encoded, size};
+}
+
+} // namespace
+
+QStringList RedisReply::texts() const
+{
+    QStringList all;
+    for (const RedisReply& item : items)
+        all << item.text;
+    return all;
+}
+
+RedisConnection::RedisConnection(const Endpoint& endpoint, std::stop_token stop)
+    : m_reader(redisReaderCreate(), redisReaderFree), m_stop(std::move(stop))
+{
+    const QEventLoop givesThisThreadADispatcher;
+    m_socket = std::make_unique<QSslSocket>();
+    const QUrl& url = endpoint.url;
+    const auto port = static_cast<quint16>(url.port(6379));
+    const bool secure = url.scheme() == u"rediss";
+    if (secure) {
+        QSslConfiguration tls = m_socket->sslConfiguration();
+        if (const QString ca = endpoint.option("ca"); !ca.isEmpty() && !tls.addCaCertificates(ca))
+            throw ConnectionError(ca + ": no certificate could be read");
+        m_socket->setSslConfiguration(tls);
+        m_socket->connectToHostEncrypted(url.host(), port);
+    } else {
+        m_socket->connectToHost(url.host(), port);
+    }
+    await([&] { return secure ? m_socket->isEncrypted() : m_socket->state() == QAbstractSocket::ConnectedState; });
+
+    const QString password = url.password().isEmpty() ? qEnvironmentVariable("REDISCLI_AUTH") : url.password();
+    try {
+        if (!password.isEmpty())
+            command(url.userName().isEmpty() ? QStringList{"AUTH", password}
+                                             : QStringList{"AUTH", url.userName(), password});
+        command(endpoint.database.isEmpty() ? QStringList{"PING"} : QStringList{"SELECT", endpoint.database});
+    } catch (const SqlError& error) {
+        throw ConnectionError(password.isEmpty() ? error.message() : error.message().replace(password, "***"));
+    }
+    pipeline({{"CLIENT", "SETNAME", "queuescope"}});
+}
+
+RedisConnection::~RedisConnection() = default;
+
+std::vector<RedisReply> RedisConnection::pipeline(const std::vector<QStringList>& commands)
+{
+    for (const QStringList& words : commands)
+        m_socket->write(encodeCommand(words));
+    std::vector<RedisReply> replies;
+    await([&] {
+        const QByteArray bytes = m_socket->readAll();
+        redisReaderFeed(m_reader.get(), bytes.constData(), bytes.size());
+        while (replies.size() < commands.size()) {
+            void* raw = nullptr;
+            if (redisReaderGetReply(m_reader.get(), &raw) != REDIS_OK)
+                throw ConnectionError("the server does not speak Redis's protocol");
+            if (!raw)
+                return false;
+            replies.push_back(convertReply(*static_cast<redisReply*>(raw)));
+            freeReplyObject(raw);
+        }
+        return true;
+    });
+    return replies;
+}
+
+RedisReply RedisConnection::command(const QStringList& words)
+{
+    RedisReply reply = pipeline({words}).front();
+    if (reply.isError)
+        throw SqlError(reply.text, {});
+    return reply;
+}
+
+void RedisConnection::await(const std::function<bool()>& condition)
+{
+    const QDeadlineTimer deadline(5s);
+    QEventLoop events;
+    QTimer slice;
+    slice.start(50ms);
+    while (!condition()) {
+        if (m_socket->state() == QAbstractSocket::UnconnectedState)
+            throw ConnectionError(m_socket->errorString());
+        if (m_stop.stop_requested() || deadline.hasExpired())
+            throw ConnectionError(say("timed out: no answer from %1", m_socket->peerName()));
+        events.processEvents(QEventLoop::WaitForMoreEvents);
+    }
+}
+
+} // namespace qs

@@ -1,0 +1,1 @@
+SELECT version(), concat(@@hostname, ':', @@port), CAST(@@read_only AS CHAR)

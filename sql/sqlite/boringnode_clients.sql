@@ -1,0 +1,2 @@
+-- SQLite has no list of its clients.
+SELECT NULL WHERE 0

@@ -1,0 +1,1 @@
+SELECT sqlite_version(), 'sqlite', 0

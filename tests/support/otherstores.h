@@ -1,0 +1,36 @@
+#pragma once
+
+#include "models/db/sqllink.h"
+#include "tests/support/database.h"
+
+namespace qs::test {
+
+/// A real, empty store for @boringnode/queue: "postgres", "mysql", "sqlite" or "redis".
+class AnyStore
+{
+public:
+    explicit AnyStore(const QString& kind);
+    ~AnyStore();
+
+    const QString& url() const { return m_url; }
+    /// Redis only: the same database over TLS.
+    const QString& secureUrl() const { return m_secureUrl; }
+    /// Each call connects anew, so that no idle client looks like a worker.
+    TextRows query(const QString& sql);
+    /// Everything stored under a table's name, or a key pattern: its definition and its values.
+    QString dump(const QString& what);
+    /// Runs the real library as a process in Tokyo would.
+    void client(const QString& scenario) const;
+
+private:
+    void startServer(const QString& program, const QStringList& arguments);
+
+    QString m_kind;
+    QString m_url;
+    QString m_secureUrl;
+    QTemporaryDir m_directory;
+    std::unique_ptr<Database> m_postgres;
+    QProcess m_server;
+};
+
+} // namespace qs::test
