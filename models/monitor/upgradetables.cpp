@@ -73,7 +73,7 @@ void addChecklist(const TableStats& table, Table& checklist)
             queue->hasBackup ? "kept, for undo"
             : done           ? "no backup"
                              : "part of the upgrade");
-        add(state(done), "Convert the schedules, and read them back", "they are " + queue->layoutName());
+        add(state(done), "Convert and verify the schedules", "they are " + queue->layoutName());
         if (queue->hasNarrowText)
             add(state(false), "Widen the text columns", "needed past 64 KB; blocks writes");
         add({Health::Info, "yours"}, "Change imports and check behaviour", "listed with the upgrade's proof");

@@ -14,6 +14,7 @@ Finding overflowFinding(const Sample& sample, const Subject& subject, const QStr
         .nextStep = "Replace the savepoint-per-row loop with one set-based statement. With River, upgrade the client "
                     "and make sure that RIVER_USE_LEGACY_SUBTRANSACTIONS is not set.",
         .evidence = {{"pg_subtrans_accesses_per_second", sample.subtransactions.slruAccesses},
+                     {"pg_subtrans_disk_reads_per_second", sample.subtransactions.slruDiskReads},
                      {"accesses_per_transaction", sample.subtransactions.accessesPerTransaction}},
         .sql = evidenceSql(sample.subtransactions.overflowed.isKnown() ? "subtransactions" : "slru", sample, subject),
         .delays = slowQueues(sample)};

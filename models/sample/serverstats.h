@@ -88,7 +88,7 @@ struct ForcedGenericPlan {
 
 struct ServerInfo {
     QString product = "PostgreSQL";
-    int versionNumber = 0;
+
     QString version;
     QString database;
     /// Tells this database from others in the journal, however it is reached.

@@ -23,7 +23,9 @@ Sample BoringnodeStore::poll()
     try {
         read(sample);
         sample.discovered = true;
-        m_pace.spend(steadyNow() - started, steadyNow());
+        // Connecting and the first scan happen once, and must not starve the polls after them.
+        if (m_last.discovered)
+            m_pace.spend(steadyNow() - started, steadyNow());
     } catch (const std::exception& error) {
         disconnect();
         m_flows.clear();

@@ -12,10 +12,10 @@ namespace {
 
 constexpr int firstVersionWithSubxactCounts = 160000;
 
-ServerInfo serverFromRow(const PgRow& row, int versionNumber)
+ServerInfo serverFromRow(const PgRow& row)
 {
     return {
-        .versionNumber = versionNumber,
+
         .version = row.text("version"),
         .database = row.text("database"),
 
@@ -129,7 +129,7 @@ QString ServerProbe::read(PgConnection& connection, Sample& sample)
         return {};
     }
     const PgRow& row = server.rows.at(0);
-    ServerInfo info = serverFromRow(row, version);
+    ServerInfo info = serverFromRow(row);
     if (m_cluster.isEmpty()) {
         // Some managed servers deny the cluster's identifier.
         const Answer cluster = connection.readAll({{sqlFile("postgres/cluster_identity")}}).front();
