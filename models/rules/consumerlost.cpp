@@ -15,8 +15,10 @@ bool hasStoppedFetching(const Consumer& consumer, const TableStats& table, const
         return consumer.heartbeatMissed;
     const Seconds silence = silenceOf(consumer);
     const bool enqueues = consumer.sinceEnqueue.value_or(Seconds::max()) < std::min<Seconds>(silence - 1s, 1min);
+    // Its next enqueue can hide any one fetch from us, so it must have missed many that the others were seen to make.
     if (table.sql.fetchEvery)
-        return enqueues && (consumer.listens || consumer.fetchSightings > 0) && silence > *table.sql.fetchEvery * 1.4;
+        return enqueues && (consumer.listens || consumer.fetchSightings > 0) && silence > *table.sql.fetchEvery * 1.4 &&
+               consumer.fetchesMissed >= 8;
 
     // Elsewhere a worker may rightly stop when there is nothing to do, or be inside a long job.
     const Seconds limit = stallLimit(input.patience, 1min);

@@ -74,6 +74,8 @@ struct Consumer {
     std::optional<Seconds> sinceEnqueue;
     /// Polls at which it was seen to have fetched anew.
     int fetchSightings = 0;
+    /// How often the average other consumer has been seen to fetch since this one last was.
+    int fetchesMissed = 0;
     Seconds watchedFor{};
     /// From a registry only.
     std::optional<Seconds> sinceHeartbeat;

@@ -193,10 +193,11 @@ private slots:
         Database db;
         const auto instances = Background::client("fedify", {db.url(), "loseOne"});
         Watch watch(db.url(), {}, std::nullopt);
+        watch.during(30s);
         const Alert alert = watch.awaitAlert("consumer-lost");
         QS_CONTAINS(alert.finding.summary, "instance-2 at 127.0.0.1");
         QS_CONTAINS(alert.finding.summary, "2 of 3");
-        watch.during(6s);
+
         QCOMPARE(watch.warnings().count("consumer-lost"), 1);
     }
 

@@ -47,9 +47,13 @@ void ConsumerTracker::update(const QueueTable& table, const Sample& sample, Tabl
 
     const Seconds now = steadyNow();
     const auto ago = [&](const std::optional<Seconds>& at) { return at ? std::optional(now - *at) : std::nullopt; };
+    const auto fetchers = static_cast<int>(std::count_if(
+        m_processes.begin(), m_processes.end(), [](const auto& entry) { return entry.second.fetchedAt.has_value(); }));
     std::vector<Consumer> consumers;
     for (const auto& [name, process] : m_processes) {
         if (process.fetchedAt || process.listens) {
+            const int missed =
+                (m_allSightings - process.allSightingsThen) / std::max(1, fetchers - (process.fetchedAt ? 1 : 0));
             consumers.push_back({name,
                                  {},
                                  process.connections,
@@ -57,6 +61,7 @@ void ConsumerTracker::update(const QueueTable& table, const Sample& sample, Tabl
                                  ago(process.fetchedAt),
                                  ago(process.enqueuedAt),
                                  process.fetchSightings,
+                                 missed,
                                  now - process.firstSeen});
         }
     }
@@ -71,12 +76,16 @@ void ConsumerTracker::observe(const std::vector<Session>& sessions)
     }
     for (const Session& session : sessions) {
         if (session.inThisDatabase && !session.isMonitor && session.backendType == u"client backend")
-            note(m_processes.try_emplace(processName(session), Process{steadyNow()}).first->second, session);
+            note(m_processes
+                     .try_emplace(processName(session),
+                                  Process{.firstSeen = steadyNow(), .allSightingsThen = m_allSightings})
+                     .first->second,
+                 session);
     }
     std::erase_if(m_processes, [](const auto& entry) { return entry.second.connections == 0; });
 }
 
-void ConsumerTracker::note(Process& process, const Session& session) const
+void ConsumerTracker::note(Process& process, const Session& session)
 {
     static const auto listen = statementKind(R"(^\s*LISTEN\b)");
     static const auto notify = statementKind(R"(^\s*(SELECT pg_notify|NOTIFY)\b)");
@@ -95,7 +104,10 @@ void ConsumerTracker::note(Process& process, const Session& session) const
         process.enqueuedAt = std::max(at, process.enqueuedAt.value_or(at));
     } else if (mentions && query.contains(take)) {
         const Seconds fetchedAt = session.state == u"active" ? steadyNow() : at;
-        process.fetchSightings += !process.fetchedAt || fetchedAt > *process.fetchedAt + 200ms ? 1 : 0;
+        if (!process.fetchedAt || fetchedAt > *process.fetchedAt + 200ms) {
+            ++process.fetchSightings;
+            process.allSightingsThen = ++m_allSightings;
+        }
         process.fetchedAt = std::max(fetchedAt, process.fetchedAt.value_or(fetchedAt));
     }
 }

@@ -26,14 +26,17 @@ private:
         std::optional<Seconds> fetchedAt;
         std::optional<Seconds> enqueuedAt;
         int fetchSightings = 0;
+        /// Everyone's sightings up to its own last.
+        int allSightingsThen = 0;
         int connections = 0;
         bool listens = false;
     };
 
-    void note(Process& process, const Session& session) const;
+    void note(Process& process, const Session& session);
 
     QRegularExpression m_mention;
     QString m_channel;
+    int m_allSightings = 0;
     std::map<QString, Process> m_processes;
 };
 

@@ -118,12 +118,13 @@ void PgStore::rest(Seconds length)
         return std::any_of(m_tables.begin(), m_tables.end(),
                            [](const auto& entry) { return entry.second.consumers.hasSilentListener(); });
     };
-    while (m_connection && (m_huntsOverflow || doubtsConsumer()) && m_glances.isDue(steadyNow())) {
+    while (m_connection && (m_huntsOverflow || doubtsConsumer())) {
         const Seconds step = m_huntsOverflow ? 25ms : 100ms;
         if (steadyNow() + step > end || !sleepUnlessStopped(m_stop, step))
             break;
         try {
-            glance();
+            if (m_glances.isDue(steadyNow()))
+                glance();
         } catch (const SqlError&) {
             break; // the next poll reports it
         } catch (const ConnectionError& error) {
