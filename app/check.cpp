@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "models/monitor/checkreport.h"
+#include "models/monitor/prometheus.h"
 
 #include <QJsonDocument>
 
@@ -10,8 +11,10 @@ int runCheck(const Options& options)
     const auto fleet = startTimedWatch(options);
     finishTimedWatch(*fleet, options.watchFor);
 
-    if (options.json) {
+    if (options.format == Format::Json) {
         print(QString::fromUtf8(QJsonDocument(checkJson(*fleet)).toJson()));
+    } else if (options.format == Format::Prometheus) {
+        print(prometheusText(*fleet));
     } else {
         QStringList reports;
         for (const auto& monitor : fleet->monitors()) {
@@ -20,6 +23,8 @@ int runCheck(const Options& options)
         }
         print(reports.join('\n'));
     }
+    for (const QString& problem : fleet->problems())
+        complain(problem);
     complainOfUnseen(*fleet);
     return static_cast<int>(checkStatus(*fleet));
 }

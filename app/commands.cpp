@@ -31,20 +31,27 @@ std::vector<Source> sourcesFor(const QStringList& names, const Config& config)
     return sources;
 }
 
+std::vector<Source> requiredSources(const Options& options, const Config& config)
+{
+    std::vector<Source> sources = sourcesFor(options.arguments, config);
+    const auto variables = {"PGHOST", "PGHOSTADDR", "PGPORT", "PGDATABASE", "PGSERVICE"};
+    if (sources.empty() && std::any_of(variables.begin(), variables.end(), qEnvironmentVariableIsSet))
+        sources.push_back(Source::resolve({}, config));
+    if (sources.empty())
+        throw Error(say("%1 needs a connection string, such as postgresql://user@host/database",
+                        options.command.isEmpty() ? "the wall" : options.command));
+    return sources;
+}
+
 std::unique_ptr<Fleet> startTimedWatch(const Options& options)
 {
     Config config = configFor(options);
     // Rates and trends need several polls.
     if (!options.interval)
         config.interval = std::min(config.interval, std::max<Seconds>(options.watchFor / 8, 250ms));
-    std::vector<Source> sources = sourcesFor(options.arguments, config);
-    const auto variables = {"PGHOST", "PGHOSTADDR", "PGPORT", "PGDATABASE", "PGSERVICE"};
-    if (sources.empty() && std::any_of(variables.begin(), variables.end(), qEnvironmentVariableIsSet))
-        sources.push_back(Source::resolve({}, config));
-    if (sources.empty())
-        throw Error(say("%1 needs a connection string, such as postgresql://user@host/database", options.command));
+    std::vector<Source> sources = requiredSources(options, config);
 
-    auto fleet = std::make_unique<Fleet>(std::move(config), options.watchFor);
+    auto fleet = std::make_unique<Fleet>(std::move(config), WatchStyle{options.watchFor, options.wall});
     for (Source& source : sources)
         fleet->add(std::move(source));
     return fleet;
@@ -80,6 +87,25 @@ bool complainOfUnseen(const Fleet& fleet)
         }
     }
     return any;
+}
+
+Output::Output(const Options& options, const QString& example) : m_file(options.outPath)
+{
+    if (options.outPath.isEmpty())
+        throw Error(say("%1 needs --out %2", options.command, example));
+    if (!m_file.open(QIODevice::WriteOnly))
+        fail();
+}
+
+void Output::write(const QByteArray& bytes)
+{
+    if (m_file.write(bytes) != bytes.size() || !m_file.flush() || !m_file.commit())
+        fail();
+}
+
+void Output::fail() const
+{
+    throw Error(say("cannot write %1: %2", m_file.fileName(), m_file.errorString()));
 }
 
 void print(const QString& text)

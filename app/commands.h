@@ -3,6 +3,8 @@
 #include "app/options.h"
 #include "models/monitor/fleet.h"
 
+#include <QSaveFile>
+
 namespace qs {
 
 // Each returns the exit code, or throws an Error for bad usage.
@@ -11,6 +13,21 @@ int runDemo(const Options& options);
 int runCheck(const Options& options);
 int runFix(const Options& options);
 int runSnapshot(const Options& options);
+int runReport(const Options& options);
+int runServe(const Options& options);
+
+/// The file of --out. It is opened first, so that a bad path is refused before the watch and not after it.
+class Output
+{
+public:
+    Output(const Options& options, const QString& example);
+    void write(const QByteArray& bytes);
+
+private:
+    [[noreturn]] void fail() const;
+
+    QSaveFile m_file;
+};
 
 /// The config file, with the command line laid over it.
 Config configFor(const Options& options);
@@ -18,6 +35,8 @@ Config configFor(const Options& options);
 /// The sources named, else the saved ones.
 std::vector<Source> sourcesFor(const QStringList& names, const Config& config);
 
+/// Those, else what the PG* variables name; throws an Error if there is none.
+std::vector<Source> requiredSources(const Options& options, const Config& config);
 /// A fleet for a watch of fixed length, started on the sources named.
 std::unique_ptr<Fleet> startTimedWatch(const Options& options);
 /// Runs until the watch is over, or until no source could be reached to begin with.

@@ -27,7 +27,7 @@ int listActions(const Fixer& fixer, const Options& options)
         actions << QJsonObject{{"id", id}, {"summary", plan.summary}};
         text += say("%1\n    %2\n", oneLine(id), oneLine(plan.summary));
     }
-    if (options.json)
+    if (options.format == Format::Json)
         printJson({{"actions", actions}});
     else
         print(text.isEmpty() ? "No action applies.\n" : text);
@@ -62,7 +62,7 @@ Result applyInterruptibly(const Fixer& fixer, const Plan& plan)
 int planOrApply(const Fixer& fixer, const ActionRequest& request, const Options& options)
 {
     const Plan plan = fixer.plan(request);
-    if (!options.json)
+    if (options.format != Format::Json)
         print(planAsText(plan));
 
     std::optional<Result> result;
@@ -73,7 +73,7 @@ int planOrApply(const Fixer& fixer, const ActionRequest& request, const Options&
     else if (options.apply)
         result = applyInterruptibly(fixer, plan);
 
-    if (options.json) {
+    if (options.format == Format::Json) {
         QJsonObject json = result ? resultAsJson(*result) : QJsonObject{{"status", "planned"}};
         json["action"] = request.id.toString();
         json["plan"] = planAsJson(plan);

@@ -11,7 +11,7 @@ constexpr auto noDisplayMessage = "there is no display to open a window on. With
 
 std::unique_ptr<QCoreApplication> createApplication(const Options& options, int& argc, char** argv)
 {
-    if (options.command == u"snapshot") {
+    if (options.command == u"snapshot" || options.command == u"report") {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         // A 4K picture is for a 4K screen, which draws everything twice the size.
         if (std::min(options.size.width(), options.size.height()) >= 2000)
@@ -45,7 +45,8 @@ int run(int argc, char** argv)
     int programOnly = 1;
     const auto application = createApplication(options, programOnly, argv);
     const QMap<QString, int (*)(const Options&)> commands{
-        {"", runWindow}, {"demo", runDemo}, {"check", runCheck}, {"fix", runFix}, {"snapshot", runSnapshot}};
+        {"", runWindow},           {"demo", runDemo},     {"check", runCheck}, {"fix", runFix},
+        {"snapshot", runSnapshot}, {"report", runReport}, {"serve", runServe}};
     return commands[options.command](options);
 }
 

@@ -4,6 +4,8 @@
 #include <QFile>
 #include <QRegularExpression>
 
+#include <QHostAddress>
+
 namespace qs {
 
 namespace {
@@ -12,11 +14,13 @@ namespace {
 const QMap<QString, QStringList>& optionsByCommand()
 {
     static const QMap<QString, QStringList> options{
-        {"", {"theme"}},
-        {"demo", {"incident", "list", "serve", "theme"}},
+        {"", {"wall", "theme"}},
+        {"demo", {"incident", "list", "serve", "wall", "theme"}},
+        {"report", {"out", "for", "last", "theme"}},
+        {"serve", {"listen"}},
         {"check", {"for", "format"}},
         {"fix", {"apply", "undo", "set", "format"}},
-        {"snapshot", {"for", "out", "size", "page", "theme"}},
+        {"snapshot", {"for", "out", "size", "page", "wall", "theme"}},
     };
     return options;
 }
@@ -47,6 +51,18 @@ QSize sizeOption(const QString& text)
     return size;
 }
 
+void readListenOption(const QString& text, Options& options)
+{
+    const auto match = QRegularExpression(R"(^(?:\[?(.*?)\]?:)?(\d{1,5})$)").match(text);
+    const QString host = match.captured(1);
+    if (!host.isEmpty() && host != u"localhost")
+        options.listenAddress = QHostAddress(host);
+    bool isPort = false;
+    options.listenPort = match.captured(2).toUShort(&isPort);
+    if (!isPort || options.listenAddress.isNull())
+        throw Error("--listen takes ADDRESS:PORT, such as 127.0.0.1:9187");
+}
+
 void readValues(const QCommandLineParser& parser, Options& options)
 {
     options.configPath = parser.value("config");
@@ -65,8 +81,20 @@ void readValues(const QCommandLineParser& parser, Options& options)
         options.interval = durationOption(parser, "interval", Config::shortestInterval, Config::longestInterval);
     if (parser.isSet("for"))
         options.watchFor = durationOption(parser, "for", 0s, 24h);
-    if (parser.isSet("format"))
-        options.json = choiceOption(parser, "format", {"text", "json"}) == u"json";
+    if (parser.isSet("last"))
+        options.last = durationOption(parser, "last", 1s, 30 * 24h);
+    if (parser.isSet("format")) {
+        const QStringList formats =
+            QStringList{"text", "json", "prometheus"}.first(options.command == u"check" ? 3 : 2);
+        options.format = static_cast<Format>(formats.indexOf(choiceOption(parser, "format", formats)));
+    }
+    if (parser.isSet("listen"))
+        readListenOption(parser.value("listen"), options);
+    options.wall = parser.isSet("wall");
+    for (const auto& [one, other] : {std::pair{"for", "last"}, {"wall", "page"}, {"wall", "serve"}}) {
+        if (parser.isSet(one) && parser.isSet(other))
+            throw Error(say("--%1 and --%2 do not go together", one, other));
+    }
     if (parser.isSet("theme"))
         options.theme =
             choiceOption(parser, "theme", {"light", "dark"}) == u"dark" ? ThemeKind::Dark : ThemeKind::Light;
@@ -81,9 +109,10 @@ void readValues(const QCommandLineParser& parser, Options& options)
 Options parseOptions(const QStringList& arguments)
 {
     QCommandLineParser parser;
-    for (const char* name : {"config", "interval", "for", "format", "out", "size", "page", "theme", "incident", "set"})
+    for (const char* name :
+         {"config", "interval", "for", "format", "out", "size", "page", "theme", "incident", "set", "last", "listen"})
         parser.addOption({name, {}, "value"});
-    for (const char* name : {"help", "h", "version", "list", "serve", "apply", "undo"})
+    for (const char* name : {"help", "h", "version", "list", "serve", "apply", "undo", "wall"})
         parser.addOption(QCommandLineOption(name));
     if (!parser.parse(arguments))
         throw Error(parser.errorText() + " See queuescope --help.");

@@ -6,10 +6,14 @@
 #include <QMap>
 #include <QSize>
 
+#include <QHostAddress>
+
 namespace qs {
 
 /// Bad usage, bad input, or nothing to see.
 constexpr int exitCouldNotSee = 3;
+
+enum class Format { Text, Json, Prometheus };
 
 /// The command line, checked.
 struct Options {
@@ -22,7 +26,11 @@ struct Options {
     QString configPath;
     std::optional<Seconds> interval;
     Seconds watchFor = 10s;
-    bool json = false;
+    std::optional<Seconds> last;
+    Format format = Format::Text;
+    QHostAddress listenAddress = QHostAddress::LocalHost;
+    quint16 listenPort = 9187;
+    bool wall = false;
     QString outPath;
     QSize size{1920, 1080};
     QString page = "overview";

@@ -1,33 +1,38 @@
 #include "app/commands.h"
 #include "views/mainwindow.h"
+#include "views/wall/wallscreen.h"
 
-#include <QCoreApplication>
-#include <QSaveFile>
+#include <QBuffer>
 
 namespace qs {
 
+static std::unique_ptr<QWidget> screenFor(const Options& options, Fleet& fleet)
+{
+    if (options.wall)
+        return std::make_unique<WallScreen>(fleet);
+    auto window = std::make_unique<MainWindow>(fleet);
+    if (!window->pageNames().contains(options.page))
+        throw Error("--page takes one of " + window->pageNames().join(", "));
+    window->showPage(options.page);
+    return window;
+}
+
 int runSnapshot(const Options& options)
 {
-    if (options.outPath.isEmpty())
-        throw Error("snapshot needs --out FILE.png");
-    QSaveFile file(options.outPath);
-    const auto cannotWrite = [&] { return Error(say("cannot write %1: %2", options.outPath, file.errorString())); };
-    if (!file.open(QIODevice::WriteOnly))
-        throw cannotWrite();
-
-    applyTheme(options.theme.value_or(ThemeKind::Light));
+    Output output(options, "FILE.png");
+    applyTheme(options.theme.value_or(options.wall ? ThemeKind::Dark : ThemeKind::Light));
     const auto fleet = startTimedWatch(options);
-    MainWindow window(*fleet);
-    if (!window.pageNames().contains(options.page))
-        throw Error("--page takes one of " + window.pageNames().join(", "));
-    window.showPage(options.page);
-    window.setFixedSize((QSizeF(options.size) / window.devicePixelRatio()).toSize());
-    window.show();
+    const auto screen = screenFor(options, *fleet);
+    screen->setFixedSize((QSizeF(options.size) / screen->devicePixelRatio()).toSize());
+    // The wall reads the fleet when it is first shown, and then once a second.
+    screen->setVisible(!options.wall);
     finishTimedWatch(*fleet, options.watchFor);
-
+    screen->show();
     QCoreApplication::processEvents();
-    if (!window.grab().save(&file, "PNG") || !file.commit())
-        throw cannotWrite();
+
+    QBuffer png;
+    screen->grab().save(&png, "PNG");
+    output.write(png.data());
     return complainOfUnseen(*fleet) ? exitCouldNotSee : 0;
 }
 

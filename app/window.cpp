@@ -1,6 +1,8 @@
 #include "app/commands.h"
 #include "app/demo/demo.h"
 #include "views/mainwindow.h"
+#include "views/wall/stayawake.h"
+#include "views/wall/wallscreen.h"
 
 #include <QApplication>
 #include <QSettings>
@@ -20,8 +22,42 @@ Config demoConfig(Config config, const Options& options)
     return config;
 }
 
+std::unique_ptr<Demo> startDemoIn(Fleet& fleet, const Options& options)
+{
+    auto demo = std::make_unique<Demo>(options.incident);
+    QObject::connect(demo.get(), &Demo::failed, &fleet, complain);
+    QObject::connect(demo.get(), &Demo::ready, &fleet, [&](const QString& url) {
+        fleet.add({.name = "demo", .connection = ConnectionSpec::parse(url), .isThrowaway = true},
+                  demoConfig(fleet.config(), options));
+    });
+    return demo;
+}
+
+int showWall(const Options& options, bool withDemo)
+{
+    applyTheme(options.theme.value_or(ThemeKind::Dark));
+    std::unique_ptr<Demo> demo;
+    Fleet fleet(configFor(options), {.isPublic = true});
+    if (withDemo) {
+        demo = startDemoIn(fleet, options);
+        QObject::connect(demo.get(), &Demo::failed, &fleet, [] { QApplication::exit(exitCouldNotSee); });
+    }
+    for (Source& source : withDemo ? std::vector<Source>() : requiredSources(options, fleet.config()))
+        fleet.add(std::move(source));
+
+    WallScreen wall(fleet);
+    const StayAwake awake;
+    onInterrupt(&wall, [] { QApplication::exit(); });
+    // A kiosk may have no window manager to make it fill the screen.
+    wall.setGeometry(wall.screen()->geometry());
+    wall.showFullScreen();
+    return QApplication::exec();
+}
+
 int showWindow(const Options& options, bool startWithDemo)
 {
+    if (options.wall)
+        return showWall(options, startWithDemo);
     QSettings settings("queuescope", "window");
     const bool wasDark = settings.value("dark", currentThemeKind() == ThemeKind::Dark).toBool();
     applyTheme(options.theme.value_or(wasDark ? ThemeKind::Dark : ThemeKind::Light));
@@ -29,6 +65,8 @@ int showWindow(const Options& options, bool startWithDemo)
     // Declared first so that its server outlives the monitors.
     std::unique_ptr<Demo> demo;
     Fleet fleet(configFor(options));
+    fleet.keepHistory();
+    fleet.sendNotices(true);
     for (Source& source : startWithDemo ? std::vector<Source>() : sourcesFor(options.arguments, fleet.config()))
         fleet.add(std::move(source));
 
@@ -37,15 +75,10 @@ int showWindow(const Options& options, bool startWithDemo)
         if (demo && !demo->hasFailed())
             return;
         window.narrate("Starting a throwaway PostgreSQL…");
-        demo = std::make_unique<Demo>(options.incident);
+        demo = startDemoIn(fleet, options);
         QObject::connect(demo.get(), &Demo::narrated, &window, &MainWindow::narrate);
-        QObject::connect(demo.get(), &Demo::failed, &window, [&](const QString& why) {
-            complain(why);
-            window.narrate("The demo failed: " + why);
-        });
-        QObject::connect(demo.get(), &Demo::ready, &window, [&](const QString& url) {
-            fleet.add({"demo", ConnectionSpec::parse(url)}, demoConfig(fleet.config(), options));
-        });
+        QObject::connect(demo.get(), &Demo::failed, &window,
+                         [&](const QString& why) { window.narrate("The demo failed: " + why); });
     };
     QObject::connect(&window, &MainWindow::demoRequested, &window, startDemo);
     QObject::connect(&window, &MainWindow::themeChosen, &window,

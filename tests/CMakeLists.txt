@@ -2,7 +2,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.h)
 add_library(queuescope_test_support STATIC ${support})
-target_link_libraries(queuescope_test_support PUBLIC queuescope_demo queuescope_views Qt6::Test)
+target_link_libraries(queuescope_test_support PUBLIC queuescope_demo queuescope_views Qt6::HttpServer Qt6::Test)
 target_compile_definitions(queuescope_test_support PRIVATE
     QUEUESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" QUEUESCOPE_PROGRAM="$<TARGET_FILE:queuescope>")
 

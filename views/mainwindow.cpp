@@ -4,13 +4,18 @@
 #include "models/monitor/tables.h"
 #include "models/monitor/upgradetables.h"
 #include "views/dialogs/actiondialog.h"
-#include "views/dialogs/connectdialog.h"
+#include "views/dialogs/dialogparts.h"
+#include "views/dialogs/noticesdialog.h"
+#include "views/oncallbar.h"
 #include "views/pages/alertspage.h"
 #include "views/pages/jobspage.h"
 #include "views/pages/overviewpage.h"
 #include "views/pages/tablepage.h"
 #include "views/pages/welcomepage.h"
 #include "views/queuelist.h"
+#include "views/report/exportmenu.h"
+#include "views/sourcemenu.h"
+#include "views/trayicon.h"
 #include "views/verdictbanner.h"
 
 #include <QBoxLayout>
@@ -25,7 +30,8 @@ namespace qs {
 MainWindow::MainWindow(Fleet& fleet)
     : m_fleet(fleet), m_stack(new QStackedWidget), m_welcome(new WelcomePage), m_queues(new QueueList(fleet)),
       m_verdict(new VerdictBanner), m_pages(new QTabWidget), m_narration(new ElidedLabel(TextStyle::Body)),
-      m_status(plainLabel({}, TextStyle::Muted))
+      m_status(plainLabel({}, TextStyle::Muted)), m_problems(new ElidedLabel(TextStyle::Problem, 2)),
+      m_sources(new SourceMenu(fleet, *m_queues, this))
 {
     setWindowTitle("Queuescope");
     setWindowIcon(applicationIcon());
@@ -40,7 +46,9 @@ MainWindow::MainWindow(Fleet& fleet)
     buildPages();
     buildMenus();
 
-    connect(m_welcome, &WelcomePage::connectRequested, this, &MainWindow::openConnectDialog);
+    connect(m_welcome, &WelcomePage::connectRequested, m_sources, &SourceMenu::connectToDatabase);
+    connect(m_sources, &SourceMenu::failed, this, &MainWindow::narrate);
+    connect(&fleet, &Fleet::problemsChanged, this, &MainWindow::showProblems);
     connect(m_welcome, &WelcomePage::demoRequested, this, &MainWindow::demoRequested);
     connect(m_queues, &QueueList::selectionChanged, this, &MainWindow::refresh);
     connect(m_pages, &QTabWidget::currentChanged, this, &MainWindow::refresh);
@@ -48,6 +56,7 @@ MainWindow::MainWindow(Fleet& fleet)
         if (monitor == m_queues->selection().monitor)
             refresh();
     });
+    showProblems();
     refresh();
 }
 
@@ -77,6 +86,8 @@ QWidget* MainWindow::buildMonitor()
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(4);
     layout->addWidget(m_verdict);
+    layout->addWidget(m_problems);
+    m_problems->setObjectName("problems");
     layout->addWidget(m_pages, 1);
 
     auto* splitter = new QSplitter;
@@ -115,6 +126,11 @@ void MainWindow::buildPages()
     for (int i = 0; i < m_pages->count(); ++i)
         connect(static_cast<Page*>(m_pages->widget(i)), &Page::actionChosen, this, &MainWindow::openActionDialog);
     connect(m_verdict->actions(), &ActionBar::chosen, this, &MainWindow::openActionDialog);
+    connect(overview->exports(), &ExportMenu::finished, this, &MainWindow::narrate);
+    connect(alerts, &AlertsPage::chartsWanted, this, [this, overview](const QString& id) {
+        m_pages->setCurrentWidget(overview);
+        overview->showAlert(id);
+    });
     connect(overview, &OverviewPage::alertActivated, this, [this, alerts](const QString& rowKey) {
         m_pages->setCurrentWidget(alerts);
         alerts->selectAlert(rowKey);
@@ -124,14 +140,19 @@ void MainWindow::buildPages()
 void MainWindow::buildMenus()
 {
     QMenu* file = menuBar()->addMenu("&File");
-    file->addAction("&Connect to a database…", QKeySequence::New, this, &MainWindow::openConnectDialog);
+    file->addActions(findChild<OverviewPage*>()->exports()->actions());
+    file->addSeparator();
     file->addAction("Try the &demo", this, &MainWindow::demoRequested);
     file->addSeparator();
     file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
 
+    menuBar()->addMenu(m_sources);
+    if (m_fleet.notifier())
+        buildOnCall();
+
     QMenu* view = menuBar()->addMenu("&View");
     for (int i = 0; i < m_pages->count(); ++i) {
-        view->addAction(m_pages->tabText(i), QKeySequence(say("Ctrl+%1", i + 1)), this,
+        view->addAction(m_pages->tabText(i), QKeySequence(say("Ctrl+%1", (i + 1) % 10)), this,
                         [this, i] { m_pages->setCurrentIndex(i); });
     }
     view->addSeparator();
@@ -145,13 +166,21 @@ void MainWindow::buildMenus()
     dark->setChecked(currentThemeKind() == ThemeKind::Dark);
 }
 
-void MainWindow::openConnectDialog()
+void MainWindow::buildOnCall()
 {
-    auto* dialog = new ConnectDialog(m_fleet.config(), this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &ConnectDialog::sourceChosen, this,
-            [this](const Source& source) { m_queues->pick({&m_fleet.add(source)}); });
-    dialog->open();
+    m_onCall = new OnCallBar(*m_fleet.notifier());
+    statusBar()->addPermanentWidget(m_onCall);
+    QMenu* menu = menuBar()->addMenu("&On call");
+    m_onCall->addTo(*menu);
+    menu->addAction("&Notifications…", this, [this] { openDialog(new NoticesDialog(m_fleet, this)); })
+        ->setObjectName("notifications");
+    new TrayIcon(m_fleet, this);
+}
+
+void MainWindow::showProblems()
+{
+    m_problems->setFullText(m_fleet.problems().join(' '));
+    m_problems->setVisible(!m_problems->fullText().isEmpty());
 }
 
 void MainWindow::openActionDialog(const ActionRequest& request)
@@ -172,6 +201,8 @@ void MainWindow::refresh()
     const SourceMonitor& monitor = *selection.monitor;
     setWindowTitle(oneLine(monitor.source().name) + " – Queuescope");
     m_verdict->setVerdict(monitor.verdict());
+    if (m_onCall)
+        m_onCall->display(monitor.source());
     m_status->setText(monitor.isLive() ? say("Read-only · every %1 · read at %2", formatDuration(monitor.interval()),
                                              formatClock(monitor.latest().at))
                                        : "Not live");
@@ -179,8 +210,13 @@ void MainWindow::refresh()
         const QStringList names = pageNames();
         for (const char* name : {"jobs", "workers", "sessions", "vacuum", "indexes"})
             m_pages->setTabVisible(static_cast<int>(names.indexOf(name)), sample.isPostgres);
-        m_pages->setTabVisible(static_cast<int>(names.indexOf("schedules")), !scheduleTable(sample).rows.empty());
+        m_pages->setTabVisible(static_cast<int>(names.indexOf("schedules")),
+                               std::any_of(sample.tables.begin(), sample.tables.end(), [](const TableStats& table) {
+                                   return table.schema.isKnown() && table.schema->boringnode &&
+                                          !table.schema->boringnode->schedules.empty();
+                               }));
     }
+    static_cast<OverviewPage*>(m_pages->widget(0))->follow(selection);
     static_cast<Page*>(m_pages->currentWidget())->display(selection);
 }
 

@@ -12,7 +12,9 @@ class QLabel;
 namespace qs {
 
 class ElidedLabel;
+class OnCallBar;
 class QueueList;
+class SourceMenu;
 class VerdictBanner;
 class WelcomePage;
 
@@ -36,7 +38,8 @@ private:
     QWidget* buildMonitor();
     void buildPages();
     void buildMenus();
-    void openConnectDialog();
+    void buildOnCall();
+    void showProblems();
     void openActionDialog(const ActionRequest& request);
     void refresh();
 
@@ -48,6 +51,10 @@ private:
     QTabWidget* m_pages;
     ElidedLabel* m_narration;
     QLabel* m_status;
+    ElidedLabel* m_problems;
+    SourceMenu* m_sources;
+    /// Null unless the fleet sends notices.
+    OnCallBar* m_onCall = nullptr;
 };
 
 } // namespace qs

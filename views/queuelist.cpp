@@ -1,11 +1,11 @@
 #include "views/queuelist.h"
 
+#include "views/sparkline.h"
 #include "views/theme.h"
 
 #include <QLineEdit>
 #include <QListView>
 #include <QPainter>
-#include <QPainterPath>
 #include <QScopedValueRollback>
 #include <QStyledItemDelegate>
 #include <QVBoxLayout>
@@ -13,30 +13,6 @@
 namespace qs {
 
 namespace {
-
-void paintSparkline(QPainter& painter, const QRectF& box, const Selection& selection, const QColor& color)
-{
-    const History& history = selection.monitor->history();
-    const Instant now = history.latest().at;
-    const TimeRange range{std::clamp(history.startedAt(), now - 5min, now - 10s), now};
-    const auto points = history.series(Metric::Ready, selection.queue.value_or(QueueId()))
-                            .over(range, static_cast<int>(box.width() / 2));
-    // A floor keeps the flicker of a few jobs from looking like a crisis.
-    float peak = 20;
-    for (const Point& point : points)
-        peak = point.isGap() ? peak : std::max(peak, point.high);
-
-    QPainterPath path;
-    bool joined = false;
-    for (const Point& point : points) {
-        const QPointF at(box.left() + box.width() * std::max(0.0, (point.at - range.from) / range.length()),
-                         box.bottom() - box.height() * point.high / peak);
-        if (!point.isGap())
-            joined ? path.lineTo(at) : path.moveTo(at);
-        joined = !point.isGap();
-    }
-    painter.strokePath(path, QPen(color, 1.3));
-}
 
 class QueueDelegate : public QStyledItemDelegate
 {
@@ -85,9 +61,10 @@ public:
         write(entry.subtitle, entry.age, body.top() + line, figures + sparkline);
 
         if (isQueue) {
-            paintSparkline(
-                *painter, QRectF(body.right() - figures - sparkline + 6, body.top() + line, sparkline, line - 3),
-                entry.selection, entry.health >= Health::Unknown ? theme.colorOf(entry.health) : theme.accent);
+            paintSparkline(*painter,
+                           QRectF(body.right() - figures - sparkline + 6, body.top() + line, sparkline, line - 3),
+                           entry.selection,
+                           QPen(entry.health >= Health::Unknown ? theme.colorOf(entry.health) : theme.accent, 1.3));
         }
         painter->restore();
     }
@@ -135,8 +112,14 @@ void QueueList::pick(const Selection& selection)
 
 void QueueList::restoreSelection()
 {
-    if (m_model->rowCount() == 0)
+    // Its source was removed.
+    if (!m_selection.monitor)
+        m_pickedByUser = false;
+    if (m_model->rowCount() == 0) {
+        if (!m_selection.monitor)
+            emit selectionChanged();
         return;
+    }
     const Selection source = m_model->entry(m_model->index(0)).selection;
     const Selection worst = m_model->entry(m_model->index(std::min(1, m_model->rowCount() - 1))).selection;
     select(m_pickedByUser ? m_selection : worst.monitor == source.monitor ? worst : source);

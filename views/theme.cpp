@@ -83,19 +83,23 @@ void applyTheme(ThemeKind kind)
     }
     QApplication::setPalette(paletteOf(theme));
 
-    QFile sheet(":/resources/theme.qss");
+    qApp->setStyleSheet(themedResource("theme.qss"));
+}
+
+QString themedResource(const QString& file)
+{
+    const Theme& theme = Theme::current();
+    QFile sheet(":/resources/" + file);
     sheet.open(QIODevice::ReadOnly);
     QString style = QString::fromUtf8(sheet.readAll());
-    const std::pair<const char*, QColor> colors[]{{"@window", theme.window},
-                                                  {"@surface", theme.surface},
-                                                  {"@border", theme.border},
-                                                  {"@text", theme.text},
-                                                  {"@muted", theme.muted},
-                                                  {"@accent", theme.accent},
-                                                  {"@selected", theme.tinted(theme.accent, 0.2F)}};
+    const std::pair<const char*, QColor> colors[]{
+        {"@window", theme.window},   {"@surface", theme.surface},
+        {"@border", theme.border},   {"@text", theme.text},
+        {"@muted", theme.muted},     {"@accent", theme.accent},
+        {"@warning", theme.warning}, {"@selected", theme.tinted(theme.accent, 0.2F)}};
     for (const auto& [name, color] : colors)
         style.replace(name, color.name());
-    qApp->setStyleSheet(style);
+    return style;
 }
 
 void paintHealth(QPainter& painter, const QRectF& box, Health health)
@@ -163,7 +167,7 @@ QIcon applicationIcon()
 
 void styleLabel(QLabel& label, TextStyle style)
 {
-    static const QStringList styleNames{"body", "muted", "heading", "title"};
+    static const QStringList styleNames{"body", "muted", "heading", "title", "problem"};
     label.setTextFormat(Qt::PlainText);
     label.setProperty("textStyle", styleNames[static_cast<int>(style)]);
 }

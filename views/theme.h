@@ -33,13 +33,15 @@ struct Theme {
 
 ThemeKind currentThemeKind();
 void applyTheme(ThemeKind kind);
+/// A file in resources/, with the current theme's colours in place of @text, @surface and so on.
+QString themedResource(const QString& file);
 
 /// Each state has its own shape, so that colour is never the only signal.
 void paintHealth(QPainter& painter, const QRectF& box, Health health);
 QIcon healthIcon(Health health);
 QIcon applicationIcon();
 
-enum class TextStyle { Body, Muted, Heading, Title };
+enum class TextStyle { Body, Muted, Heading, Title, Problem };
 
 /// Also keeps the label from ever taking its text for markup.
 void styleLabel(QLabel& label, TextStyle style);

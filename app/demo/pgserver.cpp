@@ -144,6 +144,13 @@ void PgServer::launch(QProcess& process, const QString& program, const QStringLi
     process.setWorkingDirectory(m_directory.path());
     process.setProcessChannelMode(QProcess::MergedChannels);
     process.setStandardOutputFile(m_directory.filePath("log"));
+    runAsServer(process);
+    process.start(m_setup.binDirectory + '/' + program, arguments);
+    process.waitForStarted();
+}
+
+void PgServer::runAsServer(QProcess& process)
+{
     process.setChildProcessModifier([account = unprivilegedAccount()] {
         // Its own session keeps a terminal's Ctrl+C from stopping it behind our back.
         setsid();
@@ -153,8 +160,6 @@ void PgServer::launch(QProcess& process, const QString& program, const QStringLi
         prctl(PR_SET_PDEATHSIG, SIGQUIT);
 #endif
     });
-    process.start(m_setup.binDirectory + '/' + program, arguments);
-    process.waitForStarted();
 }
 
 QString PgServer::log() const

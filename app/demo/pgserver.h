@@ -35,6 +35,8 @@ public:
     /// Hands a file to the account that the server runs as.
     static void giveToServer(const QString& path);
 
+    /// Makes a process run as that account, and end when we do.
+    static void runAsServer(QProcess& process);
     /// QUEUESCOPE_PG_BIN, else the newest in the usual places; throws an Error if there is none.
     static QString findBinDirectory();
 

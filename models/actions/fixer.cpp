@@ -18,21 +18,36 @@ static bool onlyHasStepsOf(const Plan& plan, const Plan& confirmed)
     });
 }
 
-std::unique_ptr<Workbench> Fixer::open(bool forBoringnode, const QString& role, bool willWrite) const
+static std::unique_ptr<Workbench> workbenchAt(const Place& place, const Config& config, bool forBoringnode,
+                                              bool willWrite)
 {
-    if (const auto* found = std::get_if<Endpoint>(&m_place)) {
-        Endpoint endpoint = *found;
-        if (!role.isEmpty())
-            endpoint.url.setUserName(role, QUrl::DecodedMode);
-        if (endpoint.kind == Endpoint::Redis)
-            return std::make_unique<RedisWork>(endpoint);
-        return std::make_unique<SqlWork>(endpoint, willWrite);
+    if (const auto* endpoint = std::get_if<Endpoint>(&place)) {
+        if (endpoint->kind == Endpoint::Redis)
+            return std::make_unique<RedisWork>(*endpoint);
+        return std::make_unique<SqlWork>(*endpoint, willWrite);
     }
-    const auto& spec = std::get<ConnectionSpec>(m_place);
-    auto postgres = std::make_unique<PgWorkbench>(role.isEmpty() ? spec : spec.with("user", role), m_config, willWrite);
+    auto postgres = std::make_unique<PgWorkbench>(std::get<ConnectionSpec>(place), config, willWrite);
     if (forBoringnode)
         return std::make_unique<SqlWork>(std::move(postgres), willWrite);
     return postgres;
+}
+
+std::unique_ptr<Workbench> Fixer::open(bool forBoringnode, const QString& role, bool willWrite) const
+{
+    Place place = m_place;
+    Access access = m_access;
+    if (auto* endpoint = std::get_if<Endpoint>(&place); endpoint && !role.isEmpty())
+        endpoint->url.setUserName(role, QUrl::DecodedMode);
+    else if (!role.isEmpty())
+        place = std::get<ConnectionSpec>(place).with("user", role);
+    // The source's password is not another role's.
+    if (!role.isEmpty() || !passwordOf(place).isEmpty())
+        access = {.ssh = access.ssh, .sshOptions = access.sshOptions};
+
+    auto route = std::make_unique<Route>(place, access);
+    auto bench = workbenchAt(route->open(), m_config, forBoringnode, willWrite);
+    bench->route = std::move(route);
+    return bench;
 }
 
 std::vector<Plan> Fixer::applicable() const

@@ -10,8 +10,8 @@ namespace qs {
 class Fixer
 {
 public:
-    Fixer(Place place, bool readOnly, Config config)
-        : m_place(std::move(place)), m_readOnly(readOnly), m_config(std::move(config))
+    Fixer(Place place, Access access, bool readOnly, Config config)
+        : m_place(std::move(place)), m_access(std::move(access)), m_readOnly(readOnly), m_config(std::move(config))
     {
     }
 
@@ -27,6 +27,7 @@ private:
     Plan planOn(Workbench& bench, const ActionRequest& request) const;
 
     Place m_place;
+    Access m_access;
     bool m_readOnly;
     Config m_config;
 };

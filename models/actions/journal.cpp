@@ -1,19 +1,16 @@
 #include "models/actions/journal.h"
 
 #include "models/actions/planformat.h"
+#include "models/config/files.h"
 #include "models/sample/format.h"
 
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QStandardPaths>
 
 namespace qs {
 
-Journal::Journal()
-    : m_path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/queuescope/journal.jsonl")
-{
-}
+Journal::Journal() : m_path(dataPath("journal.jsonl")) {}
 
 void Journal::append(const JournalEntry& entry) const
 {
@@ -29,7 +26,7 @@ void Journal::append(const JournalEntry& entry) const
                            {"undo_steps", stepsAsJson(entry.undoSteps)},
                            {"undoable", entry.undoable},
                            {"result", resultAsJson(entry.result)}};
-    QDir().mkpath(QFileInfo(m_path).path());
+
     QFile file(m_path);
     bool written = file.open(QIODevice::ReadWrite | QIODevice::Append | QIODevice::Unbuffered);
     // A line that a crash cut short must not swallow this one.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/actions/steprunner.h"
+#include "models/db/route.h"
 #include "models/sample/serverstats.h"
 
 namespace qs {
@@ -21,6 +22,9 @@ public:
     virtual void measureBefore(const Plan& plan) = 0;
     virtual void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) = 0;
     virtual std::vector<Measurement> proof() = 0;
+
+    /// Holds the tunnel open, if there is one.
+    std::unique_ptr<Route> route;
 };
 
 } // namespace qs

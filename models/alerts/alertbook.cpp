@@ -4,6 +4,12 @@
 
 namespace qs {
 
+QString Alert::id() const
+{
+    return say("%1/%2/%3/%4", rule, finding.subject.table, finding.subject.name,
+               toMilliseconds(since.time_since_epoch()).count());
+}
+
 void AlertBook::update(const History& history)
 {
     const Sample& sample = history.latest();
@@ -19,8 +25,11 @@ void AlertBook::update(const History& history)
     order();
 }
 
-void AlertBook::apply(const Rule& rule, const Outcome& outcome, Instant now)
+void AlertBook::apply(const Rule& rule, Outcome outcome, Instant now)
 {
+    // A rule that is switched off while it fires must let its alert close.
+    std::erase_if(outcome.firing,
+                  [&](const Finding& finding) { return !limitsOf(m_rules[rule.id], finding.subject).enabled; });
     for (const Finding& finding : outcome.firing)
         fire(rule, finding, now);
 
@@ -48,10 +57,7 @@ void AlertBook::apply(const Rule& rule, const Outcome& outcome, Instant now)
 
 void AlertBook::fire(const Rule& rule, const Finding& finding, Instant now)
 {
-    const RuleSettings& settings = m_rules[rule.id];
-    const Limits limits = finding.subject.queue ? settings.forQueue(finding.subject.queue->name) : settings.limits;
-    if (!limits.enabled)
-        return;
+    const Limits limits = limitsOf(m_rules[rule.id], finding.subject);
     const AlertKey key{rule.id, finding.subject};
     auto condition =
         std::find_if(m_conditions.begin(), m_conditions.end(), [&](const auto& each) { return each.key == key; });
@@ -98,6 +104,12 @@ Alert* AlertBook::openAlert(const AlertKey& key)
 void AlertBook::order()
 {
     linkCauses(m_alerts);
+    for (Alert& alert : m_alerts) {
+        if (!alert.causes.empty())
+            alert.lastCauses = alert.causes;
+        else if (!alert.isOpen())
+            alert.causes = alert.lastCauses;
+    }
     constexpr std::ptrdiff_t closedKept = 500;
     const auto closed = std::find_if(m_alerts.begin(), m_alerts.end(), [](const Alert& a) { return !a.isOpen(); });
     std::stable_sort(closed, m_alerts.end(), [](const Alert& a, const Alert& b) { return a.closedAt > b.closedAt; });

@@ -19,13 +19,17 @@ struct Alert {
     /// When its condition was first seen.
     Instant since;
     std::optional<Instant> closedAt;
-    /// Its rule cannot see its subject at present.
+    /// Its rule cannot see its subject at present; of a closed one, that it was not seen to end.
     bool unconfirmed = false;
     /// The alerts that explain it, likeliest first.
     std::vector<AlertKey> causes;
+    /// The last causes that it had. A symptom may outlast them, and gets them back when it closes.
+    std::vector<AlertKey> lastCauses;
 
     AlertKey key() const { return {rule, finding.subject}; }
     bool isOpen() const { return !closedAt; }
+    /// Tells it from every other alert of its source, earlier ones too.
+    QString id() const;
 };
 
 /// The life cycle of one source's alerts: hold before opening, linger before closing, never close while blind.
@@ -34,10 +38,12 @@ class AlertBook
 public:
     AlertBook(RuleBook rules, Patience patience) : m_rules(std::move(rules)), m_patience(patience) {}
 
+    void setRules(RuleBook rules) { m_rules = std::move(rules); }
+
     /// Judges the latest sample by every rule.
     void update(const History& history);
     /// Applies one rule's judgement.
-    void apply(const Rule& rule, const Outcome& outcome, Instant now);
+    void apply(const Rule& rule, Outcome outcome, Instant now);
 
     /// Open alerts, each root cause before its symptoms, then closed ones, the latest first.
     const std::vector<Alert>& alerts() const { return m_alerts; }

@@ -2,8 +2,11 @@
 
 #include "models/config/systemloader.h"
 #include "models/config/tomlsection.h"
+#include "models/sample/format.h"
 
 #include <QStandardPaths>
+
+#include <QTextStream>
 
 namespace qs {
 
@@ -55,13 +58,37 @@ void readRules(const TomlSection& section, RuleBook& rules)
     }
 }
 
+void readHistorySettings(const TomlSection& section, Config& config)
+{
+    section.allowOnly({"enabled", "max_megabytes"});
+    config.keepsHistory = section.flag("enabled").value_or(true);
+    if (const auto megabytes = section.number("max_megabytes")) {
+        if (*megabytes < 1 || *megabytes > 1e6)
+            section.fail("max_megabytes", "expected between 1 and 1,000,000");
+        config.historyBytes = static_cast<qint64>(*megabytes * (1 << 20));
+    }
+}
+
+} // namespace
+
 std::vector<SavedSource> readSources(const TomlSection& root)
 {
     std::vector<SavedSource> sources;
     for (const TomlSection& section : root.sections("source")) {
-        section.allowOnly({"name", "url", "action_url", "read_only"});
-        SavedSource source{section.requiredText("name"), section.requiredText("url"), section.text("action_url"),
-                           section.flag("read_only").value_or(false)};
+        section.allowOnly(
+            {"name", "url", "action_url", "read_only", "keychain", "password_command", "ssh", "ssh_options"});
+        if (sources.size() == Config::mostSources)
+            section.fail("name", say("one too many; expected at most %1 sources", Config::mostSources));
+        SavedSource source{section.requiredText("name"),
+                           section.requiredText("url"),
+                           section.text("action_url"),
+                           section.flag("read_only").value_or(false),
+                           section.flag("keychain").value_or(false),
+                           section.text("password_command"),
+                           section.text("ssh"),
+                           section.texts("ssh_options")};
+        if (source.usesKeychain && !source.passwordCommand.isEmpty())
+            section.fail("keychain", "expected either this or password_command");
         for (const SavedSource& earlier : sources) {
             if (earlier.name == source.name)
                 section.fail("name", "used twice; expected a different name for each source");
@@ -71,24 +98,31 @@ std::vector<SavedSource> readSources(const TomlSection& root)
     return sources;
 }
 
-} // namespace
-
 Config defaultConfig(const RuleBook& defaultRules)
 {
-    return {.systems = builtInSystems(), .rules = defaultRules};
+    return {.path = defaultConfigPath(), .systems = builtInSystems(), .rules = defaultRules};
 }
 
 Config loadConfig(const QString& path, const RuleBook& defaultRules)
 {
-    const toml::table table = parseTomlFile(path);
+    return parseConfig(QTextStream(readTomlBytes(path)).readAll(), path, defaultRules);
+}
+
+Config parseConfig(const QString& text, const QString& path, const RuleBook& defaultRules)
+{
+    const toml::table table = parseToml(text, path);
     const TomlSection root(table, path);
-    root.allowOnly({"interval", "source", "rules", "system"});
+    root.allowOnly({"interval", "source", "rules", "system", "history", "notifications", "webhook"});
 
     Config config = defaultConfig(defaultRules);
     config.interval = root.duration("interval").value_or(config.interval);
     if (config.interval < Config::shortestInterval || config.interval > Config::longestInterval)
         root.fail("interval", "expected between 100ms and 5m");
+    config.path = path;
     config.sources = readSources(root);
+    config.notices = readNoticeSettings(root);
+    if (const auto history = root.section("history"))
+        readHistorySettings(*history, config);
     const auto own = readSystems(root);
     config.systems.insert(config.systems.begin(), own.begin(), own.end());
     if (const auto rules = root.section("rules"))

@@ -12,6 +12,11 @@ namespace qs {
 
 toml::table parseTomlFile(const QString& path)
 {
+    return parseToml(QTextStream(readTomlBytes(path)).readAll(), path);
+}
+
+QByteArray readTomlBytes(const QString& path)
+{
     constexpr qint64 sizeLimit = 1 << 20;
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
@@ -20,7 +25,11 @@ toml::table parseTomlFile(const QString& path)
     if (bytes.size() > sizeLimit)
         throw Error(say("%1: a config file may be 1 MB at most", path));
 
-    const QString text = QTextStream(bytes).readAll();
+    return bytes;
+}
+
+toml::table parseToml(const QString& text, const QString& path)
+{
     const auto lineOf = [&](qsizetype offset) { return text.left(offset).count('\n') + 1; };
     if (const qsizetype bad = text.indexOf(QChar::ReplacementCharacter); bad >= 0)
         throw Error(say("%1:%2: this line is not UTF-8; save the file as UTF-8", path, lineOf(bad)));

@@ -13,6 +13,9 @@ namespace qs {
 
 /// Parses a file; throws an Error that names the file and line.
 toml::table parseTomlFile(const QString& path);
+/// Its two halves.
+QByteArray readTomlBytes(const QString& path);
+toml::table parseToml(const QString& text, const QString& path);
 
 /// Typed access to one TOML table. Every complaint names the file, the line, the key and what was expected.
 class TomlSection

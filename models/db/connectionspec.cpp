@@ -1,5 +1,6 @@
 #include "models/db/connectionspec.h"
 
+#include "models/db/pgconnection.h"
 #include "models/sample/format.h"
 
 #include <QRegularExpression>
@@ -79,11 +80,26 @@ ConnectionSpec ConnectionSpec::with(const QString& keyword, const QString& value
     return changed;
 }
 
+QString ConnectionSpec::option(const char* keyword, const char* variable, const QString& fallback) const
+{
+    return m_options.value(keyword, qEnvironmentVariable(variable, fallback));
+}
+
+ConnectionSpec ConnectionSpec::resolved() const
+{
+    ConnectionSpec spec = *this;
+    spec.m_options.insert(PgConnection::lookUp(*this));
+    return spec;
+}
+
+QString ConnectionSpec::location() const
+{
+    return say("%1%2:%3/%4", option("service", "PGSERVICE"), option("host", "PGHOST", m_options.value("hostaddr")),
+               option("port", "PGPORT", "5432"), option("dbname", "PGDATABASE", option("user", "PGUSER")));
+}
+
 QString ConnectionSpec::displayName() const
 {
-    const auto option = [&](const char* keyword, const char* variable, const QString& fallback) {
-        return m_options.value(keyword, qEnvironmentVariable(variable, fallback));
-    };
     const QString service = option("service", "PGSERVICE", {});
     if (!service.isEmpty() && !m_options.contains("dbname"))
         return service;

@@ -19,12 +19,20 @@ public:
     static ConnectionSpec parse(const QString& text);
 
     ConnectionSpec with(const QString& keyword, const QString& value) const;
+    /// With the host, port and password that libpq would find in variables, service files and .pgpass, without
+    /// connecting.
+    /// Throws a ConnectionError for a list of hosts.
+    ConnectionSpec resolved() const;
+    /// "host:port/database", or the service's name: the same for every role.
+    QString location() const;
     const QMap<QString, QString>& options() const { return m_options; }
 
     /// "database@host", or the service's name.
     QString displayName() const;
 
 private:
+    QString option(const char* keyword, const char* variable, const QString& fallback = {}) const;
+
     QMap<QString, QString> m_options;
 };
 

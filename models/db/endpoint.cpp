@@ -47,6 +47,11 @@ QString Endpoint::displayName() const
     return say("%1@%2", kind == Redis ? "redis" + database : database, url.host());
 }
 
+QString Endpoint::location() const
+{
+    return kind == Sqlite ? database : say("%1:%2/%3%4", url.host(), port(), database, option("prefix"));
+}
+
 QString Endpoint::option(const QString& name) const
 {
     const QUrlQuery query(url);
@@ -58,6 +63,21 @@ Place parsePlace(const QString& text)
 {
     const auto endpoint = Endpoint::parse(text);
     return endpoint ? Place(*endpoint) : Place(ConnectionSpec::parse(text));
+}
+
+QString passwordOf(const Place& place)
+{
+    const auto* spec = std::get_if<ConnectionSpec>(&place);
+    return spec ? spec->options().value("password") : std::get<Endpoint>(place).url.password();
+}
+
+bool holdsPassword(const QString& text)
+{
+    try {
+        return !passwordOf(parsePlace(text)).isEmpty();
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 Place withPassword(Place place, const QString& password)

@@ -17,12 +17,19 @@ struct Endpoint {
     static std::optional<Endpoint> parse(const QString& text);
 
     QString displayName() const;
+    /// The same for every user.
+    QString location() const;
+    int port() const { return url.port(kind == Redis ? 6379 : 3306); }
+    /// Where to connect: the URL's host and port, or the near end of a tunnel to them.
+    QString dialHost() const { return tunnelPort ? "127.0.0.1" : url.host(); }
+    quint16 dialPort() const { return tunnelPort ? tunnelPort : static_cast<quint16>(port()); }
     QString option(const QString& name) const;
 
     Kind kind = Sqlite;
     QUrl url;
     /// A file's path, a database's name, or its number.
     QString database;
+    quint16 tunnelPort = 0;
 };
 
 /// Where any source is.
@@ -30,5 +37,9 @@ using Place = std::variant<ConnectionSpec, Endpoint>;
 
 Place parsePlace(const QString& text);
 Place withPassword(Place place, const QString& password);
+/// Empty if it has none.
+QString passwordOf(const Place& place);
+/// False also for text that is no place.
+bool holdsPassword(const QString& text);
 
 } // namespace qs

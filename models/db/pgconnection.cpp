@@ -61,6 +61,18 @@ PgConnection::PgConnection(const ConnectionSpec& spec, const QString& applicatio
     PQsetnonblocking(connection, 1);
 }
 
+QMap<QString, QString> PgConnection::lookUp(const ConnectionSpec& spec)
+{
+    // libpq reads its files first, and then stops at the address, which is none.
+    const std::unique_ptr<pg_conn, void (*)(pg_conn*)> unopened(startConnecting(spec.with("hostaddr", "none"), {}),
+                                                                PQfinish);
+    const QMap<QString, QString> found = takeOptions(PQconninfo(unopened.get()));
+    const QString host = found.value("host", spec.options().value("hostaddr", "localhost"));
+    if (host.contains(','))
+        throw ConnectionError("a source that goes through ssh can have only one host");
+    return {{"host", host}, {"port", found.value("port", "5432")}, {"password", PQpass(unopened.get())}};
+}
+
 std::vector<Answer> PgConnection::readAll(const std::vector<Statement>& statements, Planner planner)
 {
     const Statement limits{

@@ -33,6 +33,9 @@ public:
 
     PgConnection(const ConnectionSpec& spec, const QString& application, std::stop_token stop = {});
 
+    /// The host, port and password for ConnectionSpec::resolved.
+    static QMap<QString, QString> lookUp(const ConnectionSpec& spec);
+
     /// Watches: one round trip in one read-only, time-limited transaction that leaves nothing on the session.
     /// A statement that fails costs only its own answer.
     std::vector<Answer> readAll(const std::vector<Statement>& statements, Planner planner = Planner::Free);

@@ -58,16 +58,16 @@ RedisConnection::RedisConnection(const Endpoint& endpoint, std::stop_token stop)
     const QEventLoop givesThisThreadADispatcher;
     m_socket = std::make_unique<QSslSocket>();
     const QUrl& url = endpoint.url;
-    const auto port = static_cast<quint16>(url.port(6379));
+
     const bool secure = url.scheme() == u"rediss";
     if (secure) {
         QSslConfiguration tls = m_socket->sslConfiguration();
         if (const QString ca = endpoint.option("ca"); !ca.isEmpty() && !tls.addCaCertificates(ca))
             throw ConnectionError(ca + ": no certificate could be read");
         m_socket->setSslConfiguration(tls);
-        m_socket->connectToHostEncrypted(url.host(), port);
+        m_socket->connectToHostEncrypted(endpoint.dialHost(), endpoint.dialPort(), url.host());
     } else {
-        m_socket->connectToHost(url.host(), port);
+        m_socket->connectToHost(endpoint.dialHost(), endpoint.dialPort());
     }
     await([&] { return secure ? m_socket->isEncrypted() : m_socket->state() == QAbstractSocket::ConnectedState; });
 

@@ -79,8 +79,8 @@ public:
 private:
     void prepareMySql(const Endpoint& endpoint, Access access)
     {
-        m_database.setHostName(endpoint.url.host());
-        m_database.setPort(endpoint.url.port(3306));
+        m_database.setHostName(endpoint.dialHost());
+        m_database.setPort(endpoint.dialPort());
         m_database.setUserName(endpoint.url.userName());
         m_database.setPassword(endpoint.url.password());
         QString options = say("MYSQL_OPT_CONNECT_TIMEOUT=5;MYSQL_OPT_WRITE_TIMEOUT=5;MYSQL_OPT_READ_TIMEOUT=%1",

@@ -27,22 +27,44 @@ qint64 vacuumsOf(const TableStats& table)
 
 } // namespace
 
-void History::add(Sample sample)
+QString metricName(Metric metric)
 {
+    static const QStringList names{"ready",
+                                   "scheduled",
+                                   "running",
+                                   "failed",
+                                   "oldest_ready_seconds",
+                                   "in_per_second",
+                                   "out_per_second",
+                                   "dead_tuples",
+                                   "live_tuples",
+                                   "vacuum_threshold",
+                                   "deepest_subtransactions",
+                                   "subtrans_accesses_per_second",
+                                   "xmin_horizon_age"};
+    return names[static_cast<int>(metric)];
+}
+
+Additions History::add(Sample sample)
+{
+    Additions added{sample.at};
     const bool broken = sample.epoch != m_latest.epoch || sample.at - m_latest.at > m_longestSilence;
     if (isEmpty())
         m_startedAt = sample.at;
     if (!broken)
-        markVacuums(sample);
+        added.markers = vacuumsSinceLatest(sample);
+    m_markers.insert(m_markers.end(), added.markers.begin(), added.markers.end());
 
     QSet<const Series*> continued;
     const auto record = [&](Metric metric, const QueueId& id, const auto& reading) {
         if (!reading.isKnown())
             return;
-        Series& series = m_series[keyFor(metric, id)];
-        if (broken)
-            series.addGap();
-        series.add(reading.readAt(), plain(reading.value()), reading.quality());
+        const SeriesKey key = seriesKey(metric, id);
+        Series& series = m_series[key];
+        if (broken && series.addGap())
+            added.points.emplace_back(key, series.last());
+        if (series.add(reading.readAt(), plain(reading.value()), reading.quality()))
+            added.points.emplace_back(key, series.last());
         continued << &series;
     };
     for (const QueueStats& queue : sample.queues) {
@@ -66,8 +88,8 @@ void History::add(Sample sample)
                Count(sample.horizon->xidAge(), sample.horizon.quality(), sample.horizon.readAt()));
 
     for (auto& [key, series] : m_series) {
-        if (!continued.contains(&series))
-            series.addGap();
+        if (!continued.contains(&series) && series.addGap())
+            added.points.emplace_back(key, series.last());
         series.forgetBefore(sample.at);
     }
     std::erase_if(m_series, [](const auto& entry) { return entry.second.isEmpty(); });
@@ -80,29 +102,32 @@ void History::add(Sample sample)
             m_knownQueues.push_back(queue.id);
     }
     m_latest = std::move(sample);
+    return added;
 }
 
 const Series& History::series(Metric metric, const QueueId& queue) const
 {
     static const Series none;
-    const auto found = m_series.find(keyFor(metric, queue));
+    const auto found = m_series.find(seriesKey(metric, queue));
     return found == m_series.end() ? none : found->second;
 }
 
-History::Key History::keyFor(Metric metric, const QueueId& queue)
+SeriesKey seriesKey(Metric metric, const QueueId& queue)
 {
     if (metric >= Metric::Subtransactions)
         return {metric, {}};
     return {metric, metric >= Metric::DeadTuples ? QueueId{.table = queue.table} : queue};
 }
 
-void History::markVacuums(const Sample& sample)
+std::vector<Marker> History::vacuumsSinceLatest(const Sample& sample) const
 {
+    std::vector<Marker> markers;
     for (const TableStats& table : sample.tables) {
         const TableStats* before = m_latest.table(table.name);
         if (before && before->deadTuples.isKnown() && vacuumsOf(table) > vacuumsOf(*before))
-            m_markers.push_back({sample.at, table.name, "vacuum"});
+            markers.push_back({sample.at, table.name, "vacuum"});
     }
+    return markers;
 }
 
 } // namespace qs

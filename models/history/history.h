@@ -7,6 +7,7 @@
 
 namespace qs {
 
+/// The history file stores these by number.
 enum class Metric {
     // of a queue
     Ready,
@@ -26,11 +27,29 @@ enum class Metric {
     HorizonAge,
 };
 
+inline constexpr Metric allMetrics[]{
+    Metric::Ready,           Metric::Scheduled,       Metric::Running,    Metric::Failed,     Metric::OldestReady,
+    Metric::JobsIn,          Metric::JobsOut,         Metric::DeadTuples, Metric::LiveTuples, Metric::VacuumThreshold,
+    Metric::Subtransactions, Metric::SubtransTraffic, Metric::HorizonAge};
+
+QString metricName(Metric metric);
+
+using SeriesKey = std::pair<Metric, QueueId>;
+/// A table's metric is found through any of its queues, and the server's through any id.
+SeriesKey seriesKey(Metric metric, const QueueId& queue);
+
 /// Something that happened to a table at one moment, such as a vacuum.
 struct Marker {
     Instant at;
     QString table;
     QString label;
+};
+
+/// What one sample added to a history, gaps included.
+struct Additions {
+    Instant at;
+    std::vector<std::pair<SeriesKey, Point>> points;
+    std::vector<Marker> markers;
 };
 
 /// What one source looked like over time: its latest sample whole, and bounded series behind it.
@@ -40,28 +59,24 @@ public:
     /// Polls further apart than this have a gap between them.
     explicit History(Seconds longestSilence = 30s) : m_longestSilence(longestSilence) {}
 
-    void add(Sample sample);
+    Additions add(Sample sample);
 
     bool isEmpty() const { return m_startedAt == Instant(); }
     Instant startedAt() const { return m_startedAt; }
     const Sample& latest() const { return m_latest; }
     /// The queues last seen, which outlast a lost connection.
     const std::vector<QueueId>& knownQueues() const { return m_knownQueues; }
-    /// A table's metric is found through any of its queues, and the server's through any id.
     const Series& series(Metric metric, const QueueId& queue) const;
     const std::deque<Marker>& markers() const { return m_markers; }
 
 private:
-    using Key = std::pair<Metric, QueueId>;
-    static Key keyFor(Metric metric, const QueueId& queue);
-
-    void markVacuums(const Sample& sample);
+    std::vector<Marker> vacuumsSinceLatest(const Sample& sample) const;
 
     Seconds m_longestSilence;
     Instant m_startedAt;
     Sample m_latest;
     std::vector<QueueId> m_knownQueues;
-    std::map<Key, Series> m_series;
+    std::map<SeriesKey, Series> m_series;
     std::deque<Marker> m_markers;
 };
 

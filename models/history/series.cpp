@@ -8,7 +8,7 @@ namespace {
 
 double stepOf(Instant at, Seconds step)
 {
-    // Steps count from 1970, so that they do not shift as the view pans.
+
     return std::floor(at.time_since_epoch() / step);
 }
 
@@ -27,16 +27,46 @@ void Point::absorb(const Point& other)
     quality = std::max(quality, other.quality);
 }
 
-void Series::add(Instant at, double value, Quality quality)
+void appendThinned(std::vector<Point>& points, const Point& point, Seconds step)
 {
-    if (m_points.empty() || at > m_points.back().at)
-        m_points.push_back({at, static_cast<float>(value), static_cast<float>(value), quality});
+    if (step > 0s && !points.empty() && !points.back().isGap() && !point.isGap() &&
+        stepOf(points.back().at, step) == stepOf(point.at, step))
+        points.back().absorb(point);
+    else
+        points.push_back(point);
 }
 
-void Series::addGap()
+Series Series::from(const std::vector<Point>& points, Seconds step)
 {
-    if (!m_points.empty() && !m_points.back().isGap())
-        m_points.push_back({m_points.back().at + 1ms});
+    std::vector<Point> thinned;
+    for (const Point& point : points)
+        appendThinned(thinned, point, step);
+    // A gap starts right after the point before it, however late it was noticed.
+    Series series;
+    for (const Point& point : thinned) {
+        if (point.isGap())
+            series.addGap();
+        else if (series.isEmpty() || point.at >= series.last().at)
+            series.m_points.push_back(point);
+    }
+    series.addGap();
+    return series;
+}
+
+bool Series::add(Instant at, double value, Quality quality)
+{
+    if (!m_points.empty() && at <= last().at)
+        return false;
+    m_points.push_back({at, static_cast<float>(value), static_cast<float>(value), quality});
+    return true;
+}
+
+bool Series::addGap()
+{
+    if (m_points.empty() || last().isGap())
+        return false;
+    m_points.push_back({last().at + 1ms});
+    return true;
 }
 
 void Series::forgetBefore(Instant now)
@@ -66,14 +96,8 @@ std::vector<Point> Series::over(TimeRange range, int buckets) const
 
     const Seconds step = range.length() / std::max(buckets, 1);
     std::vector<Point> points;
-    for (auto point = first; point < last; ++point) {
-        const bool joins = !points.empty() && !points.back().isGap() && !point->isGap() &&
-                           stepOf(points.back().at, step) == stepOf(point->at, step);
-        if (joins)
-            points.back().absorb(*point);
-        else
-            points.push_back(*point);
-    }
+    for (auto point = first; point < last; ++point)
+        appendThinned(points, *point, step);
     return points;
 }
 

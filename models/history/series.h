@@ -20,6 +20,10 @@ struct Point {
     void absorb(const Point& other);
 };
 
+/// Adds a point, or widens the last if both lie in one step. Steps count from 1970, so that they do not shift as a view
+/// pans.
+void appendThinned(std::vector<Point>& points, const Point& point, Seconds step);
+
 /// One figure over time: every point for 15 minutes, then minutes that keep their peaks for a day.
 class Series
 {
@@ -28,9 +32,13 @@ public:
     static constexpr Seconds rollUpStep = 1min;
     static constexpr Seconds fullSpan = 24h;
 
-    /// Ignores a reading that is not newer than the last.
-    void add(Instant at, double value, Quality quality);
-    void addGap();
+    /// A finished series, thinned to one point for each step.
+    static Series from(const std::vector<Point>& points, Seconds step);
+
+    /// Each returns whether it added a point. A reading that is not newer than the last adds none.
+    bool add(Instant at, double value, Quality quality);
+    bool addGap();
+    const Point& last() const { return m_points.back(); }
     void forgetBefore(Instant now);
 
     /// At most one point for each bucket, plus gaps and one neighbour beyond each end.

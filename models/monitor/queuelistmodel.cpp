@@ -55,11 +55,11 @@ QVariant QueueListModel::data(const QModelIndex& index, int role) const
     }
 }
 
-std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceMonitor& monitor) const
+std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceMonitor& monitor, const QString& filter)
 {
     std::vector<Entry> entries;
-    for (const QueueId& id : monitor.history().knownQueues()) {
-        if (!id.name.contains(m_filter, Qt::CaseInsensitive) && !id.system.contains(m_filter, Qt::CaseInsensitive))
+    for (const QueueId& id : monitor.queues()) {
+        if (!id.name.contains(filter, Qt::CaseInsensitive) && !id.system.contains(filter, Qt::CaseInsensitive))
             continue;
         const Selection selection{&monitor, id};
         const QueueStats stats = selection.stats() ? *selection.stats() : QueueStats();
@@ -83,7 +83,7 @@ void QueueListModel::refresh()
 {
     std::vector<std::vector<Entry>> sources;
     for (const auto& monitor : m_fleet.monitors())
-        sources.push_back(entriesOf(*monitor));
+        sources.push_back(entriesOf(*monitor, m_filter));
     std::stable_sort(sources.begin(), sources.end(),
                      [](const auto& a, const auto& b) { return a.front().health > b.front().health; });
     std::vector<Entry> entries;

@@ -4,15 +4,20 @@
 
 #include <QAbstractListModel>
 
+#include <QPointer>
+
 namespace qs {
 
 /// A source, or one of its queues.
 struct Selection {
-    SourceMonitor* monitor = nullptr;
+    QPointer<SourceMonitor> monitor;
     std::optional<QueueId> queue;
 
     /// Null unless the queue's figures are live.
-    const QueueStats* stats() const { return queue && monitor->isLive() ? monitor->latest().queue(*queue) : nullptr; }
+    const QueueStats* stats() const
+    {
+        return queue && monitor && monitor->isLive() ? monitor->latest().queue(*queue) : nullptr;
+    }
     bool operator==(const Selection&) const = default;
 };
 
@@ -33,6 +38,9 @@ public:
 
     explicit QueueListModel(const Fleet& fleet, QObject* parent = nullptr);
 
+    /// The source's own entry, and then those of its queues that match.
+    static std::vector<Entry> entriesOf(SourceMonitor& monitor, const QString& filter);
+
     void setFilter(const QString& text);
     const Entry& entry(const QModelIndex& index) const { return m_entries[index.row()]; }
     QModelIndex indexOf(const Selection& selection) const;
@@ -42,7 +50,6 @@ public:
 
 private:
     void refresh();
-    std::vector<Entry> entriesOf(SourceMonitor& monitor) const;
 
     const Fleet& m_fleet;
     QString m_filter;

@@ -7,31 +7,57 @@
 
 namespace qs {
 
+static QString userOf(const Place& place)
+{
+    const auto* spec = std::get_if<ConnectionSpec>(&place);
+    return spec ? spec->options().value("user") : std::get<Endpoint>(place).url.userName();
+}
+
+Source Source::from(const SavedSource& saved)
+{
+    try {
+        return {saved.name,
+                parsePlace(saved.url),
+                saved.actionUrl.isEmpty() ? std::nullopt : std::optional(parsePlace(saved.actionUrl)),
+                saved.readOnly,
+                {saved.passwordCommand, saved.usesKeychain ? saved.name : QString(), saved.ssh, saved.sshOptions},
+                true};
+    } catch (const Error& error) {
+        throw Error(say("source \"%1\": %2", saved.name, error.message()));
+    }
+}
 Source Source::resolve(const QString& text, const Config& config)
 {
     for (const SavedSource& saved : config.sources) {
-        if (saved.name != text)
-            continue;
-        try {
-            return {saved.name, parsePlace(saved.url),
-                    saved.actionUrl.isEmpty() ? std::nullopt : std::optional(parsePlace(saved.actionUrl)),
-                    saved.readOnly};
-        } catch (const Error& error) {
-            throw Error(say("source \"%1\": %2", saved.name, error.message()));
-        }
+        if (saved.name == text)
+            return from(saved);
     }
     const Place place = parsePlace(text);
     return {std::visit([](const auto& each) { return each.displayName(); }, place), place};
 }
 
+QString Source::key() const
+{
+    const QString location = std::visit([](const auto& each) { return each.location(); }, connection);
+    return access.ssh.isEmpty() ? location : say("%1 via %2", location, access.ssh);
+}
+
+Fixer Source::fixer(const Config& config) const
+{
+    // The stored password is for the watching role, and goes to no other.
+    const bool sameRole = !actionConnection || userOf(*actionConnection) == userOf(connection);
+    return {actionConnection.value_or(connection),
+            sameRole ? access : Access{.ssh = access.ssh, .sshOptions = access.sshOptions}, readOnly, config};
+}
+
 std::unique_ptr<Store> Source::openStore(const std::vector<SystemDescription>& systems, std::stop_token stop) const
 {
-    if (const auto* spec = std::get_if<ConnectionSpec>(&connection))
-        return std::make_unique<PgStore>(*spec, systems, std::move(stop));
-    const auto& endpoint = std::get<Endpoint>(connection);
-    if (endpoint.kind == Endpoint::Redis)
-        return std::make_unique<RedisStore>(endpoint, std::move(stop));
-    return std::make_unique<SqlStore>(endpoint, std::move(stop));
+    Route route(connection, access, stop);
+    if (std::holds_alternative<ConnectionSpec>(connection))
+        return std::make_unique<PgStore>(std::move(route), systems, std::move(stop));
+    if (std::get<Endpoint>(connection).kind == Endpoint::Redis)
+        return std::make_unique<RedisStore>(std::move(route), std::move(stop));
+    return std::make_unique<SqlStore>(std::move(route), std::move(stop));
 }
 
 } // namespace qs

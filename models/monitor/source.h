@@ -16,11 +16,20 @@ struct Source {
     Place connection;
     std::optional<Place> actionConnection;
     bool readOnly = false;
+    Access access;
+    /// It comes from the config file.
+    bool isSaved = false;
+    /// The demo's: it is neither recorded nor announced.
+    bool isThrowaway = false;
+
+    static Source from(const SavedSource& saved);
 
     /// Takes a saved source's name or a connection string; throws an Error if it is neither.
     static Source resolve(const QString& text, const Config& config);
 
-    Fixer fixer(const Config& config) const { return {actionConnection.value_or(connection), readOnly, config}; }
+    /// What its history and incidents are kept under: where it is, whatever its name or role.
+    QString key() const;
+    Fixer fixer(const Config& config) const;
     std::unique_ptr<Store> openStore(const std::vector<SystemDescription>& systems, std::stop_token stop) const;
 };
 

@@ -1,5 +1,6 @@
 #include "models/monitor/sourcemonitor.h"
 
+#include "models/monitor/redaction.h"
 #include "models/stores/pace.h"
 
 namespace qs {
@@ -22,9 +23,29 @@ Seconds longestSilence(Seconds interval)
 
 } // namespace
 
-SourceMonitor::SourceMonitor(Source source, const Config& config, std::optional<Seconds> watch)
+SourceMonitor::SourceMonitor(Source source, const Config& config, WatchStyle style, Recorder* recorder)
     : m_source(std::move(source)), m_systems(config.systems), m_interval(config.interval),
-      m_history(longestSilence(m_interval)), m_alerts(config.rules, {watch, m_interval})
+      m_history(longestSilence(m_interval)), m_alerts(config.rules, {style.length, m_interval}), m_recorder(recorder)
+{
+    if (recorder) {
+        recorder->readPast(m_source.key(), this, [this, style](Past past) {
+            if (!style.polls)
+                m_journal = readJournal(past.identity);
+            m_past = std::move(past);
+            emit updated();
+        });
+    }
+    if (style.polls)
+        startPolling(style.isPublic);
+}
+
+void SourceMonitor::stop()
+{
+    if (m_poller)
+        m_poller->requestStop();
+}
+
+void SourceMonitor::startPolling(bool isPublic)
 {
     // A poller that hangs cannot report that it does.
     connect(&m_staleTimer, &QTimer::timeout, this, [this] {
@@ -33,13 +54,15 @@ SourceMonitor::SourceMonitor(Source source, const Config& config, std::optional<
     });
     m_staleTimer.start(1s);
 
-    m_poller = std::make_unique<Worker>([this, source = m_source, systems = config.systems,
+    m_poller = std::make_unique<Worker>([this, source = m_source, systems = m_systems, isPublic,
                                          interval = m_interval](const std::stop_token& stop, const Worker::Post& post) {
         const auto store = source.openStore(systems, stop);
         std::pair<QString, qint64> journalRead;
         while (!stop.stop_requested()) {
             const Seconds started = steadyNow();
             Sample sample = store->poll();
+            if (isPublic)
+                redactForPublic(sample);
             const std::pair journalNow(sample.server.valueOr({}).identity, Journal().size());
             if (sample.server.isKnown() && std::exchange(journalRead, journalNow) != journalNow)
                 post([this, entries = readJournal(journalNow.first)] { m_journal = entries; });
@@ -52,9 +75,65 @@ SourceMonitor::SourceMonitor(Source source, const Config& config, std::optional<
 
 void SourceMonitor::accept(Sample sample)
 {
-    m_history.add(std::move(sample));
+    if (sample.isConnected())
+        m_heardAt = sample.at;
+    Additions added = m_history.add(std::move(sample));
     m_alerts.update(m_history);
+    if (m_recorder)
+        m_recorder->record(m_source.key(), latest().server.valueOr({}).identity, std::move(added),
+                           takeUnrecordedAlerts());
     emit updated();
+}
+
+std::vector<Alert> SourceMonitor::takeUnrecordedAlerts()
+{
+    const Instant now = latest().at;
+    std::vector<Alert> changed;
+    for (const Alert& alert : alerts()) {
+        if (!alert.isOpen() && m_recordedAlerts.isEmpty())
+            break;
+        const QString id = alert.id();
+        const auto [at, level] = m_recordedAlerts.value(id);
+        // A young alert is still gaining its causes.
+        const bool due = level != alert.peak || now - at >= (now - alert.since < 30s ? 2s : 15s);
+        if (alert.isOpen() ? !due : !m_recordedAlerts.remove(id))
+            continue;
+        changed.push_back(alert);
+        changed.back().causes = alert.lastCauses;
+        if (alert.isOpen())
+            m_recordedAlerts[id] = {now, alert.peak};
+    }
+    return changed;
+}
+
+std::vector<const Alert*> SourceMonitor::allAlerts() const
+{
+    std::vector<const Alert*> all;
+    for (const Alert& alert : alerts())
+        all.push_back(&alert);
+    if (m_past) {
+        for (const Alert& alert : m_past->alerts) {
+            // It was open in `serve` when this watch began, and is open here too.
+            const auto goesOn = [&](const Alert& own) { return own.isOpen() && own.key() == alert.key(); };
+            if (!alert.unconfirmed || alert.closedAt < m_history.startedAt() - 1min ||
+                std::none_of(alerts().begin(), alerts().end(), goesOn))
+                all.push_back(&alert);
+        }
+    }
+    return all;
+}
+
+const Alert* SourceMonitor::alert(const QString& id) const
+{
+    const auto all = allAlerts();
+    const auto found = std::find_if(all.begin(), all.end(),
+                                    [&](const Alert* each) { return id.startsWith(each->rule) && each->id() == id; });
+    return found == all.end() ? nullptr : *found;
+}
+
+const std::vector<QueueId>& SourceMonitor::queues() const
+{
+    return m_history.knownQueues().empty() && m_past && !isLive() ? m_past->queues : m_history.knownQueues();
 }
 
 bool SourceMonitor::isStale() const

@@ -57,26 +57,20 @@ Table scheduleTable(const Sample& sample)
     return table;
 }
 
-Table alertTable(const std::vector<Alert>& alerts)
+Table alertTable(const SourceMonitor& monitor)
 {
     Table table{{"State", "Since", "Rule", "What is wrong"}, {}, "No alerts"};
-    for (const Alert& alert : alerts) {
+    for (const Alert* each : monitor.allAlerts()) {
+        const Alert& alert = *each;
         const Finding& finding = alert.finding;
-        const Cell state = !alert.isOpen()     ? Cell(Health::Healthy, "resolved")
-                           : alert.unconfirmed ? Cell(Health::Unknown, "unconfirmed")
-                                               : Cell(healthOf(finding.severity), severityName(finding.severity));
-        table.rows.push_back({alertRowKey(alert),
-                              {state, formatClock(alert.since),
+        const Cell state = alert.unconfirmed ? Cell(Health::Unknown, alert.isOpen() ? "unconfirmed" : "end not seen")
+                           : !alert.isOpen() ? Cell(Health::Healthy, "resolved")
+                                             : Cell(healthOf(finding.severity), severityName(finding.severity));
+        table.rows.push_back({alert.id(),
+                              {state, Cell(formatClock(alert.since), epochSeconds(alert.since)),
                                (alert.causes.empty() || !alert.isOpen() ? "" : "└ ") + alert.rule, finding.summary}});
     }
     return table;
-}
-
-QString alertRowKey(const Alert& alert)
-{
-    const Subject& subject = alert.finding.subject;
-    return say("%1/%2/%3/%4", alert.rule, subject.table, subject.name,
-               toMilliseconds(alert.since.time_since_epoch()).count());
 }
 
 QString describeVacuum(const TableStats& table, const Sample& sample)

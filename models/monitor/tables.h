@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/monitor/sourcemonitor.h"
 #include "models/monitor/table.h"
 
 namespace qs {
@@ -9,9 +10,9 @@ Table groupTable(const QueueStats& queue);
 /// Dead tuples and vacuum for each queue table, summed over its partitions.
 Table tableTotals(const Sample& sample);
 Table scheduleTable(const Sample& sample);
-Table alertTable(const std::vector<Alert>& alerts);
+/// Each row's key is its alert's id.
+Table alertTable(const SourceMonitor& monitor);
 
-QString alertRowKey(const Alert& alert);
 /// "last vacuum 4 min ago", or the progress of one that is running.
 QString describeVacuum(const TableStats& table, const Sample& sample);
 

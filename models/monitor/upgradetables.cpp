@@ -127,13 +127,12 @@ Table journalTable(const SourceMonitor& monitor)
         table.whenEmpty = monitor.journal().reason();
     for (const JournalEntry& entry : monitor.journal().valueOr({})) {
         const Result::Status status = entry.result.status;
-        Row row{
-            entry.run,
-            {{status == Result::Done ? Health::Healthy : Health::Warning,
-              status == Result::Started ? "unfinished" : statusName(status)},
-             QDateTime::fromSecsSinceEpoch(static_cast<qint64>(epochSeconds(entry.at))).toString("yyyy-MM-dd HH:mm:ss"),
-             entry.summary},
-            resultAsText(entry.result).trimmed() + "\n"};
+        Row row{entry.run,
+                {{status == Result::Done ? Health::Healthy : Health::Warning,
+                  status == Result::Started ? "unfinished" : statusName(status)},
+                 formatDate(entry.at),
+                 entry.summary},
+                resultAsText(entry.result).trimmed() + "\n"};
         for (const Step& step : entry.steps)
             row.detail += '\n' + step.sql + ';';
         if (entry.undoable && !entry.undo)

@@ -12,7 +12,8 @@ struct Worker::Shared {
     bool done = false;
 };
 
-Worker::Worker(Body body) : m_shared(std::make_shared<Shared>())
+Worker::Worker(Body body, std::chrono::milliseconds patience)
+    : m_shared(std::make_shared<Shared>()), m_patience(patience)
 {
     m_shared->receiver = this;
     m_thread = std::jthread([shared = m_shared, body = std::move(body)](const std::stop_token& stop) {
@@ -27,12 +28,18 @@ Worker::Worker(Body body) : m_shared(std::make_shared<Shared>())
     });
 }
 
+void Worker::requestStop()
+{
+    if (m_thread.request_stop())
+        m_stopBy = std::chrono::steady_clock::now() + m_patience;
+}
+
 Worker::~Worker()
 {
-    m_thread.request_stop();
+    requestStop();
     std::unique_lock lock(m_shared->mutex);
     m_shared->receiver = nullptr;
-    if (!m_shared->ended.wait_for(lock, std::chrono::milliseconds(100), [&] { return m_shared->done; }))
+    if (!m_shared->ended.wait_until(lock, m_stopBy, [&] { return m_shared->done; }))
         m_thread.detach();
 }
 

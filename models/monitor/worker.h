@@ -18,13 +18,19 @@ public:
     using Post = std::function<void(std::function<void()>)>;
     using Body = std::function<void(const std::stop_token&, const Post&)>;
 
-    explicit Worker(Body body);
+    /// The patience is how long it may take to stop before it is left behind.
+    explicit Worker(Body body, std::chrono::milliseconds patience = std::chrono::milliseconds(100));
     ~Worker() override;
+
+    /// Starts that wait.
+    void requestStop();
 
 private:
     struct Shared;
 
     std::shared_ptr<Shared> m_shared;
+    std::chrono::milliseconds m_patience;
+    std::chrono::steady_clock::time_point m_stopBy;
     std::jthread m_thread;
 };
 

@@ -13,6 +13,11 @@ QString severityName(Severity severity)
     return severity == Severity::Critical ? "critical" : severity == Severity::Warning ? "warning" : "info";
 }
 
+Severity severityNamed(const QString& name)
+{
+    return name == u"critical" ? Severity::Critical : name == u"warning" ? Severity::Warning : Severity::Info;
+}
+
 Fact::Fact(QString name, const QString& value) : key(std::move(name)), json(value), text(value) {}
 
 Fact::Fact(QString name, qint64 value) : key(std::move(name)), json(value), text(formatCount(value)) {}

@@ -10,6 +10,7 @@ namespace qs {
 enum class Severity { Info, Warning, Critical };
 
 QString severityName(Severity severity);
+Severity severityNamed(const QString& name);
 
 /// What an alert is about. It reaches one queue, a table's queues, or with neither the whole server.
 struct Subject {

@@ -2,7 +2,7 @@
 
 namespace qs {
 
-Limits RuleInput::limits(const Subject& subject) const
+Limits limitsOf(const RuleSettings& settings, const Subject& subject)
 {
     return subject.queue ? settings.forQueue(subject.queue->name) : settings.limits;
 }

@@ -15,6 +15,8 @@ struct Patience {
     Seconds fit(Seconds usual) const { return watch ? std::clamp((*watch - interval) / 2, Seconds(0), usual) : usual; }
 };
 
+Limits limitsOf(const RuleSettings& settings, const Subject& subject);
+
 /// All that a rule may look at.
 struct RuleInput {
     const History& history;
@@ -24,7 +26,7 @@ struct RuleInput {
     std::vector<std::pair<Subject, Severity>> open;
 
     const Sample& sample() const { return history.latest(); }
-    Limits limits(const Subject& subject) const;
+    Limits limits(const Subject& subject) const { return limitsOf(settings, subject); }
     bool isOpen(const Subject& subject) const;
     /// Compares a figure with the subject's limits. A level once reached holds until the figure is a fifth below it.
     std::optional<Severity> level(const Subject& subject, double figure) const;

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <map>
 
+#include <QDate>
+
 namespace qs {
 
 namespace {
@@ -64,9 +66,30 @@ QString formatBytes(qint64 bytes)
     return QLocale::c().formattedDataSize(bytes, 1, QLocale::DataSizeTraditionalFormat);
 }
 
+static QDateTime dateTimeOf(Instant at)
+{
+    return QDateTime::fromMSecsSinceEpoch(toMilliseconds(at.time_since_epoch()).count());
+}
+
 QString formatClock(Instant at)
 {
-    return QDateTime::fromSecsSinceEpoch(static_cast<qint64>(epochSeconds(at))).toString("HH:mm:ss");
+    const QDateTime time = dateTimeOf(at);
+    return time.toString(time.date() == QDate::currentDate() ? "HH:mm:ss" : "d MMM HH:mm:ss");
+}
+
+QString formatDate(Instant at, bool withZone)
+{
+    return dateTimeOf(at).toString(withZone ? "yyyy-MM-dd HH:mm:ss t" : "yyyy-MM-dd HH:mm:ss");
+}
+
+QString formatIso(Instant at)
+{
+    return dateTimeOf(at).toUTC().toString(Qt::ISODateWithMs);
+}
+
+QString qualityName(Quality quality)
+{
+    return QStringList{"exact", "estimate", "lower_bound"}.value(static_cast<int>(quality), "unknown");
 }
 
 QString withQuality(Quality quality, const QString& figure)

@@ -27,8 +27,14 @@ QString formatCount(qint64 value, const QString& noun);
 /// "40 ms", "12 s", "14 min", "3.5 h".
 QString formatDuration(Seconds span);
 QString formatBytes(qint64 bytes);
-/// Local time of day.
+/// Local time of day, with the date unless it is today.
 QString formatClock(Instant at);
+/// Local date and time.
+QString formatDate(Instant at, bool withZone = false);
+/// UTC, to the millisecond.
+QString formatIso(Instant at);
+/// "exact", "estimate", "lower_bound" or "unknown".
+QString qualityName(Quality quality);
 
 /// "≈" for an estimate, "≥" for a lower bound, "?" for unknown and "–" for not applicable.
 QString withQuality(Quality quality, const QString& figure);

@@ -7,6 +7,7 @@
 
 namespace qs {
 
+/// The history file stores these by number.
 enum class Quality { Exact, Estimate, AtLeast, Unavailable, NotApplicable };
 
 /// A figure that says how far it can be trusted and when it was read, so that "unknown" cannot pass for zero.

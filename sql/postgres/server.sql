@@ -3,6 +3,8 @@ SELECT split_part(current_setting('server_version'), ' ', 1) AS version,
        current_database() AS database, d.oid AS database_oid,
        quote_ident(current_user) AS role,
        pg_is_in_recovery() AS standby,
+       CASE WHEN pg_last_wal_receive_lsn() > pg_last_wal_replay_lsn()
+            THEN extract(epoch FROM now() - pg_last_xact_replay_timestamp()) END AS replay_lag,
        pg_has_role('pg_read_all_stats', 'USAGE') AS sees_all,
        current_setting('autovacuum')::bool AS autovacuum,
        current_setting('track_counts')::bool AS track_counts,

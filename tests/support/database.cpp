@@ -1,6 +1,7 @@
 #include "tests/support/database.h"
 
 #include "models/sample/format.h"
+#include "tests/support/programs.h"
 
 #include <QDeadlineTimer>
 #include <QTest>
@@ -80,6 +81,14 @@ void Database::waitUntil(const QString& condition)
             throw Error("never came true: " + condition);
         QTest::qWait(50);
     }
+}
+
+void requirePassword(Database& db, const PgServer& server, const QString& password)
+{
+    const QString rules = server.dataDirectory() + "/pg_hba.conf";
+    writeFile(rules, "host all watcher 127.0.0.1/32 md5\n" + readFile(rules).toUtf8());
+    db.run(say("CREATE ROLE watcher SUPERUSER LOGIN PASSWORD %1; SELECT pg_reload_conf()", quoteLiteral(password)));
+    db.waitUntil("pg_conf_load_time() > (SELECT backend_start FROM pg_stat_activity WHERE pid = pg_backend_pid())");
 }
 
 void Database::runAndFlush(const QString& sql)

@@ -37,4 +37,7 @@ private:
     QString m_url;
 };
 
+/// Creates the superuser `watcher`, who must give this password.
+void requirePassword(Database& db, const PgServer& server, const QString& password);
+
 } // namespace qs::test

@@ -17,6 +17,7 @@ void isolateFromUser(const QString& home)
     for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"})
         qputenv(name, home.toUtf8());
     qputenv("PGPASSFILE", (home + "/pgpass").toUtf8());
+    qputenv("DBUS_SESSION_BUS_ADDRESS", ("unix:path=" + home + "/bus").toUtf8());
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("LC_ALL", "C.UTF-8");
 }

@@ -4,16 +4,53 @@
 
 #include <QAbstractButton>
 #include <QClipboard>
+#include <QLineEdit>
 #include <QTest>
+
+#include <QFileInfo>
+
+#include <QAction>
 
 namespace qs::test {
 
-WindowDriver::WindowDriver(const QString& url, const QString& toml)
-    : fleet(configFrom("interval = '300ms'\n" + toml), 5s)
+static Fleet& goOnCall(Fleet& fleet)
 {
-    applyTheme(ThemeKind::Light);
+    fleet.keepHistory();
+    fleet.sendNotices(true);
+    for (const SavedSource& saved : fleet.config().sources)
+        fleet.add(Source::from(saved));
+    return fleet;
+}
+
+WindowDriver::WindowDriver(const QFileInfo& configFile)
+    : fleet(loadConfig(configFile.filePath(), defaultRuleBook()), {5s}), window(goOnCall(fleet))
+{
+    open();
+}
+
+WindowDriver::WindowDriver(const QString& url, const QString& toml)
+    : fleet(configFrom("interval = '300ms'\n" + toml), {5s}), window(fleet)
+{
     if (!url.isEmpty())
         fleet.add(Source::resolve(url, fleet.config()));
+    open();
+}
+
+void WindowDriver::choose(const QString& action) const
+{
+    if (!find<QAction>(action)->isEnabled())
+        throw Error("cannot choose " + action);
+    find<QAction>(action)->trigger();
+}
+
+void WindowDriver::type(const QString& field, const QString& text) const
+{
+    find<QLineEdit>(field)->setText(text);
+}
+
+void WindowDriver::open()
+{
+    applyTheme(ThemeKind::Light);
     window.show();
     if (!QTest::qWaitForWindowActive(&window))
         throw Error("the window did not open");

@@ -37,6 +37,7 @@ private slots:
         QTest::keyClick(connection, Qt::Key_Backspace);
         ui.click("testConnection");
         QTRY_VERIFY_WITH_TIMEOUT(ui.find<QLabel>("testResult")->text().contains("found 3 queues"), 30'000);
+        ui.find<QAbstractButton>("saveSource")->setChecked(false);
         ui.click("watch");
         QTRY_VERIFY_WITH_TIMEOUT(ui.verdict().startsWith("All is well"), 30'000);
         QVERIFY(ui.find<ChartStack>("charts")->isVisible());

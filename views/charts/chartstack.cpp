@@ -2,6 +2,8 @@
 
 #include "views/charts/lanechart.h"
 
+#include <QPixmap>
+
 namespace qs {
 
 namespace {
@@ -25,7 +27,7 @@ private:
 
 } // namespace
 
-ChartStack::ChartStack() : m_plot(new QCustomPlot(this))
+ChartStack::ChartStack(Audience audience) : m_plot(new QCustomPlot(this)), m_audience(audience)
 {
     setObjectName("charts");
     setAccessibleName("Charts");
@@ -50,10 +52,10 @@ void ChartStack::buildLanes(bool forPostgres)
     m_lanes.clear();
     m_plot->clearGraphs();
     m_plot->plotLayout()->clear();
-    for (const LaneSpec& spec : chartLanes()) {
+    for (const LaneSpec& spec : chartLanes(m_audience)) {
         if (spec.needsPostgres() && !forPostgres)
             continue;
-        m_lanes.push_back(new LaneChart(m_plot, spec));
+        m_lanes.push_back(new LaneChart(m_plot, spec, m_audience));
         m_lanes.back()->setShowsTimes(false);
         m_plot->plotLayout()->addElement(static_cast<int>(m_lanes.size()) - 1, 0, m_lanes.back());
     }
@@ -67,8 +69,49 @@ void ChartStack::display(const Selection& selection)
     const bool forPostgres = std::holds_alternative<ConnectionSpec>(selection.monitor->source().connection);
     if (forPostgres != m_lanes.back()->spec().needsPostgres())
         buildLanes(forPostgres);
-    m_selection = selection;
+    if (selection != m_data.selection)
+        m_data = {selection};
     redraw();
+}
+
+QPixmap ChartStack::picture(const ChartData& charts, TimeRange range, QSize size)
+{
+    ChartStack stack;
+    stack.m_isPicture = true;
+    stack.m_data = charts;
+    stack.m_view.show(range, Instant::max());
+    stack.resize(size);
+    stack.m_plot->setGeometry(stack.rect());
+    stack.m_plot->setViewport(stack.rect());
+    // The first pass lays the lanes out, which the second needs to scale them.
+    stack.display(charts.selection);
+    stack.redraw();
+    return stack.m_plot->toPixmap(size.width(), size.height(), 1.5);
+}
+
+void ChartStack::recallIfNeeded()
+{
+    const SourceMonitor& monitor = *m_data.selection.monitor;
+    const Instant now = clockNow();
+    const Instant inMemoryFrom = std::max(monitor.history().startedAt(), now - Series::detailSpan - 10s);
+    if (!monitor.recorder() || m_isRecalling || m_isPicture || m_range.from >= inMemoryFrom)
+        return;
+    const Seconds length = m_range.length();
+    if (const auto& past = m_data.past; past && past->range.from <= m_range.from &&
+                                        past->range.to >= std::min(m_range.to, now - 10min) &&
+                                        past->range.length() < length * 8)
+        return;
+
+    // With room to pan on each side, and a few points to the pixel.
+    m_isRecalling = true;
+    monitor.recorder()->recall(monitor.source().key(), m_data.queue(),
+                               {m_range.from - length, std::min(m_range.to + length, now)}, length / 4000, this,
+                               [this, asked = m_data.selection](Recollection past) {
+                                   m_isRecalling = false;
+                                   if (asked == m_data.selection)
+                                       m_data.past = std::make_shared<const Recollection>(std::move(past));
+                                   redraw();
+                               });
 }
 
 std::optional<Instant> ChartStack::pointedAt() const
@@ -106,23 +149,25 @@ void ChartStack::backToLive()
 
 void ChartStack::redraw()
 {
-    if (!m_selection.monitor)
+    if (!m_data.selection.monitor)
         return;
-    const History& history = m_selection.monitor->history();
-    const Instant now = m_selection.monitor->isLive() ? history.latest().at : clockNow();
+    const History& history = m_data.selection.monitor->history();
+    const Instant now = m_data.selection.monitor->isLive() ? history.latest().at : clockNow();
     m_range = m_view.range(history.isEmpty() ? now : history.startedAt(), now);
+    recallIfNeeded();
     m_plot->setBackground(Theme::current().surface);
     m_plot->setFont(font());
     for (LaneChart* lane : m_lanes)
-        lane->display(m_selection, m_range);
+        lane->display(m_data, m_range, !isEnabled());
     m_plot->replot();
 }
 
 void ChartStack::moveTo(TimeRange range)
 {
-    if (!m_selection.monitor)
+    if (!m_data.selection.monitor)
         return;
-    m_view.show(range, m_selection.monitor->latest().at);
+    const SourceMonitor& monitor = *m_data.selection.monitor;
+    m_view.show(range, monitor.isLive() ? monitor.latest().at : clockNow());
     redraw();
     emit viewChanged();
 }

@@ -1,9 +1,12 @@
 #pragma once
 
-#include "models/monitor/queuelistmodel.h"
+#include "models/monitor/chartdata.h"
+#include "views/charts/lanes.h"
 #include "views/charts/timeview.h"
 
 #include <QWidget>
+
+#include <QPixmap>
 
 class QCustomPlot;
 
@@ -16,7 +19,10 @@ class ChartStack : public QWidget
 {
     Q_OBJECT
 public:
-    ChartStack();
+    explicit ChartStack(Audience audience = Audience::Desk);
+
+    /// These charts, drawn without a window.
+    static QPixmap picture(const ChartData& charts, TimeRange range, QSize size);
 
     void display(const Selection& selection);
     const TimeView& view() const { return m_view; }
@@ -27,6 +33,7 @@ public:
 
     void setSpan(std::optional<Seconds> span);
     void backToLive();
+    void moveTo(TimeRange range);
 
 signals:
     void viewChanged();
@@ -43,12 +50,16 @@ private:
     /// Lanes that mean nothing on the source's store are left out.
     void buildLanes(bool forPostgres);
     void redraw();
-    void moveTo(TimeRange range);
+    /// Asks the history file for the range on show, unless what it last gave will do.
+    void recallIfNeeded();
     void zoom(double factor, Instant around);
 
     QCustomPlot* m_plot;
     std::vector<LaneChart*> m_lanes;
-    Selection m_selection;
+    Audience m_audience;
+    ChartData m_data;
+    bool m_isRecalling = false;
+    bool m_isPicture = false;
     TimeView m_view;
     TimeRange m_range;
     std::optional<double> m_pointerX;

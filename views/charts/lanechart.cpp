@@ -32,7 +32,8 @@ QColor faded(QColor color, int alpha)
 
 } // namespace
 
-LaneChart::LaneChart(QCustomPlot* plot, const LaneSpec& spec) : QCPAxisRect(plot), m_spec(spec)
+LaneChart::LaneChart(QCustomPlot* plot, const LaneSpec& spec, Audience audience)
+    : QCPAxisRect(plot), m_spec(spec), m_audience(audience)
 {
     setAutoMargins(QCP::msNone);
     setMinimumSize(100, 20);
@@ -46,7 +47,7 @@ LaneChart::LaneChart(QCustomPlot* plot, const LaneSpec& spec) : QCPAxisRect(plot
         each->grid()->setZeroLinePen(Qt::NoPen);
     }
     auto times = QSharedPointer<QCPAxisTickerDateTime>::create();
-    times->setTickCount(6);
+    times->setTickCount(audience == Audience::Room ? 3 : 6);
     axis(QCPAxis::atBottom)->setTicker(times);
 
     // Last to first, so that the line the lane is about is drawn on top.
@@ -62,14 +63,18 @@ LaneChart::LaneChart(QCustomPlot* plot, const LaneSpec& spec) : QCPAxisRect(plot
     }
 }
 
-void LaneChart::display(const Selection& selection, TimeRange range)
+void LaneChart::display(const ChartData& data, TimeRange range, bool greyed)
 {
-    m_selection = selection;
+    m_data = data;
+    m_range = range;
+    m_greyed = greyed;
     styleAxes();
     QCPAxis* time = axis(QCPAxis::atBottom);
     time->setRange(epochSeconds(range.from), epochSeconds(range.to));
-    time->ticker().staticCast<QCPAxisTickerDateTime>()->setDateTimeFormat(range.length() > 20min ? "HH:mm"
-                                                                                                 : "HH:mm:ss");
+    time->ticker().staticCast<QCPAxisTickerDateTime>()->setDateTimeFormat(
+        range.length() > 25h || clockNow() - range.to > 24h ? "d MMM HH:mm"
+        : range.length() > 20min                            ? "HH:mm"
+                                                            : "HH:mm:ss");
 
     double left = m_spec.floor;
     std::optional<double> right;
@@ -93,7 +98,7 @@ void LaneChart::display(const Selection& selection, TimeRange range)
 
 double LaneChart::fillLine(const Line& line, TimeRange range)
 {
-    const std::vector<Point> points = seriesOf(line).over(range, std::max(width(), 400) / 2);
+    const std::vector<Point> points = m_data.over(line.spec->metric, range, std::max(width(), 400) / 2);
     QVector<QCPGraphData> data;
     double peak = 0;
     for (const Point& point : points) {
@@ -106,9 +111,10 @@ double LaneChart::fillLine(const Line& line, TimeRange range)
 
     // Wide pens and fills cost a hundred times more on a dense line.
     const bool sparse = data.size() < 500;
-    const QColor color = Theme::current().*line.spec->color;
+    const QColor color = colorOf(line);
+    const double thickness = m_audience == Audience::Room ? QFontMetrics(parentPlot()->font()).height() / 8.0 : 1.7;
     line.graph->setPen(
-        QPen(color, sparse && !line.spec->dashed ? 1.7 : 1, line.spec->dashed ? Qt::DashLine : Qt::SolidLine));
+        QPen(color, sparse && !line.spec->dashed ? thickness : 1, line.spec->dashed ? Qt::DashLine : Qt::SolidLine));
     line.graph->setBrush(sparse && &line == &m_lines.front() ? QBrush(faded(color, 28)) : QBrush());
     line.graph->setScatterStyle(data.size() < 3 ? QCPScatterStyle(QCPScatterStyle::ssDisc, 5) : QCPScatterStyle());
     return peak;
@@ -131,15 +137,16 @@ void LaneChart::styleAxes()
 
 void LaneChart::draw(QCPPainter* painter)
 {
-    if (!m_selection.monitor)
+    if (!m_data.selection.monitor)
         return;
     const Theme& theme = Theme::current();
-    const QueueId queue = m_selection.queue.value_or(QueueId());
+    const QueueId queue = m_data.queue();
     painter->setClipRect(rect());
     // Overlapping alerts share one shade; stacked, they would drown the lines.
     for (const Severity severity : {Severity::Warning, Severity::Critical}) {
-        for (const Alert& alert : m_selection.monitor->alerts()) {
-            if (alert.peak != severity || !alert.finding.subject.reaches(queue))
+        for (const Alert* each : m_data.selection.monitor->allAlerts()) {
+            const Alert& alert = *each;
+            if (m_greyed || alert.peak != severity || !alert.finding.subject.reaches(queue))
                 continue;
             const double from = std::max<double>(pixelOf(alert.since), left());
             const double to = std::min<double>(alert.closedAt ? pixelOf(*alert.closedAt) : right(), right());
@@ -154,19 +161,22 @@ void LaneChart::draw(QCPPainter* painter)
         painter->drawLine(QLineF(left(), y, right(), y));
     }
     double free = left();
-    if (const auto& journal = m_selection.monitor->journal(); journal.isKnown()) {
+    if (const auto& journal = m_data.selection.monitor->journal(); journal.isKnown()) {
         for (const JournalEntry& entry : journal.value()) {
             const QString label = (entry.undo ? "undo " : "") + ActionId::parse(entry.action).kind;
             if (entry.tables.isEmpty() || entry.tables.contains(queue.table))
-                drawMarker(painter, entry.at, &m_spec == &chartLanes().front() ? label : QString(), theme.text, free);
+                drawMarker(painter, entry.at, m_spec.isFirst() ? label : QString(), theme.text, free);
         }
     }
     if (m_spec.lines.front().metric != Metric::DeadTuples)
         return;
-    for (const Marker& marker : m_selection.monitor->history().markers()) {
-        if (marker.table == queue.table)
-            drawMarker(painter, marker.at, marker.label, theme.healthy, free);
-    }
+    // Over days a queue is vacuumed at every pixel, and the markers would hide the line.
+    std::vector<Marker> markers = m_data.markers();
+    std::erase_if(markers, [&](const Marker& marker) { return marker.at < m_range.from || marker.at > m_range.to; });
+    if (std::ssize(markers) > width() / 12)
+        return;
+    for (const Marker& marker : markers)
+        drawMarker(painter, marker.at, marker.label, m_greyed ? theme.muted : theme.healthy, free);
 }
 
 void LaneChart::drawMarker(QCPPainter* painter, Instant at, const QString& label, const QColor& color,
@@ -188,7 +198,7 @@ void LaneChart::drawMarker(QCPPainter* painter, Instant at, const QString& label
 
 void LaneChart::drawOverlay(QCPPainter* painter, std::optional<Instant> pointedAt)
 {
-    if (!m_selection.monitor)
+    if (!m_data.selection.monitor)
         return;
     const Theme& theme = Theme::current();
     QFont font = parentPlot()->font();
@@ -207,17 +217,21 @@ void LaneChart::drawOverlay(QCPPainter* painter, std::optional<Instant> pointedA
     for (Line& each : m_lines) {
         const int start = x;
         const bool shown = each.graph->visible();
-        painter->fillRect(QRect(x, y + line / 2 - 1, 10, 3), shown ? theme.*each.spec->color : theme.border);
+        painter->fillRect(QRect(x, y + line / 2 - 1, 10, 3), shown ? colorOf(each) : theme.border);
         x += 14;
         write(each.spec->label, theme.muted, QFont::Normal, 5);
         write(figureOf(each, pointedAt), theme.text, QFont::Medium, 14);
         each.legendEntry = QRect(start, y, x - start, line);
     }
+    if (m_audience == Audience::Room)
+        return;
     font.setWeight(QFont::Normal);
     painter->setFont(font);
     painter->setPen(theme.muted);
-    const QString note = pointedAt ? (&m_spec == &chartLanes().front() ? "at " + formatClock(*pointedAt) : QString())
-                                   : laneNote(m_spec, m_selection);
+    const QString note = pointedAt ? (m_spec.isFirst() ? "at " + formatClock(*pointedAt) : QString())
+                         : m_range.to < m_data.selection.monitor->latest().at - 1min
+                             ? QString()
+                             : laneNote(m_spec, m_data.selection);
     painter->drawText(QRect(x, y, right() - x, line), Qt::AlignRight | Qt::AlignVCenter,
                       painter->fontMetrics().elidedText(note, Qt::ElideRight, right() - x));
     if (pointedAt)
@@ -235,23 +249,19 @@ bool LaneChart::toggleLineAt(QPoint position)
     return false;
 }
 
-const Series& LaneChart::seriesOf(const Line& line) const
-{
-    return m_selection.monitor->history().series(line.spec->metric, m_selection.queue.value_or(QueueId()));
-}
-
 QString LaneChart::figureOf(const Line& line, std::optional<Instant> pointedAt) const
 {
-    const QueueStats* queue = m_selection.stats();
+    const QueueStats* queue = m_data.selection.stats();
     const Metric metric = line.spec->metric;
     if (queue && (metric == Metric::Running || metric == Metric::Failed)) {
         const Count& count = metric == Metric::Running ? queue->running : queue->failed;
         if (count.quality() == Quality::NotApplicable)
             return formatReading(count);
     }
-    const Instant at = pointedAt.value_or(Instant::max());
-    const bool stale = !m_selection.monitor->isLive() && at > m_selection.monitor->latest().at;
-    const Point point = stale ? Point() : seriesOf(line).at(at);
+    const Instant at = pointedAt.value_or(m_range.to);
+    const SourceMonitor& monitor = *m_data.selection.monitor;
+    const bool stale = !monitor.history().isEmpty() && !monitor.isLive() && at > monitor.latest().at;
+    const Point point = stale ? Point() : m_data.at(metric, at);
     return withQuality(point.quality, point.isGap() ? QString() : formatInUnit(point.high, line.spec->unit));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/monitor/chartdata.h"
 #include "views/charts/lanes.h"
 
 #include <qcustomplot.h>
@@ -10,13 +11,14 @@ namespace qs {
 class LaneChart : public QCPAxisRect
 {
 public:
-    LaneChart(QCustomPlot* plot, const LaneSpec& spec);
+    LaneChart(QCustomPlot* plot, const LaneSpec& spec, Audience audience);
 
     const LaneSpec& spec() const { return m_spec; }
     /// Only the lowest lane does.
     void setShowsTimes(bool shows) { axis(QCPAxis::atBottom)->setTickLabels(shows); }
 
-    void display(const Selection& selection, TimeRange range);
+    /// When greyed, every line is drawn muted.
+    void display(const ChartData& data, TimeRange range, bool greyed);
     /// Draws the heading and crosshair, with the figures at a time or else the latest.
     void drawOverlay(QCPPainter* painter, std::optional<Instant> pointedAt);
     /// Shows or hides the line whose legend entry is there.
@@ -37,14 +39,20 @@ private:
     void styleAxes();
     /// Labels it too, unless that would run into the label before, which ends at `free`.
     void drawMarker(QCPPainter* painter, Instant at, const QString& label, const QColor& color, double& free) const;
-    const Series& seriesOf(const Line& line) const;
+    QColor colorOf(const Line& line) const
+    {
+        return m_greyed ? Theme::current().muted : Theme::current().*line.spec->color;
+    }
     QString figureOf(const Line& line, std::optional<Instant> pointedAt) const;
     double pixelOf(Instant at) const { return axis(QCPAxis::atBottom)->coordToPixel(epochSeconds(at)); }
 
     const LaneSpec& m_spec;
 
     std::vector<Line> m_lines;
-    Selection m_selection;
+    Audience m_audience;
+    ChartData m_data;
+    TimeRange m_range;
+    bool m_greyed = false;
 };
 
 } // namespace qs

@@ -4,7 +4,7 @@
 
 namespace qs {
 
-const std::vector<LaneSpec>& chartLanes()
+const std::vector<LaneSpec>& chartLanes(Audience audience)
 {
     static const std::vector<LaneSpec> lanes{
         {"Depth",
@@ -32,7 +32,13 @@ const std::vector<LaneSpec>& chartLanes()
           {.metric = Metric::LiveTuples, .label = "live", .color = &Theme::accent, .startsHidden = true},
           {.metric = Metric::HorizonAge, .label = "xmin age", .color = &Theme::teal, .onRight = true}}},
     };
-    return lanes;
+    static const std::vector<LaneSpec> forRoom = [] {
+        std::vector<LaneSpec> few{lanes[0], lanes[1], lanes[4]};
+        for (LaneSpec& lane : few)
+            lane.lines.erase(lane.lines.begin() + 1, lane.lines.end());
+        return few;
+    }();
+    return audience == Audience::Room ? forRoom : lanes;
 }
 
 QString formatInUnit(double value, Unit unit)

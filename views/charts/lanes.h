@@ -27,10 +27,14 @@ struct LaneSpec {
     /// A fixed limit to draw across it.
     std::optional<double> limit;
 
+    bool isFirst() const { return lines.front().metric == Metric::Ready; }
     bool needsPostgres() const { return lines.front().metric >= Metric::DeadTuples; }
 };
 
-const std::vector<LaneSpec>& chartLanes();
+/// A room gets fewer lanes with one line each, drawn heavier, and no notes.
+enum class Audience { Desk, Room };
+
+const std::vector<LaneSpec>& chartLanes(Audience audience);
 
 QString formatInUnit(double value, Unit unit);
 

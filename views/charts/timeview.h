@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/sample/units.h"
+#include "models/history/archive.h"
 
 #include <algorithm>
 #include <optional>
@@ -27,7 +27,7 @@ public:
     /// Reaching the present goes live again.
     void show(TimeRange range, Instant now)
     {
-        m_span = std::clamp<Seconds>(range.length(), shortest, 24h);
+        m_span = std::clamp<Seconds>(range.length(), shortest, Archive::fullSpan);
         m_end = range.to < now ? std::optional(range.to) : std::nullopt;
     }
 

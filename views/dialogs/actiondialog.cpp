@@ -1,5 +1,6 @@
 #include "views/dialogs/actiondialog.h"
 
+#include "views/dialogs/dialogparts.h"
 #include "views/dialogs/planhtml.h"
 #include "views/elidedlabel.h"
 
@@ -10,15 +11,6 @@
 #include <QTextEdit>
 
 namespace qs {
-
-static QLineEdit* hintedField(const QString& name, const QString& hint)
-{
-    auto* field = new QLineEdit;
-    field->setObjectName(name);
-    field->setAccessibleName(hint);
-    field->setPlaceholderText(hint);
-    return field;
-}
 
 ActionDialog::ActionDialog(Source source, const Config& config, ActionRequest request, QWidget* parent)
     : QDialog(parent), m_source(std::move(source)), m_config(config), m_request(std::move(request)),

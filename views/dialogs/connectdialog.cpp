@@ -1,11 +1,10 @@
 #include "views/dialogs/connectdialog.h"
 
+#include "models/monitor/savedsources.h"
+#include "views/dialogs/dialogparts.h"
 #include "views/theme.h"
-
-#include <QDialogButtonBox>
+#include <QCheckBox>
 #include <QFormLayout>
-#include <QLineEdit>
-#include <QPushButton>
 
 namespace qs {
 
@@ -27,56 +26,82 @@ QString describeTest(const Sample& sample)
 
 } // namespace
 
-ConnectDialog::ConnectDialog(const Config& config, QWidget* parent)
-    : QDialog(parent), m_config(config), m_connection(new QLineEdit), m_password(new QLineEdit), m_result(plainLabel())
+ConnectDialog::ConnectDialog(Fleet& fleet, SourceMonitor* edited, QWidget* parent)
+    : QDialog(parent), m_fleet(fleet), m_edited(edited),
+      m_connection(hintedField("connection", "postgresql://monitor@db.example.com/app")),
+      m_password(hintedField("password", "Goes to the system keychain; leave empty to use .pgpass")),
+      m_name(hintedField("sourceName", "By default, database@host")),
+      m_passwordCommand(hintedField("passwordCommand", "Optional: prints a password or token, at each connect")),
+      m_ssh(hintedField("ssh", "Optional: user@bastion, or a Host from ~/.ssh/config")),
+      m_actionUrl(hintedField("actionUrl", "Optional: a direct connection, or another role")),
+      m_readOnly(new QCheckBox("Refuse every &action")), m_saves(new QCheckBox("Sa&ve this source")),
+      m_result(resultLabel("testResult", 4))
 {
-    setWindowTitle("Connect to a database");
-    setMinimumWidth(600);
-    m_connection->setObjectName("connection");
-    m_connection->setPlaceholderText("postgresql://monitor@db.example.com/app");
-    m_password->setObjectName("password");
+    setWindowTitle(edited ? "Edit source" : "Connect to a database");
+    setMinimumWidth(640);
     m_password->setEchoMode(QLineEdit::Password);
-    m_password->setPlaceholderText("Leave empty to use .pgpass; it is not saved");
-    m_result->setObjectName("testResult");
-    m_result->setWordWrap(true);
-    m_result->setAlignment(Qt::AlignTop);
-    m_result->setMinimumHeight(fontMetrics().height() * 4);
-    m_result->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_saves->setObjectName("saveSource");
+    m_saves->setChecked(true);
+    if (edited)
+        showSaved();
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QDialogButtonBox* buttons = acceptButtons(this, edited ? "Save" : "Watch", "watch");
     auto* test = buttons->addButton("Test connection", QDialogButtonBox::ResetRole);
     test->setObjectName("testConnection");
-    auto* watch = buttons->addButton("Watch", QDialogButtonBox::AcceptRole);
-    watch->setObjectName("watch");
-    watch->setProperty("primary", true);
-    watch->setDefault(true);
+    connect(test, &QPushButton::clicked, this, &ConnectDialog::testConnection);
 
     auto* layout = new QFormLayout(this);
     layout->setContentsMargins(18, 18, 18, 14);
     layout->addRow("&Connection", m_connection);
     layout->addRow("", plainLabel("Anything psql takes, or mysql://, redis:// or sqlite:PATH.", TextStyle::Muted));
     layout->addRow("&Password", m_password);
+    layout->addRow("&Name", m_name);
+    layout->addRow("Password co&mmand", m_passwordCommand);
+    layout->addRow("&SSH bastion", m_ssh);
+    layout->addRow("&For actions", m_actionUrl);
+    layout->addRow("", m_readOnly);
+    layout->addRow("", m_saves);
     layout->addRow(m_result);
     layout->addRow(buttons);
-
-    connect(test, &QPushButton::clicked, this, &ConnectDialog::testConnection);
-    connect(buttons, &QDialogButtonBox::accepted, this, &ConnectDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
 
-void ConnectDialog::accept()
+void ConnectDialog::showSaved()
 {
-    if (const auto source = typedSource()) {
-        emit sourceChosen(*source);
-        QDialog::accept();
+    for (const SavedSource& saved : m_fleet.config().sources) {
+        if (saved.name == m_edited->source().name)
+            m_before = saved;
     }
+    m_connection->setText(m_before.url);
+    m_name->setText(m_before.name);
+    m_passwordCommand->setText(m_before.passwordCommand);
+    m_ssh->setText(m_before.ssh);
+    m_actionUrl->setText(m_before.actionUrl);
+    m_readOnly->setChecked(m_before.readOnly);
+    m_saves->setEnabled(false);
+    if (m_before.usesKeychain)
+        m_password->setPlaceholderText("In the system keychain; type to replace it");
+}
+
+SavedSource ConnectDialog::typed() const
+{
+    const auto text = [](const QLineEdit* field) { return field->text().trimmed(); };
+    return {text(m_name),          text(m_connection),      text(m_actionUrl), m_readOnly->isChecked(),
+            m_before.usesKeychain, text(m_passwordCommand), text(m_ssh),       m_before.sshOptions};
 }
 
 std::optional<Source> ConnectDialog::typedSource()
 {
     m_test.reset();
     try {
-        Source source = Source::resolve(m_connection->text(), m_config);
+        SavedSource saved = typed();
+        const Source plain = Source::resolve(saved.url, m_fleet.config());
+        if (plain.isSaved && !m_edited)
+            return plain;
+        if (saved.name.isEmpty())
+            saved.name = plain.name;
+        Source source = Source::from(saved);
+        source.isSaved = false;
+        source.access.keychainEntry = m_before.usesKeychain && m_password->text().isEmpty() ? m_before.name : QString();
         if (!m_password->text().isEmpty())
             source.connection = withPassword(source.connection, m_password->text());
         return source;
@@ -86,16 +111,46 @@ std::optional<Source> ConnectDialog::typedSource()
     }
 }
 
+void ConnectDialog::accept()
+{
+    const auto source = typedSource();
+    if (!source)
+        return;
+    if (source->isSaved || !m_saves->isChecked())
+        return watch(*source);
+    SavedSource saved = typed();
+    saved.name = source->name;
+    m_result->setText("Saving…");
+    saveSource(m_fleet, saved, m_before, m_password->text(), this, [this, name = saved.name](const QString& error) {
+        if (error.isEmpty())
+            watch(Source::resolve(name, m_fleet.config()));
+        else
+            m_result->setText("Not saved: " + error);
+    });
+}
+
+void ConnectDialog::watch(Source source)
+{
+    try {
+        if (m_edited)
+            m_fleet.remove(m_edited);
+        emit sourceWatched(&m_fleet.add(std::move(source)));
+        QDialog::accept();
+    } catch (const Error& error) {
+        m_result->setText("Failed: " + error.message());
+    }
+}
+
 void ConnectDialog::testConnection()
 {
     const auto source = typedSource();
     if (!source)
         return;
     m_result->setText("Connecting…");
-    m_test = std::make_unique<Worker>(
-        [this, source = *source, systems = m_config.systems](const std::stop_token& stop, const Worker::Post& post) {
-            post([this, text = describeTest(source.openStore(systems, stop)->poll())] { m_result->setText(text); });
-        });
+    m_test = std::make_unique<Worker>([this, source = *source, systems = m_fleet.config().systems](
+                                          const std::stop_token& stop, const Worker::Post& post) {
+        post([this, text = describeTest(source.openStore(systems, stop)->poll())] { m_result->setText(text); });
+    });
 }
 
 } // namespace qs

@@ -1,34 +1,49 @@
 #pragma once
 
-#include "models/monitor/source.h"
-#include "models/monitor/worker.h"
+#include "models/monitor/fleet.h"
 
-#include <QDialog>
+#include <QPointer>
 
+class QCheckBox;
 class QLabel;
 class QLineEdit;
 
 namespace qs {
 
+/// Adds a source to the fleet and the config file, or changes one.
 class ConnectDialog : public QDialog
 {
     Q_OBJECT
+
 public:
-    ConnectDialog(const Config& config, QWidget* parent);
+    /// With a monitor, it edits that saved source.
+    ConnectDialog(Fleet& fleet, SourceMonitor* edited, QWidget* parent);
 
     void accept() override;
 
 signals:
-    void sourceChosen(const qs::Source& source);
+    void sourceWatched(qs::SourceMonitor* monitor);
 
 private:
-    /// Empty, with the reason shown, if what was typed is not valid.
+    void showSaved();
+    SavedSource typed() const;
+    /// With the typed password in it. Empty, with the reason shown, if what was typed is not valid.
     std::optional<Source> typedSource();
     void testConnection();
 
-    const Config& m_config;
+    void watch(Source source);
+
+    Fleet& m_fleet;
+    QPointer<SourceMonitor> m_edited;
+    SavedSource m_before;
     QLineEdit* m_connection;
     QLineEdit* m_password;
+    QLineEdit* m_name;
+    QLineEdit* m_passwordCommand;
+    QLineEdit* m_ssh;
+    QLineEdit* m_actionUrl;
+    QCheckBox* m_readOnly;
+    QCheckBox* m_saves;
     QLabel* m_result;
     std::unique_ptr<Worker> m_test;
 };

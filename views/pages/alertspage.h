@@ -2,12 +2,14 @@
 
 #include "views/pages/page.h"
 
+#include <QPointer>
+
 class QPushButton;
-class QTextEdit;
 
 namespace qs {
 
 class ActionBar;
+class AlertPane;
 class TableView;
 
 /// Every alert, with the evidence, cause and next step of the selected one.
@@ -20,14 +22,17 @@ public:
     void display(const Selection& selection) override;
     void selectAlert(const QString& rowKey);
 
+signals:
+    void chartsWanted(const QString& alertId);
+
 private:
     const Alert* current() const;
     void showCurrent();
 
-    SourceMonitor* m_monitor = nullptr;
+    QPointer<SourceMonitor> m_monitor;
     TableView* m_table;
-    QTextEdit* m_detail;
-    QString m_shownHtml;
+    AlertPane* m_detail;
+    QPushButton* m_showCharts;
     QPushButton* m_copySql;
     ActionBar* m_actions;
 };

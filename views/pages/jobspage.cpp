@@ -88,7 +88,7 @@ void JobsPage::load(int page)
     m_request.reset();
     m_payload->setVisible(m_payloads->isChecked());
     showJobs({}, m_selection.queue ? "Reading…" : "Pick a queue on the left");
-    if (!m_selection.queue)
+    if (!m_selection.queue || !m_selection.monitor)
         return;
     m_query = {*m_selection.queue, m_query.state, page, m_find->text().trimmed(), m_payloads->isChecked()};
     m_request = std::make_unique<Worker>([this, source = m_selection.monitor->source(),

@@ -6,7 +6,9 @@ class QPushButton;
 
 namespace qs {
 
+class AlertPane;
 class ChartStack;
+class ExportMenu;
 class ElidedLabel;
 class TableView;
 
@@ -19,6 +21,12 @@ public:
 
     void display(const Selection& selection) override;
 
+    /// Notes the selection without drawing it, for exports from another page.
+    void follow(const Selection& selection);
+    /// Goes to the time and the queue of an alert, with its evidence beside the list, until the user goes back to live.
+    void showAlert(const QString& id);
+    ExportMenu* exports() const { return m_exports; }
+
 signals:
     void alertActivated(const QString& rowKey);
 
@@ -29,6 +37,11 @@ private:
     ChartStack* m_charts;
     TableView* m_alerts;
     TableView* m_groups;
+    AlertPane* m_evidence;
+    ExportMenu* m_exports;
+    Selection m_selection;
+    Selection m_charted;
+    QString m_alertId;
 };
 
 } // namespace qs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/db/route.h"
 #include "models/stores/pace.h"
 #include "models/stores/store.h"
 
@@ -31,7 +32,10 @@ protected:
         qint64 finished = 0;
     };
 
-    explicit BoringnodeStore(std::stop_token stop) : m_stop(std::move(stop)) {}
+    BoringnodeStore(Route route, std::stop_token stop)
+        : m_route(std::move(route)), m_endpoint(std::get<Endpoint>(m_route.place())), m_stop(std::move(stop))
+    {
+    }
 
     /// Connects if need be. Any exception counts as a lost connection.
     virtual void read(Sample& sample) = 0;
@@ -43,6 +47,8 @@ protected:
     /// The store's clock at the poll before; at the first, now.
     qint64 sinceLastPoll(qint64 nowMs);
 
+    Route m_route;
+    Endpoint m_endpoint;
     std::stop_token m_stop;
 
 private:

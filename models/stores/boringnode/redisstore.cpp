@@ -110,7 +110,7 @@ void RedisQueueFinder::advance(RedisConnection& redis, const QString& prefix, in
 void RedisStore::read(Sample& sample)
 {
     if (!m_redis)
-        m_redis = std::make_unique<RedisConnection>(m_endpoint, m_stop);
+        m_redis = std::make_unique<RedisConnection>(std::get<Endpoint>(m_route.open()), m_stop);
     const QString prefix = keyPrefix(m_endpoint);
     sample.server = Reading<ServerInfo>::exact(describeRedis(*m_redis, m_endpoint));
     m_finder.advance(*m_redis, prefix, m_finder.hasSeenAll ? 3 : 100);

@@ -46,10 +46,7 @@ private:
 class RedisStore : public BoringnodeStore
 {
 public:
-    RedisStore(Endpoint endpoint, std::stop_token stop)
-        : BoringnodeStore(std::move(stop)), m_endpoint(std::move(endpoint))
-    {
-    }
+    RedisStore(Route route, std::stop_token stop) : BoringnodeStore(std::move(route), std::move(stop)) {}
 
 private:
     void read(Sample& sample) override;
@@ -57,7 +54,6 @@ private:
     BoringnodeState readState(qint64 now);
     Counts count(const QString& queue, qint64 now, qint64 since);
 
-    Endpoint m_endpoint;
     std::unique_ptr<RedisConnection> m_redis;
     RedisQueueFinder m_finder;
 };

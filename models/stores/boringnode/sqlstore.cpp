@@ -23,7 +23,7 @@ void SqlStore::read(Sample& sample)
 {
     // A file may have been replaced since the last poll.
     if (!m_link || m_endpoint.kind == Endpoint::Sqlite)
-        m_link = linkTo(m_endpoint, SqlLink::Watch);
+        m_link = linkTo(std::get<Endpoint>(m_route.open()), SqlLink::Watch);
     sample.server = Reading<ServerInfo>::exact(describeSqlStore(*m_link, m_endpoint));
     const auto tables = findBoringnodeTables(*m_link);
     const auto state = attempt([&] { return readBoringnodeState(*m_link, tables, {}); });

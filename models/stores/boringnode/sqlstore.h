@@ -12,17 +12,13 @@ ServerInfo describeSqlStore(SqlLink& link, const Endpoint& endpoint);
 class SqlStore : public BoringnodeStore
 {
 public:
-    SqlStore(Endpoint endpoint, std::stop_token stop)
-        : BoringnodeStore(std::move(stop)), m_endpoint(std::move(endpoint))
-    {
-    }
+    SqlStore(Route route, std::stop_token stop) : BoringnodeStore(std::move(route), std::move(stop)) {}
 
 private:
     void read(Sample& sample) override;
     void disconnect() override { m_link.reset(); }
     Counts count(const SqlTable& table, const QString& queue, qint64 now, qint64 since);
 
-    Endpoint m_endpoint;
     std::unique_ptr<SqlLink> m_link;
     /// By table. A queue that has drained has no row left to name it.
     std::map<QString, QStringList> m_queues;

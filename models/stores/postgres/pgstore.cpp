@@ -8,8 +8,8 @@
 
 namespace qs {
 
-PgStore::PgStore(ConnectionSpec spec, std::vector<SystemDescription> systems, std::stop_token stop)
-    : m_spec(std::move(spec)), m_systems(std::move(systems)), m_stop(std::move(stop))
+PgStore::PgStore(Route route, std::vector<SystemDescription> systems, std::stop_token stop)
+    : m_route(std::move(route)), m_systems(std::move(systems)), m_stop(std::move(stop))
 {
 }
 
@@ -33,7 +33,7 @@ Sample PgStore::poll()
 
 void PgStore::connect()
 {
-    m_connection = std::make_unique<PgConnection>(m_spec, "queuescope", m_stop);
+    m_connection = std::make_unique<PgConnection>(std::get<ConnectionSpec>(m_route.open()), "queuescope", m_stop);
     if (const int major = m_connection->serverVersion() / 10000; major < 13)
         throw Error(say("the server is PostgreSQL %1; Queuescope needs 13 or later", major));
     // This may be another server by now.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/db/route.h"
 #include "models/stores/postgres/causereader.h"
 #include "models/stores/postgres/consumertracker.h"
 #include "models/stores/postgres/depthreader.h"
@@ -15,7 +16,7 @@ namespace qs {
 class PgStore : public Store
 {
 public:
-    PgStore(ConnectionSpec spec, std::vector<SystemDescription> systems, std::stop_token stop = {});
+    PgStore(Route route, std::vector<SystemDescription> systems, std::stop_token stop = {});
 
     Sample poll() override;
     void rest(Seconds length) override;
@@ -38,7 +39,7 @@ private:
     void glance();
     void startEpoch();
 
-    ConnectionSpec m_spec;
+    Route m_route;
     std::vector<SystemDescription> m_systems;
     std::stop_token m_stop;
     std::unique_ptr<PgConnection> m_connection;

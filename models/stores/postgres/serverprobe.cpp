@@ -144,6 +144,14 @@ QString ServerProbe::read(PgConnection& connection, Sample& sample)
         sample.subtransactions.accessesPerTransaction = Rate::estimate(accesses.value() / std::max(ids.value(), 1.0));
     for (const Session& session : sessions)
         info.autovacuumWorkersBusy += session.backendType == u"autovacuum worker" ? 1 : 0;
+    if (info.isStandby) {
+        const auto lag = row.seconds("replay_lag");
+        sample.blindSpots.push_back(
+            {"the primary's sessions, locks and xmin horizon",
+             "this is a standby; those shown are its own" +
+                 (lag > 5s ? say(", and its jobs are as the primary had them %1 ago", formatDuration(lag.value_or(0s)))
+                           : "")});
+    }
     if (!info.seesAllSessions) {
         sample.blindSpots.push_back({"other roles' queries, states and vacuum progress", "needs pg_monitor",
                                      say("GRANT pg_monitor TO %1;", info.role)});

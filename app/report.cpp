@@ -1,0 +1,55 @@
+#include "app/commands.h"
+#include "views/report/exports.h"
+
+#include <QCoreApplication>
+#include <QEventLoop>
+
+namespace qs {
+
+namespace {
+
+/// A fleet that polls nothing, so the database may be down.
+std::unique_ptr<Fleet> openHistory(const Options& options)
+{
+    auto fleet = std::make_unique<Fleet>(configFor(options), WatchStyle{.polls = false});
+    if (!fleet->config().keepsHistory)
+        throw Error("--last reads the history, which the config switches off");
+    fleet->keepHistory();
+    for (Source& source : requiredSources(options, fleet->config())) {
+        const SourceMonitor& monitor = fleet->add(std::move(source));
+        while (!monitor.hasReadPast())
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        if (const QString problem = monitor.recorder()->problem(); !problem.isEmpty())
+            throw Error(problem);
+        if (monitor.queues().empty() && monitor.allAlerts().empty())
+            throw Error(say("there is no history of %1; the window and `serve` record it", monitor.source().name));
+    }
+    return fleet;
+}
+
+} // namespace
+
+int runReport(const Options& options)
+{
+    Output output(options, "FILE.html");
+    applyTheme(options.theme.value_or(ThemeKind::Light));
+    const Instant started = clockNow();
+    const auto fleet = options.last ? openHistory(options) : startTimedWatch(options);
+    if (!options.last)
+        finishTimedWatch(*fleet, options.watchFor);
+
+    std::vector<SourceMonitor*> monitors;
+    for (const auto& monitor : fleet->monitors())
+        monitors.push_back(monitor.get());
+    QEventLoop loop;
+    QString html;
+    withReport(monitors, {started - options.last.value_or(0s), clockNow()}, &loop, [&](const QString& page) {
+        html = page;
+        loop.quit();
+    });
+    loop.exec();
+    output.write(html.toUtf8());
+    return !options.last && complainOfUnseen(*fleet) ? exitCouldNotSee : 0;
+}
+
+} // namespace qs

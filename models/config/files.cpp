@@ -1,0 +1,44 @@
+#include "models/config/files.h"
+
+#include "models/sample/format.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QFile>
+#include <QLockFile>
+#include <QSaveFile>
+#include <QStandardPaths>
+
+namespace qs {
+
+QString dataPath(const QString& name)
+{
+    const QString data = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation);
+    QDir().mkpath(data);
+    QDir(data).mkdir("queuescope", QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    return data + "/queuescope/" + name;
+}
+
+void saveFile(const QString& path, const QByteArray& bytes)
+{
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.flush() || !file.commit())
+        throw Error(say("cannot write %1: %2", path, file.errorString()));
+}
+
+QString digestOf(const QString& text)
+{
+    return QString::fromLatin1(QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Sha256).toHex().left(16));
+}
+
+Duty::Duty(const QString& name) : m_lock(dataPath(digestOf(name) + ".lock"))
+{
+    m_lock.setStaleLockTime(0);
+}
+
+bool Duty::isMine()
+{
+    return m_lock.isLocked() || m_lock.tryLock(0) || m_lock.error() != QLockFile::LockFailedError;
+}
+
+} // namespace qs

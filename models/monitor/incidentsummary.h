@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/monitor/sourcemonitor.h"
+
+namespace qs {
+
+/// What happened on one source in a stretch of time.
+struct IncidentSummary {
+    IncidentSummary(const SourceMonitor& monitor, TimeRange range);
+
+    struct Event {
+        Instant at;
+        /// Our own words, and then the server's.
+        QString what;
+        QString detail;
+    };
+
+    QString source;
+    TimeRange range;
+    /// Root causes first, the worst of them first.
+    std::vector<Alert> alerts;
+    std::vector<JournalEntry> actions;
+    std::vector<Event> timeline;
+    /// The queues worth a chart, the most troubled first.
+    std::vector<QueueId> queues;
+    Health health = Health::Unknown;
+    QString headline;
+
+    /// For a chat. Server text stands in code spans, where no markup, link or mention works.
+    QString toMarkdown() const;
+};
+
+} // namespace qs

@@ -1,0 +1,78 @@
+#include "models/monitor/notifier.h"
+
+#include "models/monitor/checkreport.h"
+
+namespace qs {
+
+Notifier::Notifier(const NoticeSettings& settings, bool hasDesktop)
+    : m_office([this, settings, hasDesktop](const Worker::Post& post) {
+          Dispatcher::Outlets outlets{[this, post](const NoticeState& state) {
+              post([this, state] {
+                  m_state = state;
+                  emit changed();
+              });
+          }};
+          if (hasDesktop) {
+              outlets.desktop = [this, post](const QString& title, const QString& text, Told what) {
+                  post([this, title, text, what] { emit desktopNotice(title, text, what); });
+              };
+          }
+          return std::make_unique<Dispatcher>(settings, outlets);
+      })
+{
+}
+
+void Notifier::observe(const SourceMonitor& monitor)
+{
+    if (monitor.history().isEmpty() || m_office.isSwamped())
+        return;
+    const QString key = monitor.source().key();
+    const QString blind = whyUnseen(monitor);
+    const Instant now = clockNow();
+    if (!blind.isEmpty() || !m_seenSince.contains(key))
+        m_seenSince[key] = now;
+    // The slowest rules need half a minute of polls to fire again after a restart.
+    const bool settled = now - m_seenSince[key] >= 45s + monitor.interval() * 3;
+    const Ledger::Sighting sighting{key, monitor.source().name, troublesOf(monitor.alerts(), blind), now,
+                                    settled ? Instant() : monitor.history().startedAt()};
+    m_office.send([sighting](Dispatcher& dispatcher, const Worker::Post&) { dispatcher.track(sighting); });
+}
+
+void Notifier::acknowledge(const Source& source)
+{
+    m_office.send([key = source.key()](Dispatcher& dispatcher, const Worker::Post&) {
+        dispatcher.change([&](Ledger& ledger) { ledger.acknowledge(key); });
+    });
+}
+
+void Notifier::silence(const Source& source, Seconds length)
+{
+    m_office.send([key = source.key(), until = clockNow() + length](Dispatcher& dispatcher, const Worker::Post&) {
+        dispatcher.change([&](Ledger& ledger) { ledger.silencedUntil[key] = until; });
+    });
+}
+
+void Notifier::sendTest()
+{
+    m_office.send([this](Dispatcher& dispatcher, const Worker::Post& post) {
+        dispatcher.sendTest([this, post](const QString& webhook, const QString& error) {
+            post([this, webhook, error] { emit tested(webhook, error); });
+        });
+    });
+}
+
+qsizetype Notifier::incidentCount(const Source& source, bool acknowledged) const
+{
+    const auto& all = m_state.ledger.incidents;
+    return std::count_if(all.begin(), all.end(), [&, key = source.key()](const TrackedIncident& incident) {
+        return incident.source == key && !incident.resolved && incident.acknowledged == acknowledged;
+    });
+}
+
+std::optional<Instant> Notifier::silencedUntil(const Source& source) const
+{
+    const Instant until = m_state.ledger.silencedUntil.value(source.key());
+    return until > clockNow() ? std::optional(until) : std::nullopt;
+}
+
+} // namespace qs

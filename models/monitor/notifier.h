@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/monitor/office.h"
+#include "models/monitor/sourcemonitor.h"
+#include "models/notices/dispatcher.h"
+
+#include <QHash>
+
+namespace qs {
+
+/// The main thread's end of notifications.
+class Notifier : public QObject
+{
+    Q_OBJECT
+
+public:
+    Notifier(const NoticeSettings& settings, bool hasDesktop);
+
+    void observe(const SourceMonitor& monitor);
+    /// Stops further notices of the source's present incidents, but for their resolve.
+    void acknowledge(const Source& source);
+    /// Holds back every new notice of the source for that long; zero ends a silence.
+    void silence(const Source& source, Seconds length);
+    void sendTest();
+
+    /// Its open incidents that are, or are not, acknowledged.
+    qsizetype incidentCount(const Source& source, bool acknowledged) const;
+    std::optional<Instant> silencedUntil(const Source& source) const;
+    QStringList problems() const { return m_state.problems.values(); }
+
+signals:
+    void changed();
+    void desktopNotice(const QString& title, const QString& text, qs::Told what);
+    /// The error is empty if it arrived.
+    void tested(const QString& webhook, const QString& error);
+
+private:
+    NoticeState m_state;
+    /// By source: since when it has been seen without a break.
+    QHash<QString, Instant> m_seenSince;
+    Office<Dispatcher> m_office;
+};
+
+} // namespace qs

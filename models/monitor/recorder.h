@@ -1,0 +1,55 @@
+#pragma once
+
+#include "models/alerts/alertbook.h"
+#include "models/history/archive.h"
+#include "models/monitor/office.h"
+
+#include <functional>
+
+namespace qs {
+
+/// What the history file knows of a source, beside its series.
+struct Past {
+    QString identity;
+    std::vector<QueueId> queues;
+    /// All closed: one that was open when watching stopped ends where it was last seen.
+    std::vector<Alert> alerts;
+};
+
+/// The history file, used off the main thread. Whatever goes wrong with it becomes a problem to show, never an error.
+class Recorder : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Recorder(qint64 byteLimit);
+    ~Recorder() override;
+
+    static QString path();
+
+    /// Does nothing while another process records this source.
+    void record(const QString& source, const QString& identity, Additions added, std::vector<Alert> changed);
+    /// Each answers on this thread, if the context is still alive; with nothing, if the file cannot be read.
+    void readPast(const QString& source, QObject* context, std::function<void(Past)> take);
+    void recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step, QObject* context,
+                std::function<void(Recollection)> take);
+
+    /// Empty while all is well.
+    const QString& problem() const { return m_problem; }
+    /// Whether something that was watched is missing from the file.
+    bool hasLostPolls() const { return m_hasLostPolls; }
+
+signals:
+    void problemChanged();
+
+private:
+    class Clerk;
+
+    void report(const QString& problem);
+
+    QString m_problem;
+    bool m_hasLostPolls = false;
+    std::unique_ptr<Office<Clerk>> m_office;
+};
+
+} // namespace qs

@@ -1,0 +1,126 @@
+#include "models/notices/dispatcher.h"
+
+#include "models/notices/payloads.h"
+#include "models/stores/pace.h"
+
+#include <QTimer>
+#include <QUuid>
+#include <functional>
+
+namespace qs {
+
+Dispatcher::Dispatcher(NoticeSettings settings, Outlets outlets) : m_wait(settings.wait), m_outlets(std::move(outlets))
+{
+    for (Webhook& webhook : settings.webhooks)
+        m_channels.push_back({std::move(webhook)});
+    // Slack takes one message a second.
+    connect(&m_timer, &QTimer::timeout, this, &Dispatcher::tick);
+    m_timer.start(1100ms);
+    tick();
+}
+
+bool Dispatcher::isMyDuty(const QString& name)
+{
+    return m_duties.try_emplace(name, name).first->second.isMine();
+}
+
+void Dispatcher::track(Ledger::Sighting sighting)
+{
+    if (const QString source = sighting.source; isMyDuty("track " + source))
+        m_sightings[source] = std::move(sighting);
+}
+
+void Dispatcher::change(const std::function<void(Ledger&)>& apply)
+{
+    m_file.change(apply);
+    m_problems[{}] = m_file.problem();
+    m_problems.removeIf([](const auto& entry) { return entry.value().isEmpty(); });
+    m_outlets.state({m_file.ledger(), m_problems});
+}
+
+void Dispatcher::tick()
+{
+    change([&](Ledger& ledger) {
+        for (const auto& entry : std::exchange(m_sightings, {}))
+            ledger.track(entry.second, m_wait);
+        if (!m_outlets.desktop)
+            return;
+        // No webhook has an empty name. What was over before a window opened is no news.
+        for (TrackedIncident& incident : ledger.incidents) {
+            const Told what = incident.nextFor({}, false);
+            if (what == Told::Nothing || (incident.resolved && what != Told::Resolved))
+                continue;
+            incident.told[{}] = what;
+            if (what != Told::Acknowledged) {
+                m_outlets.desktop(noticeTitle(incident, what), incident.trouble.summary, what);
+                break;
+            }
+        }
+    });
+    for (Channel& channel : m_channels) {
+        if (!channel.busy && steadyNow() >= channel.notBefore && isMyDuty("deliver " + channel.webhook.name))
+            deliverNext(channel);
+    }
+}
+
+void Dispatcher::deliverNext(Channel& channel)
+{
+    const Webhook& webhook = channel.webhook;
+    for (const TrackedIncident& incident : m_file.ledger().incidents) {
+        const Told what = incident.nextFor(webhook.name, webhook.criticalOnly);
+        if (what == Told::Nothing)
+            continue;
+        channel.busy = true;
+        return send(webhook, incident, what, [this, &channel, id = incident.id, what](const Delivery& delivery) {
+            const QString& name = channel.webhook.name;
+            channel.busy = false;
+            channel.backOff = delivery.mayRetry ? std::clamp<Seconds>(channel.backOff * 2, 2s, 5min) : 0s;
+            channel.notBefore = steadyNow() + std::max<Seconds>({channel.backOff, delivery.retryAfter, 1s});
+            m_problems[name] = delivery.error.isEmpty()
+                                   ? QString()
+                                   : say("The webhook %1 failed: %2. %3", name, delivery.error,
+                                         delivery.mayRetry ? "Trying again." : "That notice is dropped.");
+            change([&](Ledger& ledger) {
+                for (TrackedIncident& each : ledger.incidents) {
+                    if (each.id == id && !delivery.mayRetry)
+                        each.told[name] = what;
+                }
+            });
+        });
+    }
+}
+
+void Dispatcher::send(const Webhook& webhook, const TrackedIncident& incident, Told what,
+                      const std::function<void(const Delivery&)>& done)
+{
+    try {
+        sendWebRequest(m_network, webAddress(webhook.url), noticePayload(webhook, incident, what), done);
+    } catch (const Error& error) {
+        done({error.message(), true});
+    }
+}
+
+void Dispatcher::sendTest(const std::function<void(const QString&, const QString&)>& done)
+{
+    const TrackedIncident test{
+        .id = QUuid::createUuid().toString(QUuid::WithoutBraces),
+        .sourceName = "Queuescope",
+        .trouble =
+            {{}, "test", "test", Severity::Warning, "This is a test; nothing is wrong.", "It resolves by itself."},
+        .since = clockNow()};
+    if (m_outlets.desktop)
+        m_outlets.desktop(noticeTitle(test, Told::Warning), test.trouble.summary, Told::Warning);
+    for (const Channel& channel : m_channels) {
+        const Webhook& webhook = channel.webhook;
+        send(webhook, test, Told::Warning, [this, webhook, test, done](const Delivery& triggered) {
+            if (!triggered.error.isEmpty())
+                return done(webhook.name, triggered.error);
+            QTimer::singleShot(1100ms, this, [this, webhook, test, done] {
+                send(webhook, test, Told::Resolved,
+                     [=](const Delivery& resolved) { done(webhook.name, resolved.error); });
+            });
+        });
+    }
+}
+
+} // namespace qs

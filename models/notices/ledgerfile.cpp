@@ -1,0 +1,58 @@
+#include "models/notices/ledgerfile.h"
+
+#include "models/config/files.h"
+
+#include <QFile>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QLockFile>
+#include <functional>
+
+namespace qs {
+
+void LedgerFile::load(const QString& path)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        return;
+    const QByteArray bytes = file.readAll();
+    if (bytes == m_bytes)
+        return;
+    const QJsonObject json = QJsonDocument::fromJson(bytes).object();
+    const int format = json["format"].toInt();
+    if (format > Ledger::format)
+        throw Error(say("%1 has format %2, and this Queuescope reads format %3", path, format, Ledger::format));
+    if (format < 1) {
+        m_damage = say("Acknowledgements and silences were lost: %1 was damaged, and is kept as %1.damaged.", path);
+        QFile::remove(path + ".damaged");
+        file.rename(path + ".damaged");
+        return;
+    }
+    m_ledger = Ledger::fromJson(json);
+    m_bytes = bytes;
+}
+
+void LedgerFile::change(const std::function<void(Ledger&)>& apply)
+{
+    const QString path = dataPath("notices.json");
+    QLockFile lock(path + ".lock");
+    lock.tryLock(2s);
+    bool applied = false;
+    try {
+        load(path);
+        apply(m_ledger);
+        applied = true;
+        if (const QByteArray bytes = QJsonDocument(m_ledger.toJson()).toJson(QJsonDocument::Compact);
+            bytes != m_bytes) {
+            saveFile(path, bytes);
+            m_bytes = bytes;
+        }
+        m_failure.clear();
+    } catch (const Error& error) {
+        m_failure = "Acknowledgements and silences will not outlast a restart: " + error.message();
+        if (!applied)
+            apply(m_ledger);
+    }
+}
+
+} // namespace qs

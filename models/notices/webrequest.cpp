@@ -1,0 +1,50 @@
+#include "models/notices/webrequest.h"
+
+#include "models/sample/format.h"
+#include <QJsonObject>
+
+#include <QJsonDocument>
+#include <QMetaEnum>
+#include <QNetworkAccessManager>
+#include <QNetworkReply>
+#include <QNetworkRequest>
+#include <QUrl>
+#include <functional>
+
+namespace qs {
+
+static Delivery deliveryOf(const QNetworkReply& reply)
+{
+    const int status = reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+    if (status / 100 == 2)
+        return {};
+    if (status == 0) {
+        const bool timedOut = reply.error() == QNetworkReply::OperationCanceledError;
+        return {timedOut ? "no answer in 10 s"
+                         : QMetaEnum::fromType<QNetworkReply::NetworkError>().valueToKey(reply.error()),
+                true};
+    }
+    return {say("HTTP %1 %2", status, oneLine(reply.attribute(QNetworkRequest::HttpReasonPhraseAttribute).toString()))
+                .trimmed(),
+            status == 408 || status == 429 || status >= 500,
+            Seconds(std::clamp(reply.rawHeader("Retry-After").toInt(), 0, 3600))};
+}
+
+void sendWebRequest(QNetworkAccessManager& network, const QUrl& url, const std::optional<QJsonObject>& body,
+                    std::function<void(const Delivery&)> done)
+{
+    QNetworkRequest request(url);
+    request.setTransferTimeout(10'000);
+    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
+    request.setHeader(QNetworkRequest::UserAgentHeader, "Queuescope");
+    if (body)
+        request.setHeader(QNetworkRequest::ContentTypeHeader, "application/json");
+    QNetworkReply* reply =
+        body ? network.post(request, QJsonDocument(*body).toJson(QJsonDocument::Compact)) : network.get(request);
+    QObject::connect(reply, &QNetworkReply::finished, &network, [reply, done = std::move(done)] {
+        reply->deleteLater();
+        done(deliveryOf(*reply));
+    });
+}
+
+} // namespace qs

@@ -1,0 +1,1 @@
+DELETE FROM series WHERE seen_at < ?

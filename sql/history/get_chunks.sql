@@ -1,0 +1,1 @@
+SELECT points FROM chunk WHERE series = ? AND tier = ? AND start BETWEEN ? AND ? ORDER BY start

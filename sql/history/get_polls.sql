@@ -1,0 +1,1 @@
+SELECT points FROM poll WHERE source = ? ORDER BY rowid

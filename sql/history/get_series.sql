@@ -1,0 +1,1 @@
+SELECT id FROM series WHERE source = ? AND tbl = ? AND queue = ? AND system = ? AND metric = ?

@@ -1,0 +1,1 @@
+SELECT tier, start FROM chunk ORDER BY tier, start LIMIT 1

@@ -1,0 +1,1 @@
+SELECT min(at) FROM (SELECT min(seen_at) AS at FROM alert UNION ALL SELECT min(at) FROM marker UNION ALL SELECT min(at) FROM poll)

@@ -1,0 +1,1 @@
+INSERT INTO chunk VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET points = excluded.points

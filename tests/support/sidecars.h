@@ -1,0 +1,73 @@
+#pragma once
+
+#include "app/demo/pgserver.h"
+#include <QProcess>
+#include <QTemporaryDir>
+
+#include <QHttpServer>
+#include <QJsonObject>
+#include <QMap>
+
+namespace qs::test {
+
+/// A server program on a free loopback port, with a directory of its own.
+class Sidecar
+{
+public:
+    ~Sidecar() { stop(); }
+
+    int port() const { return m_port; }
+    void start();
+    void stop();
+
+protected:
+    Sidecar();
+    /// Writes a file that the server's account owns, and returns its path.
+    QString give(const QString& name, const QString& text) const;
+
+    QTemporaryDir m_directory{"/tmp/queuescope-XXXXXX"};
+    QProcess m_process;
+    int m_port = 0;
+};
+
+/// PgBouncer in transaction mode, with one server connection that every client shares.
+class Bouncer : public Sidecar
+{
+public:
+    explicit Bouncer(const PgServer& server);
+};
+
+/// An sshd that takes one throwaway key.
+class Bastion : public Sidecar
+{
+public:
+    Bastion();
+    /// The keys of a [[source]] that goes through it.
+    QString toml() const;
+};
+
+/// An HTTP server that keeps what it is sent.
+class WebReceiver
+{
+public:
+    struct Request {
+        QString path;
+        QByteArray contentType;
+        QJsonObject body;
+        Seconds at;
+    };
+
+    WebReceiver();
+    QString url(const QString& path) const;
+    std::vector<Request> requests(const QString& path) const;
+
+    /// By path: the statuses to answer with before it answers 202. A 429 asks for three seconds.
+    QMap<QString, QList<int>> refusals;
+
+private:
+    QHttpServer m_http;
+    int m_port = 0;
+    std::vector<Request> m_requests;
+};
+
+} // namespace qs::test

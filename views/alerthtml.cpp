@@ -1,0 +1,53 @@
+#include "views/alerthtml.h"
+
+#include "views/theme.h"
+#include <QScrollBar>
+
+namespace qs {
+
+QString alertHtml(const Alert& alert)
+{
+    const Finding& finding = alert.finding;
+    QString rows;
+    const auto addRow = [&](const QString& label, const QString& text) {
+        if (!text.isEmpty()) {
+            rows += say("<tr><td style='color:%1; white-space:nowrap; padding-right:14px'>%2</td><td "
+                        "style='white-space:pre-wrap'>%3</td></tr>",
+                        Theme::current().muted.name(), label.toHtmlEscaped(), text.toHtmlEscaped());
+        }
+    };
+    QStringList causes;
+    for (const AlertKey& cause : alert.causes)
+        causes << say("%1 (%2)", cause.rule, cause.subject.name);
+    addRow("When", alert.closedAt ? say("%1 to %2", formatDate(alert.since), formatClock(*alert.closedAt))
+                                  : "since " + formatDate(alert.since));
+    addRow("Why", finding.cause);
+    addRow("Caused by", causes.join(", or "));
+    addRow("Next step", finding.nextStep);
+    rows += "<tr><td colspan=2 style='padding-top:8px'><b>Evidence</b></td></tr>";
+    for (const Fact& fact : finding.evidence)
+        addRow(fact.label(), fact.text);
+    return say("<p><b>%1</b></p><table cellspacing=3>%2</table>", finding.summary.toHtmlEscaped(), rows);
+}
+
+AlertPane::AlertPane(const QString& name)
+{
+    setObjectName(name);
+    setAccessibleName(name);
+    setReadOnly(true);
+    setTabChangesFocus(true);
+    setPlaceholderText("An alert's cause, next step and evidence appear here");
+    document()->setDocumentMargin(10);
+}
+
+void AlertPane::display(const Alert* alert)
+{
+    const QString html = alert ? alertHtml(*alert) : QString();
+    if (html == m_shownHtml || (textCursor().hasSelection() && hasFocus()))
+        return;
+    const int scrolled = verticalScrollBar()->value();
+    setHtml(m_shownHtml = html);
+    verticalScrollBar()->setValue(scrolled);
+}
+
+} // namespace qs

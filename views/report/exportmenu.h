@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/monitor/queuelistmodel.h"
+
+#include <QMenu>
+#include <functional>
+
+namespace qs {
+
+/// Turns what the charts show into a report, a summary, a picture or a table.
+class ExportMenu : public QMenu
+{
+    Q_OBJECT
+
+public:
+    using Shown = std::function<std::pair<Selection, TimeRange>()>;
+    ExportMenu(Shown shown, QWidget* parent);
+
+signals:
+    void finished(const QString& message);
+
+private:
+    void askWhere(const QString& suffix, const std::function<void(const Selection&, TimeRange, const QString&)>& write);
+    void save(const QString& path, const QByteArray& bytes);
+
+    Shown m_shown;
+};
+
+} // namespace qs

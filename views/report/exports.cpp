@@ -1,0 +1,58 @@
+#include "views/report/exports.h"
+
+#include "views/charts/chartstack.h"
+#include "views/report/reporthtml.h"
+
+#include <QBuffer>
+#include <QTimer>
+#include <functional>
+#include <memory>
+
+namespace qs {
+
+void withChartData(const Selection& selection, TimeRange range, QObject* context,
+                   const std::function<void(const ChartData&)>& take)
+{
+    const auto answer = [selection, take](const std::shared_ptr<const Recollection>& past) {
+        if (selection.monitor)
+            take({selection, past});
+    };
+    Recorder* recorder = selection.monitor->recorder();
+    if (!recorder)
+        return QTimer::singleShot(0, context, [answer] { answer(nullptr); });
+    recorder->recall(selection.monitor->source().key(), selection.queue.value_or(QueueId()), range, 0s, context,
+                     [answer](Recollection past) { answer(std::make_shared<const Recollection>(std::move(past))); });
+}
+
+QByteArray chartPng(const ChartData& data, TimeRange range)
+{
+    QBuffer buffer;
+    ChartStack::picture(data, range, {1120, 600}).save(&buffer, "PNG");
+    return buffer.data();
+}
+
+void withReport(const std::vector<SourceMonitor*>& monitors, TimeRange range, QObject* context,
+                const std::function<void(const QString&)>& take)
+{
+    const auto sections = std::make_shared<std::vector<ReportSection>>();
+    const auto waiting = std::make_shared<size_t>(1);
+    const auto finishOne = [sections, waiting, take] {
+        if (--*waiting == 0)
+            take(reportHtml(*sections));
+    };
+    for (SourceMonitor* monitor : monitors) {
+        ReportSection& section = sections->emplace_back(ReportSection{{*monitor, range}});
+        section.charts.resize(section.summary.queues.size());
+        for (size_t chart = 0; chart < section.charts.size(); ++chart) {
+            ++*waiting;
+            withChartData({monitor, section.summary.queues[chart]}, range, context,
+                          [=, index = sections->size() - 1](const ChartData& data) {
+                              (*sections)[index].charts[chart] = chartPng(data, range);
+                              finishOne();
+                          });
+        }
+    }
+    QTimer::singleShot(0, context, finishOne);
+}
+
+} // namespace qs

@@ -1,0 +1,69 @@
+#include "views/sourcemenu.h"
+
+#include "models/monitor/savedsources.h"
+#include "views/dialogs/connectdialog.h"
+#include "views/dialogs/dialogparts.h"
+#include "views/dialogs/thresholdsdialog.h"
+
+#include <QAction>
+#include <QMenu>
+#include <QMessageBox>
+#include <QPointer>
+#include <QPushButton>
+
+namespace qs {
+
+SourceMenu::SourceMenu(Fleet& fleet, QueueList& list, QWidget* window)
+    : QMenu("&Sources", window), m_fleet(fleet), m_list(list)
+{
+    addAction("&Connect to a database…", QKeySequence::New, this, &SourceMenu::connectToDatabase)
+        ->setObjectName("addSource");
+    QAction* edit = addAction("&Edit this source…", QKeySequence("Ctrl+E"), this,
+                              [this] { openConnectDialog(m_list.selection().monitor); });
+    edit->setObjectName("editSource");
+    QAction* remove = addAction("&Remove this source…", this, &SourceMenu::confirmRemoval);
+    remove->setObjectName("removeSource");
+    addSeparator();
+    addAction("&Thresholds…", QKeySequence("Ctrl+T"), this, [this] {
+        openDialog(new ThresholdsDialog(m_fleet, parentWidget()));
+    })->setObjectName("thresholds");
+
+    const auto enable = [this, edit, remove] {
+        const SourceMonitor* monitor = m_list.selection().monitor;
+        edit->setEnabled(monitor && monitor->source().isSaved);
+        remove->setEnabled(monitor != nullptr);
+    };
+    connect(&list, &QueueList::selectionChanged, this, enable);
+    enable();
+    list.addActions(actions());
+    list.setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+void SourceMenu::openConnectDialog(SourceMonitor* edited)
+{
+    auto* dialog = new ConnectDialog(m_fleet, edited, parentWidget());
+    connect(dialog, &ConnectDialog::sourceWatched, this, [this](SourceMonitor* monitor) { m_list.pick({monitor}); });
+    openDialog(dialog);
+}
+
+void SourceMenu::confirmRemoval()
+{
+    const QPointer monitor = m_list.selection().monitor;
+    auto* box = new QMessageBox(QMessageBox::Question, "Remove this source", {}, QMessageBox::Cancel, parentWidget());
+    box->setTextFormat(Qt::PlainText);
+    box->setText(say("Stop watching %1%2? Its history stays.", oneLine(monitor->source().name),
+                     monitor->source().isSaved ? ", and take it out of the config file" : ""));
+    QPushButton* confirm = box->addButton("Remove", QMessageBox::DestructiveRole);
+    confirm->setObjectName("confirmRemoval");
+    connect(confirm, &QPushButton::clicked, this, [this, monitor] {
+        try {
+            if (monitor)
+                forgetSource(m_fleet, *monitor);
+        } catch (const Error& error) {
+            emit failed("Not removed: " + error.message());
+        }
+    });
+    openDialog(box);
+}
+
+} // namespace qs

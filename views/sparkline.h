@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/monitor/queuelistmodel.h"
+
+#include <QPainter>
+
+namespace qs {
+
+/// A queue's depth over the last five minutes.
+void paintSparkline(QPainter& painter, const QRectF& box, const Selection& selection, const QPen& pen);
+
+} // namespace qs
