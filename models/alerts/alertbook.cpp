@@ -93,6 +93,14 @@ std::optional<Severity> AlertBook::severityOf(const QueueId& queue) const
     return worst;
 }
 
+bool AlertBook::backdate(const AlertKey& key, Instant since)
+{
+    Alert* alert = openAlert(key);
+    if (alert)
+        alert->since = std::min(alert->since, since);
+    return alert != nullptr;
+}
+
 Alert* AlertBook::openAlert(const AlertKey& key)
 {
     const auto found = std::find_if(m_alerts.begin(), m_alerts.end(), [&](const Alert& alert) {

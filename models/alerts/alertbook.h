@@ -45,6 +45,9 @@ public:
     /// Applies one rule's judgement.
     void apply(const Rule& rule, Outcome outcome, Instant now);
 
+    /// Gives an open alert an earlier start; returns whether there is one.
+    bool backdate(const AlertKey& key, Instant since);
+
     /// Open alerts, each root cause before its symptoms, then closed ones, the latest first.
     const std::vector<Alert>& alerts() const { return m_alerts; }
     /// The worst open alert that reaches a queue.

@@ -79,6 +79,13 @@ void SourceMonitor::accept(Sample sample)
         m_heardAt = sample.at;
     Additions added = m_history.add(std::move(sample));
     m_alerts.update(m_history);
+    if (m_past) {
+        // An alert that was open a moment ago, in `serve` or before a restart, is the same one.
+        std::erase_if(m_past->alerts, [&](const Alert& alert) {
+            return alert.unconfirmed && alert.closedAt > latest().at - 1min &&
+                   m_alerts.backdate(alert.key(), alert.since);
+        });
+    }
     if (m_recorder)
         m_recorder->record(m_source.key(), latest().server.valueOr({}).identity, std::move(added),
                            takeUnrecordedAlerts());
@@ -112,13 +119,8 @@ std::vector<const Alert*> SourceMonitor::allAlerts() const
     for (const Alert& alert : alerts())
         all.push_back(&alert);
     if (m_past) {
-        for (const Alert& alert : m_past->alerts) {
-            // It was open in `serve` when this watch began, and is open here too.
-            const auto goesOn = [&](const Alert& own) { return own.isOpen() && own.key() == alert.key(); };
-            if (!alert.unconfirmed || alert.closedAt < m_history.startedAt() - 1min ||
-                std::none_of(alerts().begin(), alerts().end(), goesOn))
-                all.push_back(&alert);
-        }
+        for (const Alert& alert : m_past->alerts)
+            all.push_back(&alert);
     }
     return all;
 }

@@ -132,7 +132,8 @@ void LaneChart::styleAxes()
     }
     const QFontMetrics metrics(parentPlot()->font());
     const int side = metrics.horizontalAdvance("8,888/s") + 10;
-    setMargins({side, metrics.height() + 12, side, axis(QCPAxis::atBottom)->tickLabels() ? metrics.height() + 8 : 2});
+    setMargins({side, metrics.height() + 12, m_audience == Audience::Room ? side / 2 : side,
+                axis(QCPAxis::atBottom)->tickLabels() ? metrics.height() + 8 : 2});
 }
 
 void LaneChart::draw(QCPPainter* painter)
@@ -190,7 +191,7 @@ void LaneChart::drawMarker(QCPPainter* painter, Instant at, const QString& label
     painter->drawLine(QLineF(x, top(), x, bottom()));
     const int wide = painter->fontMetrics().horizontalAdvance(label);
     const double start = x + wide + 4 < right() ? x + 4 : x - wide - 4;
-    if (wide > 0 && start >= free) {
+    if (m_audience == Audience::Desk && wide > 0 && start >= free) {
         painter->drawText(QPointF(start, top() + (height() + painter->fontMetrics().ascent()) * 0.4), label);
         free = start + wide + 30;
     }

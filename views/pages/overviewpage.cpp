@@ -26,6 +26,7 @@ OverviewPage::OverviewPage()
           this))
 {
     m_evidence->hide();
+    m_evidence->setMinimumHeight(190);
     auto* lists = new QWidget;
     auto* listLayout = new QHBoxLayout(lists);
     listLayout->setContentsMargins(0, 0, 0, 0);
@@ -122,9 +123,7 @@ void OverviewPage::display(const Selection& selection)
             charted.queue = *found;
     }
     if (!charted.queue && !queues.empty()) {
-        charted.queue = *std::max_element(queues.begin(), queues.end(), [&](const QueueId& a, const QueueId& b) {
-            return selection.monitor->healthOf(a) < selection.monitor->healthOf(b);
-        });
+        charted = QueueListModel::entriesOf(*selection.monitor, {}).at(1).selection;
     }
     const auto& queue = charted.queue;
     m_title->setFullText(queue ? say("%1  ·  %2 in %3", queue->name, queue->system, queue->table) : "No queue");

@@ -59,7 +59,11 @@ void paintTile(QPainter& painter, const QRectF& place, const WallBoard::Tile& ti
     };
 
     paintHealth(painter, QRectF(box.left(), box.top() + 6, 32, 32), tile.health);
-    setWallFont(painter, 34, QFont::DemiBold, ink);
+    for (const int size : {34, 30, 26}) {
+        setWallFont(painter, size, QFont::DemiBold, ink);
+        if (painter.fontMetrics().horizontalAdvance(tile.title) + 44 < box.width())
+            break;
+    }
     writeElided(painter, row(0, 44).adjusted(42, 0, 0, 0), tile.title, Qt::AlignLeft, Qt::ElideMiddle);
 
     for (const int size : {52, 46, 40, 34}) {
