@@ -3,7 +3,13 @@ project(Queuescope VERSION 0.1.0 LANGUAGES CXX)
 
 option(QUEUESCOPE_TESTS "Build the tests and benchmarks" OFF)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT MSVC)
+set(QUEUESCOPE_SANITIZER "" CACHE STRING "What to pass to -fsanitize")
+
+if(QUEUESCOPE_SANITIZER)
+    add_compile_options(-fsanitize=${QUEUESCOPE_SANITIZER} -fno-sanitize-recover=all -g1 -Og)
+    add_compile_definitions(_GLIBCXX_ASSERTIONS)
+    add_link_options(-fsanitize=${QUEUESCOPE_SANITIZER})
+elseif(NOT CMAKE_BUILD_TYPE AND NOT MSVC)
     # The time goes on in Qt and the server, so more optimisation only slows the build.
     add_compile_options(-O1)
 endif()

@@ -27,6 +27,13 @@
 
 namespace qs {
 
+static QString describeCost(const WatchCost& cost)
+{
+    const QString percent = QString::number(cost.coreShare.valueOr(0) * 100, 'f', 1) + '%';
+    return say("costs %1 of a server core%2", withQuality(cost.coreShare.quality(), percent),
+               cost.isRationed ? ", so dear figures are read less often" : "");
+}
+
 MainWindow::MainWindow(Fleet& fleet)
     : m_fleet(fleet), m_stack(new QStackedWidget), m_welcome(new WelcomePage), m_queues(new QueueList(fleet)),
       m_verdict(new VerdictBanner), m_pages(new QTabWidget), m_narration(new ElidedLabel(TextStyle::Body)),
@@ -42,6 +49,7 @@ MainWindow::MainWindow(Fleet& fleet)
     statusBar()->setSizeGripEnabled(false);
     statusBar()->setContentsMargins(10, 0, 10, 2);
     statusBar()->addWidget(m_narration, 1);
+    m_status->setObjectName("status");
     statusBar()->addPermanentWidget(m_status);
     buildPages();
     buildMenus();
@@ -203,9 +211,10 @@ void MainWindow::refresh()
     m_verdict->setVerdict(monitor.verdict());
     if (m_onCall)
         m_onCall->display(monitor.source());
-    m_status->setText(monitor.isLive() ? say("Read-only · every %1 · read at %2", formatDuration(monitor.interval()),
-                                             formatClock(monitor.latest().at))
-                                       : "Not live");
+    m_status->setText(monitor.isLive()
+                          ? say("Read-only · %1 · every %2 · read at %3", describeCost(monitor.latest().cost),
+                                formatDuration(monitor.interval()), formatClock(monitor.latest().at))
+                          : "Not live");
     if (const Sample& sample = monitor.latest(); sample.discovered) {
         const QStringList names = pageNames();
         for (const char* name : {"jobs", "workers", "sessions", "vacuum", "indexes"})

@@ -18,6 +18,7 @@ namespace qs {
     X(tuneAutovacuumAction)                                                                                            \
     X(finishPgBossMigrationAction)                                                                                     \
     X(rebuildFetchIndexAction)                                                                                         \
+    X(addWatchIndexAction)                                                                                             \
     X(reindexAction)                                                                                                   \
     X(upgradePgBossAction)                                                                                             \
     X(upgradeBoringnodeAction)                                                                                         \

@@ -1,9 +1,21 @@
 #include "models/actions/pgworkbench.h"
 
+#include "models/actions/indexsteps.h"
 #include "models/actions/journal.h"
 #include "models/sample/format.h"
 
+#include <functional>
+#include <span>
+
 namespace qs {
+
+static void dropTables(JournalEntry& run, const std::function<bool(const QString&)>& test)
+{
+    run.tables.removeIf(test);
+    std::erase_if(run.undoSteps, [&](const Step& step) {
+        return run.tables.isEmpty() || (!step.table.isEmpty() && test(step.table));
+    });
+}
 
 /// The undo steps of every run since the last undo, the latest first.
 static void planUndoFromJournal(const Scene& scene, Plan& plan)
@@ -17,16 +29,17 @@ static void planUndoFromJournal(const Scene& scene, Plan& plan)
             continue;
         everRun = everRun || entry.undoable;
         if (entry.undo && entry.result.status == Result::Done) {
-            std::erase_if(runs, [&](const JournalEntry& run) {
-                return std::all_of(run.tables.begin(), run.tables.end(),
-                                   [&](auto& table) { return entry.tables.contains(table); });
-            });
+            for (JournalEntry& run : runs)
+                dropTables(run, [&](const QString& table) { return entry.tables.contains(table); });
         } else if (!entry.undo && (id.target.isEmpty() || entry.tables.contains(id.target))) {
-            runs.insert(runs.begin(), entry);
+            JournalEntry& run = *runs.insert(runs.begin(), entry);
+            // Steps that do not say whose they are can only be undone together.
+            if (!id.target.isEmpty() && !run.undoSteps.empty() && !run.undoSteps.front().table.isEmpty())
+                dropTables(run, [&](const QString& table) { return table != id.target; });
         }
     }
     plan.summary = "Undo " + id.toString();
-    plan.locks = "SHARE UPDATE EXCLUSIVE on each table in turn, which blocks no reader and no writer.";
+    plan.locks = concurrentLocks;
     plan.reversal = Reversal::Undoable;
     if (!everRun)
         plan.refuse(say("The journal has no run of %1 on this database that can be undone.", id.kind));
@@ -93,7 +106,10 @@ void PgWorkbench::plan(Plan& plan)
         request.id.target.isEmpty() ? action.targets(scene(), request) : QStringList{request.id.target};
     QStringList summaries;
     for (const QString& target : targets) {
+        const size_t earlier = plan.undoSteps.size();
         action.plan(scene(), target, plan);
+        for (Step& step : std::span(plan.undoSteps).subspan(earlier))
+            step.table = plan.tables.last();
         summaries << plan.summary;
     }
     if (!targets.isEmpty())

@@ -64,6 +64,8 @@ struct Step {
     Claim claim;
     /// An index that it rebuilds, whose INVALID copies are dropped likewise.
     QString rebuilds;
+    /// Of an undo step: the queue table that it belongs to. Empty in older lines of the journal.
+    QString table;
 };
 
 /// One thing, before and after.

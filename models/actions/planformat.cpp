@@ -139,7 +139,8 @@ QJsonArray stepsAsJson(const std::vector<Step>& steps)
                             {"transaction", step.mode == Step::Brief},
                             {"builds", step.builds},
                             {"guard", step.guard},
-                            {"guard_failure", step.guardFailure}};
+                            {"guard_failure", step.guardFailure},
+                            {"table", step.table}};
     }
     return json;
 }
@@ -152,6 +153,7 @@ std::vector<Step> stepsFromJson(const QJsonArray& json)
         steps.push_back({each["title"].toString(), each["sql"].toString(),
                          each["transaction"].toBool() ? Step::Brief : Step::Patient, each["done"].toBool(),
                          each["builds"].toString(), each["guard"].toString(), each["guard_failure"].toString()});
+        steps.back().table = each["table"].toString();
     }
     return steps;
 }

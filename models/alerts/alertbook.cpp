@@ -2,6 +2,9 @@
 
 #include "models/alerts/causes.h"
 
+#include <QHash>
+#include <QSet>
+
 namespace qs {
 
 QString Alert::id() const
@@ -17,10 +20,18 @@ void AlertBook::update(const History& history)
         RuleInput input{history, m_rules[rule.id], m_patience};
         for (const Alert& alert : m_alerts) {
             if (alert.isOpen() && alert.rule == rule.id)
-                input.open.emplace_back(alert.finding.subject, alert.finding.severity);
+                input.open[alert.finding.subject] = alert.finding.severity;
         }
         const bool canJudge = (sample.isConnected() && sample.discovered) || rule.id == u"connection-lost";
-        apply(rule, canJudge ? rule.judge(input) : Outcome{.allUnknown = true}, sample.at);
+        Outcome outcome{.allUnknown = true};
+        try {
+            if (canJudge)
+                outcome = rule.judge(input);
+        } catch (const std::exception& error) {
+            // One rule that stumbles over what a server sent must not end the watch.
+            qWarning("the rule %s failed: %s", qUtf8Printable(rule.id), error.what());
+        }
+        apply(rule, std::move(outcome), sample.at);
     }
     order();
 }
@@ -30,24 +41,27 @@ void AlertBook::apply(const Rule& rule, Outcome outcome, Instant now)
     // A rule that is switched off while it fires must let its alert close.
     std::erase_if(outcome.firing,
                   [&](const Finding& finding) { return !limitsOf(m_rules[rule.id], finding.subject).enabled; });
-    for (const Finding& finding : outcome.firing)
-        fire(rule, finding, now);
+    QSet<Subject> firing;
+    for (Finding& finding : outcome.firing) {
+        firing << finding.subject;
+        fire(rule, std::move(finding), now);
+    }
+    const QSet<Subject> unknown(outcome.unknown.begin(), outcome.unknown.end());
 
-    std::erase_if(m_conditions, [&](Condition& condition) {
-        const Subject& subject = condition.key.subject;
-        const auto fires = [&](const Finding& finding) { return finding.subject == subject; };
-        if (condition.key.rule != rule.id || std::any_of(outcome.firing.begin(), outcome.firing.end(), fires))
+    m_conditions[rule.id].removeIf([&](QHash<Subject, Condition>::iterator entry) {
+        const Subject& subject = entry.key();
+        Condition& condition = entry.value();
+        if (firing.contains(subject))
             return false;
-        Alert* alert = openAlert(condition.key);
+        Alert* alert = openAlert({rule.id, subject});
         if (!alert)
             return true;
-        alert->unconfirmed = outcome.allUnknown || std::find(outcome.unknown.begin(), outcome.unknown.end(), subject) !=
-                                                       outcome.unknown.end();
+        alert->unconfirmed = outcome.allUnknown || unknown.contains(subject);
         if (alert->unconfirmed) {
             condition.clearSince.reset();
             return false;
         }
-        const Instant clearSince = condition.clearSince.value_or(now);
+        const Instant clearSince = std::min(condition.clearSince.value_or(now), now);
         condition.clearSince = clearSince;
         if (now - clearSince >= rule.linger)
             alert->closedAt = clearSince;
@@ -55,14 +69,15 @@ void AlertBook::apply(const Rule& rule, Outcome outcome, Instant now)
     });
 }
 
-void AlertBook::fire(const Rule& rule, const Finding& finding, Instant now)
+void AlertBook::fire(const Rule& rule, Finding finding, Instant now)
 {
     const Limits limits = limitsOf(m_rules[rule.id], finding.subject);
     const AlertKey key{rule.id, finding.subject};
-    auto condition =
-        std::find_if(m_conditions.begin(), m_conditions.end(), [&](const auto& each) { return each.key == key; });
-    if (condition == m_conditions.end())
-        condition = m_conditions.insert(condition, {key, now});
+    auto& conditions = m_conditions[rule.id];
+    auto condition = conditions.find(finding.subject);
+    // The clock may have been set back.
+    if (condition == conditions.end() || condition->firstSeen > now)
+        condition = conditions.insert(finding.subject, {now});
     condition->clearSince.reset();
 
     Alert* alert = openAlert(key);
@@ -70,26 +85,21 @@ void AlertBook::fire(const Rule& rule, const Finding& finding, Instant now)
         // Polls do not land exactly on the interval; a near miss must not cost a whole one more.
         if (now - condition->firstSeen < m_patience.fit(limits.hold) * 0.9)
             return;
+        m_places[key] = m_alerts.size();
         alert = &m_alerts.emplace_back(Alert{.rule = rule.id, .since = condition->firstSeen});
     }
-    alert->finding = finding;
     alert->peak = std::max(alert->peak, finding.severity);
+    alert->finding = std::move(finding);
     alert->unconfirmed = false;
 }
 
 std::optional<Severity> AlertBook::severityOf(const QueueId& queue) const
 {
     std::optional<Severity> worst;
-    for (const Alert& alert : m_alerts) {
-        // A wide alert is shown on the queues that feel it, or it would paint them all alike.
-        const Finding& finding = alert.finding;
-        const bool reaches = !finding.delays.empty()
-                                 ? std::count(finding.delays.begin(), finding.delays.end(), queue) > 0
-                             : finding.subject.table.isEmpty() ? finding.tables.contains(queue.table)
-                                                               : finding.subject.reaches(queue);
-        if (alert.isOpen() && reaches)
-            worst = std::max(worst.value_or(Severity::Info), alert.finding.severity);
-    }
+    if (m_queueSeverity.contains(queue))
+        worst = m_queueSeverity[queue];
+    if (m_tableSeverity.contains(queue.table))
+        worst = std::max(worst.value_or(Severity::Info), m_tableSeverity[queue.table]);
     return worst;
 }
 
@@ -103,10 +113,8 @@ bool AlertBook::backdate(const AlertKey& key, Instant since)
 
 Alert* AlertBook::openAlert(const AlertKey& key)
 {
-    const auto found = std::find_if(m_alerts.begin(), m_alerts.end(), [&](const Alert& alert) {
-        return alert.isOpen() && alert.rule == key.rule && alert.finding.subject == key.subject;
-    });
-    return found == m_alerts.end() ? nullptr : &*found;
+    const auto found = m_places.constFind(key);
+    return found != m_places.constEnd() && m_alerts[*found].isOpen() ? &m_alerts[*found] : nullptr;
 }
 
 void AlertBook::order()
@@ -123,6 +131,31 @@ void AlertBook::order()
     std::stable_sort(closed, m_alerts.end(), [](const Alert& a, const Alert& b) { return a.closedAt > b.closedAt; });
     if (m_alerts.end() - closed > closedKept)
         m_alerts.erase(closed + closedKept, m_alerts.end());
+    index();
+}
+
+void AlertBook::index()
+{
+    m_places.clear();
+    m_queueSeverity.clear();
+    m_tableSeverity.clear();
+    for (size_t place = 0; place < m_alerts.size() && m_alerts[place].isOpen(); ++place) {
+        m_places[m_alerts[place].key()] = place;
+        const Finding& finding = m_alerts[place].finding;
+        const auto raise = [&](Severity& worst) { worst = std::max(worst, finding.severity); };
+        // A wide alert is shown on the queues that feel it, or it would paint them all alike.
+        for (const QueueId& queue : finding.delays)
+            raise(m_queueSeverity[queue]);
+        if (!finding.delays.empty())
+            continue;
+        if (finding.subject.queue) {
+            raise(m_queueSeverity[*finding.subject.queue]);
+        } else {
+            for (const QString& table :
+                 finding.subject.table.isEmpty() ? finding.tables : QStringList{finding.subject.table})
+                raise(m_tableSeverity[table]);
+        }
+    }
 }
 
 } // namespace qs

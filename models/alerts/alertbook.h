@@ -2,6 +2,8 @@
 
 #include "models/rules/rule.h"
 
+#include <QHash>
+
 namespace qs {
 
 struct AlertKey {
@@ -10,6 +12,11 @@ struct AlertKey {
 
     bool operator==(const AlertKey&) const = default;
 };
+
+inline size_t qHash(const AlertKey& key, size_t seed = 0)
+{
+    return qHashMulti(seed, key.rule, key.subject);
+}
 
 struct Alert {
     QString rule;
@@ -55,18 +62,24 @@ public:
 
 private:
     struct Condition {
-        AlertKey key;
         Instant firstSeen;
         std::optional<Instant> clearSince;
     };
 
     Alert* openAlert(const AlertKey& key);
-    void fire(const Rule& rule, const Finding& finding, Instant now);
+    void fire(const Rule& rule, Finding finding, Instant now);
     void order();
+    void index();
 
     RuleBook m_rules;
     Patience m_patience;
-    std::vector<Condition> m_conditions;
+    /// By rule.
+    QHash<QString, QHash<Subject, Condition>> m_conditions;
+    /// Where each open alert stands.
+    QHash<AlertKey, size_t> m_places;
+    /// The worst open alert on each queue, and on each whole table.
+    QHash<QueueId, Severity> m_queueSeverity;
+    QHash<QString, Severity> m_tableSeverity;
     std::vector<Alert> m_alerts;
 };
 

@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include <QHash>
+
 namespace qs {
 
 namespace {
@@ -74,14 +76,18 @@ bool meet(const Finding& a, const Finding& b)
 
 int causeRank(const QString& rule)
 {
-    const auto& table = explanations();
-    return static_cast<int>(std::find_if(table.begin(), table.end(), [&](auto& each) { return each.cause == rule; }) -
-                            table.begin());
+    static const QHash<QString, int> ranks = [] {
+        QHash<QString, int> found;
+        for (const Explanation& explanation : explanations())
+            found.insert(explanation.cause, static_cast<int>(found.size()));
+        return found;
+    }();
+    return ranks.value(rule, static_cast<int>(ranks.size()));
 }
 
 bool explains(const Alert& cause, const Alert& symptom)
 {
-    // With a thousand queues in trouble, nearly every pair ends here.
+
     const auto& queue = cause.finding.subject.queue;
     if (queue && symptom.finding.subject.queue && queue != symptom.finding.subject.queue)
         return false;
@@ -109,10 +115,21 @@ void linkCauses(std::vector<Alert>& alerts)
     std::vector<size_t> rootOf(count);
     std::vector<Severity> worstUnder(count);
     std::vector<size_t> order(count);
+    // With a thousand queues in trouble, only an alert on the same queue, or on none, is worth trying as a cause.
+    QHash<QueueId, std::vector<size_t>> earlier;
     for (size_t i = 0; i < count; ++i) {
         alerts[i].causes.clear();
         rootOf[i] = order[i] = i;
-        for (size_t cause = 0; cause < i; ++cause) {
+        const auto& queue = alerts[i].finding.subject.queue;
+        std::vector<size_t> candidates =
+            queue ? earlier.value(*queue) : std::vector(order.begin(), order.begin() + static_cast<std::ptrdiff_t>(i));
+        if (queue) {
+            const std::vector<size_t>& wide = earlier[{}];
+            candidates.insert(candidates.end(), wide.begin(), wide.end());
+            std::sort(candidates.begin(), candidates.end());
+        }
+        earlier[queue.value_or(QueueId())].push_back(i);
+        for (const size_t cause : candidates) {
             if (!explains(alerts[cause], alerts[i]))
                 continue;
             if (alerts[i].causes.empty())

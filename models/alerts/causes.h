@@ -10,7 +10,7 @@ bool explains(const Alert& cause, const Alert& symptom);
 /// Smaller for a likelier cause.
 int causeRank(const QString& rule);
 
-/// Gives each open alert its causes, puts the release of a held horizon before the fixes that it would defeat, /// and
+/// Gives each open alert its causes, puts the release of a held horizon before the fixes that it would defeat, and
 /// orders the open ones: each root cause, worst first, then its symptoms.
 void linkCauses(std::vector<Alert>& alerts);
 

@@ -1,5 +1,7 @@
 #include "models/alerts/verdict.h"
 
+#include <span>
+
 namespace qs {
 
 Health healthOf(Severity severity)
@@ -83,7 +85,7 @@ Verdict verdictOf(const Sample& sample, const std::vector<Alert>& alerts)
         details << formatCount(notes, "note") + " under Alerts.";
     if (!sample.isConnected())
         details << "Trying again at every poll.";
-    for (const BlindSpot& spot : sample.blindSpots)
+    for (const BlindSpot& spot : std::span(sample.blindSpots).first(std::min<size_t>(sample.blindSpots.size(), 20)))
         details << say("Cannot see %1 (%2). %3", spot.what, spot.why, spot.grant).trimmed();
     verdict.detail = details.join(' ');
     return verdict;

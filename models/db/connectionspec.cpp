@@ -92,6 +92,16 @@ ConnectionSpec ConnectionSpec::resolved() const
     return spec;
 }
 
+ConnectionSpec ConnectionSpec::withNextHostFirst() const
+{
+    ConnectionSpec spec = *this;
+    for (const char* keyword : {"host", "hostaddr", "port"}) {
+        if (const QString list = m_options.value(keyword); list.contains(','))
+            spec.m_options[keyword] = list.section(',', 1) + ',' + list.section(',', 0, 0);
+    }
+    return spec;
+}
+
 QString ConnectionSpec::location() const
 {
     return say("%1%2:%3/%4", option("service", "PGSERVICE"), option("host", "PGHOST", m_options.value("hostaddr")),

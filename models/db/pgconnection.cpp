@@ -75,27 +75,39 @@ QMap<QString, QString> PgConnection::lookUp(const ConnectionSpec& spec)
 
 std::vector<Answer> PgConnection::readAll(const std::vector<Statement>& statements, Planner planner)
 {
-    const Statement limits{
-        sqlFile("postgres/watch_limits"),
-        {QString::number(toMilliseconds(statementTimeout).count()), planner == Planner::Free ? "on" : "off"}};
+    const Statement limits{sqlFile("postgres/watch_limits"),
+                           {QString::number(toMilliseconds(statementTimeout).count()),
+                            planner == Planner::Free ? "on" : "off",
+                            QString::number(toMilliseconds(lockTimeout).count())}};
     const Statement cost{sqlFile("postgres/transaction_cost")};
-    const Statement counter = m_rowCounter.value_or(Statement{"SELECT"});
+
     constexpr size_t opening = 3;
     std::vector<Answer> answers;
     while (answers.size() < statements.size()) {
+        const Statement counter = m_rowCounter && m_countsReads ? *m_rowCounter : Statement{"SELECT"};
         std::vector<Statement> batch{{"BEGIN ISOLATION LEVEL READ COMMITTED, READ ONLY"}, limits, counter};
         batch.insert(batch.end(), statements.begin() + std::ssize(answers), statements.end());
         batch.insert(batch.end(), {counter, cost, {"COMMIT"}});
 
         const auto started = std::chrono::steady_clock::now();
         const std::vector<Answer> got = pipeline(batch);
-        if (got.back().error) {
-            m_serverTime += std::chrono::steady_clock::now() - started;
+        ++m_roundTrips;
+        if (const auto& error = got.back().error) {
+            // Waiting for a lock costs the server nothing.
+            m_serverTime += std::max<Seconds>(
+                std::chrono::steady_clock::now() - started - (error->isLockTimeout() ? lockTimeout : 0s), 0s);
             execute({"ROLLBACK"}, silenceTimeout);
         } else {
             m_serverTime += got[got.size() - 2].rows.at(0).seconds("seconds").value_or(0s);
-            m_rowsRead += got[got.size() - 3].rows.at(0).integer("rows") - got[opening - 1].rows.at(0).integer("rows");
+            const auto grown = [&](const char* column) {
+                return got[got.size() - 3].rows.at(0).integer(column) - got[opening - 1].rows.at(0).integer(column);
+            };
+            m_rowsRead += grown("rows");
+            m_buffersRead += grown("buffers");
         }
+        if (const auto& error = got.back().error;
+            error && error->isDenied() && got.size() == opening && std::exchange(m_countsReads, false))
+            continue;
         if (const auto& error = got.back().error; error && got.size() <= opening)
             throw SqlError(*error);
         // The statements behind one that failed did not run; the next round sends them again.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/db/budget.h"
 #include "models/db/connectionspec.h"
 #include "models/db/pgresult.h"
 
@@ -29,6 +30,7 @@ class PgConnection
 public:
     static constexpr Seconds connectTimeout = 5s;
     static constexpr Seconds statementTimeout = 1500ms;
+    static constexpr Seconds lockTimeout = 100ms;
     static constexpr Seconds silenceTimeout = 5s;
 
     PgConnection(const ConnectionSpec& spec, const QString& application, std::stop_token stop = {});
@@ -57,9 +59,17 @@ public:
     /// Time that the server has spent on this connection's reads, planning included.
     Seconds serverTime() const { return m_serverTime; }
 
-    /// Brackets each later read with this statement, whose `rows` says how many this backend has read so far.
+    int roundTrips() const { return m_roundTrips; }
+    /// What its questions answer to; null for none.
+    Budget* budget() const { return m_budget; }
+    void setBudget(Budget* budget) { m_budget = budget; }
+
+    /// Brackets each later read with this statement, whose `rows` and `buffers` say what this backend has read so far.
     void countRowsReadFrom(std::optional<Statement> counter) { m_rowCounter = std::move(counter); }
     qint64 rowsRead() const { return m_rowsRead; }
+    qint64 buffersRead() const { return m_buffersRead; }
+    /// False once the server has denied that statement.
+    bool countsReads() const { return m_countsReads; }
 
 private:
     using Deadline = std::chrono::time_point<std::chrono::steady_clock, Seconds>;
@@ -78,6 +88,10 @@ private:
     Seconds m_serverTime{};
     std::optional<Statement> m_rowCounter;
     qint64 m_rowsRead = 0;
+    qint64 m_buffersRead = 0;
+    bool m_countsReads = true;
+    int m_roundTrips = 0;
+    Budget* m_budget = nullptr;
 };
 
 } // namespace qs

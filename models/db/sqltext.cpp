@@ -22,10 +22,15 @@ QString fillSql(const QString& sql, const SqlPieces& pieces)
 QString sqlFile(const QString& name, const SqlPieces& pieces)
 {
     static const QRegularExpression openingComment(R"(\A(--.*\n)+)");
-    QFile file(":/sql/" + name + ".sql");
-    if (!file.open(QIODevice::ReadOnly))
-        throw Error("no statement named " + name);
-    return fillSql(QString::fromUtf8(file.readAll()).remove(openingComment).trimmed(), pieces);
+    thread_local QHash<QString, QString> statements;
+    QString& sql = statements[name];
+    if (sql.isEmpty()) {
+        QFile file(":/sql/" + name + ".sql");
+        if (!file.open(QIODevice::ReadOnly))
+            throw Error("no statement named " + name);
+        sql = QString::fromUtf8(file.readAll()).remove(openingComment).trimmed();
+    }
+    return pieces.isEmpty() ? sql : fillSql(sql, pieces);
 }
 
 QString quoteIdentifier(const QString& name)

@@ -48,6 +48,12 @@ QString metricName(Metric metric)
 Additions History::add(Sample sample)
 {
     Additions added{sample.at};
+    sample.index();
+    if (sample.at < m_latest.at) {
+        for (auto& entry : m_series)
+            entry.second.forgetAfter(sample.at - m_longestSilence);
+        m_startedAt = std::min(m_startedAt, sample.at);
+    }
     const bool broken = sample.epoch != m_latest.epoch || sample.at - m_latest.at > m_longestSilence;
     if (isEmpty())
         m_startedAt = sample.at;

@@ -3,7 +3,7 @@
 #include "models/history/series.h"
 #include "models/sample/sample.h"
 
-#include <map>
+#include <unordered_map>
 
 namespace qs {
 
@@ -76,7 +76,10 @@ private:
     Instant m_startedAt;
     Sample m_latest;
     std::vector<QueueId> m_knownQueues;
-    std::map<SeriesKey, Series> m_series;
+    struct Hash {
+        size_t operator()(const SeriesKey& key) const { return qHash(key.second, static_cast<size_t>(key.first)); }
+    };
+    std::unordered_map<SeriesKey, Series, Hash> m_series;
     std::deque<Marker> m_markers;
 };
 

@@ -18,7 +18,6 @@ namespace qs {
 struct HistoryFile::Connection {
     const QString name = QUuid::createUuid().toString();
     QSqlDatabase database = QSqlDatabase::addDatabase("QSQLITE", name);
-    QHash<QString, QString> statements;
 
     ~Connection()
     {
@@ -54,10 +53,7 @@ HistoryFile::~HistoryFile() = default;
 
 HistoryFile::Rows HistoryFile::run(const QString& name, const QVariantList& values)
 {
-    QString& sql = m_connection->statements[name];
-    if (sql.isEmpty())
-        sql = sqlFile("history/" + name);
-    return execute(sql, values);
+    return execute(sqlFile("history/" + name), values);
 }
 
 void HistoryFile::transaction(bool writes, const std::function<void()>& work)

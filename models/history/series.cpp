@@ -71,20 +71,25 @@ bool Series::addGap()
 
 void Series::forgetBefore(Instant now)
 {
-    while (m_rolledUp < m_points.size() && now - m_points[m_rolledUp].at > detailSpan) {
-        const Point& point = m_points[m_rolledUp];
-        Point* last = m_rolledUp > 0 ? &m_points[m_rolledUp - 1] : nullptr;
-        if (last && !last->isGap() && !point.isGap() && stepOf(last->at, rollUpStep) == stepOf(point.at, rollUpStep)) {
-            last->absorb(point);
-            m_points.erase(m_points.begin() + static_cast<std::ptrdiff_t>(m_rolledUp));
-        } else {
-            ++m_rolledUp;
-        }
-    }
+    // A whole step at a time, since taking points out of the middle moves the others.
+    const Instant cut(rollUpStep * stepOf(now - detailSpan, rollUpStep));
+    const auto first = m_points.begin() + static_cast<std::ptrdiff_t>(m_rolledUp);
+    auto end = first;
+    std::vector<Point> rolled;
+    for (; end != m_points.end() && end->at < cut; ++end)
+        appendThinned(rolled, *end, rollUpStep);
+    m_points.erase(std::copy(rolled.begin(), rolled.end(), first), end);
+    m_rolledUp += rolled.size();
     while (m_rolledUp > 0 && now - m_points.front().at > fullSpan) {
         m_points.pop_front();
         --m_rolledUp;
     }
+}
+
+void Series::forgetAfter(Instant now)
+{
+    m_points.erase(firstAfter(m_points, now), m_points.end());
+    m_rolledUp = std::min(m_rolledUp, m_points.size());
 }
 
 std::vector<Point> Series::over(TimeRange range, int buckets) const

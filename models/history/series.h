@@ -40,6 +40,8 @@ public:
     bool addGap();
     const Point& last() const { return m_points.back(); }
     void forgetBefore(Instant now);
+    /// For a clock that was set back.
+    void forgetAfter(Instant now);
 
     /// At most one point for each bucket, plus gaps and one neighbour beyond each end.
     std::vector<Point> over(TimeRange range, int buckets) const;

@@ -130,6 +130,8 @@ QJsonObject sourceJson(const SourceMonitor& monitor)
             {"xmin_horizon_age", sample.horizon.isKnown() ? sample.horizon->xidAge() : QJsonValue()},
             {"deepest_subtransactions", figure(sample.subtransactions.deepest)},
             {"subtrans_accesses_per_second", figure(sample.subtransactions.slruAccesses)},
+            {"monitor_core_share", sample.cost.coreShare.isKnown() ? sample.cost.coreShare.value() : QJsonValue()},
+            {"monitor_rationed", sample.cost.isRationed},
             {"queues", arrayOf(sample.queues, queueJson)},
             {"tables", arrayOf(sample.tables, tableJson)},
             {"alerts", arrayOf(monitor.alerts(), alertJson)},

@@ -99,6 +99,9 @@ void exposeSource(Exposition& out, const SourceMonitor& monitor)
         return;
 
     const Sample& sample = monitor.latest();
+    if (const Rate& share = sample.cost.coreShare; share.isKnown())
+        out.add("server_core_ratio", "Share of a server core that watching took in the last minute.", source,
+                share.value());
     for (const QueueStats& queue : sample.queues)
         exposeQueue(out, queue, source);
     for (const TableStats& table : sample.tables) {

@@ -2,6 +2,8 @@
 
 #include "models/monitor/table.h"
 
+#include <span>
+
 namespace qs {
 
 static int urgencyOf(const QueueStats& queue)
@@ -62,7 +64,9 @@ std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceMonitor& moni
         if (!id.name.contains(filter, Qt::CaseInsensitive) && !id.system.contains(filter, Qt::CaseInsensitive))
             continue;
         const Selection selection{&monitor, id};
-        const QueueStats stats = selection.stats() ? *selection.stats() : QueueStats();
+        static const QueueStats unknown;
+        const QueueStats* live = selection.stats();
+        const QueueStats& stats = live ? *live : unknown;
         const char* note = stats.paused ? " · paused" : stats.deadLetter ? " · dead letters" : "";
         entries.push_back({selection, monitor.healthOf(id), oneLine(id.name), id.system + note,
                            formatReading(stats.ready), formatReading(stats.oldestReady), urgencyOf(stats)});
@@ -79,11 +83,17 @@ std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceMonitor& moni
     return entries;
 }
 
-void QueueListModel::refresh()
+void QueueListModel::refresh(const SourceMonitor* changed)
 {
-    std::vector<std::vector<Entry>> sources;
-    for (const auto& monitor : m_fleet.monitors())
-        sources.push_back(entriesOf(*monitor, m_filter));
+    if (!changed)
+        m_bySource.clear();
+    std::vector<std::span<const Entry>> sources;
+    for (const auto& monitor : m_fleet.monitors()) {
+        std::vector<Entry>& own = m_bySource[monitor.get()];
+        if (own.empty() || monitor.get() == changed)
+            own = entriesOf(*monitor, m_filter);
+        sources.emplace_back(own);
+    }
     std::stable_sort(sources.begin(), sources.end(),
                      [](const auto& a, const auto& b) { return a.front().health > b.front().health; });
     std::vector<Entry> entries;

@@ -6,6 +6,8 @@
 
 #include <QPointer>
 
+#include <map>
+
 namespace qs {
 
 /// A source, or one of its queues.
@@ -49,11 +51,13 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
-    void refresh();
+    /// Reads that source anew, or with none all of them.
+    void refresh(const SourceMonitor* changed = nullptr);
 
     const Fleet& m_fleet;
     QString m_filter;
     std::vector<Entry> m_entries;
+    std::map<const SourceMonitor*, std::vector<Entry>> m_bySource;
 };
 
 } // namespace qs

@@ -75,6 +75,7 @@ void SourceMonitor::startPolling(bool isPublic)
 
 void SourceMonitor::accept(Sample sample)
 {
+    m_acceptedAt = steadyNow();
     if (sample.isConnected())
         m_heardAt = sample.at;
     Additions added = m_history.add(std::move(sample));
@@ -140,7 +141,9 @@ const std::vector<QueueId>& SourceMonitor::queues() const
 
 bool SourceMonitor::isStale() const
 {
-    return !m_history.isEmpty() && clockNow() - latest().at > longestSilence(m_interval);
+    // The wall clock may be set back, and the steady one stands still in sleep.
+    return !m_history.isEmpty() &&
+           std::max(clockNow() - latest().at, steadyNow() - m_acceptedAt) > longestSilence(m_interval);
 }
 
 bool SourceMonitor::isLive() const

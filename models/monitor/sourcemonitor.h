@@ -29,6 +29,8 @@ public:
     /// The recorder, if there is one, must outlive it.
     SourceMonitor(Source source, const Config& config, WatchStyle style = {}, Recorder* recorder = nullptr);
 
+    /// Takes one sample in, as from the poller.
+    void accept(Sample sample);
     void stop();
     void setRules(const RuleBook& rules) { m_alerts.setRules(rules); }
 
@@ -65,7 +67,7 @@ signals:
 
 private:
     void startPolling(bool isPublic);
-    void accept(Sample sample);
+
     /// The alerts that the history file should get anew.
     std::vector<Alert> takeUnrecordedAlerts();
     bool isStale() const;
@@ -80,6 +82,7 @@ private:
     std::optional<Past> m_past;
     /// By id: when each open alert was last recorded, and at which level.
     QHash<QString, std::pair<Instant, Severity>> m_recordedAlerts;
+    Seconds m_acceptedAt{};
     Instant m_heardAt = clockNow();
     QTimer m_staleTimer;
     std::unique_ptr<Worker> m_poller;

@@ -3,6 +3,8 @@
 #include <condition_variable>
 #include <mutex>
 
+#include <deque>
+
 namespace qs {
 
 struct Worker::Shared {
@@ -10,6 +12,7 @@ struct Worker::Shared {
     std::condition_variable ended;
     QObject* receiver = nullptr;
     bool done = false;
+    std::deque<std::function<void()>> calls;
 };
 
 Worker::Worker(Body body, std::chrono::milliseconds patience)
@@ -19,13 +22,25 @@ Worker::Worker(Body body, std::chrono::milliseconds patience)
     m_thread = std::jthread([shared = m_shared, body = std::move(body)](const std::stop_token& stop) {
         body(stop, [&](std::function<void()> call) {
             const std::lock_guard lock(shared->mutex);
-            if (shared->receiver)
-                QMetaObject::invokeMethod(shared->receiver, std::move(call), Qt::QueuedConnection);
+            if (!shared->receiver)
+                return;
+            // The call waits in our own list, whose lock a thread sanitizer can see, as it cannot see Qt's.
+            shared->calls.push_back(std::move(call));
+            QMetaObject::invokeMethod(shared->receiver, "runNextCall", Qt::QueuedConnection);
         });
         const std::lock_guard lock(shared->mutex);
         shared->done = true;
         shared->ended.notify_all();
     });
+}
+
+void Worker::runNextCall()
+{
+    std::unique_lock lock(m_shared->mutex);
+    const std::function<void()> call = std::move(m_shared->calls.front());
+    m_shared->calls.pop_front();
+    lock.unlock();
+    call();
 }
 
 void Worker::requestStop()

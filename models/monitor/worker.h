@@ -13,6 +13,8 @@ namespace qs {
 /// Destroying it asks the thread to stop and waits only briefly: a name lookup cannot be interrupted.
 class Worker : public QObject
 {
+    Q_OBJECT
+
 public:
     /// Queues a call on the owner's thread.
     using Post = std::function<void(std::function<void()>)>;
@@ -27,6 +29,8 @@ public:
 
 private:
     struct Shared;
+
+    Q_INVOKABLE void runNextCall();
 
     std::shared_ptr<Shared> m_shared;
     std::chrono::milliseconds m_patience;

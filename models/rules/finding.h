@@ -25,6 +25,11 @@ struct Subject {
     bool operator==(const Subject&) const = default;
 };
 
+inline size_t qHash(const Subject& subject, size_t seed = 0)
+{
+    return qHashMulti(seed, subject.name, subject.table);
+}
+
 /// One piece of evidence, for scripts and for people.
 struct Fact {
     Fact(QString name, const QString& value);

@@ -16,6 +16,7 @@ namespace qs {
     X(vacuumBehindRule)                                                                                                \
     X(staleStatisticsRule)                                                                                             \
     X(fetchIndexRule)                                                                                                  \
+    X(watchIndexRule)                                                                                                  \
     X(indexBloatRule)                                                                                                  \
     X(genericPlanRule)                                                                                                 \
     X(historyScanRule)                                                                                                 \

@@ -7,17 +7,10 @@ Limits limitsOf(const RuleSettings& settings, const Subject& subject)
     return subject.queue ? settings.forQueue(subject.queue->name) : settings.limits;
 }
 
-bool RuleInput::isOpen(const Subject& subject) const
-{
-    return std::any_of(open.begin(), open.end(), [&](const auto& alert) { return alert.first == subject; });
-}
-
 std::optional<Severity> RuleInput::level(const Subject& subject, double figure) const
 {
     const auto reaches = [&](double limit, Severity severity) {
-        const bool held = std::any_of(open.begin(), open.end(), [&](const auto& alert) {
-            return alert.first == subject && alert.second >= severity;
-        });
+        const bool held = open.value(subject, Severity::Info) >= severity;
         return figure > 0 && figure >= limit * (held ? 0.8 : 1.0);
     };
     const Limits own = limits(subject);

@@ -5,6 +5,8 @@
 #include "models/rules/finding.h"
 #include "models/sample/format.h"
 
+#include <QHash>
+
 namespace qs {
 
 /// How long there is to make up one's mind. A watch with an end shortens every wait to fit.
@@ -23,11 +25,11 @@ struct RuleInput {
     const RuleSettings& settings;
     Patience patience;
     /// This rule's open alerts.
-    std::vector<std::pair<Subject, Severity>> open;
+    QHash<Subject, Severity> open;
 
     const Sample& sample() const { return history.latest(); }
     Limits limits(const Subject& subject) const { return limitsOf(settings, subject); }
-    bool isOpen(const Subject& subject) const;
+    bool isOpen(const Subject& subject) const { return open.contains(subject); }
     /// Compares a figure with the subject's limits. A level once reached holds until the figure is a fifth below it.
     std::optional<Severity> level(const Subject& subject, double figure) const;
 };

@@ -2,6 +2,8 @@
 
 #include "models/sample/reading.h"
 
+#include <QHash>
+
 #include <QStringList>
 
 #include <tuple>
@@ -20,6 +22,11 @@ struct QueueId {
         return std::tie(table, name, system) < std::tie(other.table, other.name, other.system);
     }
 };
+
+inline size_t qHash(const QueueId& id, size_t seed = 0)
+{
+    return qHashMulti(seed, id.table, id.name);
+}
 
 /// One inbox, tenant or group inside a queue.
 struct GroupDepth {

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include <QHash>
+
 namespace qs {
 
 /// Something that cannot be seen, and why.
@@ -14,6 +16,16 @@ struct BlindSpot {
     QString why;
     /// The GRANT that would reveal it, if one would.
     QString grant;
+};
+
+/// What watching costs the server.
+struct WatchCost {
+    /// Of one core, over the last minute.
+    Rate coreShare;
+    /// In this poll, to read PostgreSQL.
+    int roundTrips = 0;
+    /// Some figures are read less often, to keep within the budget.
+    bool isRationed = false;
 };
 
 /// One poll of one source.
@@ -37,13 +49,22 @@ struct Sample {
     std::vector<TableStats> tables;
     std::vector<QueueStats> queues;
     std::vector<BlindSpot> blindSpots;
+    WatchCost cost;
+    /// For queue(); History fills it in.
+    QHash<QueueId, size_t> places;
+
+    void index()
+    {
+        for (size_t i = 0; i < queues.size(); ++i)
+            places[queues[i].id] = i;
+    }
 
     bool isConnected() const { return connectionError.isEmpty(); }
 
     const QueueStats* queue(const QueueId& id) const
     {
-        const auto found = std::find_if(queues.begin(), queues.end(), [&](const auto& each) { return each.id == id; });
-        return found == queues.end() ? nullptr : &*found;
+        const auto found = places.find(id);
+        return found == places.end() ? nullptr : &queues[*found];
     }
 
     const Session* session(int pid) const

@@ -162,6 +162,8 @@ struct TableStats {
     Reading<std::vector<Chore>> chores;
     Reading<ReadLoad> readLoad;
     Reading<SchemaState> schema;
+    /// Of ready, running and failed: those that are too dear to count, and that a partial index would make cheap.
+    Reading<QStringList> unindexedStates;
 };
 
 } // namespace qs

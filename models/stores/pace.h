@@ -12,13 +12,16 @@ namespace qs {
 class Pace
 {
 public:
-    explicit Pace(double share, Seconds shortestGap = 0s) : m_share(share), m_shortestGap(shortestGap) {}
+    explicit Pace(double share, Seconds shortestGap = 0s, Seconds allowance = burst)
+        : m_share(share), m_shortestGap(shortestGap), m_allowance(allowance), m_credit(allowance)
+    {
+    }
 
     bool isDue(Seconds now) const { return now >= m_notBefore; }
 
     void spend(Seconds cost, Seconds now)
     {
-        m_credit = std::min(burst, m_credit + (now - m_spentAt) * m_share) - cost;
+        m_credit = std::min(m_allowance, m_credit + (now - m_spentAt) * m_share) - cost;
         m_spentAt = now;
         m_notBefore = now + std::max(m_shortestGap, -m_credit / m_share);
     }
@@ -29,7 +32,8 @@ public:
 private:
     double m_share;
     Seconds m_shortestGap;
-    Seconds m_credit = burst;
+    Seconds m_allowance;
+    Seconds m_credit;
     Seconds m_spentAt{};
     Seconds m_notBefore{};
 };

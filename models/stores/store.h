@@ -2,8 +2,23 @@
 
 #include "models/sample/jobs.h"
 #include "models/sample/sample.h"
+#include "models/stores/ratemeter.h"
 
 namespace qs {
+
+/// The share of a core that a running total of server time has taken over the last minute.
+class CostMeter
+{
+public:
+    Rate add(Seconds total, Seconds now)
+    {
+        const Rate micros = m_meter.add(std::llround(total.count() * 1e6), now);
+        return micros.isKnown() ? Rate::estimate(micros.value() / 1e6) : micros;
+    }
+
+private:
+    RateMeter m_meter{1min};
+};
 
 /// Reads one source. It is used on one thread, never the GUI's.
 class Store

@@ -3,6 +3,7 @@
 SELECT queue, count(*) AS rows,
        count(*) FILTER (WHERE due <= now()) AS ready,
        count(*) FILTER (WHERE due > now()) AS scheduled,
+       to_json(array_agg(stripe) FILTER (WHERE due <= now() AND stripe IS NOT NULL)) AS ready_stripes,
        count(*) FILTER (WHERE running) AS running,
        count(*) FILTER (WHERE failed) AS failed,
        extract(epoch FROM now() - min(due) FILTER (WHERE due <= now() AND due > '-infinity')) AS oldest_ready,
@@ -26,7 +27,7 @@ SELECT queue, count(*) AS rows,
        count(*) FILTER (WHERE failed AND finished_at BETWEEN now() - interval '35 min' AND now() - interval '5 min')
            / 30.0 AS earlier_failures_per_minute
 FROM (
-    SELECT coalesce({queue}::text, '') AS queue, {due} AS due, {running} AS running, {failed} AS failed,
+    SELECT coalesce({queue}::text, '') AS queue, {stripe} AS stripe, {due} AS due, {running} AS running, {failed} AS failed,
            {created_at}::timestamptz AS created_at, {started_at}::timestamptz AS started_at,
            {finished_at}::timestamptz AS finished_at, {expires_at}::timestamptz AS expires_at,
            CASE WHEN {running} THEN {stuck_at}::timestamptz END AS stuck_at

@@ -16,9 +16,6 @@
 #include <QImage>
 #include <QJsonObject>
 #include <QLineEdit>
-#include <QNetworkAccessManager>
-#include <QNetworkReply>
-#include <QNetworkRequest>
 #include <QUrl>
 
 #include <QFileDialog>
@@ -47,14 +44,6 @@ class ServeTest : public QObject
                                             QStringList{"serve", "--config", config, "--listen", "127.0.0.1:0"});
     }
 
-    static QString scrape(const Background& served)
-    {
-        QNetworkAccessManager network;
-        QNetworkReply* reply = network.get(QNetworkRequest(served.firstLine()));
-        return QTest::qWaitFor([&] { return reply->isFinished(); }, 30'000) ? QString::fromUtf8(reply->readAll())
-                                                                            : QString();
-    }
-
     /// A backlog that is 6 min old, with its cause.
     void stall(Database& db) const
     {
@@ -80,10 +69,10 @@ private slots:
             configWith(db, say("[notifications]\nheartbeat_url = '%1'\nheartbeat_every = '1s'", web.url("beat")));
         const auto served = serve(config);
         QS_CONTAINS(served->firstLine(), "http://127.0.0.1:");
-        QTRY_VERIFY_WITH_TIMEOUT(scrape(*served).contains("rule=\"backlog-age\""), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(httpGet(served->firstLine()).contains("rule=\"backlog-age\""), 60'000);
 
         const Finished check = runQueuescope({"check", "--config", config, "--for", "2s", "--format", "prometheus"});
-        for (const QString& text : {scrape(*served), check.out}) {
+        for (const QString& text : {httpGet(served->firstLine()), check.out}) {
             QS_CONTAINS(text, "queue=\"<!channel> \\\"a\\\\b\\\"\\n<script>=1\",state=\"ready\"} 40\n");
             writeFile(m_home->filePath("metrics"), text.toUtf8());
             const Finished lint =
@@ -96,8 +85,9 @@ private slots:
             runQueuescope({"serve", "--config", config, "--listen", say("%1", QUrl(served->firstLine()).port())});
         QS_CONTAINS(taken.err, "cannot listen on 127.0.0.1");
         server->stop();
-        QTRY_VERIFY_WITH_TIMEOUT(scrape(*served).contains("queuescope_source_up{source=\"prod\"} 0"), 30'000);
-        QVERIFY(!scrape(*served).contains("queuescope_queue_jobs"));
+        QTRY_VERIFY_WITH_TIMEOUT(httpGet(served->firstLine()).contains("queuescope_source_up{source=\"prod\"} 0"),
+                                 30'000);
+        QVERIFY(!httpGet(served->firstLine()).contains("queuescope_queue_jobs"));
         QCOMPARE(served->stop().code, 0);
     }
 
@@ -209,10 +199,10 @@ private slots:
         stall(db);
         const QString config = configWith(db);
         const auto served = serve(config);
-        QTRY_VERIFY_WITH_TIMEOUT(scrape(*served).contains("rule=\"backlog-age\""), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(httpGet(served->firstLine()).contains("rule=\"backlog-age\""), 60'000);
         QCOMPARE(runQueuescope({"fix", db.url(), "tune-autovacuum", "--apply"}).code, 0);
         db.run("DELETE FROM pgboss.job");
-        QTRY_VERIFY_WITH_TIMEOUT(!scrape(*served).contains("rule=\"backlog-age\""), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!httpGet(served->firstLine()).contains("rule=\"backlog-age\""), 60'000);
 
         // While serve still records.
         const WindowDriver ui{QFileInfo(config)};
@@ -282,7 +272,7 @@ private slots:
         Background served("sh", {"-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\" serve --listen 0 --config \"$1\"",
                                  programPath(), config});
         QTRY_COMPARE_WITH_TIMEOUT(web.requests("json").size(), 1, 60'000);
-        QS_CONTAINS(scrape(served), "state=\"ready\"} 40");
+        QS_CONTAINS(httpGet(served.firstLine()), "state=\"ready\"} 40");
         QS_CONTAINS(served.stop().err, "History is not being kept");
     }
 };

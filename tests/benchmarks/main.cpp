@@ -1,81 +1,32 @@
-#include "tests/support/suite.h"
-#include "tests/support/upgradeload.h"
-#include "tests/support/windowdriver.h"
-#include "views/charts/chartstack.h"
-
+#include "tests/benchmarks/benchmarks.h"
 #include <QApplication>
-#include <QElapsedTimer>
 
-namespace {
+#include <QMap>
+#include <QProcess>
 
-/// The child's part: opens the window and prints a line once a chart with data has been painted.
-int showFirstChart(const QString& url)
-{
-    WindowDriver ui(url);
-    const auto* charts = ui.find<ChartStack>("charts");
-    if (!QTest::qWaitFor([&] { return !charts->plotted("ready").empty(); }))
-        return 1;
-    ui.window.grab();
-    std::puts("painted");
-    return std::fflush(stdout);
-}
-
-void measureFirstChart()
-{
-    Database db;
-    createDemoLayouts(db);
-    addBossJobs(db, "emails", 20'000, 1min);
-    std::vector<qint64> times;
-    for (int run = 0; run < 11; ++run) {
-        QElapsedTimer timer;
-        timer.start();
-        Background child(QCoreApplication::applicationFilePath(), {"--first-chart", db.url()});
-        times.push_back(timer.elapsed());
-        child.process().waitForFinished();
-    }
-    std::sort(times.begin(), times.end());
-    qInfo("process start to first chart: median %lld ms, slowest %lld ms", times[times.size() / 2], times.back());
-}
-
-void measureUpgrade()
-{
-    Database db;
-    const UpgradeUnderLoad run = upgradeUnderLoad(db, 20'000);
-    qInfo("upgrade of 25 partitions and 500,000 jobs: %s, %.1f s in all; slowest worker statement %.0f ms, %lld "
-          "failed, %d jobs run twice",
-          qPrintable(run.fix.json()["message"].toString()), run.took.count(), run.workers["slowestMs"].toDouble(),
-          static_cast<long long>(run.workers["errors"].toArray().size()), run.workers["twice"].toInt());
-}
-
-void measureFetchGain()
-{
-    Database boss;
-    runClient("pg-boss", {"12.29", boss.url(), "fill"});
-    boss.run("TRUNCATE pgboss.job");
-    boss.runAndFlush(
-        "INSERT INTO pgboss.job (name, data) SELECT 'emails', to_jsonb(n) FROM generate_series(1, 50000) n; ANALYZE");
-    Database fedify;
-    runClient("fedify", {fedify.url(), "fill", "fedify_message_v2"});
-    fedify.runAndFlush(
-        "INSERT INTO fedify_message_v2 (message) SELECT to_jsonb(n) FROM generate_series(1, 50000) n; ANALYZE");
-    qInfo("fetch buffers at 50,000 due jobs: pg-boss %.0f times fewer, Fedify %.0f times fewer",
-          proofRatio(runFix(boss.url(), {"upgrade-pg-boss", "--apply"}), "created_on: buffers"),
-          proofRatio(runFix(fedify.url(), {"rebuild-fetch-index", "--apply"}), "buffers"));
-}
-
-} // namespace
-
+/// Usage: queuescope_benchmarks [NAME]. With no name it runs each in a process of its own.
 int main(int argc, char** argv)
 {
+    const QMap<QString, void (*)()> benchmarks{{"start", measureStartAndActions},  {"buffers", measureBuffers},
+                                               {"server-time", measureServerTime}, {"queues", measureManyQueues},
+                                               {"day", measureDayOfHistory},       {"idle", measureIdleWindow},
+                                               {"silence", measureSilence}};
     try {
         const QTemporaryDir home;
         isolateFromUser(home.path());
         const QApplication application(argc, argv);
-        if (QApplication::arguments().value(1) == u"--first-chart")
+        const QString wanted = QApplication::arguments().value(1);
+        if (wanted == u"--first-chart")
             return showFirstChart(QApplication::arguments().value(2));
-        measureFirstChart();
-        measureUpgrade();
-        measureFetchGain();
+        if (wanted.isEmpty()) {
+            const auto fails = [](const QString& name) {
+                return QProcess::execute(QApplication::applicationFilePath(), {name}) != 0;
+            };
+            return static_cast<int>(std::count_if(benchmarks.keyBegin(), benchmarks.keyEnd(), fails));
+        }
+        if (!benchmarks.contains(wanted))
+            throw Error("expected one of " + benchmarks.keys().join(", "));
+        benchmarks[wanted]();
         stopServers();
     } catch (const std::exception& error) {
         qCritical("%s", error.what());

@@ -43,6 +43,16 @@ const scenarios = {
     await boss.fail('emails', ids.slice(5, 7), new Error('mailbox full'))
   },
 
+  // The buffers of one run of pg-boss's own statistics query.
+  async statisticsBuffers(queue) {
+    const plans = await import(new URL('plans.js', import.meta.resolve(`pg-boss-${version}`)))
+    const { text, values } = plans.getQueueStats(schema, 'job_common', [queue])
+    const boss = await start()
+    const { rows } = await boss.getDb().executeSql(`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) ${text}`, values)
+    const plan = rows[0]['QUERY PLAN'][0].Plan
+    console.log(plan['Shared Hit Blocks'] + plan['Shared Read Blocks'])
+  },
+
   async partitions() {
     const boss = await start()
     for (let n = 0; n < 25; n++) await boss.createQueue(`q${n}`, { partition: true })

@@ -5,6 +5,8 @@
 
 #include <QRandomGenerator>
 
+#include <memory>
+
 /// Seeded property tests.
 class AlgorithmsTest : public QObject
 {
@@ -69,6 +71,31 @@ private slots:
             }
             QVERIFY(spent <= 36s + Pace::burst + Seconds(dearest));
             QVERIFY(spent >= std::min<Seconds>(30s, Seconds(dearest * 600)));
+        }
+    }
+
+    void aBudgetHoldsAllQuestionsToItsShareAndSparesTheCheap()
+    {
+        for (int seed = 0; seed < 20; ++seed) {
+            QRandomGenerator random(seed);
+            Budget budget;
+            std::vector<std::pair<std::shared_ptr<Budget::Claim>, double>> questions{
+                {std::make_shared<Budget::Claim>(Budget::Claim{0.01}), 1e-5}};
+            for (int count = random.bounded(5, 60); count > 0; --count)
+                questions.emplace_back(std::make_shared<Budget::Claim>(Budget::Claim{0.001 + random.bounded(0.01)}),
+                                       random.bounded(0.2));
+            std::vector<int> asked(questions.size());
+            for (Seconds now = 1h; now < 2h; now += 2s) {
+                budget.rebalance(now);
+                for (size_t i = 0; i < questions.size(); ++i) {
+                    if (const auto& [claim, cost] = questions[i]; budget.allows(claim, now)) {
+                        budget.spend(*claim, Seconds(cost * (0.5 + random.bounded(1.0))), now);
+                        ++asked[i];
+                    }
+                }
+            }
+            QVERIFY(budget.spent() <= 1h * Budget::share + 2s && budget.spent() > 1h * Budget::share / 2);
+            QVERIFY(asked.front() > 1790 && *std::min_element(asked.begin(), asked.end()) > 0);
         }
     }
 

@@ -44,6 +44,67 @@ private slots:
         QVERIFY(db.number(scans) - readBefore < 50'000);
     }
 
+    void backlogAgeIsExactBehindRetriesAndFutureJobs()
+    {
+        Database db;
+        db.runFile("pg_boss_layout");
+        db.run("INSERT INTO pgboss.job (name, state, data) SELECT 'emails', 'completed', to_jsonb(repeat('x', 1000)) "
+               "FROM generate_series(1, 100000)");
+        for (int seed = 1; seed <= 4; ++seed) {
+            db.run(say("SELECT setseed(0.%1); DELETE FROM pgboss.job WHERE state < 'active';"
+                       "INSERT INTO pgboss.job (name, priority, created_on, start_after) SELECT 'emails', n % 5, now() "
+                       "- interval '9 h' * random(),"
+                       " now() + interval '1 h' * (random() * 2 - 1) FROM generate_series(1, 60000) n;"
+                       "INSERT INTO pgboss.job (name, priority, created_on, start_after) SELECT 'emails', %1, at, at"
+                       " FROM (SELECT now() - interval '30 min' * %1 AS at) old; ANALYZE pgboss.job",
+                       seed));
+            const QString oldest = "SELECT extract(epoch FROM now() - min(greatest(created_on, start_after))) n FROM "
+                                   "pgboss.job WHERE state < 'active'";
+            const auto truth = [&] { return db.run(oldest).at(0).seconds("n"); };
+            const auto before = truth();
+            const Age age = Watch(db.url()).queue("emails").oldestReady;
+            QVERIFY2(age.isExact() && before <= age.value() && age.value() <= truth(), qPrintable(formatReading(age)));
+        }
+    }
+
+    void offersAnIndexThatMakesWatchingExact()
+    {
+        Database db;
+        db.runFile("pg_boss_layout");
+        db.run("INSERT INTO pgboss.job (name, state, data) SELECT 'emails', (CASE WHEN n % 30000 = 0 THEN 'active' "
+               "ELSE 'completed' END)::pgboss.job_state,"
+               " to_jsonb(repeat('x', 1000)) FROM generate_series(1, 100000) n; ANALYZE pgboss.job");
+        Watch watch(db.url());
+        QVERIFY(!watch.queue("emails").running.isExact());
+        const QString action = watch.awaitAlert("watch-index").finding.actions.at(0);
+        const Finished fix = runQueuescope({"fix", db.url(), action, "--apply"});
+        QVERIFY2(fix.code == 0, qUtf8Printable(fix.out));
+
+        const Watch after(db.url());
+        QVERIFY(after.queue("emails").running.isExact() && after.queue("emails").failed.isExact() &&
+                !after.openAlert("watch-index"));
+        QCOMPARE(after.queue("emails").running.value(), 3);
+        QCOMPARE(runQueuescope({"fix", db.url(), action, "--undo", "--apply"}).code, 0);
+        QCOMPARE(db.number("SELECT count(*) n FROM pg_class WHERE relname LIKE 'queuescope%'"), 0);
+    }
+
+    void roundTripsDoNotGrowWithQueuesOrPartitions()
+    {
+
+        for (const int size : {2, 200}) {
+            Database db;
+            db.runFile("pg_boss_layout");
+            for (int i = 1; i < size; ++i)
+                db.run(say("CREATE TABLE pgboss.p%1 PARTITION OF pgboss.job FOR VALUES IN ('q%1')", i));
+            db.run(say("INSERT INTO pgboss.queue SELECT 'q' || n FROM generate_series(1, %1) n; INSERT INTO pgboss.job "
+                       "(name) SELECT name FROM pgboss.queue",
+                       size * 5));
+            const Watch watch(db.url());
+            QCOMPARE(watch.queue("q1").ready.valueOr(0), 1);
+            QVERIFY2(watch.sample().cost.roundTrips <= 22, qPrintable(say("%1", watch.sample().cost.roundTrips)));
+        }
+    }
+
     void withoutAnIndexAFewJobsAreUnknownRatherThanZero()
     {
         Database db;

@@ -2,8 +2,14 @@
 
 #include "models/sample/format.h"
 
+#include <QTest>
+
 #include <QFile>
 #include <QJsonDocument>
+
+#include <QNetworkAccessManager>
+#include <QNetworkReply>
+#include <QNetworkRequest>
 
 namespace qs::test {
 
@@ -51,6 +57,14 @@ QString readFile(const QString& path)
     if (!file.open(QIODevice::ReadOnly))
         throw Error("cannot read " + path);
     return QString::fromUtf8(file.readAll());
+}
+
+QString httpGet(const QString& url)
+{
+    QNetworkAccessManager network;
+    QNetworkReply* reply = network.get(QNetworkRequest(url));
+    return QTest::qWaitFor([&] { return reply->isFinished(); }, 30'000) ? QString::fromUtf8(reply->readAll())
+                                                                        : QString();
 }
 
 QJsonObject Finished::json() const

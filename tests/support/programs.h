@@ -11,6 +11,9 @@ QString programPath();
 void writeFile(const QString& path, const QByteArray& bytes);
 QString readFile(const QString& path);
 
+/// Empty if there is no answer.
+QString httpGet(const QString& url);
+
 struct Finished {
     int code = 0;
     QString out;

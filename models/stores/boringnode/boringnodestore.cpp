@@ -17,12 +17,14 @@ Sample BoringnodeStore::poll()
     // Its figures say how old they are.
     if (!m_pace.isDue(started) && m_last.discovered) {
         m_last.at = clockNow();
+        m_last.cost.isRationed = true;
         return m_last;
     }
     Sample sample{.isPostgres = false};
     try {
         read(sample);
         sample.discovered = true;
+        sample.cost.coreShare = m_cost.add(m_spent += steadyNow() - started, steadyNow());
         // Connecting and the first scan happen once, and must not starve the polls after them.
         if (m_last.discovered)
             m_pace.spend(steadyNow() - started, steadyNow());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/db/budget.h"
 #include "models/db/route.h"
 #include "models/stores/pace.h"
 #include "models/stores/store.h"
@@ -59,7 +60,9 @@ private:
         qint64 out = 0;
     };
 
-    Pace m_pace{0.02};
+    Pace m_pace{Budget::share};
+    Seconds m_spent{};
+    CostMeter m_cost;
     Sample m_last;
     int m_epoch = 0;
     std::optional<qint64> m_lastPollMs;

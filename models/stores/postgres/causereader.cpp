@@ -47,12 +47,15 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
     const Layout& layout = table.layout;
     SqlPieces pieces = stats.sql.pieces;
     pieces["limit"] = "50000";
+    const auto noteIfBlind = [&](const QString& what, const auto& reading) {
+        if (!reading.isKnown() && reading.reason() != notReadReason)
+            blindSpots.push_back({what + " of " + table.name, reading.reason()});
+    };
     const auto any = [&](auto test) { return std::any_of(queues.begin(), queues.end(), test); };
     const auto ask = [&](Question<PgRows>& question, const QString& what, const QString& sql) {
         const auto& rows = question.ask(
             connection, [&] { return connection.read({sql}, scannable ? Planner::Free : Planner::IndexesOnly); });
-        if (!rows.isKnown())
-            blindSpots.push_back({what + " of " + table.name, rows.reason()});
+        noteIfBlind(what, rows);
         return rows;
     };
     if (layout.has(Part::Group) && (scannable || !layout.has(Part::Queue)) &&
@@ -80,12 +83,9 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
                            {withoutSecrets(row.text("error")), row.integer("jobs"), row.integer("last_minute")});
                    });
     }
-    if (!stats.indexes.isKnown())
-        blindSpots.push_back({"the indexes of " + table.name, stats.indexes.reason()});
-    if (!stats.schema.isKnown())
-        blindSpots.push_back({"the schema version of " + table.name, stats.schema.reason()});
-    if (!stats.chores.isKnown())
-        blindSpots.push_back({"the scheduler of " + table.name, stats.chores.reason()});
+    noteIfBlind("the indexes", stats.indexes);
+    noteIfBlind("the schema version", stats.schema);
+    noteIfBlind("the scheduler", stats.chores);
 }
 
 void CauseReader::readFetches(PgConnection& connection, const QueueTable& table, std::span<QueueStats> queues)

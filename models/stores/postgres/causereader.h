@@ -21,7 +21,7 @@ private:
 
     std::vector<RelationId> m_partitions;
     Question<std::vector<IndexStats>> m_indexes{0.002, 3s};
-    Question<std::map<QString, FetchCost>> m_fetches{0.003, 2s};
+    Question<std::map<QString, FetchCost>> m_fetches{0.003, 2s, 2000};
     Question<SchemaState> m_schema{0.001, 2s};
     Question<PgRows> m_groups{0.002, 2s};
     Question<PgRows> m_held{0.002, 2s};

@@ -2,7 +2,6 @@
 
 #include "models/sample/format.h"
 #include "models/stores/postgres/indexprobe.h"
-#include "models/stores/postgres/pagesample.h"
 
 namespace qs {
 
@@ -30,11 +29,11 @@ bool lacksFigures(const QueueFigures& figures, const Layout& layout)
 }
 
 /// The library's own count, as old as its last monitoring pass.
-Count cachedCount(const PgRow& row, const char* column)
+Count cachedCount(const PgRow& row, const char* column, Instant readAt)
 {
     const auto value = row.maybeInteger(column);
     const auto ago = row.seconds("counted_ago");
-    return value && ago && *ago < oldestUsefulFigure ? Count(*value, Quality::Estimate, clockNow() - *ago) : Count();
+    return value && ago && *ago < oldestUsefulFigure ? Count(*value, Quality::Estimate, readAt - *ago) : Count();
 }
 
 void takeRatesFromCounters(QueueStats& queue, const Layout& layout, const TableStats& table, bool sharesTable)
@@ -58,15 +57,22 @@ void DepthReader::read(PgConnection& connection, const QueueTable& table, TableS
 {
     QueueFigures figures;
     m_failure.clear();
-    try {
-        if (table.readable)
-            figures = count(connection, table, readSizeAndList(connection, table, sample));
-        else
-            m_failure = "permission denied";
-    } catch (const SqlError& error) {
-        stats.isLocked = error.isLockTimeout();
-        m_failure = error.isLockTimeout() ? lockedReason.toString() : error.message();
+    const auto size = table.readable ? m_size.ask(connection, [&] { return TableSize::read(connection, table); })
+                                     : Reading<TableSize>::unavailable("permission denied");
+    if (size.isKnown()) {
+        m_isScannable = size->isScannable();
+        readList(connection, table, sample);
+        figures = count(connection, table, size.value());
+        stats.unindexedStates = m_isScannable ? Reading<QStringList>::exact({}) : m_unindexed.ask(connection, [&] {
+            QStringList names;
+            for (const JobFilter& state : IndexProbe(connection, table, size.value()).unindexedStates())
+                names << state.name;
+            return names;
+        });
+    } else {
+        m_failure = size.reason();
     }
+    stats.isLocked = m_failure == lockedReason;
     if (figures.empty())
         stats.error = m_failure;
     if (!stats.error.isEmpty())
@@ -91,44 +97,30 @@ void DepthReader::read(PgConnection& connection, const QueueTable& table, TableS
                 mergeFigures(queue, listed->second.stats);
         }
         explainUnknowns(queue, table.layout,
-                        stats.error.isEmpty() ? "the table is too large to scan and no index serves it" : stats.error);
+                        !stats.error.isEmpty() ? stats.error
+                        : !m_failure.isEmpty() ? m_failure
+                                               : "the table is too large to scan and no index serves it");
         takeRatesFromCounters(queue, table.layout, stats, names.size() > 1);
         sample.queues.push_back(std::move(queue));
     }
 }
 
-DepthReader::TableSize DepthReader::readSizeAndList(PgConnection& connection, const QueueTable& table, Sample& sample)
+void DepthReader::readList(PgConnection& connection, const QueueTable& table, Sample& sample)
 {
-    std::vector<Statement> statements{table.aboutPartitions("postgres/partition_pages")};
-    if (table.layout.has(Part::QueueList))
-        statements.push_back({table.layout[Part::QueueList]});
-    const auto answers = connection.readAll(statements);
-
-    TableSize size;
-    for (const PgRow& row : answers[0].get()) {
-        const qint64 pages = row.integer("pages");
-        size.pages += pages;
-        size.largestPartitionPages = std::max(size.largestPartitionPages, pages);
-        if (pages > smallTablePages / 10)
-            size.largePartitions << row.text("relname");
-    }
-    if (answers.size() < 2)
-        return size;
-    const Answer& list = answers[1];
-    m_listIsComplete = !list.error && !list.rows.empty() && !list.rows[0].flag("partial");
-    if (list.error) {
-        sample.blindSpots.push_back({"empty and paused queues of " + table.name, list.error->message()});
-        return size;
-    }
+    if (!table.layout.has(Part::QueueList))
+        return;
+    const auto& list = m_list.ask(connection, [&] { return connection.read({table.layout[Part::QueueList]}); });
+    m_listIsComplete = list.isKnown() && !list->empty() && !list->front().flag("partial");
+    if (!list.isKnown())
+        return sample.blindSpots.push_back({"empty and paused queues of " + table.name, list.reason()});
     m_listed.clear();
-    for (const PgRow& row : list.rows) {
+    for (const PgRow& row : list.value()) {
         m_listed[row.text("name")] = {{.paused = row.flag("paused"),
                                        .deadLetter = row.flag("dead_letter"),
-                                       .running = cachedCount(row, "running"),
-                                       .failed = cachedCount(row, "failed")},
+                                       .running = cachedCount(row, "running", list.readAt()),
+                                       .failed = cachedCount(row, "failed", list.readAt())},
                                       row.flag("internal")};
     }
-    return size;
 }
 
 QueueFigures DepthReader::count(PgConnection& connection, const QueueTable& table, const TableSize& size)
@@ -138,8 +130,7 @@ QueueFigures DepthReader::count(PgConnection& connection, const QueueTable& tabl
                   [&](const auto& entry) { return m_listIsComplete || now - entry.second > drainedQueueStay; });
 
     QueueFigures figures;
-    m_pages = size.pages;
-    if (size.pages <= smallTablePages)
+    if (size.isSmall())
         addScan(m_scan.ask(connection, [&] { return scanTable(connection, table); }), table, figures);
     else
         countLarge(connection, table, size, figures);
@@ -151,26 +142,64 @@ void DepthReader::countLarge(PgConnection& connection, const QueueTable& table, 
 {
     addFigures(m_probe.ask(connection,
                            [&] {
-                               IndexProbe probe(connection, table, size.largePartitions);
-                               if (!table.layout.has(Part::Queue))
-                                   return probe.count({QString()});
-                               for (const QString& name : m_listIsComplete ? QStringList() : probe.queueNames())
+                               IndexProbe probe(connection, table, size);
+                               for (const QString& name : m_listIsComplete || !table.layout.has(Part::Queue)
+                                                              ? QStringList()
+                                                              : probe.queueNames())
                                    m_lastSeen[name] = steadyNow();
-                               // Rows without a queue's name are beyond an index on it.
-                               QStringList names = knownQueues(table);
-                               names.removeAll(QString());
-                               return probe.count(names);
+                               return probe.count(probedQueues(table), IndexProbe::shallowLimit);
                            }),
                figures);
-    if (lacksFigures(figures, table.layout) && size.pages <= scannablePages) {
+    if (lacksFigures(figures, table.layout) && size.isScannable()) {
         const auto& scan = m_rareScan.ask(connection, [&] { return scanTable(connection, table); });
         addScan(scan, table, figures);
     }
-    if (lacksFigures(figures, table.layout)) {
+    if (lacksFigures(figures, table.layout))
+        sampleAndProbeDeeper(connection, table, size, figures);
+}
+
+/// A deep backlog is cheaper to sample than to count; a middling one is too rare in a sample.
+void DepthReader::sampleAndProbeDeeper(PgConnection& connection, const QueueTable& table, const TableSize& size,
+                                       QueueFigures& figures)
+{
+    addFigures(m_pageSample.ask(connection, [&] { return samplePages(connection, table, size, m_sampledPages); }),
+               figures);
+
+    QStringList bounded = probedQueues(table);
+    bounded.removeIf([&](const QString& name) {
+        const auto found = figures.find(name);
+        if (found == figures.end())
+            return true;
+        const QueueStats& queue = found->second;
+        const auto counts = {queue.ready, queue.scheduled, queue.running, queue.failed};
+        return std::none_of(counts.begin(), counts.end(), [](const Count& count) {
+            return count.quality() == Quality::AtLeast && count.value() >= IndexProbe::shallowLimit;
+        });
+    });
+    if (!bounded.isEmpty())
         addFigures(
-            m_pageSample.ask(connection, [&] { return samplePages(connection, table, size.largestPartitionPages); }),
+            m_deepProbe.ask(connection,
+                            [&] { return IndexProbe(connection, table, size).count(bounded, IndexProbe::deepLimit); }),
             figures);
-    }
+
+    const auto anyReadyIs = [&](Quality quality) {
+        return std::any_of(figures.begin(), figures.end(),
+                           [&](const auto& entry) { return entry.second.ready.quality() == quality; });
+    };
+    if (anyReadyIs(Quality::AtLeast))
+        m_sampledPages = mostSampledPages;
+    else if (!anyReadyIs(Quality::Estimate))
+        m_sampledPages = fewestSampledPages;
+}
+
+QStringList DepthReader::probedQueues(const QueueTable& table) const
+{
+    if (!table.layout.has(Part::Queue))
+        return {QString()};
+    // Rows without a queue's name are beyond an index on it, and a name that is not valid text cannot be sent back.
+    QStringList names = knownQueues(table);
+    names.removeIf([](const QString& name) { return name.isEmpty() || name.contains(QChar::ReplacementCharacter); });
+    return names;
 }
 
 /// A scan also proves that the queues it did not meet are empty.
@@ -191,8 +220,10 @@ void DepthReader::addFigures(const Reading<QueueFigures>& found, QueueFigures& f
         m_failure = found.reason();
         return;
     }
-    if (clockNow() - found.readAt() > oldestUsefulFigure)
+    if (clockNow() - found.readAt() > oldestUsefulFigure) {
+        m_failure = "too dear to read more often";
         return;
+    }
     for (const auto& [name, queue] : found.value()) {
         mergeFigures(figures[name], queue);
         const bool hasJobs = queue.ready.valueOr(0) + queue.scheduled.valueOr(0) + queue.running.valueOr(0) > 0;

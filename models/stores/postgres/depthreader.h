@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/stores/postgres/pagesample.h"
 #include "models/stores/postgres/question.h"
 #include "models/stores/postgres/tally.h"
 
@@ -15,26 +16,19 @@ public:
     void read(PgConnection& connection, const QueueTable& table, TableStats& stats, Sample& sample);
 
     /// Whether a question that no index serves is affordable.
-    bool isScannable() const { return m_pages <= scannablePages; }
-
-    /// Up to here one scan answers everything at each poll; 20 MB.
-    static constexpr qint64 smallTablePages = 2500;
-    /// Up to here a rarer scan answers what no index does; 100 MB.
-    static constexpr qint64 scannablePages = 12'500;
+    bool isScannable() const { return m_isScannable; }
 
 private:
-    struct TableSize {
-        qint64 pages = 0;
-        qint64 largestPartitionPages = 0;
-        QSet<QString> largePartitions;
-    };
-
     struct Listed {
         QueueStats stats;
         bool internal = false;
     };
 
-    TableSize readSizeAndList(PgConnection& connection, const QueueTable& table, Sample& sample);
+    void readList(PgConnection& connection, const QueueTable& table, Sample& sample);
+    /// The queues that an index on their name can find.
+    QStringList probedQueues(const QueueTable& table) const;
+    void sampleAndProbeDeeper(PgConnection& connection, const QueueTable& table, const TableSize& size,
+                              QueueFigures& figures);
     QueueFigures count(PgConnection& connection, const QueueTable& table, const TableSize& size);
     void countLarge(PgConnection& connection, const QueueTable& table, const TableSize& size, QueueFigures& figures);
     void addScan(const Reading<QueueFigures>& scan, const QueueTable& table, QueueFigures& figures);
@@ -46,12 +40,17 @@ private:
     /// Where nothing lists the queues, one that has drained stays for a while instead of flickering.
     std::map<QString, Seconds> m_lastSeen;
     QString m_failure;
-    qint64 m_pages = 0;
+    bool m_isScannable = true;
+    qint64 m_sampledPages = fewestSampledPages;
+    Question<TableSize> m_size{0.003};
+    Question<PgRows> m_list{0.003};
+    Question<QStringList> m_unindexed{0.001, 20s};
 
     Question<QueueFigures> m_scan{0.01};
     Question<QueueFigures> m_rareScan{0.005, 5s};
-    Question<QueueFigures> m_probe{0.01};
-    Question<QueueFigures> m_pageSample{0.005};
+    Question<QueueFigures> m_probe{0.01, 0s, 400};
+    Question<QueueFigures> m_deepProbe{0.005, 0s, 300};
+    Question<QueueFigures> m_pageSample{0.005, 0s, 200};
 };
 
 } // namespace qs

@@ -1,6 +1,7 @@
 #include "models/stores/postgres/indexprobe.h"
 
 #include "models/sample/format.h"
+#include "models/stores/postgres/oldestdue.h"
 #include "models/stores/postgres/queryplan.h"
 
 #include <QRegularExpression>
@@ -46,8 +47,8 @@ bool sortsBeforeLimit(const QueryPlan& plan)
 
 } // namespace
 
-IndexProbe::IndexProbe(PgConnection& connection, const QueueTable& table, QSet<QString> largePartitions)
-    : m_connection(connection), m_table(table), m_largePartitions(std::move(largePartitions))
+IndexProbe::IndexProbe(PgConnection& connection, const QueueTable& table, const TableSize& size)
+    : m_connection(connection), m_table(table), m_largePartitions(size.largePartitions)
 {
     for (const PgRow& row : connection.read(table.aboutPartitions("postgres/partial_indexes")))
         m_partialIndexes << row.text("relname");
@@ -72,10 +73,31 @@ QStringList IndexProbe::queueNames()
     return names;
 }
 
-QueueFigures IndexProbe::count(const QStringList& queues)
+std::vector<JobFilter> IndexProbe::unindexedStates()
+{
+    const Layout& layout = m_table.layout;
+    // An index's condition cannot depend on the time or on another table.
+    static const QRegularExpression changeable(R"(\b(now|current_timestamp|clock_timestamp|select)\b)",
+                                               QRegularExpression::CaseInsensitiveOption);
+    std::vector<JobFilter> states{{"ready", layout.waitingKinds().front().where},
+                                  {"running", layout.expression(Part::Running, {})},
+                                  {"failed", layout.expression(Part::Failed, {})}};
+    std::erase_if(states, [&](const JobFilter& state) {
+        const auto isServed = [&](const QString& order) {
+            return isBounded(
+                {tallyTaken(m_table, Part::Failed, probeRows(state.where, order)), {arrayParameter({"q"})}});
+        };
+        return state.where.isEmpty() || (state.where + layout[Part::Queue]).contains(changeable) || isServed({}) ||
+               isServed(layout[Part::FetchOrder]);
+    });
+    return states;
+}
+
+QueueFigures IndexProbe::count(const QStringList& queues, int rowLimit)
 {
     constexpr qsizetype rowsInAll = 200'000;
-    m_limit = static_cast<int>(std::clamp<qsizetype>(rowsInAll / std::max<qsizetype>(queues.size(), 1), 200, rowLimit));
+    m_limit = static_cast<int>(
+        std::clamp<qsizetype>(rowsInAll / std::max<qsizetype>(queues.size(), 1), shallowLimit, rowLimit));
 
     QueueFigures figures;
     for (const QString& name : queues)
@@ -124,9 +146,23 @@ std::optional<QueueFigures> IndexProbe::countWaiting(const WaitingKind& kind, co
         all->figures[name].ready = due.ready;
         all->figures[name].oldestReady = due.oldestReady;
     }
-    if (!order.isEmpty())
+    if (!order.isEmpty() && !all->capped.isEmpty() && !findOldest(kind, all->capped, all->figures))
         refineAges(kind, all->capped, all->figures);
     return all->figures;
+}
+
+bool IndexProbe::findOldest(const WaitingKind& kind, const QStringList& queues, QueueFigures& figures)
+{
+    const Statement statement{oldestDueStatement(m_table, kind), {arrayParameter(queues)}};
+    if (statement.sql.isEmpty() || !isBounded(statement))
+        return false;
+    const Answer answer = m_connection.readAll({statement}, Planner::IndexesOnly).front();
+    for (const PgRow& row : answer.rows) {
+        Age& age = figures[row.text("queue")].oldestReady;
+        if (const auto found = row.seconds("age"); found && !age.isExact())
+            age = {std::max(*found, age.valueOr(0s)), row.flag("settled") ? Quality::Exact : Quality::AtLeast};
+    }
+    return true;
 }
 
 /// Where the fetch leads with priority, the oldest job may be far behind the rows that were counted.
@@ -146,6 +182,7 @@ void IndexProbe::refineAges(const WaitingKind& kind, const QStringList& queues, 
                    {"direction", descending ? "DESC" : "ASC"},
                    {"beyond", descending ? "<" : ">"},
                    {"order", "ORDER BY " + order}});
+    pieces["lanes"] = sqlFile("postgres/lanes", pieces);
     const QString sql = tallyWaiting(m_table, kind, sqlFile("postgres/rows_heads", pieces));
     for (const auto& [name, heads] : run(sql, queues).value_or(Counted()).figures) {
         Age& age = figures[name].oldestReady;

@@ -1,25 +1,34 @@
 #pragma once
 
+#include "models/stores/postgres/tablesize.h"
 #include "models/stores/postgres/tally.h"
 
 #include <QSet>
 
 namespace qs {
 
+/// The rows in one state.
+struct JobFilter {
+    QString name;
+    QString where;
+};
+
 /// Counts a large table's jobs through its indexes, stopping at a fixed number of rows.
 /// A LIMIT bounds rows and not work, so each statement runs only if its plan shows that it skips nothing.
 class IndexProbe
 {
 public:
-    /// A scan of any partition but the large ones is cheap however it is planned.
-    IndexProbe(PgConnection& connection, const QueueTable& table, QSet<QString> largePartitions);
+    IndexProbe(PgConnection& connection, const QueueTable& table, const TableSize& size);
 
     /// The queues that hold jobs; empty where no index can list them.
     QStringList queueNames();
-    QueueFigures count(const QStringList& queues);
+    /// Reads at most that many rows of each queue and state, and fewer where there are many queues.
+    QueueFigures count(const QStringList& queues, int rowLimit);
+    /// The states that no index serves, and that a partial index could.
+    std::vector<JobFilter> unindexedStates();
 
-    /// For each queue and state.
-    static constexpr int rowLimit = 20'000;
+    static constexpr int shallowLimit = 200;
+    static constexpr int deepLimit = 20'000;
 
 private:
     struct Counted {
@@ -29,6 +38,8 @@ private:
     };
 
     std::optional<QueueFigures> countWaiting(const WaitingKind& kind, const QStringList& queues);
+    /// Returns whether an index served it.
+    bool findOldest(const WaitingKind& kind, const QStringList& queues, QueueFigures& figures);
     void refineAges(const WaitingKind& kind, const QStringList& queues, QueueFigures& figures);
     std::optional<Counted> run(const QString& sql, const QStringList& queues);
     QString probeRows(const QString& where, const QString& order) const;
@@ -38,7 +49,7 @@ private:
     const QueueTable& m_table;
     QSet<QString> m_largePartitions;
     QSet<QString> m_partialIndexes;
-    int m_limit = rowLimit;
+    int m_limit = shallowLimit;
 };
 
 } // namespace qs

@@ -1,21 +1,40 @@
 #include "models/stores/postgres/pagesample.h"
 
+#include <QJsonArray>
+#include <set>
+
 namespace qs {
 
-QueueFigures samplePages(PgConnection& connection, const QueueTable& table, qint64 largestPartitionPages)
+/// The relative standard error of a count. Rows scattered over every page vary as a Poisson count does. Rows that
+/// lie in runs of pages vary by about one page for each run.
+static double samplingError(const QJsonArray& stripeOfEachRow)
+{
+    std::set<qint64> stripes;
+    for (const auto& stripe : stripeOfEachRow)
+        stripes.insert(stripe.toInteger());
+    const auto runs =
+        std::count_if(stripes.begin(), stripes.end(), [&](qint64 stripe) { return !stripes.contains(stripe - 1); });
+    const auto hit = static_cast<double>(stripes.size());
+    return std::sqrt(static_cast<double>(runs) / (hit * hit) + 1 / static_cast<double>(stripeOfEachRow.size()));
+}
+
+QueueFigures samplePages(PgConnection& connection, const QueueTable& table, const TableSize& size, qint64 pages)
 {
     // A plain random sample needs more pages than a striped one for the same error.
     const bool striped = connection.serverVersion() >= 140000;
-    const qint64 wanted = striped ? 600 : 4000;
+    const qint64 wanted = striped ? pages : mostSampledPages;
+    const qint64 largestPartitionPages = size.largestPartitionPages;
     const qint64 stride = std::max<qint64>(1, (largestPartitionPages + wanted - 1) / wanted);
     SqlPieces pieces = rowPieces(table);
     pieces.insert(
         {{"stride", QString::number(stride)}, {"stripes", QString::number(largestPartitionPages / stride + 1)}});
     const QString rows = sqlFile(striped ? "postgres/rows_sample_14" : "postgres/rows_sample_13", pieces);
 
+    const QString stripe = say(striped ? "qs_page / %1" : "(ctid::text::point)[0]::bigint / %1", stride);
+
     QueueFigures figures;
     for (const PgRow& row :
-         connection.read({tallyEverything(table, rows)}, striped ? Planner::IndexesOnly : Planner::Free)) {
+         connection.read({tallyEverything(table, rows, stripe)}, striped ? Planner::IndexesOnly : Planner::Free)) {
         const QueueStats seen = figuresFromTally(table.layout, &row, Quality::AtLeast);
         const auto scaled = [&](const Count& count) {
             constexpr qint64 enoughRows = 500;
@@ -23,7 +42,8 @@ QueueFigures samplePages(PgConnection& connection, const QueueTable& table, qint
                 return Count();
             return count.value() >= enoughRows ? Count::estimate(count.value() * stride) : count;
         };
-        figures[row.text("queue")] = {.ready = scaled(seen.ready),
+        const bool isSure = seen.ready.value() == 0 || samplingError(row.json("ready_stripes").toArray()) <= 0.04;
+        figures[row.text("queue")] = {.ready = isSure ? scaled(seen.ready) : seen.ready,
                                       .scheduled = scaled(seen.scheduled),
                                       .running = scaled(seen.running),
                                       .failed = scaled(seen.failed),

@@ -21,8 +21,10 @@ Sample PgStore::poll()
             throw ConnectionError(std::exchange(m_lostWhileResting, {}));
         if (!m_connection)
             connect();
-        read(sample);
+        sample = readWithinBudget();
     } catch (const std::exception& error) {
+        if (!m_connection)
+            m_route.tryNextHostFirst();
         m_connection.reset();
         sample = {.connectionError = QString::fromUtf8(error.what())};
     }
@@ -39,6 +41,41 @@ void PgStore::connect()
     // This may be another server by now.
     startEpoch();
     m_serverEpoch.clear();
+    m_connection->setBudget(&m_budget);
+}
+
+void PgStore::checkClock()
+{
+    // The steady clock stands still while the machine sleeps.
+    const Seconds offset = clockNow().time_since_epoch() - steadyNow();
+    if (std::chrono::abs(offset - std::exchange(m_clockOffset, offset)) > 2s) {
+        startEpoch();
+        m_tables.clear();
+    }
+}
+
+Sample PgStore::readWithinBudget()
+{
+    checkClock();
+    m_budget.rebalance(steadyNow());
+    const int tripsBefore = m_connection->roundTrips();
+    if (m_budget.allows(m_vitals, steadyNow()) || !m_last.discovered) {
+        const Seconds unclaimedBefore = m_connection->serverTime() - m_budget.spent();
+        Sample sample;
+        read(sample);
+        m_budget.spend(*m_vitals, m_connection->serverTime() - m_budget.spent() - unclaimedBefore, steadyNow());
+        m_last = std::move(sample);
+    } else {
+        ping();
+    }
+    m_last.cost = {m_cost.add(m_budget.spent(), steadyNow()), m_connection->roundTrips() - tripsBefore,
+                   m_budget.isBinding()};
+    return m_last;
+}
+
+void PgStore::ping()
+{
+    m_connection->execute({"SELECT"}, PgConnection::silenceTimeout);
 }
 
 void PgStore::read(Sample& sample)
@@ -61,16 +98,11 @@ void PgStore::read(Sample& sample)
 
     readRareSettings(tables, sample);
     m_tableStats.read(*m_connection, tables, sample);
-    for (size_t i = 0; i < tables.size(); ++i)
-        readTable(tables[i], sample.tables[i], sample);
+    readTables(tables, sample);
 }
 
 void PgStore::readServer(Sample& sample)
 {
-    // The steady clock stands still while the machine sleeps.
-    const Seconds offset = clockNow().time_since_epoch() - steadyNow();
-    if (std::chrono::abs(offset - std::exchange(m_clockOffset, offset)) > 2s)
-        startEpoch();
 
     const QString epoch = m_server.read(*m_connection, sample);
     const QString previous = std::exchange(m_serverEpoch, epoch);
@@ -118,13 +150,14 @@ void PgStore::rest(Seconds length)
         return std::any_of(m_tables.begin(), m_tables.end(),
                            [](const auto& entry) { return entry.second.consumers.hasSilentListener(); });
     };
-    while (m_connection && (m_huntsOverflow || doubtsConsumer())) {
-        const Seconds step = m_huntsOverflow ? 25ms : 100ms;
+    while (m_connection) {
+        // However long the interval, a connection that has gone silent is noticed soon.
+        const bool looks = m_huntsOverflow || doubtsConsumer();
+        const Seconds step = m_huntsOverflow ? 25ms : looks ? 100ms : 4s;
         if (steadyNow() + step > end || !sleepUnlessStopped(m_stop, step))
             break;
         try {
-            if (m_glances.isDue(steadyNow()))
-                glance();
+            looks ? glance() : ping();
         } catch (const SqlError&) {
             break; // the next poll reports it
         } catch (const ConnectionError& error) {
@@ -133,14 +166,18 @@ void PgStore::rest(Seconds length)
             return;
         }
     }
-    sleepUnlessStopped(m_stop, end - steadyNow());
+    sleepUnlessStopped(m_stop, m_connection ? end - steadyNow() : std::min<Seconds>(end - steadyNow(), 10s));
 }
 
 void PgStore::glance()
 {
-    const Seconds before = m_connection->serverTime();
-    const auto sessions = sessionsFromRows(m_connection->read(sessionsStatement(m_connection->serverVersion())));
-    m_glances.spend(m_connection->serverTime() - before, steadyNow());
+    std::vector<Session> sessions;
+    m_glances.ask(*m_connection, [&] {
+        sessions = sessionsFromRows(m_connection->read(m_server.sessionsStatement(m_connection->serverVersion())));
+        return true;
+    });
+    if (sessions.empty())
+        return;
     for (auto& entry : m_tables)
         entry.second.consumers.observe(sessions);
     if (m_huntsOverflow) {
@@ -161,26 +198,41 @@ JobPage PgStore::browse(const JobQuery& query)
     throw Error(say("%1 is no longer there", query.queue.table));
 }
 
-void PgStore::readTable(const QueueTable& table, TableStats& stats, Sample& sample)
+void PgStore::readTables(const std::vector<QueueTable>& tables, Sample& sample)
 {
-    TableState& state = m_tables[table.oid];
-    const size_t first = sample.queues.size();
     // Our own scans must not be taken for the application's.
-    const qint64 readBefore = m_connection->rowsRead();
-    m_connection->countRowsReadFrom(table.aboutPartitions("postgres/own_reads"));
-    state.depth.read(*m_connection, table, stats, sample);
-    const std::span queues = std::span(sample.queues).subspan(first);
-
-    state.consumers.update(table, sample, stats);
-    state.causes.read(*m_connection, table, state.depth.isScannable(), queues, stats, sample.blindSpots);
-
-    m_connection->countRowsReadFrom({});
-    state.readLoad.update(*m_connection, table, m_connection->rowsRead() - readBefore, stats);
+    const auto counted = [&](const QueueTable& table, const auto& read) {
+        const qint64 before = m_connection->rowsRead();
+        m_connection->countRowsReadFrom(table.aboutPartitions("postgres/own_reads"));
+        read();
+        m_connection->countRowsReadFrom({});
+        return m_connection->rowsRead() - before;
+    };
+    // Every table's depth has the first call on the budget.
+    for (size_t i = 0; i < tables.size(); ++i) {
+        TableState& state = m_tables[tables[i].oid];
+        state.firstQueue = sample.queues.size();
+        state.ownRows =
+            counted(tables[i], [&] { state.depth.read(*m_connection, tables[i], sample.tables[i], sample); });
+        state.queueCount = sample.queues.size() - state.firstQueue;
+    }
+    for (size_t i = 0; i < tables.size(); ++i) {
+        TableState& state = m_tables[tables[i].oid];
+        TableStats& stats = sample.tables[i];
+        const std::span queues = std::span(sample.queues).subspan(state.firstQueue, state.queueCount);
+        state.consumers.update(tables[i], sample, stats);
+        state.ownRows += counted(tables[i], [&] {
+            state.causes.read(*m_connection, tables[i], state.depth.isScannable(), queues, stats, sample.blindSpots);
+        });
+        if (m_connection->countsReads())
+            state.readLoad.update(*m_connection, tables[i], state.ownRows, stats);
+    }
 }
 
 void PgStore::startEpoch()
 {
     ++m_epoch;
+    m_last = {};
     m_server.forgetCounters();
     m_tableStats.forgetCounters();
 }

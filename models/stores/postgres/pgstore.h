@@ -9,6 +9,8 @@
 #include "models/stores/postgres/tablestatsprobe.h"
 #include "models/stores/store.h"
 
+#include <memory>
+
 namespace qs {
 
 /// Watches PostgreSQL over one connection. What needs no table lock is read first and apart from what does,
@@ -28,15 +30,26 @@ private:
         CauseReader causes;
         ConsumerTracker consumers;
         ReadLoadMeter readLoad;
+        /// In this poll: its place in the sample, and the rows that we read ourselves.
+        size_t firstQueue = 0;
+        size_t queueCount = 0;
+        qint64 ownRows = 0;
     };
 
     void connect();
     void read(Sample& sample);
     void readServer(Sample& sample);
-    void readTable(const QueueTable& table, TableStats& stats, Sample& sample);
+    void readTables(const std::vector<QueueTable>& tables, Sample& sample);
+    /// What is read at every poll, if the budget allows; otherwise the last sample again, its figures as old as they
+    /// are.
+    Sample readWithinBudget();
+    /// Starts afresh if the machine has slept, or its clock was set.
+    void checkClock();
     void readRareSettings(const std::vector<QueueTable>& tables, Sample& sample);
     /// One quick look at the sessions between polls.
     void glance();
+    /// Proves that the server still answers.
+    void ping();
     void startEpoch();
 
     Route m_route;
@@ -52,7 +65,13 @@ private:
     Question<Discovery> m_discovery{0.005};
     Question<FreezeAge> m_freezeAge{0.001, 5s};
     Question<std::vector<ForcedGenericPlan>> m_genericPlans{0.001, 5s};
-    Pace m_glances{0.005};
+    Question<bool> m_glances{0.005};
+    Budget m_budget;
+    /// All of a poll that is no question of its own.
+    std::shared_ptr<Budget::Claim> m_vitals = std::make_shared<Budget::Claim>(Budget::Claim{0.02});
+    Sample m_last;
+    CostMeter m_cost;
+
     bool m_huntsOverflow = false;
     std::vector<Session> m_glimpsedOverflow;
     ServerProbe m_server;

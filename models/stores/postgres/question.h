@@ -4,9 +4,13 @@
 #include "models/sample/reading.h"
 #include "models/stores/pace.h"
 
+#include <memory>
+
 namespace qs {
 
 constexpr QStringView lockedReason = u"the table is locked";
+
+constexpr QStringView notReadReason = u"not read yet";
 
 /// What a function reads, or why the server would not say.
 template <typename Read>
@@ -27,26 +31,43 @@ template <typename T>
 class Question
 {
 public:
-    explicit Question(double share, Seconds shortestGap = 0s) : m_pace(share, shortestGap) {}
+    /// Where it reads a table, it can be held to a number of buffers a second too, since those displace the workers'
+    /// own.
+    explicit Question(double share, Seconds shortestGap = 0s, double buffersPerSecond = 1e9)
+        : m_pace(share, shortestGap), m_claim(std::make_shared<Budget::Claim>(Budget::Claim{share, shortestGap})),
+          m_bufferPace(1, 0s, 10s), m_buffersPerSecond(buffersPerSecond)
+    {
+    }
 
     /// Asks if it is due; the answer says how old it is either way.
     template <typename Ask>
     const Reading<T>& ask(PgConnection& connection, Ask&& read)
     {
-        if (!m_pace.isDue(steadyNow()))
+        Budget* budget = connection.budget();
+        if ((budget && !budget->allows(m_claim, steadyNow())) || !m_pace.isDue(steadyNow()) ||
+            !m_bufferPace.isDue(steadyNow()))
             return m_answer;
         const Seconds before = connection.serverTime();
+        const qint64 buffersBefore = connection.buffersRead();
         m_answer = attempt(read);
-        m_pace.spend(connection.serverTime() - before, steadyNow());
+        const Seconds cost = connection.serverTime() - before;
+        m_pace.spend(cost, steadyNow());
+        m_bufferPace.spend(Seconds(static_cast<double>(connection.buffersRead() - buffersBefore) / m_buffersPerSecond),
+                           steadyNow());
+        if (budget)
+            budget->spend(*m_claim, cost, steadyNow());
         return m_answer;
     }
 
     /// Drops an answer that no longer holds, without asking any sooner.
-    void forget() { m_answer = Reading<T>::unavailable("not read yet"); }
+    void forget() { m_answer = Reading<T>::unavailable(notReadReason.toString()); }
 
 private:
     Pace m_pace;
-    Reading<T> m_answer = Reading<T>::unavailable("not read yet");
+    std::shared_ptr<Budget::Claim> m_claim;
+    Pace m_bufferPace;
+    double m_buffersPerSecond;
+    Reading<T> m_answer = Reading<T>::unavailable(notReadReason.toString());
 };
 
 } // namespace qs

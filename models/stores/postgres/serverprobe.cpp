@@ -55,11 +55,29 @@ std::optional<HorizonHolder> holderFromSession(const Session& session, const std
 
 } // namespace
 
-Statement sessionsStatement(int serverVersion)
+bool ServerProbe::countsSubtransactions(int serverVersion) const
 {
-    const bool counted = serverVersion >= firstVersionWithSubxactCounts;
-    return {sqlFile("postgres/sessions", {{"subtransactions", sqlFile(counted ? "postgres/subtransactions_16"
-                                                                              : "postgres/subtransactions_13")}})};
+    return serverVersion >= firstVersionWithSubxactCounts && m_denied.filter("_backend_").isEmpty();
+}
+
+Statement ServerProbe::sessionsStatement(int serverVersion) const
+{
+    return {sqlFile("postgres/sessions",
+                    {{"subtransactions", sqlFile(countsSubtransactions(serverVersion) ? "postgres/subtransactions_16"
+                                                                                      : "postgres/subtransactions_13")},
+                     {"blockers", m_denied.contains("pg_blocking_pids") ? "NULL::int[]" : "pg_blocking_pids(a.pid)"},
+                     {"vacuuming", m_denied.contains("pg_stat_get_progress_info")
+                                       ? "a.query ~* '^(autovacuum: )?VACUUM'"
+                                       : "a.pid IN (SELECT pid FROM pg_stat_get_progress_info('VACUUM'))"}})};
+}
+
+bool ServerProbe::findDeniedFunctions(PgConnection& connection)
+{
+    QStringList denied;
+    const auto answers = connection.readAll({{sqlFile("postgres/session_functions")}});
+    for (const PgRow& row : answers.front().rows)
+        denied << row.text("proname");
+    return std::exchange(m_denied, denied) != denied;
 }
 
 static Session sessionFromRow(const PgRow& row)
@@ -109,6 +127,11 @@ QString ServerProbe::read(PgConnection& connection, Sample& sample)
     const Answer& server = answers[0];
     const Answer& sessionRows = answers[1];
 
+    if (((sessionRows.error && sessionRows.error->isDenied()) || !m_denied.isEmpty()) &&
+        findDeniedFunctions(connection))
+        return read(connection, sample);
+    if (m_denied.contains("pg_blocking_pids"))
+        sample.blindSpots.push_back({"who blocks whom", "pg_blocking_pids is denied"});
     const std::vector<Session> sessions = sessionsFromRows(sessionRows.rows);
     if (sessionRows.error) {
         sample.sessions = decltype(sample.sessions)::unavailable(sessionRows.error->message());
@@ -172,8 +195,10 @@ void ServerProbe::readSubtransactions(const Answer& traffic, int version, Sample
         out.slruDiskReads = m_slruDiskReads.add(traffic.rows[0].integer("disk_reads"), steadyNow());
     }
 
-    if (version < firstVersionWithSubxactCounts || !sample.sessions.isKnown()) {
-        const QString why = sample.sessions.isKnown() ? "needs PostgreSQL 16" : sample.sessions.reason();
+    if (!countsSubtransactions(version) || !sample.sessions.isKnown()) {
+        const QString why = !sample.sessions.isKnown()                ? sample.sessions.reason()
+                            : version < firstVersionWithSubxactCounts ? "needs PostgreSQL 16"
+                                                                      : "their function is denied";
         out.deepest = Count::unavailable(why);
         out.overflowed = decltype(out.overflowed)::unavailable(why);
         sample.blindSpots.push_back({"subtransaction counts", why});

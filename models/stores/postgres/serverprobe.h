@@ -15,12 +15,19 @@ public:
     /// Returns a token that changes whenever the server's counters start again.
     QString read(PgConnection& connection, Sample& sample);
     void forgetCounters() { *this = {}; }
+    Statement sessionsStatement(int serverVersion) const;
 
 private:
     void readSubtransactions(const Answer& traffic, int version, Sample& sample);
     void readHorizon(const Answer& sessions, const std::vector<std::pair<HolderKind, Answer>>& others, Sample& sample);
 
+    /// Returns whether that has changed. It is asked only when something is amiss.
+    bool findDeniedFunctions(PgConnection& connection);
+    bool countsSubtransactions(int serverVersion) const;
+
     QString m_cluster;
+    /// Functions that the list of sessions has to do without.
+    QStringList m_denied;
     RateMeter m_recentIds;
     RateMeter m_recentAccesses;
     RateMeter m_slruAccesses{0s};
@@ -29,7 +36,6 @@ private:
     QHash<QString, Seconds> m_heldSince;
 };
 
-Statement sessionsStatement(int serverVersion);
 std::vector<Session> sessionsFromRows(const PgRows& rows);
 
 } // namespace qs

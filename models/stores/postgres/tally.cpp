@@ -28,6 +28,7 @@ QString tally(const QueueTable& table, const QString& rows, const SqlPieces& cou
     SqlPieces pieces = rowPieces(table);
     pieces.insert({{"rows", rows},
                    {"queue_limit", QString::number(queueLimit + 1)},
+                   {"stripe", "NULL::int"},
                    {"due", "NULL::timestamptz"},
                    {"running", "false"},
                    {"failed", "false"},
@@ -103,12 +104,13 @@ QString readyCondition(const Layout& layout)
     return "(" + kinds.join(" OR ") + ")";
 }
 
-QString tallyEverything(const QueueTable& table, const QString& rows)
+QString tallyEverything(const QueueTable& table, const QString& rows, const QString& stripe)
 {
     const Layout& layout = table.layout;
 
     return tally(table, rows,
-                 {{"due", dueOfAnyKind(layout)},
+                 {{"stripe", stripe},
+                  {"due", dueOfAnyKind(layout)},
                   {"running", layout.expression(Part::Running, "false")},
                   {"failed", layout.expression(Part::Failed, "false")},
                   {"created_at", layout.expression(Part::CreatedAt, "NULL")},

@@ -18,8 +18,8 @@ SqlPieces rowPieces(const QueueTable& table);
 /// The condition for a ready job of any kind.
 QString readyCondition(const Layout& layout);
 
-/// Counts every state over these rows.
-QString tallyEverything(const QueueTable& table, const QString& rows);
+/// Counts every state over these rows. For a sample, it lists the stripe of each ready row too.
+QString tallyEverything(const QueueTable& table, const QString& rows, const QString& stripe = "NULL::int");
 /// Counts rows that all wait in this way, touching no column but those of its due time.
 QString tallyWaiting(const QueueTable& table, const WaitingKind& kind, const QString& rows);
 /// Counts rows that are all running or all failed.

@@ -1,0 +1,31 @@
+#include "models/rules/backlog.h"
+
+namespace qs {
+
+static Outcome judgeWatchIndex(const RuleInput& input)
+{
+    return forEachTable(input, [&](const TableStats& table, const Subject& subject, Outcome& outcome) {
+        if (!table.unindexedStates.isKnown())
+            return outcome.unknown.push_back(subject);
+        if (table.unindexedStates->isEmpty())
+            return;
+        outcome.firing.push_back(
+            {.subject = subject,
+             .severity = Severity::Info,
+             .summary =
+                 say("the %1 jobs of %2 cannot be counted cheaply", table.unindexedStates->join(" and "), table.name),
+             .cause = "The table is too large to scan, and no index holds just those rows, so they are estimated or "
+                      "unknown.",
+             .nextStep = "Add a small partial index for each, if you want them exact.",
+             .evidence = {{"states", table.unindexedStates.value()}, {"live_tuples", table.liveTuples}},
+             .sql = evidenceSql("indexes", input.sample(), subject),
+             .actions = {"add-watch-index:" + table.name}});
+    });
+}
+
+Rule watchIndexRule()
+{
+    return {.id = "watch-index", .judge = judgeWatchIndex};
+}
+
+} // namespace qs

@@ -1,0 +1,187 @@
+#include "models/config/files.h"
+#include "models/stores/pace.h"
+#include "tests/benchmarks/benchmarks.h"
+#include "tests/support/tcpproxy.h"
+#include "tests/support/windowdriver.h"
+#include "views/charts/chartstack.h"
+#include <ctime>
+
+#include <QCoreApplication>
+#include <QEventLoop>
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QSignalBlocker>
+#include <QTimer>
+#include <random>
+
+namespace qs::test {
+
+namespace {
+
+void runEvents(Seconds length)
+{
+    QEventLoop loop;
+    QTimer::singleShot(toMilliseconds(length), &loop, &QEventLoop::quit);
+    loop.exec();
+}
+
+double residentMegabytes()
+{
+    return QRegularExpression(R"(VmRSS:\s*(\d+))").match(readFile("/proc/self/status")).captured(1).toDouble() / 1024;
+}
+
+/// How long the window's thread is kept from a timer that wants it every 10 ms.
+void printStalls(const char* what)
+{
+    runEvents(10s);
+    std::vector<double> stalls;
+    QTimer beat;
+    beat.setTimerType(Qt::PreciseTimer);
+    Seconds last = steadyNow();
+    QObject::connect(&beat, &QTimer::timeout, [&] {
+        const Seconds now = steadyNow();
+        stalls.push_back((now - std::exchange(last, now)).count() * 1000);
+    });
+    beat.start(10ms);
+    runEvents(20s);
+    qInfo("%s: the window's thread answers within %.0f ms 99 times in 100, and %.0f ms at worst", what,
+          percentile(stalls, 0.99), percentile(stalls, 1));
+}
+
+Sample noisySample(Instant at, std::mt19937& random)
+{
+    const auto count = [&](unsigned most) { return Count(static_cast<qint64>(random() % most), Quality::Exact, at); };
+    const auto rate = [&] { return Rate(static_cast<double>(random() % 100), Quality::Estimate, at); };
+    Sample sample{.at = at, .subtransactions = {.deepest = count(9), .slruAccesses = rate()}, .discovered = true};
+    sample.tables.push_back(
+        {.name = "t", .liveTuples = count(9000), .deadTuples = count(900), .vacuumThreshold = count(9000)});
+    for (int i = 0; i < 100; ++i)
+        sample.queues.push_back({{"s", "t", say("q%1", i)},
+                                 false,
+                                 false,
+                                 count(90),
+                                 count(20),
+                                 count(20),
+                                 count(5),
+                                 Age(Seconds(random() % 5), Quality::Exact, at),
+                                 rate(),
+                                 rate()});
+    return sample;
+}
+
+QFileInfo configFile(const QString& toml)
+{
+    writeFile(dataPath("benchmark.toml"), toml.toUtf8());
+    return QFileInfo(dataPath("benchmark.toml"));
+}
+
+} // namespace
+
+void measureManyQueues()
+{
+    const auto server = startServer({"max_connections=200"});
+    for (const auto& [sources, queues, age] : {std::tuple{1, 1000, 0s}, {1, 1000, 3600s}, {50, 20, 0s}}) {
+        QString toml;
+        for (int source = 0; source < sources; ++source) {
+            Database db(*server);
+            db.runFile("pg_boss_layout");
+            db.run(say(
+                "INSERT INTO pgboss.queue SELECT 'q' || n FROM generate_series(4, %1) n; INSERT INTO pgboss.job (name, "
+                "created_on, start_after) "
+                "SELECT name, at, at FROM pgboss.queue, (SELECT now() - interval '%2 s' AS at) due WHERE at < now()",
+                queues, age.count()));
+            toml += say("[[source]]\nname = 's%1'\nurl = '%2'\n", source, db.url());
+        }
+        WindowDriver ui(configFile(toml));
+        ui.window.resize(1920, 1080);
+        printStalls(qPrintable(say("%1 of %2 queues, %3", formatCount(sources, "source"), queues,
+                                   age > 0s ? "each with two alerts" : "healthy")));
+    }
+}
+
+void measureDayOfHistory()
+{
+    applyTheme(ThemeKind::Light);
+    Fleet fleet(configFrom(), {.polls = false});
+    fleet.keepHistory();
+    SourceMonitor& monitor = fleet.add(Source::resolve("dbname=synthetic", {}));
+    MainWindow window(fleet);
+    window.resize(1920, 1080);
+    window.show();
+    auto* charts = window.findChild<ChartStack*>();
+    charts->setSpan(24h);
+
+    std::mt19937 random(7);
+    const Instant start = clockNow() - 36h;
+    constexpr int pollsInAnHour = 1800;
+    constexpr int spike = 25 * pollsInAnHour + 7;
+    for (int poll = 1; poll <= 36 * pollsInAnHour; ++poll) {
+        Sample sample = noisySample(start + poll * 2s, random);
+        if (poll == spike)
+            sample.queues[0].ready = Count(777, Quality::Exact, sample.at);
+        const QSignalBlocker drawsRarely(poll % 200 == 0 ? nullptr : &monitor);
+        monitor.accept(std::move(sample));
+        if (poll % 200 == 0) {
+            // Waits for the history file to catch up.
+            QEventLoop loop;
+            monitor.recorder()->readPast({}, &loop, [&](const Past&) { loop.quit(); });
+            loop.exec();
+        }
+        if (poll >= 24 * pollsInAnHour && poll % (6 * pollsInAnHour) == 0)
+            qInfo("100 queues after %d h: %.0f MB resident, history file %.0f MB", poll / pollsInAnHour,
+                  residentMegabytes(), static_cast<double>(QFileInfo(Recorder::path()).size()) / (1 << 20));
+    }
+
+    std::vector<double> frames;
+    int withPeak = 0;
+    for (int frame = 0; frame < 300; ++frame) {
+        const Instant end = start + 36h - 10min - frame * 1min;
+        const Seconds before = steadyNow();
+        charts->moveTo({end - 24h, end});
+        QCoreApplication::processEvents();
+        frames.push_back((steadyNow() - before).count() * 1000);
+        const auto points = charts->plotted("ready");
+        withPeak +=
+            std::any_of(points.begin(), points.end(), [](const QPointF& point) { return point.y() == 777; }) ? 1 : 0;
+    }
+    qInfo("panning 24 h at 1080p: median %.1f ms a frame, 95th percentile %.1f ms; a one-poll peak is drawn in %d of "
+          "300; %.0f MB resident",
+          percentile(frames, 0.5), percentile(frames, 0.95), withPeak, residentMegabytes());
+}
+
+void measureIdleWindow()
+{
+    Database db;
+    createDemoLayouts(db);
+    WindowDriver ui(configFile(say("[[source]]\nname = 's'\nurl = '%1'\n", db.url())));
+    ui.window.resize(1920, 1080);
+    runEvents(10s);
+    const std::clock_t before = std::clock();
+    runEvents(60s);
+    qInfo("idle window at 1080p: %.1f%% of a core",
+          static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / 60 * 100);
+}
+
+void measureSilence()
+{
+    const auto server = startServer();
+    Database db(*server);
+    db.runFile("fedify_layout");
+    TcpProxy proxy(server->port());
+    const QString url = QString(db.url()).replace(say(":%1/", server->port()), say(":%1/", proxy.port()));
+    auto ui = std::make_unique<WindowDriver>(configFile(say("[[source]]\nname = 's'\nurl = '%1'\n", url)));
+    while (!ui->verdict().startsWith("All is well"))
+        runEvents(10ms);
+    proxy.setSilent(true);
+    const Seconds silenced = steadyNow();
+    while (ui->verdict().startsWith("All is well"))
+        runEvents(10ms);
+    const Seconds noticed = steadyNow() - silenced;
+    runEvents(2s);
+    const Seconds closing = steadyNow();
+    ui.reset();
+    qInfo("a silent connection: noticed after %.1f s; closing then takes %.0f ms", noticed.count(),
+          (steadyNow() - closing).count() * 1000);
+}
+
+} // namespace qs::test
