@@ -11,10 +11,10 @@ namespace qs {
 class Budget
 {
 public:
-    /// With the allowance, that is under 2% of any 100 s.
-    static constexpr double share = 0.015;
+    /// With the allowance, that is 2% of any minute.
+    static constexpr double share = 0.013;
     /// What may be spent at once, so that a short watch gets whole answers.
-    static constexpr Seconds allowance = 500ms;
+    static constexpr Seconds allowance = 400ms;
 
     /// One recurring question's standing.
     struct Claim {

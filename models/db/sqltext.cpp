@@ -9,12 +9,16 @@ namespace qs {
 
 QString fillSql(const QString& sql, const SqlPieces& pieces)
 {
-    static const QRegularExpression placeholder(R"(\{(\w+)\})");
+
     QString filled;
     qsizetype done = 0;
-    for (const auto& match : placeholder.globalMatch(sql)) {
-        filled += sql.mid(done, match.capturedStart() - done) + pieces.value(match.captured(1), match.captured());
-        done = match.capturedEnd();
+    for (qsizetype open = sql.indexOf('{'); open >= 0; open = sql.indexOf('{', open + 1)) {
+        const qsizetype close = sql.indexOf('}', open);
+        const auto piece = close < 0 ? pieces.end() : pieces.find(sql.mid(open + 1, close - open - 1));
+        if (piece != pieces.end()) {
+            filled.append(QStringView(sql).mid(done, open - done)).append(*piece);
+            done = close + 1;
+        }
     }
     return filled + sql.mid(done);
 }

@@ -4,6 +4,8 @@
 
 #include <span>
 
+#include <QTimer>
+
 namespace qs {
 
 static int urgencyOf(const QueueStats& queue)
@@ -15,14 +17,16 @@ static int urgencyOf(const QueueStats& queue)
 
 QueueListModel::QueueListModel(const Fleet& fleet, QObject* parent) : QAbstractListModel(parent), m_fleet(fleet)
 {
-    connect(&fleet, &Fleet::updated, this, &QueueListModel::refresh);
+    connect(&fleet, &Fleet::updated, this, &QueueListModel::invalidate);
+    m_batch.setSingleShot(true);
+    connect(&m_batch, &QTimer::timeout, this, &QueueListModel::refresh);
     refresh();
 }
 
 void QueueListModel::setFilter(const QString& text)
 {
     m_filter = text.trimmed();
-    refresh();
+    invalidate();
 }
 
 QModelIndex QueueListModel::indexOf(const Selection& selection) const
@@ -83,14 +87,25 @@ std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceMonitor& moni
     return entries;
 }
 
-void QueueListModel::refresh(const SourceMonitor* changed)
+void QueueListModel::invalidate(const SourceMonitor* changed)
 {
     if (!changed)
         m_bySource.clear();
+    // The polls of a large fleet are drawn a few times a second, not one by one.
+    const bool canWait = changed && m_fleet.monitors().size() > 4 && m_bySource.contains(changed);
+    m_bySource[changed].clear();
+    if (!canWait)
+        refresh();
+    else if (!m_batch.isActive())
+        m_batch.start(400ms);
+}
+
+void QueueListModel::refresh()
+{
     std::vector<std::span<const Entry>> sources;
     for (const auto& monitor : m_fleet.monitors()) {
         std::vector<Entry>& own = m_bySource[monitor.get()];
-        if (own.empty() || monitor.get() == changed)
+        if (own.empty())
             own = entriesOf(*monitor, m_filter);
         sources.emplace_back(own);
     }

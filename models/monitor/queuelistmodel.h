@@ -8,6 +8,8 @@
 
 #include <map>
 
+#include <QTimer>
+
 namespace qs {
 
 /// A source, or one of its queues.
@@ -51,12 +53,14 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
-    /// Reads that source anew, or with none all of them.
-    void refresh(const SourceMonitor* changed = nullptr);
+    /// That source has changed, or with none any may have.
+    void invalidate(const SourceMonitor* changed = nullptr);
+    void refresh();
 
     const Fleet& m_fleet;
     QString m_filter;
     std::vector<Entry> m_entries;
+    QTimer m_batch;
     std::map<const SourceMonitor*, std::vector<Entry>> m_bySource;
 };
 

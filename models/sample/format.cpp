@@ -9,6 +9,8 @@
 
 #include <QDate>
 
+#include <QHash>
+
 namespace qs {
 
 namespace {
@@ -73,8 +75,19 @@ static QDateTime dateTimeOf(Instant at)
 
 QString formatClock(Instant at)
 {
-    const QDateTime time = dateTimeOf(at);
-    return time.toString(time.date() == QDate::currentDate() ? "HH:mm:ss" : "d MMM HH:mm:ss");
+    // Local time is slow to work out, and a long list of alerts asks for the same ones at every poll.
+    thread_local QHash<qint64, QString> known;
+    thread_local Instant knownSince;
+    if (const Instant now = clockNow(); std::chrono::abs(now - knownSince) > 1min) {
+        known.clear();
+        knownSince = now;
+    }
+    QString& text = known[static_cast<qint64>(epochSeconds(at))];
+    if (text.isEmpty()) {
+        const QDateTime time = dateTimeOf(at);
+        text = time.toString(time.date() == QDate::currentDate() ? "HH:mm:ss" : "d MMM HH:mm:ss");
+    }
+    return text;
 }
 
 QString formatDate(Instant at, bool withZone)

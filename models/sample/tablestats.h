@@ -38,6 +38,7 @@ struct PartitionStats {
     std::optional<VacuumProgress> vacuum;
     /// Its storage parameters.
     QHash<QString, QString> options;
+    std::vector<RelationId> indexes;
 };
 
 enum class IndexFit { Unrelated, WrongShape, Invalid, Serves };

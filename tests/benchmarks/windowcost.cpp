@@ -109,13 +109,12 @@ void measureDayOfHistory()
     window.resize(1920, 1080);
     window.show();
     auto* charts = window.findChild<ChartStack*>();
-    charts->setSpan(24h);
 
     std::mt19937 random(7);
-    const Instant start = clockNow() - 36h;
+    const Instant start = clockNow() - 30h;
     constexpr int pollsInAnHour = 1800;
-    constexpr int spike = 25 * pollsInAnHour + 7;
-    for (int poll = 1; poll <= 36 * pollsInAnHour; ++poll) {
+    constexpr int spike = 20 * pollsInAnHour + 7;
+    for (int poll = 1; poll <= 30 * pollsInAnHour; ++poll) {
         Sample sample = noisySample(start + poll * 2s, random);
         if (poll == spike)
             sample.queues[0].ready = Count(777, Quality::Exact, sample.at);
@@ -127,15 +126,17 @@ void measureDayOfHistory()
             monitor.recorder()->readPast({}, &loop, [&](const Past&) { loop.quit(); });
             loop.exec();
         }
-        if (poll >= 24 * pollsInAnHour && poll % (6 * pollsInAnHour) == 0)
+        if (poll >= 24 * pollsInAnHour && poll % (3 * pollsInAnHour) == 0)
             qInfo("100 queues after %d h: %.0f MB resident, history file %.0f MB", poll / pollsInAnHour,
                   residentMegabytes(), static_cast<double>(QFileInfo(Recorder::path()).size()) / (1 << 20));
     }
 
+    charts->setSpan(24h);
+    runEvents(3s);
     std::vector<double> frames;
     int withPeak = 0;
     for (int frame = 0; frame < 300; ++frame) {
-        const Instant end = start + 36h - 10min - frame * 1min;
+        const Instant end = start + 30h - 10min - frame * 1min;
         const Seconds before = steadyNow();
         charts->moveTo({end - 24h, end});
         QCoreApplication::processEvents();

@@ -136,6 +136,12 @@ Statement QueueTable::aboutPartitions(const QString& file) const
     return qs::aboutPartitions(file, {oid});
 }
 
+Statement QueueTable::readCounter(PgConnection& connection) const
+{
+    const QString parts = connection.read(aboutPartitions("postgres/table_parts")).at(0).text("parts");
+    return {sqlFile("postgres/own_reads"), {parts.isEmpty() ? "{}" : parts}};
+}
+
 Discovery discoverQueueTables(PgConnection& connection, const std::vector<SystemDescription>& systems,
                               const QString& role)
 {

@@ -26,6 +26,8 @@ struct QueueTable {
     QString inQueue(const QString& queue) const;
     /// A statement that takes this table's partitions as {partitions}.
     Statement aboutPartitions(const QString& file) const;
+    /// The statement that counts what this backend has read from its present partitions and indexes.
+    Statement readCounter(PgConnection& connection) const;
 };
 
 struct Discovery {

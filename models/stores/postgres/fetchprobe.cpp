@@ -100,7 +100,7 @@ QString fetchStatement(const QueueTable& table, const QString& queue, const QStr
 
 FetchCost measureFetch(PgConnection& connection, const QueueTable& table, const QString& sql)
 {
-    const Statement reads = table.aboutPartitions("postgres/own_reads");
+    const Statement reads = table.readCounter(connection);
     const Statement clock{sqlFile("postgres/transaction_cost")};
     // Planning touches the indexes too. The second EXPLAIN shows by how much, which is then left out.
     enum { Planned, AtStart, PlannedAgain, AfterPlanning, ClockBefore, Ran, ClockAfter, AfterRunning };

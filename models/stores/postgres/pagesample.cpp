@@ -28,7 +28,13 @@ QueueFigures samplePages(PgConnection& connection, const QueueTable& table, cons
     SqlPieces pieces = rowPieces(table);
     pieces.insert(
         {{"stride", QString::number(stride)}, {"stripes", QString::number(largestPartitionPages / stride + 1)}});
-    const QString rows = sqlFile(striped ? "postgres/rows_sample_14" : "postgres/rows_sample_13", pieces);
+    // Finished rows are most of a table, and are dropped before the tally works on them.
+    QStringList unfinished{pieces["running"], pieces["failed"]};
+    for (const WaitingKind& kind : table.layout.waitingKinds())
+        unfinished << "(" + kind.where + ")";
+    const QString rows =
+        say("%1 WHERE (%2) IS TRUE", sqlFile(striped ? "postgres/rows_sample_14" : "postgres/rows_sample_13", pieces),
+            unfinished.join(" OR "));
 
     const QString stripe = say(striped ? "qs_page / %1" : "(ctid::text::point)[0]::bigint / %1", stride);
 

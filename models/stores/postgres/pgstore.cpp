@@ -201,9 +201,15 @@ JobPage PgStore::browse(const JobQuery& query)
 void PgStore::readTables(const std::vector<QueueTable>& tables, Sample& sample)
 {
     // Our own scans must not be taken for the application's.
-    const auto counted = [&](const QueueTable& table, const auto& read) {
+    const auto counted = [&](const TableStats& table, const auto& read) {
+        QStringList parts;
+        for (const PartitionStats& partition : table.partitions) {
+            parts << QString::number(partition.oid);
+            for (const RelationId index : partition.indexes)
+                parts << QString::number(index);
+        }
         const qint64 before = m_connection->rowsRead();
-        m_connection->countRowsReadFrom(table.aboutPartitions("postgres/own_reads"));
+        m_connection->countRowsReadFrom(Statement{sqlFile("postgres/own_reads"), {arrayParameter(parts)}});
         read();
         m_connection->countRowsReadFrom({});
         return m_connection->rowsRead() - before;
@@ -213,7 +219,7 @@ void PgStore::readTables(const std::vector<QueueTable>& tables, Sample& sample)
         TableState& state = m_tables[tables[i].oid];
         state.firstQueue = sample.queues.size();
         state.ownRows =
-            counted(tables[i], [&] { state.depth.read(*m_connection, tables[i], sample.tables[i], sample); });
+            counted(sample.tables[i], [&] { state.depth.read(*m_connection, tables[i], sample.tables[i], sample); });
         state.queueCount = sample.queues.size() - state.firstQueue;
     }
     for (size_t i = 0; i < tables.size(); ++i) {
@@ -221,7 +227,7 @@ void PgStore::readTables(const std::vector<QueueTable>& tables, Sample& sample)
         TableStats& stats = sample.tables[i];
         const std::span queues = std::span(sample.queues).subspan(state.firstQueue, state.queueCount);
         state.consumers.update(tables[i], sample, stats);
-        state.ownRows += counted(tables[i], [&] {
+        state.ownRows += counted(stats, [&] {
             state.causes.read(*m_connection, tables[i], state.depth.isScannable(), queues, stats, sample.blindSpots);
         });
         if (m_connection->countsReads())

@@ -26,6 +26,8 @@ PartitionStats partitionFromRow(const PgRow& row, const PgRows& vacuums)
         .sinceVacuum = row.seconds("since_vacuum"),
         .sinceAnalyze = row.seconds("since_analyze"),
     };
+    for (const QString& index : row.text("indexes").split(',', Qt::SkipEmptyParts))
+        partition.indexes.push_back(index.toUInt());
     const QJsonObject options = row.json("options").toObject();
     for (const QString& key : options.keys())
         partition.options[key] = options[key].toString();
