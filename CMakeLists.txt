@@ -41,6 +41,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 add_subdirectory(models)
 add_subdirectory(views)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(QUEUESCOPE_TESTS)
     enable_testing()

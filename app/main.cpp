@@ -28,6 +28,7 @@ std::unique_ptr<QCoreApplication> createApplication(const Options& options, int&
     });
     auto application = std::make_unique<QApplication>(argc, argv);
     qInstallMessageHandler(nullptr);
+    QApplication::setDesktopFileName("queuescope");
     return application;
 }
 

@@ -4,6 +4,8 @@
 
 #include <QBuffer>
 
+#include <QCoreApplication>
+
 namespace qs {
 
 static std::unique_ptr<QWidget> screenFor(const Options& options, Fleet& fleet)

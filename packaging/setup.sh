@@ -34,6 +34,12 @@ install_product_packages() {
         qt6-websockets-dev libxcb1-dev openssh-client
 }
 
+build_product() {
+    install_product_packages
+    [ -f "$build/build.ninja" ] || configure
+    cmake --build "$build" --target queuescope >&2
+}
+
 # Configures with these options. CMake's chatter is shown only if it fails.
 configure() {
     local output

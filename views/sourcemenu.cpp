@@ -3,6 +3,7 @@
 #include "models/monitor/savedsources.h"
 #include "views/dialogs/connectdialog.h"
 #include "views/dialogs/dialogparts.h"
+#include "views/dialogs/tabledialog.h"
 #include "views/dialogs/thresholdsdialog.h"
 
 #include <QAction>
@@ -24,14 +25,19 @@ SourceMenu::SourceMenu(Fleet& fleet, QueueList& list, QWidget* window)
     QAction* remove = addAction("&Remove this source…", this, &SourceMenu::confirmRemoval);
     remove->setObjectName("removeSource");
     addSeparator();
+    QAction* another = addAction("&Watch another table…", this, [this] {
+        openDialog(new TableDialog(m_fleet, m_list.selection().monitor->source(), parentWidget()));
+    });
+    another->setObjectName("anotherTable");
     addAction("&Thresholds…", QKeySequence("Ctrl+T"), this, [this] {
         openDialog(new ThresholdsDialog(m_fleet, parentWidget()));
     })->setObjectName("thresholds");
 
-    const auto enable = [this, edit, remove] {
+    const auto enable = [this, edit, remove, another] {
         const SourceMonitor* monitor = m_list.selection().monitor;
         edit->setEnabled(monitor && monitor->source().isSaved);
         remove->setEnabled(monitor != nullptr);
+        another->setEnabled(monitor && std::holds_alternative<ConnectionSpec>(monitor->source().connection));
     };
     connect(&list, &QueueList::selectionChanged, this, enable);
     enable();

@@ -8,10 +8,12 @@
 #include <QTcpServer>
 #include <QUrl>
 
+#ifdef Q_OS_UNIX
 #include <csignal>
 #include <grp.h>
 #include <pwd.h>
 #include <unistd.h>
+#endif
 #ifdef Q_OS_LINUX
 #include <sys/prctl.h>
 #endif
@@ -20,6 +22,7 @@ namespace qs {
 
 namespace {
 
+#ifdef Q_OS_UNIX
 struct Account {
     uid_t user;
     gid_t group;
@@ -37,11 +40,17 @@ std::optional<Account> unprivilegedAccount()
     throw Error("PostgreSQL does not run as root, and there is no postgres or nobody account to run it as");
 }
 
+#endif
+
 QString directoryTemplate()
 {
+#ifdef Q_OS_UNIX
     // Root's own temporary directory may be closed to the server's account, and a socket's path must be short.
     const bool usable = geteuid() != 0 && QDir::tempPath().size() < 60;
     return (usable ? QDir::tempPath() : "/tmp") + "/queuescope-XXXXXX";
+#else
+    return QDir::tempPath() + "/queuescope-XXXXXX";
+#endif
 }
 
 } // namespace
@@ -98,7 +107,11 @@ void PgServer::stop()
 {
     if (m_process.state() == QProcess::NotRunning)
         return;
+#ifdef Q_OS_UNIX
     kill(static_cast<pid_t>(m_process.processId()), SIGINT);
+#else
+    QProcess::execute(m_setup.binDirectory + "/pg_ctl", {"stop", "-m", "fast", "-D", dataDirectory()});
+#endif
     m_process.waitForFinished();
 }
 
@@ -110,11 +123,13 @@ QString PgServer::url(const QString& database) const
                QString::fromUtf8(QUrl::toPercentEncoding(m_directory.path(), "/")));
 }
 
-void PgServer::giveToServer(const QString& path)
+void PgServer::giveToServer([[maybe_unused]] const QString& path)
 {
+#ifdef Q_OS_UNIX
     const auto account = unprivilegedAccount();
     if (account && chown(QFile::encodeName(path).constData(), account->user, account->group) != 0)
         throw Error(say("cannot hand %1 to the server's account: %2", path, qt_error_string()));
+#endif
 }
 
 QString PgServer::findBinDirectory()
@@ -149,8 +164,9 @@ void PgServer::launch(QProcess& process, const QString& program, const QStringLi
     process.waitForStarted();
 }
 
-void PgServer::runAsServer(QProcess& process)
+void PgServer::runAsServer([[maybe_unused]] QProcess& process)
 {
+#ifdef Q_OS_UNIX
     process.setChildProcessModifier([account = unprivilegedAccount()] {
         // Its own session keeps a terminal's Ctrl+C from stopping it behind our back.
         setsid();
@@ -160,6 +176,7 @@ void PgServer::runAsServer(QProcess& process)
         prctl(PR_SET_PDEATHSIG, SIGQUIT);
 #endif
     });
+#endif
 }
 
 QString PgServer::log() const

@@ -1,4 +1,5 @@
 #include "models/actions/action.h"
+#include "models/actions/indexsteps.h"
 #include "models/rules/vacuumstate.h"
 #include "models/sample/format.h"
 
@@ -8,8 +9,7 @@ static void planVacuum(const Scene& scene, const QString& target, Plan& plan)
 {
     const QueueTable& table = scene.table(target);
     plan.summary = "Vacuum and analyze " + table.name;
-    plan.locks = "SHARE UPDATE EXCLUSIVE on each table in turn, which blocks no reader and no writer. It does not "
-                 "truncate, which would.";
+    plan.locks = say("%1 It does not truncate, which would.", concurrentLocks);
     const auto holders = lastingHolders(scene.sample, 0s);
     const auto held = std::find_if(holders.begin(), holders.end(), [](const HorizonHolder& holder) {
         return holder.kind != HolderKind::Query || holder.heldFor > 1s;

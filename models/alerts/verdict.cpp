@@ -32,7 +32,8 @@ QString whyBlind(const Sample& sample)
         if (!sample.isPostgres)
             return text + "; on this store, Queuescope reads @boringnode/queue only" +
                    (sample.server.valueOr({}).product == u"Redis" ? ", under ?prefix=" : "");
-        return text + "; describe your own table under [[system]] in the config file";
+        return text +
+               "; describe your own table under [[system]] in the config file, or with Sources → Watch another table";
     }
     for (const TableStats& table : sample.tables) {
         if (!table.error.isEmpty())

@@ -155,6 +155,11 @@ void ConfigEditor::putSource(const SavedSource& source, const QString& replaces)
     changed.removeIf([&](const auto& value) { return before.contains(value); });
     if (index < 0)
         return append("source", changed);
+    // Descriptions that are for this source follow it to its new name.
+    for (size_t system = 0; root["system"].is_array() && system < root["system"].as_array()->size(); ++system) {
+        if (source.name != replaces && root["system"][system]["source"] == replaces.toStdString())
+            set({"system", QString::number(system)}, "source", tomlText(source.name));
+    }
     for (const auto& [key, value] : std::as_const(changed))
         set({"source", QString::number(index)}, key, value);
 }

@@ -2,6 +2,7 @@
 
 #include "models/sample/units.h"
 
+#include <QHash>
 #include <QMap>
 #include <QStringList>
 
@@ -45,6 +46,7 @@ enum class Part {
     Channel,
     SchemaVersion,
     Background,
+    Schedules,
 };
 
 /// One way for a job to wait for a worker.
@@ -61,6 +63,8 @@ struct Layout {
     std::vector<WaitingKind> alsoWaiting;
     /// No ready row is also running or failed, so probes need not test for it and can stay inside an index.
     bool statesExclusive = false;
+    /// Its times have no zone and are in UTC, whatever the session's zone.
+    bool isUtc = false;
     /// How often a consumer fetches even when idle, where the library fixes that.
     std::optional<Seconds> fetchEvery;
 
@@ -70,6 +74,9 @@ struct Layout {
     QString expression(Part part, const QString& fallback) const;
     /// Every kind of waiting, the one that workers fetch first.
     std::vector<WaitingKind> waitingKinds() const;
+    /// Fills in these placeholders and {now}, and gives its times their zone.
+    void bind(QHash<QString, QString> pieces,
+              const std::function<QString(const QString&, const QHash<QString, QString>&)>& fill);
 };
 
 /// "column", "column:type", or either after "table." for a table in the same schema.
@@ -84,6 +91,12 @@ struct LayoutVariant {
     Layout changes;
 };
 
+/// A table beside the main one, which holds the same queues' jobs in other states.
+struct SideTable {
+    QString name;
+    Layout layout;
+};
+
 struct SystemDescription {
     QString name;
     /// A user's description names its table; a built-in one is recognised by its columns.
@@ -91,6 +104,13 @@ struct SystemDescription {
     std::vector<ColumnNeed> columns;
     /// Columns that together rule a table out.
     std::vector<ColumnNeed> without;
+    /// Columns that each rule it out.
+    std::vector<ColumnNeed> withoutAny;
+    /// If set, the only source that it applies to.
+    QString source;
+    /// Where each queue has a table: what stands before the queue's name.
+    QString tablePrefix;
+    std::vector<SideTable> sideTables;
     Layout base;
     std::vector<LayoutVariant> variants;
 
@@ -98,5 +118,8 @@ struct SystemDescription {
     /// The base with every variant whose columns exist laid over it, in order.
     Layout layoutFor(const HasColumns& hasColumns) const;
 };
+
+/// Those that apply to a source.
+std::vector<SystemDescription> systemsFor(std::vector<SystemDescription> systems, const QString& source);
 
 } // namespace qs

@@ -44,6 +44,7 @@ const QMap<QString, Part>& partsByKey()
         {"channel", Part::Channel},
         {"schema_version", Part::SchemaVersion},
         {"background", Part::Background},
+        {"schedules", Part::Schedules},
     };
     return parts;
 }
@@ -63,8 +64,8 @@ std::vector<ColumnNeed> readColumnNeeds(const TomlSection& section, const QStrin
 
 Layout readLayout(const TomlSection& section, const QStringList& otherKeys)
 {
-    section.allowOnly(otherKeys + partsByKey().keys() + QStringList{"also_ready"});
-    Layout layout;
+    section.allowOnly(otherKeys + partsByKey().keys() + QStringList{"also_ready", "utc"});
+    Layout layout{.isUtc = section.flag("utc").value_or(false)};
     for (const auto& [key, part] : partsByKey().asKeyValueRange()) {
         if (section.has(key))
             layout.parts[part] = section.text(key);
@@ -83,19 +84,24 @@ std::vector<SystemDescription> readSystems(const TomlSection& root)
     std::vector<SystemDescription> systems;
     for (const TomlSection& section : root.sections("system")) {
         SystemDescription system;
-        system.base =
-            readLayout(section, {"name", "table", "columns", "without", "states_exclusive", "fetch_every", "variant"});
+        system.base = readLayout(section, {"name", "table", "columns", "without", "states_exclusive", "fetch_every",
+                                           "variant", "without_any", "source", "table_prefix", "also_in"});
         system.base.fetchEvery = section.duration("fetch_every");
         system.base.statesExclusive = section.flag("states_exclusive").value_or(false);
         system.base.parts[Part::Ready] = section.requiredText("ready");
         system.name = section.requiredText("name");
         system.columns = readColumnNeeds(section, "columns");
         system.without = readColumnNeeds(section, "without");
+        system.withoutAny = readColumnNeeds(section, "without_any");
+        system.source = section.text("source");
+        system.tablePrefix = section.text("table_prefix");
+        for (const TomlSection& side : section.sections("also_in"))
+            system.sideTables.push_back({side.requiredText("table"), readLayout(side, {"table"})});
         system.table = system.columns.empty() ? section.requiredText("table") : section.text("table");
         for (const TomlSection& variant : section.sections("variant"))
             system.variants.push_back({readColumnNeeds(variant, "when"), readLayout(variant, {"when"})});
         for (const SystemDescription& earlier : systems) {
-            if (!system.table.isEmpty() && earlier.table == system.table)
+            if (!system.table.isEmpty() && earlier.table == system.table && earlier.source == system.source)
                 section.fail("table", "already described; expected one description for each table");
         }
         systems.push_back(std::move(system));

@@ -92,6 +92,8 @@ std::vector<Answer> PgConnection::readAll(const std::vector<Statement>& statemen
         const auto started = std::chrono::steady_clock::now();
         const std::vector<Answer> got = pipeline(batch);
         ++m_roundTrips;
+        // What the transaction's own clock leaves out: reading the request, the commit and the reply.
+        m_serverTime += 300us;
         if (const auto& error = got.back().error) {
             // Waiting for a lock costs the server nothing.
             m_serverTime += std::max<Seconds>(

@@ -3,6 +3,7 @@
 #include "models/history/historyfile.h"
 
 #include <QDataStream>
+#include <QIODevice>
 
 namespace qs {
 

@@ -56,7 +56,7 @@ void Fleet::adopt(const Config& saved)
     m_config.systems = saved.systems;
     m_config.rules = saved.rules;
     for (const auto& monitor : m_monitors)
-        monitor->setRules(saved.rules);
+        monitor->adopt(saved);
     checkProblems();
 }
 

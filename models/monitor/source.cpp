@@ -42,19 +42,21 @@ QString Source::key() const
     return access.ssh.isEmpty() ? location : say("%1 via %2", location, access.ssh);
 }
 
-Fixer Source::fixer(const Config& config) const
+Fixer Source::fixer(Config config) const
 {
+    config.systems = systemsFor(config.systems, name);
     // The stored password is for the watching role, and goes to no other.
     const bool sameRole = !actionConnection || userOf(*actionConnection) == userOf(connection);
     return {actionConnection.value_or(connection),
-            sameRole ? access : Access{.ssh = access.ssh, .sshOptions = access.sshOptions}, readOnly, config};
+            sameRole ? access : Access{.ssh = access.ssh, .sshOptions = access.sshOptions}, readOnly,
+            std::move(config)};
 }
 
 std::unique_ptr<Store> Source::openStore(const std::vector<SystemDescription>& systems, std::stop_token stop) const
 {
     Route route(connection, access, stop);
     if (std::holds_alternative<ConnectionSpec>(connection))
-        return std::make_unique<PgStore>(std::move(route), systems, std::move(stop));
+        return std::make_unique<PgStore>(std::move(route), systemsFor(systems, name), std::move(stop));
     if (std::get<Endpoint>(connection).kind == Endpoint::Redis)
         return std::make_unique<RedisStore>(std::move(route), std::move(stop));
     return std::make_unique<SqlStore>(std::move(route), std::move(stop));

@@ -29,7 +29,7 @@ struct Source {
 
     /// What its history and incidents are kept under: where it is, whatever its name or role.
     QString key() const;
-    Fixer fixer(const Config& config) const;
+    Fixer fixer(Config config) const;
     std::unique_ptr<Store> openStore(const std::vector<SystemDescription>& systems, std::stop_token stop) const;
 };
 

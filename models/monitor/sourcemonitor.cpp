@@ -24,8 +24,9 @@ Seconds longestSilence(Seconds interval)
 } // namespace
 
 SourceMonitor::SourceMonitor(Source source, const Config& config, WatchStyle style, Recorder* recorder)
-    : m_source(std::move(source)), m_systems(config.systems), m_interval(config.interval),
-      m_history(longestSilence(m_interval)), m_alerts(config.rules, {style.length, m_interval}), m_recorder(recorder)
+    : m_source(std::move(source)), m_systems(systemsFor(config.systems, m_source.name)), m_interval(config.interval),
+      m_history(longestSilence(m_interval)), m_alerts(config.rules, {style.length, m_interval}),
+      m_isPublic(style.isPublic), m_recorder(recorder)
 {
     if (recorder) {
         recorder->readPast(m_source.key(), this, [this, style](Past past) {
@@ -35,8 +36,22 @@ SourceMonitor::SourceMonitor(Source source, const Config& config, WatchStyle sty
             emit updated();
         });
     }
+    // A poller that hangs cannot report that it does.
+    connect(&m_staleTimer, &QTimer::timeout, this, [this] {
+        if (isStale())
+            emit updated();
+    });
     if (style.polls)
-        startPolling(style.isPublic);
+        startPolling();
+}
+
+void SourceMonitor::adopt(const Config& config)
+{
+    m_alerts.setRules(config.rules);
+    const size_t before = std::exchange(m_systems, systemsFor(config.systems, m_source.name)).size();
+
+    if (m_poller && m_systems.size() != before)
+        startPolling();
 }
 
 void SourceMonitor::stop()
@@ -45,16 +60,11 @@ void SourceMonitor::stop()
         m_poller->requestStop();
 }
 
-void SourceMonitor::startPolling(bool isPublic)
+void SourceMonitor::startPolling()
 {
-    // A poller that hangs cannot report that it does.
-    connect(&m_staleTimer, &QTimer::timeout, this, [this] {
-        if (isStale())
-            emit updated();
-    });
     m_staleTimer.start(1s);
 
-    m_poller = std::make_unique<Worker>([this, source = m_source, systems = m_systems, isPublic,
+    m_poller = std::make_unique<Worker>([this, source = m_source, systems = m_systems, isPublic = m_isPublic,
                                          interval = m_interval](const std::stop_token& stop, const Worker::Post& post) {
         const auto store = source.openStore(systems, stop);
         std::pair<QString, qint64> journalRead;

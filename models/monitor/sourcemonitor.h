@@ -32,7 +32,8 @@ public:
     /// Takes one sample in, as from the poller.
     void accept(Sample sample);
     void stop();
-    void setRules(const RuleBook& rules) { m_alerts.setRules(rules); }
+    /// Takes its thresholds, and any description that was added.
+    void adopt(const Config& config);
 
     const Source& source() const { return m_source; }
     const std::vector<SystemDescription>& systems() const { return m_systems; }
@@ -66,7 +67,7 @@ signals:
     void updated();
 
 private:
-    void startPolling(bool isPublic);
+    void startPolling();
 
     /// The alerts that the history file should get anew.
     std::vector<Alert> takeUnrecordedAlerts();
@@ -78,6 +79,7 @@ private:
     History m_history;
     AlertBook m_alerts;
     Reading<std::vector<JournalEntry>> m_journal;
+    bool m_isPublic;
     Recorder* m_recorder;
     std::optional<Past> m_past;
     /// By id: when each open alert was last recorded, and at which level.

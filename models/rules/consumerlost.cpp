@@ -39,7 +39,7 @@ Outcome judgeLostConsumers(const RuleInput& input)
         const std::vector<Consumer> all = table.consumers.valueOr({});
         const auto isLost = [&](const Consumer& each) { return hasStoppedFetching(each, table, input); };
         const qint64 working = std::count_if(all.begin(), all.end(), [&](const Consumer& each) {
-            return !isLost(each) && each.sinceFetch.value_or(Seconds::max()) < 1min;
+            return !isLost(each) && (each.sinceFetch ? each.sinceFetch < 1min : each.sinceHeartbeat.has_value());
         });
         for (const Consumer& consumer : all) {
             if (working == 0 || !isLost(consumer))

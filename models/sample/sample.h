@@ -26,6 +26,7 @@ struct WatchCost {
     int roundTrips = 0;
     /// Some figures are read less often, to keep within the budget.
     bool isRationed = false;
+    Seconds thisPoll{};
 };
 
 /// One poll of one source.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/config/proposal.h"
 #include "models/sample/jobs.h"
 #include "models/sample/sample.h"
 #include "models/stores/ratemeter.h"
@@ -34,6 +35,8 @@ public:
 
     /// Answers the Jobs page; throws an Error if it cannot.
     virtual JobPage browse(const JobQuery& query) = 0;
+    /// Tables that could be watched too; throws an Error if it cannot look.
+    virtual std::vector<Proposal> candidates() { throw Error("Other tables can be watched on PostgreSQL only."); }
 };
 
 } // namespace qs

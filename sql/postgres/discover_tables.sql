@@ -9,7 +9,7 @@ WITH named AS (
 )
 SELECT c.oid, c.relname, quote_ident(n.nspname) AS schema, format('%I.%I', n.nspname, c.relname) AS name,
        has_schema_privilege(n.oid, 'USAGE') AS schema_usable,
-       has_table_privilege(c.oid, 'SELECT') AS selectable,
+       has_table_privilege(c.oid, 'SELECT') AS selectable, row_security_active(c.oid) AS row_security,
        (SELECT json_agg(given) FROM named WHERE named.oid = c.oid) AS named_as,
        (SELECT json_object_agg(a.attname, t.typname)
         FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid

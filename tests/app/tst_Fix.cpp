@@ -58,6 +58,22 @@ private slots:
         QVERIFY(!journal[0].result.proof.empty() && journal[1].undo);
     }
 
+    void undoesOneTableOfARunOverSeveral()
+    {
+        Database db;
+        createDemoLayouts(db);
+        const auto tuned = [&] {
+            return db.number(
+                "SELECT count(*) n FROM pg_class WHERE 'autovacuum_vacuum_cost_limit=2000' = ANY (reloptions)");
+        };
+        QS_CONTAINS(outcome(runFix(db.url(), {"tune-autovacuum", "--apply"})), "0 done");
+        QCOMPARE(tuned(), 5);
+        QS_CONTAINS(outcome(runFix(db.url(), {"tune-autovacuum:pgboss.job", "--undo", "--apply"})), "0 done");
+        QCOMPARE(tuned(), 4);
+        QS_CONTAINS(outcome(runFix(db.url(), {"tune-autovacuum", "--undo", "--apply"})), "0 done");
+        QCOMPARE(tuned(), 0);
+    }
+
     void swapsOutTheRightNameWithTheWrongShape()
     {
         Database db;

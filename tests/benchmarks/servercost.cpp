@@ -7,13 +7,15 @@ namespace {
 
 struct Minute {
     double buffersPerPoll = 0;
+    /// In the first minute, and in the last.
+    double firstCoreShare = 0;
     double coreShare = 0;
     int mostRoundTrips = 0;
     Sample last;
 };
 
 /// From the server's own books: the database's buffer counters, and the CPU time of the watching backend.
-Minute watchForAMinute(Database& db, const QString& toml = {})
+Minute watchFor(int minutes, Database& db, const QString& toml = {})
 {
     const QString ours = "FROM pg_stat_activity WHERE application_name = 'queuescope'";
     // From another database, so that asking adds nothing.
@@ -30,18 +32,23 @@ Minute watchForAMinute(Database& db, const QString& toml = {})
 
     Minute minute;
     const qint64 before = buffers();
-    constexpr int polls = 30;
+    const int polls = 30 * minutes;
     {
         const Config config = configFrom(toml);
         const auto store = Source::resolve(db.url(), config).openStore(config.systems, {});
         const Seconds started = steadyNow();
+        double spent = 0;
         for (int poll = 1; poll <= polls; ++poll) {
             minute.last = store->poll();
             minute.mostRoundTrips = std::max(minute.mostRoundTrips, minute.last.cost.roundTrips);
             store->rest(started + poll * 2s - steadyNow());
+            if (poll % 30 != 0)
+                continue;
+            const double total =
+                readFile(say("/proc/%1/schedstat", ask("SELECT pid n " + ours))).section(' ', 0, 0).toDouble() / 1e9;
+            minute.coreShare = (total - std::exchange(spent, total)) / 60;
+            minute.firstCoreShare = poll == 30 ? minute.coreShare : minute.firstCoreShare;
         }
-        const QString nanoseconds = readFile(say("/proc/%1/schedstat", ask("SELECT pid n " + ours))).section(' ', 0, 0);
-        minute.coreShare = nanoseconds.toDouble() / 1e9 / (steadyNow() - started).count();
     }
     minute.buffersPerPoll = static_cast<double>(buffers() - before) / polls;
     return minute;
@@ -86,12 +93,13 @@ void printMinute(const char* what, const Minute& minute, const QString& queue)
 {
     for (const QueueStats& each : minute.last.queues) {
         if (each.id.name == queue)
-            qInfo("%s: %.0f buffers a poll, %.2f%% of a core, at most %d round trips; %s ready, oldest %s, counted %s "
-                  "ago",
-                  what, minute.buffersPerPoll, minute.coreShare * 100, minute.mostRoundTrips,
-                  qUtf8Printable(formatReading(each.ready)), qUtf8Printable(formatReading(each.oldestReady)),
-                  each.ready.isKnown() ? qUtf8Printable(formatDuration(minute.last.at - each.ready.readAt()))
-                                       : "never");
+            qInfo(
+                "%s: %.0f buffers a poll, %.2f%% of a core in the first minute and %.2f%% in the last, at most %d "
+                "round trips; %s ready, oldest %s, counted %s "
+                "ago",
+                what, minute.buffersPerPoll, minute.firstCoreShare * 100, minute.coreShare * 100, minute.mostRoundTrips,
+                qUtf8Printable(formatReading(each.ready)), qUtf8Printable(formatReading(each.oldestReady)),
+                each.ready.isKnown() ? qUtf8Printable(formatDuration(minute.last.at - each.ready.readAt())) : "never");
     }
 }
 
@@ -104,7 +112,7 @@ void measureBuffers()
             const auto server = quietServer();
             Database db(*server);
             fillWithJobs(db, jobs, scattered);
-            const Minute minute = watchForAMinute(db);
+            const Minute minute = watchFor(1, db);
             const double own = runClient("pg-boss", {"12.30", db.url(), "statisticsBuffers", "emails"}).toDouble();
             printMinute(qPrintable(say("%1 jobs, %2", formatCount(jobs), scattered ? "scattered" : "vacuumed")), minute,
                         "emails");
@@ -121,10 +129,10 @@ void measureServerTime()
         Database db(*server);
         db.run("CREATE TABLE outbox AS SELECT n, n % 10 > 0 AS sent, now() AS at, repeat('x', 100) FROM "
                "generate_series(1, 3000000) n");
-        printMinute("3 M rows with no index",
-                    watchForAMinute(
-                        db, "[[system]]\nname='o'\ntable='outbox'\nready='NOT sent'\ndue_at='at'\nfetch_order='at'"),
-                    "outbox");
+        printMinute(
+            "3 M rows with no index",
+            watchFor(2, db, "[[system]]\nname='o'\ntable='outbox'\nready='NOT sent'\ndue_at='at'\nfetch_order='at'"),
+            "outbox");
     }
     {
         Database db(*server);
@@ -133,8 +141,8 @@ void measureServerTime()
                "generate_series(1, 2000000); ANALYZE");
         db.hold("report", "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
         db.run("DELETE FROM pgboss.job");
-        addBossJobs(db, "emails", 5000, 0s);
-        printMinute("2 M dead tuples under a held horizon", watchForAMinute(db), "emails");
+        addBossJobs(db, "emails", 5000, 1min);
+        printMinute("2 M dead tuples under a held horizon", watchFor(3, db), "emails");
     }
     for (const auto& [queues, partitions] : {std::pair{10, 2}, {1000, 2}, {1000, 200}}) {
         Database db(*server);
@@ -149,7 +157,7 @@ void measureServerTime()
                    "END)::pgboss.job_state FROM generate_series(1, 1000000) n",
                    queues));
         db.run("VACUUM ANALYZE");
-        printMinute(qPrintable(say("1 M jobs in %1 queues and %2 partitions", queues, partitions)), watchForAMinute(db),
+        printMinute(qPrintable(say("1 M jobs in %1 queues and %2 partitions", queues, partitions)), watchFor(1, db),
                     "q1");
     }
 }

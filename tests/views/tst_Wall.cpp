@@ -9,6 +9,8 @@
 #include <QSet>
 #include <QTemporaryDir>
 
+#include <QAbstractButton>
+
 class WallTest : public QObject
 {
     Q_OBJECT

@@ -6,6 +6,10 @@
 #include <QCheckBox>
 #include <QFormLayout>
 
+#include <QDialogButtonBox>
+#include <QLineEdit>
+#include <QPushButton>
+
 namespace qs {
 
 namespace {

@@ -4,6 +4,8 @@
 
 #include <QPointer>
 
+#include <QDialog>
+
 class QCheckBox;
 class QLabel;
 class QLineEdit;

@@ -50,7 +50,7 @@ void RedisWork::plan(Plan& plan)
                  "job is touched.";
     const auto all = schedules();
     if (plan.request.undo) {
-        const bool backedUp = m_redis.command({"EXISTS", m_prefix + "queuescope::07"}).integer() > 0;
+        const bool backedUp = m_redis.command({"EXISTS", m_prefix + backupKey}).integer() > 0;
         if (!backedUp && layoutOf(all) == BoringnodeState::V08)
             throw Error("There is no backup: Queuescope did not upgrade these schedules.");
         if (!backedUp)

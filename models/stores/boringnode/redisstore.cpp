@@ -131,7 +131,7 @@ BoringnodeState RedisStore::readState(qint64 now)
     const QString prefix = keyPrefix(m_endpoint);
     const auto schedules = readRedisSchedules(*m_redis, prefix, 500);
     BoringnodeState state{.layout = layoutOf(schedules),
-                          .hasBackup = m_redis->command({"EXISTS", prefix + "queuescope::07"}).integer() > 0};
+                          .hasBackup = m_redis->command({"EXISTS", prefix + backupKey}).integer() > 0};
     for (const RedisSchedule& each : schedules) {
         Schedule& schedule = state.schedules.emplace_back(Schedule{each.id, each.fields["status"] != u"active"});
         if (const qint64 next = each.fields["next_run_at"].toLongLong(); next > 0)

@@ -9,6 +9,9 @@
 
 namespace qs {
 
+/// Where an upgrade keeps 0.7's schedules, under the prefix; schedules.lua writes it.
+constexpr auto backupKey = "queuescope::07";
+
 /// The connection's key prefix; boringnode's default unless the URL has its own.
 QString keyPrefix(const Endpoint& endpoint);
 ServerInfo describeRedis(RedisConnection& redis, const Endpoint& endpoint);

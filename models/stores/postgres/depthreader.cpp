@@ -57,6 +57,7 @@ void DepthReader::read(PgConnection& connection, const QueueTable& table, TableS
 {
     QueueFigures figures;
     m_failure.clear();
+    m_sawAllQueuesAt.reset();
     const auto size = table.readable ? m_size.ask(connection, [&] { return TableSize::read(connection, table); })
                                      : Reading<TableSize>::unavailable("permission denied");
     if (size.isKnown()) {
@@ -105,6 +106,15 @@ void DepthReader::read(PgConnection& connection, const QueueTable& table, TableS
     }
 }
 
+QueueStats DepthReader::figuresOfAbsentQueue(const QueueTable& table, const TableStats& stats) const
+{
+    QueueStats queue =
+        m_sawAllQueuesAt ? figuresFromTally(table.layout, nullptr, Quality::Exact, *m_sawAllQueuesAt) : QueueStats();
+    explainUnknowns(queue, table.layout, stats.error.isEmpty() ? "its table is too large to scan" : stats.error);
+    takeRatesFromCounters(queue, table.layout, stats, true);
+    return queue;
+}
+
 void DepthReader::readList(PgConnection& connection, const QueueTable& table, Sample& sample)
 {
     if (!table.layout.has(Part::QueueList))
@@ -150,12 +160,14 @@ void DepthReader::countLarge(PgConnection& connection, const QueueTable& table, 
                                return probe.count(probedQueues(table), IndexProbe::shallowLimit);
                            }),
                figures);
-    if (lacksFigures(figures, table.layout) && size.isScannable()) {
-        const auto& scan = m_rareScan.ask(connection, [&] { return scanTable(connection, table); });
-        addScan(scan, table, figures);
-    }
-    if (lacksFigures(figures, table.layout))
+    if (!lacksFigures(figures, table.layout))
+        return;
+    const auto scan = size.isScannable() ? m_rareScan.ask(connection, [&] { return scanTable(connection, table); })
+                                         : Reading<QueueFigures>();
+    if (!scan.isKnown() || clockNow() - scan.readAt() > 10s)
         sampleAndProbeDeeper(connection, table, size, figures);
+    if (size.isScannable())
+        addScan(scan, table, figures);
 }
 
 /// A deep backlog is cheaper to sample than to count; a middling one is too rare in a sample.
@@ -208,6 +220,7 @@ void DepthReader::addScan(const Reading<QueueFigures>& scan, const QueueTable& t
     addFigures(scan, figures);
     if (!scan.isKnown() || scan->size() > queueLimit || clockNow() - scan.readAt() > oldestUsefulFigure)
         return;
+    m_sawAllQueuesAt = scan.readAt();
     for (const QString& name : knownQueues(table)) {
         if (!scan->contains(name))
             mergeFigures(figures[name], figuresFromTally(table.layout, nullptr, Quality::Exact, scan.readAt()));

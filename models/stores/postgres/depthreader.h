@@ -15,6 +15,8 @@ public:
     /// Adds the table's queues to the sample, with unknown figures if they cannot be read.
     void read(PgConnection& connection, const QueueTable& table, TableStats& stats, Sample& sample);
 
+    /// Zeros if the last read would have met any queue that has jobs; otherwise unknown.
+    QueueStats figuresOfAbsentQueue(const QueueTable& table, const TableStats& stats) const;
     /// Whether a question that no index serves is affordable.
     bool isScannable() const { return m_isScannable; }
 
@@ -41,6 +43,7 @@ private:
     std::map<QString, Seconds> m_lastSeen;
     QString m_failure;
     bool m_isScannable = true;
+    std::optional<Instant> m_sawAllQueuesAt;
     qint64 m_sampledPages = fewestSampledPages;
     Question<TableSize> m_size{0.003};
     Question<PgRows> m_list{0.003};

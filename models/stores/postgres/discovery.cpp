@@ -29,6 +29,8 @@ QStringList siblingsOf(const SystemDescription& system)
         for (const ColumnNeed& need : variant.when)
             names << need.sibling;
     }
+    for (const SideTable& side : system.sideTables)
+        names << side.name;
     names.removeAll(QString());
     names.removeDuplicates();
     return names;
@@ -76,7 +78,9 @@ bool fits(const Catalog& catalog, const CatalogTable& table, const SystemDescrip
 {
     if (!system.table.isEmpty())
         return table.row.json("named_as").toArray().contains(system.table);
+    const auto rulesOut = [&](const ColumnNeed& need) { return hasColumns(catalog, table, {need}); };
     return hasColumns(catalog, table, system.columns) &&
+           std::none_of(system.withoutAny.begin(), system.withoutAny.end(), rulesOut) &&
            (system.without.empty() || !hasColumns(catalog, table, system.without));
 }
 
@@ -93,27 +97,59 @@ QString missingGrant(const Catalog& catalog, const PgRow& table, const SystemDes
         grants << say("GRANT USAGE ON SCHEMA %1 TO %2;", table.text("schema"), role);
     if (!closed.isEmpty())
         grants << say("GRANT SELECT ON %1 TO %2;", closed.join(", "), role);
+    if (table.flag("row_security"))
+        grants << say("ALTER ROLE %1 BYPASSRLS;", role);
     return grants.join(' ');
 }
 
 QueueTable describeTable(const Catalog& catalog, const CatalogTable& found, const SystemDescription& system,
-                         const QString& role)
+                         Layout layout, const QString& role)
 {
     const PgRow& row = found.row;
+    const QString bareName = row.text("relname");
     QueueTable table{
         .oid = static_cast<RelationId>(row.integer("oid")),
         .system = system.name,
         .schema = row.text("schema"),
         .name = row.text("name"),
-        .bareName = row.text("relname"),
-        .layout = system.layoutFor([&](const auto& needs) { return hasColumns(catalog, found, needs); }),
+        .bareName = bareName,
+        .mainTable = row.text("name"),
+        .defaultQueue = bareName.startsWith(system.tablePrefix) ? bareName.mid(system.tablePrefix.size()) : bareName,
+        .layout = std::move(layout),
         .columns = found.columnTypes.keys(),
         .readable = row.flag("schema_usable") && row.flag("selectable"),
         .missingGrant = missingGrant(catalog, row, system, role),
     };
-    for (QString& sql : table.layout.parts)
-        sql = fillSql(sql, {{"schema", table.schema}, {"table", table.name}});
+    table.layout.bind({{"schema", table.schema},
+                       {"table", table.name},
+                       {"alias", quoteIdentifier(bareName)},
+                       {"oid", QString::number(table.oid)}},
+                      fillSql);
     return table;
+}
+
+/// The table, and then its side tables.
+std::vector<QueueTable> describeSystem(const Catalog& catalog, const CatalogTable& found,
+                                       const SystemDescription& system, const QString& role)
+{
+    const Layout layout = system.layoutFor([&](const auto& needs) { return hasColumns(catalog, found, needs); });
+    std::vector<QueueTable> tables{describeTable(catalog, found, system, layout, role)};
+    for (const SideTable& side : system.sideTables) {
+        const auto beside = catalog.find({found.row.text("schema"), side.name});
+        if (beside == catalog.end())
+            continue;
+        Layout own = side.layout;
+        own.isUtc = own.isUtc || layout.isUtc;
+        own.statesExclusive = !own.has(Part::Ready);
+        if (!own.has(Part::Ready))
+            own.parts[Part::Ready] = "false";
+        for (const Part shown : {Part::Id, Part::Kind, Part::Payload})
+            own.parts[shown] = own.has(shown) ? own[shown] : layout[shown];
+        tables.push_back(describeTable(catalog, beside->second, system, own, role));
+        tables.back().mainTable = tables.front().name;
+        tables.back().defaultQueue = tables.front().defaultQueue;
+    }
+    return tables;
 }
 
 } // namespace
@@ -128,7 +164,7 @@ Statement aboutPartitions(const QString& file, const std::vector<RelationId>& ta
 
 QString QueueTable::inQueue(const QString& queue) const
 {
-    return queueCondition(layout.expression(Part::Queue, {}), queue, queue == bareName);
+    return queueCondition(layout.expression(Part::Queue, {}), queue, queue == defaultQueue);
 }
 
 Statement QueueTable::aboutPartitions(const QString& file) const
@@ -147,7 +183,7 @@ Discovery discoverQueueTables(PgConnection& connection, const std::vector<System
 {
     const Catalog catalog = readCatalog(connection, systems);
     Discovery discovery;
-    QSet<const CatalogTable*> taken;
+    QSet<qint64> taken;
     for (const SystemDescription& system : systems) {
         bool found = false;
         for (const auto& entry : catalog) {
@@ -155,9 +191,12 @@ Discovery discoverQueueTables(PgConnection& connection, const std::vector<System
             if (!fits(catalog, table, system))
                 continue;
             found = true;
-            if (!taken.contains(&table))
-                discovery.tables.push_back(describeTable(catalog, table, system, role));
-            taken << &table;
+            if (taken.contains(table.row.integer("oid")))
+                continue;
+            for (QueueTable& described : describeSystem(catalog, table, system, role)) {
+                if (!taken.contains(described.oid))
+                    taken << discovery.tables.emplace_back(std::move(described)).oid;
+            }
         }
         if (!found && !system.table.isEmpty()) {
             discovery.missing.push_back(

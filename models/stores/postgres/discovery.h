@@ -14,14 +14,19 @@ struct QueueTable {
     QString schema; ///< quoted where SQL needs it, as is name
     QString name;
     QString bareName;
+    /// The table that its queues go by: itself, unless it is a side table.
+    QString mainTable;
+    /// The queue of rows that name none.
+    QString defaultQueue;
     Layout layout;
     QStringList columns;
     bool readable = false;
     /// What the role lacks to read this table and the tables beside it; empty when nothing.
     QString missingGrant;
 
-    /// The queue that a row's queue value stands for. Rows with none go by the table's name.
-    QueueId queueId(const QString& value) const { return {system, name, value.isEmpty() ? bareName : value}; }
+    bool isSide() const { return mainTable != name; }
+    /// The queue that a row's queue value stands for.
+    QueueId queueId(const QString& value) const { return {system, mainTable, value.isEmpty() ? defaultQueue : value}; }
     /// The condition for the rows of one queue.
     QString inQueue(const QString& queue) const;
     /// A statement that takes this table's partitions as {partitions}.

@@ -94,8 +94,11 @@ std::vector<IndexStats> readIndexes(PgConnection& connection, const QueueTable& 
 QString fetchStatement(const QueueTable& table, const QString& queue, const QString& order)
 {
     const WaitingKind kind = table.layout.waitingKinds().front();
-    return say("SELECT ctid FROM %1 WHERE %2 AND %3 AND (%4) ORDER BY %5 LIMIT 1", table.name, table.inQueue(queue),
-               kind.where, kind.isDue, order);
+    // Where a library's index has no queue in it, its workers take from all queues at once.
+    const bool byQueue =
+        !table.layout.has(Part::IndexKeys) || WantedIndex::of(table.layout).value_or(WantedIndex()).needsQueue;
+    return say("SELECT ctid FROM %1 WHERE %2 AND %3 AND (%4) ORDER BY %5 LIMIT 1", table.name,
+               byQueue ? table.inQueue(queue) : "true", kind.where, kind.isDue, order);
 }
 
 FetchCost measureFetch(PgConnection& connection, const QueueTable& table, const QString& sql)

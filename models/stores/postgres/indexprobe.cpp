@@ -6,6 +6,8 @@
 
 #include <QRegularExpression>
 
+#include <functional>
+
 namespace qs {
 
 namespace {
@@ -58,10 +60,12 @@ QStringList IndexProbe::queueNames()
 {
     const Layout& layout = m_table.layout;
     QStringList names;
-    for (const QString& where : {QString("true"), layout.expression(Part::Ready, {})}) {
+    const QString ready = layout.expression(Part::Ready, {});
+    for (const auto& [file, where] :
+         {std::pair{"queue_names", QString("true")}, {"queue_names", ready}, {"ready_queue_names", ready}}) {
         SqlPieces pieces = rowPieces(m_table);
         pieces.insert({{"where", where}, {"limit", QString::number(queueLimit + 1)}});
-        const Statement statement{sqlFile("postgres/queue_names", pieces)};
+        const Statement statement{sqlFile(say("postgres/%1", file), pieces)};
         if (!isBounded(statement))
             continue;
         for (const PgRow& row : m_connection.read(statement, Planner::IndexesOnly)) {
@@ -83,12 +87,12 @@ std::vector<JobFilter> IndexProbe::unindexedStates()
                                   {"running", layout.expression(Part::Running, {})},
                                   {"failed", layout.expression(Part::Failed, {})}};
     std::erase_if(states, [&](const JobFilter& state) {
-        const auto isServed = [&](const QString& order) {
+        const auto isServed = [&](const QString& order, bool shared) {
             return isBounded(
-                {tallyTaken(m_table, Part::Failed, probeRows(state.where, order)), {arrayParameter({"q"})}});
+                {tallyTaken(m_table, Part::Failed, probeRows(state.where, order, shared)), {arrayParameter({"q"})}});
         };
-        return state.where.isEmpty() || (state.where + layout[Part::Queue]).contains(changeable) || isServed({}) ||
-               isServed(layout[Part::FetchOrder]);
+        return state.where.isEmpty() || (state.where + layout[Part::Queue]).contains(changeable) ||
+               isServed({}, false) || isServed(layout[Part::FetchOrder], false) || isServed({}, true);
     });
     return states;
 }
@@ -110,8 +114,9 @@ QueueFigures IndexProbe::count(const QStringList& queues, int rowLimit)
     for (const Part state : {Part::Running, Part::Failed}) {
         if (!m_table.layout.has(state))
             continue;
-        const QString rows = probeRows(m_table.layout.expression(state, {}), {});
-        for (const auto& [name, counted] : run(tallyTaken(m_table, state, rows), queues).value_or(Counted()).figures) {
+        const auto tally = [&](const QString& rows) { return tallyTaken(m_table, state, rows); };
+        for (const auto& [name, counted] :
+             probe(tally, m_table.layout.expression(state, {}), {}, queues).value_or(Counted()).figures) {
             mergeFigures(figures[name], state == Part::Failed ? QueueStats{.failed = counted.failed}
                                                               : QueueStats{.running = counted.running,
                                                                            .stuck = counted.stuck,
@@ -120,6 +125,8 @@ QueueFigures IndexProbe::count(const QStringList& queues, int rowLimit)
     }
     for (auto& [name, queue] : figures) {
         forgetEmptyBound(queue.ready);
+        forgetEmptyBound(queue.running);
+        forgetEmptyBound(queue.failed);
         forgetEmptyBound(queue.scheduled);
         forgetEmptyBound(queue.oldestReady);
     }
@@ -130,10 +137,11 @@ std::optional<QueueFigures> IndexProbe::countWaiting(const WaitingKind& kind, co
 {
     // Asking in the fetch's order steers the planner to the fetch index.
     QString order = m_table.layout[Part::FetchOrder];
-    auto all = run(tallyWaiting(m_table, kind, probeRows(kind.where, order)), queues);
-    if (!all && !order.isEmpty()) {
+    const auto tally = [&](const QString& rows) { return tallyWaiting(m_table, kind, rows); };
+    auto all = order.isEmpty() ? std::nullopt : run(tally(probeRows(kind.where, order, false)), queues);
+    if (!all) {
         order.clear();
-        all = run(tallyWaiting(m_table, kind, probeRows(kind.where, order)), queues);
+        all = probe(tally, kind.where, order, queues);
     }
     if (!all)
         return std::nullopt;
@@ -141,8 +149,8 @@ std::optional<QueueFigures> IndexProbe::countWaiting(const WaitingKind& kind, co
     // Jobs due later may have filled the limit. Skipping them costs no more than it costs the workers' own fetch.
     QStringList crowded = all->capped;
     crowded.removeIf([&](const QString& name) { return all->figures[name].scheduled.valueOr(0) == 0; });
-    const QString dueOnly = probeRows(say("%1 AND (%2)", kind.where, kind.isDue), order);
-    for (const auto& [name, due] : run(tallyWaiting(m_table, kind, dueOnly), crowded).value_or(Counted()).figures) {
+    const QString dueOnly = say("%1 AND (%2)", kind.where, kind.isDue);
+    for (const auto& [name, due] : probe(tally, dueOnly, order, crowded).value_or(Counted()).figures) {
         all->figures[name].ready = due.ready;
         all->figures[name].oldestReady = due.oldestReady;
     }
@@ -191,7 +199,16 @@ void IndexProbe::refineAges(const WaitingKind& kind, const QStringList& queues, 
     }
 }
 
-std::optional<IndexProbe::Counted> IndexProbe::run(const QString& sql, const QStringList& queues)
+std::optional<IndexProbe::Counted> IndexProbe::probe(const std::function<QString(const QString&)>& tally,
+                                                     const QString& where, const QString& order,
+                                                     const QStringList& queues)
+{
+    auto counted = run(tally(probeRows(where, order, false)), queues);
+    return counted || !m_table.layout.has(Part::Queue) ? counted
+                                                       : run(tally(probeRows(where, order, true)), queues, true);
+}
+
+std::optional<IndexProbe::Counted> IndexProbe::run(const QString& sql, const QStringList& queues, bool shared)
 {
     const Statement statement{sql, {arrayParameter(queues)}};
     if (queues.isEmpty() || !isBounded(statement))
@@ -201,10 +218,17 @@ std::optional<IndexProbe::Counted> IndexProbe::run(const QString& sql, const QSt
         return std::nullopt;
 
     Counted counted;
+    qint64 rows = 0;
+    for (const PgRow& row : answer.get())
+        rows += row.integer("rows");
+    const bool allCapped = shared && rows >= sharedLimit();
     for (const QString& name : queues)
-        counted.figures[name] = figuresFromTally(m_table.layout, nullptr, Quality::Exact);
-    for (const PgRow& row : answer.get()) {
-        const bool capped = row.integer("rows") >= m_limit;
+        counted.figures[name] =
+            figuresFromTally(m_table.layout, nullptr, allCapped ? Quality::AtLeast : Quality::Exact);
+    for (const PgRow& row : answer.rows) {
+        if (!counted.figures.contains(row.text("queue")))
+            continue;
+        const bool capped = shared ? allCapped : row.integer("rows") >= m_limit;
         counted.figures[row.text("queue")] =
             figuresFromTally(m_table.layout, &row, capped ? Quality::AtLeast : Quality::Exact);
         if (capped)
@@ -213,21 +237,22 @@ std::optional<IndexProbe::Counted> IndexProbe::run(const QString& sql, const QSt
     return counted;
 }
 
-QString IndexProbe::probeRows(const QString& where, const QString& order) const
+QString IndexProbe::probeRows(const QString& where, const QString& order, bool shared) const
 {
     SqlPieces pieces = rowPieces(m_table);
     pieces.insert({{"where", where},
                    {"order", order.isEmpty() ? QString() : "ORDER BY " + order},
-                   {"limit", QString::number(m_limit)}});
-    return sqlFile("postgres/rows_probe", pieces);
+                   {"limit", QString::number(shared ? sharedLimit() : m_limit)}});
+    return sqlFile(shared ? "postgres/rows_shared" : "postgres/rows_probe", pieces);
 }
 
 bool IndexProbe::isBounded(const Statement& statement)
 {
     const QueryPlan plan = planFromRows(m_connection.read(explain(statement), Planner::IndexesOnly));
     return !sortsBeforeLimit(plan) && std::none_of(plan.begin(), plan.end(), [&](const PlanNode& node) {
+        // Looking for one queue's jobs among another's backlog is as long as that backlog.
         return m_largePartitions.contains(node.relation) && !node.filter.isEmpty() &&
-               !m_partialIndexes.contains(node.index);
+               (!m_partialIndexes.contains(node.index) || node.filter.contains("qs_queue"));
     });
 }
 

@@ -5,6 +5,8 @@
 
 #include <QSet>
 
+#include <functional>
+
 namespace qs {
 
 /// The rows in one state.
@@ -41,8 +43,12 @@ private:
     /// Returns whether an index served it.
     bool findOldest(const WaitingKind& kind, const QStringList& queues, QueueFigures& figures);
     void refineAges(const WaitingKind& kind, const QStringList& queues, QueueFigures& figures);
-    std::optional<Counted> run(const QString& sql, const QStringList& queues);
-    QString probeRows(const QString& where, const QString& order) const;
+    /// Tallies each queue's first rows or, where no index leads with the queue, the first rows of all together.
+    std::optional<Counted> probe(const std::function<QString(const QString&)>& tally, const QString& where,
+                                 const QString& order, const QStringList& queues);
+    std::optional<Counted> run(const QString& sql, const QStringList& queues, bool shared = false);
+    QString probeRows(const QString& where, const QString& order, bool shared) const;
+    int sharedLimit() const { return std::min(m_limit * 10, deepLimit); }
     bool isBounded(const Statement& statement);
 
     PgConnection& m_connection;

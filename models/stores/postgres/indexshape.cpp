@@ -80,7 +80,9 @@ std::optional<WantedIndex> WantedIndex::of(const Layout& layout)
     if (layout.has(Part::IndexKeys)) {
         wanted.keys = parseKeys(layout[Part::IndexKeys]);
         wanted.predicate = layout[Part::IndexWhere];
-        wanted.needsQueue = layout.has(Part::Queue);
+        wanted.needsQueue = std::any_of(wanted.keys.begin(), wanted.keys.end(), [&](const IndexKey& key) {
+            return canonical(key.column) == canonical(layout[Part::Queue]);
+        });
     } else {
         wanted.keys = parseKeys(layout[Part::Queue] + ", " + layout[Part::FetchOrder]);
         // An index's predicate cannot depend on the time.
@@ -99,6 +101,9 @@ std::optional<WantedIndex> WantedIndex::of(const Layout& layout)
         wanted.pinned << canonical(match.captured(1));
     wanted.queueColumn = canonical(layout[Part::Queue]);
     wanted.pinned << wanted.queueColumn;
+    // A library whose own index filters nothing deletes its finished jobs, and has little to walk past.
+    if (layout.has(Part::IndexKeys) && wanted.predicate.isEmpty() && !wanted.isServedBy(wanted.keys, false))
+        wanted.filters = false;
     return wanted;
 }
 

@@ -13,9 +13,10 @@ QString oldestDueStatement(const QueueTable& table, const WaitingKind& kind)
     for (size_t position = 0; position < std::min<size_t>(order.size(), 2); ++position) {
         const QString key = order[position].column;
         const auto match =
-            QRegularExpression(say(R"(^\(?(?:%1( AT TIME ZONE 'UTC')?|(greatest)\((?:\w+, *)*%1(?:, *\w+)*\))\)?$)",
-                                   QRegularExpression::escape(key)),
-                               QRegularExpression::CaseInsensitiveOption)
+            QRegularExpression(
+                say(R"(^\(*(?:%1|(?<later>greatest)\((?:\w+, *)*%1(?:, *\w+)*\))\)*(?<zone> AT TIME ZONE 'UTC')?\)?$)",
+                    QRegularExpression::escape(key)),
+                QRegularExpression::CaseInsensitiveOption)
                 .match(kind.dueAt);
         if (!match.hasMatch() || order[position].descending)
             continue;
@@ -31,8 +32,8 @@ QString oldestDueStatement(const QueueTable& table, const WaitingKind& kind)
                        {"in_lane", position == 0 ? "true" : order.front().column + " = qs_lane"}});
         // is_due is the form that an index can test, so jobs due later are skipped without a visit to the table.
         const auto dueBefore = [&](const QString& time) {
-            QString test = say("%1 < %2%3", key, time, match.captured(1));
-            if (match.hasCaptured(2))
+            QString test = say("%1 < %2%3", key, time, match.captured("zone"));
+            if (match.hasCaptured("later"))
                 test += say(" AND (%1) AND %2 < %3",
                             QString(kind.isDue).replace("now()", say("(%1 - interval '1 us')", time)), pieces["due_at"],
                             time);

@@ -2,7 +2,9 @@
 
 #include "models/sample/format.h"
 
+#include "models/stores/postgres/candidates.h"
 #include "models/stores/postgres/jobbrowser.h"
+#include "models/stores/postgres/sidetables.h"
 
 #include <span>
 
@@ -58,6 +60,7 @@ Sample PgStore::readWithinBudget()
 {
     checkClock();
     m_budget.rebalance(steadyNow());
+    const Seconds spentBefore = m_budget.spent();
     const int tripsBefore = m_connection->roundTrips();
     if (m_budget.allows(m_vitals, steadyNow()) || !m_last.discovered) {
         const Seconds unclaimedBefore = m_connection->serverTime() - m_budget.spent();
@@ -69,7 +72,7 @@ Sample PgStore::readWithinBudget()
         ping();
     }
     m_last.cost = {m_cost.add(m_budget.spent(), steadyNow()), m_connection->roundTrips() - tripsBefore,
-                   m_budget.isBinding()};
+                   m_budget.isBinding(), m_budget.spent() - spentBefore};
     return m_last;
 }
 
@@ -99,6 +102,7 @@ void PgStore::read(Sample& sample)
     readRareSettings(tables, sample);
     m_tableStats.read(*m_connection, tables, sample);
     readTables(tables, sample);
+    joinQueues(tables, sample);
 }
 
 void PgStore::readServer(Sample& sample)
@@ -191,11 +195,53 @@ JobPage PgStore::browse(const JobQuery& query)
 {
     if (!m_connection)
         connect();
-    for (const QueueTable& table : discoverQueueTables(*m_connection, m_systems, {}).tables) {
-        if (table.name == query.queue.table)
-            return browseJobs(*m_connection, table, query);
+    const QueueTable* holder = nullptr;
+    const Discovery discovery = discoverQueueTables(*m_connection, m_systems, {});
+    for (const QueueTable& table : discovery.tables) {
+        const bool holdsState = query.state != JobState::Ready &&
+                                table.layout.has(query.state == JobState::Running ? Part::Running : Part::Failed);
+        if (table.mainTable == query.queue.table && (!table.isSide() || holdsState))
+            holder = &table;
     }
-    throw Error(say("%1 is no longer there", query.queue.table));
+    if (!holder)
+        throw Error(say("%1 is no longer there", query.queue.table));
+    return browseJobs(*m_connection, *holder, query);
+}
+
+std::vector<Proposal> PgStore::candidates()
+{
+    if (!m_connection)
+        connect();
+    return findCandidates(*m_connection, m_systems);
+}
+
+void PgStore::joinQueues(const std::vector<QueueTable>& tables, Sample& sample)
+{
+    const std::vector<QueueStats> read = std::exchange(sample.queues, {});
+    const auto figuresOf = [&](size_t i) {
+        const TableState& state = m_tables[tables[i].oid];
+        return TableFigures{tables[i], std::span(read).subspan(state.firstQueue, state.queueCount),
+                            state.depth.figuresOfAbsentQueue(tables[i], sample.tables[i])};
+    };
+    // Side tables follow their main one.
+    for (size_t i = 0; i < tables.size();) {
+        TableStats& mainStats = sample.tables[i];
+        const TableFigures main = figuresOf(i);
+        std::vector<TableFigures> sides;
+        for (++i; i < tables.size() && tables[i].isSide(); ++i) {
+            sides.push_back(figuresOf(i));
+            // Its periodic work is the queues', which go by the main table.
+            if (auto& chores = sample.tables[i].chores; chores.isKnown() && mainStats.chores.isKnown()) {
+                std::vector<Chore> all = mainStats.chores.value();
+                all.insert(all.end(), chores->begin(), chores->end());
+                mainStats.chores = {all, Quality::Exact, chores.readAt()};
+                chores = Reading<std::vector<Chore>>::exact({});
+            }
+        }
+        const auto joined =
+            sides.empty() ? std::vector(main.queues.begin(), main.queues.end()) : joinSideTables(main, sides);
+        sample.queues.insert(sample.queues.end(), joined.begin(), joined.end());
+    }
 }
 
 void PgStore::readTables(const std::vector<QueueTable>& tables, Sample& sample)

@@ -23,6 +23,7 @@ public:
     Sample poll() override;
     void rest(Seconds length) override;
     JobPage browse(const JobQuery& query) override;
+    std::vector<Proposal> candidates() override;
 
 private:
     struct TableState {
@@ -45,6 +46,8 @@ private:
     Sample readWithinBudget();
     /// Starts afresh if the machine has slept, or its clock was set.
     void checkClock();
+    /// Leaves each queue in the sample once, with the figures of all its tables.
+    void joinQueues(const std::vector<QueueTable>& tables, Sample& sample);
     void readRareSettings(const std::vector<QueueTable>& tables, Sample& sample);
     /// One quick look at the sessions between polls.
     void glance();

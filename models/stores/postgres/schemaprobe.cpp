@@ -23,7 +23,7 @@ SchemaState readSchemaState(PgConnection& connection, const QueueTable& table)
                                     row.text("command"), abandoned ? "abandoned" : row.text("status"),
                                     row.text("error")});
     }
-    if (table.system == u"boringnode") {
+    if (table.layout[Part::Schedules] == u"boringnode") {
         const auto link = linkTo(connection, SqlLink::Watch);
         state.boringnode = readBoringnodeState(*link, findBoringnodeTables(*link), table.schema);
     }

@@ -8,6 +8,7 @@ TableSize TableSize::read(PgConnection& connection, const QueueTable& table)
     for (const PgRow& row : connection.read(table.aboutPartitions("postgres/partition_pages"))) {
         const qint64 pages = row.integer("pages");
         size.pages += pages;
+        size.rows += row.integer("rows");
         size.largestPartitionPages = std::max(size.largestPartitionPages, pages);
         if (pages > smallPages / 10)
             size.largePartitions << row.text("relname");

@@ -68,9 +68,11 @@ void keepBetter(Reading<T>& into, const Reading<T>& other)
     const auto disproves = [](const Reading<T>& bound, const Reading<T>& figure) {
         return bound.quality() == Quality::AtLeast && bound.value() > figure.value();
     };
-    const bool keepOlder =
-        (older.quality() < newer.quality() && (!disproves(newer, older) || (together && older.isExact()))) ||
-        (together && !newer.isExact() && disproves(older, newer));
+    // A fresh estimate says more than a count from long ago.
+    const bool outdated = newer.quality() == Quality::Estimate && newer.readAt() - older.readAt() > 10s;
+    const bool keepOlder = (older.quality() < newer.quality() && !outdated &&
+                            (!disproves(newer, older) || (together && older.isExact()))) ||
+                           (together && !newer.isExact() && disproves(older, newer));
     into = Reading<T>(keepOlder ? older : newer);
 }
 

@@ -1,0 +1,31 @@
+# Bash completion for queuescope.
+_queuescope() {
+    local current=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} words
+    case ${COMP_WORDS[COMP_CWORD - 1]} in
+    --config | --out)
+        compopt -o filenames 2>/dev/null
+        mapfile -t COMPREPLY < <(compgen -f -- "$current")
+        return
+        ;;
+    --theme) words="light dark" ;;
+    --format) [ "$command" = check ] && words="text json prometheus" || words="text json" ;;
+    --page) words="overview alerts jobs workers sessions vacuum indexes schedules upgrades journal" ;;
+    --incident) words=$(queuescope demo --list 2>/dev/null | cut -d ' ' -f 1) ;;
+    --for | --last | --interval | --size | --listen | --set) ;;
+    *)
+        case $command in
+        demo) words="--incident --list --serve --wall --theme" ;;
+        check) words="--for --format" ;;
+        fix) words="--apply --undo --set --format" ;;
+        snapshot) words="--out --for --size --page --wall --theme" ;;
+        report) words="--out --for --last --theme" ;;
+        serve) words="--listen" ;;
+        *) words="--wall --theme --version" ;;
+        esac
+        words+=" --config --interval --help"
+        [ "$COMP_CWORD" -gt 1 ] || words+=" demo check fix snapshot report serve"
+        ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+complete -F _queuescope queuescope
