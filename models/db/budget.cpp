@@ -14,9 +14,10 @@ bool Budget::allows(const std::shared_ptr<Claim>& claim, Seconds now)
 
     // One that has no answer at all may borrow a little.
     const bool allowed =
-        creditAt(now) > 0s ||
-        (claim->cost ? now - claim->askedAt >= *claim->cost / (m_level * claim->weight) : creditAt(now) > -1s);
-    m_isBinding = m_isBinding || !allowed;
+        creditAt(now) > (claim->leanGap > 0s ? allowance / 2 : 0s) ||
+        (claim->cost ? now - claim->askedAt >= std::max(claim->leanGap, *claim->cost / (m_level * claim->weight))
+                     : creditAt(now) > -1s);
+    m_isBinding = m_isBinding || (!allowed && claim->leanGap == 0s);
     m_hasNewcomers = m_hasNewcomers || (!allowed && !claim->cost);
     return allowed;
 }
@@ -35,7 +36,7 @@ void Budget::rebalance(Seconds now)
     std::vector<std::pair<double, double>> demands;
     for (const auto& each : m_claims) {
         const auto claim = each.lock();
-        const Seconds period = std::max<Seconds>({claim->wantedEvery, claim->shortestGap, 1ms});
+        const Seconds period = std::max<Seconds>({claim->wantedEvery, claim->shortestGap, claim->leanGap, 1ms});
         if (claim->cost && now - claim->wantedAt <= period * 2 + 10s)
             demands.emplace_back(*claim->cost / period, claim->weight);
     }

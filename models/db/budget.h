@@ -21,6 +21,8 @@ public:
         /// The share that it may have at most.
         double weight = 0;
         Seconds shortestGap{};
+        /// Set where the answer seldom changes: its gap while time is short.
+        Seconds leanGap{};
         /// Of its last asking.
         std::optional<Seconds> cost;
         Seconds askedAt{};

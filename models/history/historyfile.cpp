@@ -13,6 +13,8 @@
 
 #include <QVariantList>
 
+#include <QFile>
+
 namespace qs {
 
 struct HistoryFile::Connection {
@@ -34,6 +36,8 @@ HistoryFile::HistoryFile(const QString& path) : m_connection(std::make_unique<Co
     if (!database.open())
         throw Error(database.lastError().text());
 
+    // Evidence can quote queries. SQLite gives its other files the same permissions.
+    QFile::setPermissions(path, QFile::ReadOwner | QFile::WriteOwner);
     const int found = execute("PRAGMA user_version").at(0).at(0).toInt();
     if (found > format)
         throw Error(say("it has format %1, and this Queuescope reads format %2", found, format));

@@ -2,6 +2,16 @@
 
 namespace qs {
 
+template <typename T, typename Change>
+static void amend(Reading<T>& reading, Change change)
+{
+    if (!reading.isKnown())
+        return;
+    T value = reading.value();
+    change(value);
+    reading = {std::move(value), reading.quality(), reading.readAt()};
+}
+
 void redactForPublic(Sample& sample)
 {
     // A server's message may quote a value or a role.
@@ -11,14 +21,22 @@ void redactForPublic(Sample& sample)
     for (BlindSpot& spot : sample.blindSpots)
         spot = {spot.what, withheld};
 
-    if (sample.sessions.isKnown()) {
-        std::vector<Session> sessions = sample.sessions.value();
-        for (Session& session : sessions)
-            session.query.clear();
-        sample.sessions = {sessions, sample.sessions.quality(), sample.sessions.readAt()};
+    for (auto* sessions : {&sample.sessions, &sample.subtransactions.overflowed}) {
+        amend(*sessions, [](std::vector<Session>& all) {
+            for (Session& session : all)
+                session.query.clear();
+        });
     }
-    for (TableStats& table : sample.tables)
+    amend(sample.horizon, [](Horizon& horizon) {
+        for (HorizonHolder& holder : horizon.holders) {
+            if (holder.session)
+                holder.session->query.clear();
+        }
+    });
+    for (TableStats& table : sample.tables) {
         table.error = table.error.isEmpty() ? QString() : withheld;
+        amend(table.readLoad, [](ReadLoad& load) { load.statement.clear(); });
+    }
     for (QueueStats& queue : sample.queues) {
         queue.errors.clear();
         if (!queue.ready.isKnown())

@@ -67,12 +67,13 @@ WallBoard::WallBoard(const Fleet& fleet)
     for (const auto& entry : entries) {
         const SourceMonitor& monitor = *entry.selection.monitor;
         ++counts[entry.health];
-        tiles.push_back({entry.selection, entry.health, entry.title,
-                         !monitor.isLive() ? "no data for " + formatDuration(monitor.silentFor())
-                         : several         ? oneLine(monitor.source().name)
-                                           : entry.subtitle,
-                         entry.depth.isEmpty() ? "?" : entry.depth, entry.age.isEmpty() ? "?" : entry.age,
-                         trendWord(entry.selection)});
+        Tile& tile = tiles.emplace_back(Tile{entry, trendWord(entry.selection)});
+        if (!monitor.isLive())
+            tile.subtitle = "no data for " + formatDuration(monitor.silentFor());
+        else if (several)
+            tile.subtitle = oneLine(monitor.source().name);
+        if (!entry.selection.queue)
+            tile.depth = tile.age = "?";
     }
     QStringList parts;
     for (const auto& [health, count] : counts)

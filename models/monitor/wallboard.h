@@ -6,13 +6,7 @@ namespace qs {
 
 /// What the wall screen says, as plain text.
 struct WallBoard {
-    struct Tile {
-        Selection selection;
-        Health health = Health::Unknown;
-        QString title;
-        QString subtitle;
-        QString depth;
-        QString age;
+    struct Tile : QueueListModel::Entry {
         /// "rising", "falling" or "steady"; empty while that is not known.
         QString trend;
     };

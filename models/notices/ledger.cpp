@@ -88,6 +88,8 @@ void Ledger::track(const Sighting& sighting, Seconds wait)
         incident.sourceName = sighting.sourceName;
         incident.seenAt = now;
         incident.clearSince.reset();
+        // The clock may have been set back.
+        incident.since = std::min(incident.since, now);
         if (now - incident.since >= wait && !silenced && !incident.acknowledged)
             incident.announced = std::max(incident.announced, level);
     }
@@ -95,7 +97,7 @@ void Ledger::track(const Sighting& sighting, Seconds wait)
         if (incident.source != sighting.source || incident.seenAt == now || incident.resolved ||
             incident.seenAt < sighting.trustedFrom)
             continue;
-        const Instant clearSince = incident.clearSince.value_or(now);
+        const Instant clearSince = std::min(incident.clearSince.value_or(now), now);
         incident.clearSince = clearSince;
         incident.resolved = now - clearSince >= wait || incident.announced == Told::Nothing;
     }

@@ -15,7 +15,8 @@ SELECT p.root, p.oid, p.name, p.relname, p.schema, o.option AS options,
        coalesce((o.option ->> 'autovacuum_enabled')::bool, true) AS autovacuum,
        round(least(s.base + s.scale * greatest(p.reltuples, 0), nullif(s.cap, -1))::numeric) AS threshold
 FROM ({partitions}) p,
-LATERAL (SELECT sum(pg_stat_get_tuples_returned(indexrelid)) AS read, string_agg(indexrelid::text, ',') AS indexes
+LATERAL (SELECT sum(pg_stat_get_tuples_returned(indexrelid)) AS read,
+                string_agg(indexrelid::text, ',' ORDER BY indexrelid) FILTER (WHERE indisvalid) AS indexes
          FROM pg_index WHERE indrelid = p.oid) i,
 LATERAL (SELECT json_object_agg(option_name, option_value) AS option FROM pg_options_to_table(p.reloptions)) o,
 LATERAL (SELECT coalesce(o.option ->> 'autovacuum_vacuum_threshold',

@@ -1,3 +1,4 @@
+#include "models/notices/ledger.h"
 #include "models/rules/trend.h"
 #include "models/stores/pace.h"
 #include "models/stores/ratemeter.h"
@@ -96,6 +97,36 @@ private slots:
             }
             QVERIFY(budget.spent() <= 1h * Budget::share + 2s && budget.spent() > 1h * Budget::share / 2);
             QVERIFY(asked.front() > 1790 && *std::min_element(asked.begin(), asked.end()) > 0);
+        }
+    }
+
+    void anIncidentIsAnnouncedOnceHoweverItsAlertsComeAndGo()
+    {
+        for (int seed = 0; seed < 100; ++seed) {
+            QRandomGenerator random(seed);
+            // The cause shows within the wait, and may end long before its symptoms.
+            const int causeFrom = random.bounded(9);
+            const int causeTo = random.bounded(15, 60);
+            const int symptomsTo = random.bounded(15, 90);
+            Ledger ledger;
+            QStringList sent;
+            for (int second = 0; second < 120; ++second) {
+                std::vector<Trouble> troubles;
+                if (second >= causeFrom && second < causeTo)
+                    troubles = {{second < symptomsTo ? QStringList{"cause", "a", "b"} : QStringList{"cause"}, "cause"}};
+                else if (second < symptomsTo)
+                    troubles = {{{"a"}, "a"}, {{"b"}, "b"}};
+                ledger.track({"db", "db", troubles, Instant(Seconds(1000 + second))}, 10s);
+                for (TrackedIncident& incident : ledger.incidents) {
+                    if (const Told what = incident.nextFor("channel", false); what != Told::Nothing) {
+                        incident.told["channel"] = what;
+                        sent << (what == Told::Resolved ? say("resolved at %1", second) : incident.trouble.rule);
+                    }
+                }
+                if (random.bounded(10) == 0)
+                    ledger = Ledger::fromJson(ledger.toJson());
+            }
+            QCOMPARE(sent, QStringList({"cause", say("resolved at %1", std::max(causeTo, symptomsTo) + 10)}));
         }
     }
 

@@ -1,3 +1,4 @@
+#include "tests/support/otherstores.h"
 #include "tests/support/sidecars.h"
 #include "tests/support/suite.h"
 
@@ -65,6 +66,17 @@ private slots:
         QVERIFY(watch.until([&] { return watch.sample().connectionError.contains("the SSH tunnel failed"); }));
         bastion.start();
         QVERIFY(watch.until([&] { return watch.sample().isConnected(); }));
+    }
+
+    void reachesOtherStoresThroughABastion()
+    {
+        const Bastion bastion;
+        for (const QString kind : {"mysql", "redis"}) {
+            const AnyStore store(kind);
+            const Watch watch("far", say("[[source]]\nname = 'far'\nurl = '%1'\n%2",
+                                         kind == u"redis" ? store.secureUrl() : store.url(), bastion.toml()));
+            QCOMPARE(watch.sample().connectionError, "");
+        }
     }
 
     void leavesNothingOnAPooledConnection()

@@ -34,7 +34,8 @@ const QMap<int, QString>& installedServers()
 {
     static const QMap<int, QString> found = [] {
         QMap<int, QString> servers;
-        for (int major = 13; major <= 30; ++major) {
+        for (int major = 13, newest = qEnvironmentVariable("QUEUESCOPE_TEST_NEWEST", "30").toInt(); major <= newest;
+             ++major) {
             for (const QString& bin : {say("/usr/lib/postgresql/%1/bin", major),
                                        say("%1/pg%2/bin", qEnvironmentVariable("QUEUESCOPE_TOOLS"), major)}) {
                 if (QFileInfo::exists(bin + "/postgres"))

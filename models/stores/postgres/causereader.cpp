@@ -36,8 +36,17 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
     }
     // A partition that the last answer does not cover would look as if it had no index.
     std::vector<RelationId> partitions;
-    for (const PartitionStats& partition : stats.partitions)
+    std::vector<RelationId> validIndexes;
+    for (const PartitionStats& partition : stats.partitions) {
         partitions.push_back(partition.oid);
+        validIndexes.insert(validIndexes.end(), partition.indexes.begin(), partition.indexes.end());
+    }
+    // Whoever has just built or dropped an index is waiting to see what came of it.
+    if (std::exchange(m_validIndexes, validIndexes) != validIndexes) {
+        m_indexes.hurry();
+        m_fetches.hurry();
+        m_schema.hurry();
+    }
     if (std::exchange(m_partitions, partitions) != partitions)
         m_indexes.forget();
     stats.indexes = m_indexes.ask(connection, [&] { return readIndexes(connection, table); });

@@ -45,9 +45,9 @@ private:
     bool m_isScannable = true;
     std::optional<Instant> m_sawAllQueuesAt;
     qint64 m_sampledPages = fewestSampledPages;
-    Question<TableSize> m_size{0.003};
-    Question<PgRows> m_list{0.003};
-    Question<QStringList> m_unindexed{0.001, 20s};
+    Question<TableSize> m_size = decltype(m_size)::seldom(0.003);
+    Question<PgRows> m_list = decltype(m_list)::seldom(0.003);
+    Question<QStringList> m_unindexed = decltype(m_unindexed)::seldom(0.001, 20s);
 
     Question<QueueFigures> m_scan{0.01};
     Question<QueueFigures> m_rareScan{0.005, 5s};

@@ -65,9 +65,9 @@ private:
     QString m_serverEpoch;
     Seconds m_clockOffset{};
 
-    Question<Discovery> m_discovery{0.005};
-    Question<FreezeAge> m_freezeAge{0.001, 5s};
-    Question<std::vector<ForcedGenericPlan>> m_genericPlans{0.001, 5s};
+    Question<Discovery> m_discovery = decltype(m_discovery)::seldom(0.005);
+    Question<FreezeAge> m_freezeAge = decltype(m_freezeAge)::seldom(0.001, 5s);
+    Question<std::vector<ForcedGenericPlan>> m_genericPlans = decltype(m_genericPlans)::seldom(0.001, 5s);
     Question<bool> m_glances{0.005};
     Budget m_budget;
     /// All of a poll that is no question of its own.

@@ -39,6 +39,14 @@ public:
     {
     }
 
+    /// For what seldom changes, and so gives way first when time is short.
+    static Question seldom(double share, Seconds shortestGap = 0s)
+    {
+        Question question(share, shortestGap);
+        question.m_claim->leanGap = 10s;
+        return question;
+    }
+
     /// Asks if it is due; the answer says how old it is either way.
     template <typename Ask>
     const Reading<T>& ask(PgConnection& connection, Ask&& read)
@@ -57,6 +65,13 @@ public:
         if (budget)
             budget->spend(*m_claim, cost, steadyNow());
         return m_answer;
+    }
+
+    /// What it is about has changed: it is asked again as if for the first time, which the budget still limits.
+    void hurry()
+    {
+        m_pace = Pace(m_claim->weight, m_claim->shortestGap);
+        m_claim->cost.reset();
     }
 
     /// Drops an answer that no longer holds, without asking any sooner.
