@@ -6,7 +6,7 @@ namespace qs {
 
 /// What happened on one source in a stretch of time.
 struct IncidentSummary {
-    IncidentSummary(const SourceMonitor& monitor, TimeRange range);
+    IncidentSummary(const SourceMonitor& monitor, TimeRange within);
 
     struct Event {
         Instant at;

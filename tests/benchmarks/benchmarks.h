@@ -9,7 +9,7 @@ void measureStartAndActions();
 void measureBuffers();
 void measureServerTime();
 void measureManyQueues();
-void measureDayOfHistory();
+void measureDayOfHistory(int queues);
 void measureIdleWindow();
 void measureSilence();
 

@@ -7,9 +7,13 @@
 /// Usage: queuescope_benchmarks [NAME]. With no name it runs each in a process of its own.
 int main(int argc, char** argv)
 {
-    const QMap<QString, void (*)()> benchmarks{{"start", measureStartAndActions},  {"buffers", measureBuffers},
-                                               {"server-time", measureServerTime}, {"queues", measureManyQueues},
-                                               {"day", measureDayOfHistory},       {"idle", measureIdleWindow},
+    const QMap<QString, void (*)()> benchmarks{{"start", measureStartAndActions},
+                                               {"buffers", measureBuffers},
+                                               {"server-time", measureServerTime},
+                                               {"queues", measureManyQueues},
+                                               {"memory", [] { measureDayOfHistory(100); }},
+                                               {"pan", [] { measureDayOfHistory(2); }},
+                                               {"idle", measureIdleWindow},
                                                {"silence", measureSilence}};
     try {
         const QTemporaryDir home;

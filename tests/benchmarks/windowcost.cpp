@@ -48,14 +48,14 @@ void printStalls(const char* what)
           percentile(stalls, 0.99), percentile(stalls, 1));
 }
 
-Sample noisySample(Instant at, std::mt19937& random)
+Sample noisySample(Instant at, int queues, std::mt19937& random)
 {
     const auto count = [&](unsigned most) { return Count(static_cast<qint64>(random() % most), Quality::Exact, at); };
     const auto rate = [&] { return Rate(static_cast<double>(random() % 100), Quality::Estimate, at); };
     Sample sample{.at = at, .subtransactions = {.deepest = count(9), .slruAccesses = rate()}, .discovered = true};
     sample.tables.push_back(
         {.name = "t", .liveTuples = count(9000), .deadTuples = count(900), .vacuumThreshold = count(9000)});
-    for (int i = 0; i < 100; ++i)
+    for (int i = 0; i < queues; ++i)
         sample.queues.push_back({{"s", "t", say("q%1", i)},
                                  false,
                                  false,
@@ -99,7 +99,7 @@ void measureManyQueues()
     }
 }
 
-void measureDayOfHistory()
+void measureDayOfHistory(int queues)
 {
     applyTheme(ThemeKind::Light);
     Fleet fleet(configFrom(), {.polls = false});
@@ -115,7 +115,7 @@ void measureDayOfHistory()
     constexpr int pollsInAnHour = 1800;
     constexpr int spike = 20 * pollsInAnHour + 7;
     for (int poll = 1; poll <= 30 * pollsInAnHour; ++poll) {
-        Sample sample = noisySample(start + poll * 2s, random);
+        Sample sample = noisySample(start + poll * 2s, queues, random);
         if (poll == spike)
             sample.queues[0].ready = Count(777, Quality::Exact, sample.at);
         const QSignalBlocker drawsRarely(poll % 200 == 0 ? nullptr : &monitor);
@@ -127,7 +127,7 @@ void measureDayOfHistory()
             loop.exec();
         }
         if (poll >= 24 * pollsInAnHour && poll % (3 * pollsInAnHour) == 0)
-            qInfo("100 queues after %d h: %.0f MB resident, history file %.0f MB", poll / pollsInAnHour,
+            qInfo("%d queues after %d h: %.0f MB resident, history file %.0f MB", queues, poll / pollsInAnHour,
                   residentMegabytes(), static_cast<double>(QFileInfo(Recorder::path()).size()) / (1 << 20));
     }
 

@@ -98,7 +98,7 @@ void LaneChart::display(const ChartData& data, TimeRange range, bool greyed)
 
 double LaneChart::fillLine(const Line& line, TimeRange range)
 {
-    const std::vector<Point> points = m_data.over(line.spec->metric, range, std::max(width(), 400) / 2);
+    const std::vector<Point> points = m_data.over(line.spec->metric, range, std::max(width(), 400) / 3);
     QVector<QCPGraphData> data;
     double peak = 0;
     for (const Point& point : points) {
@@ -109,8 +109,9 @@ double LaneChart::fillLine(const Line& line, TimeRange range)
     }
     line.graph->data()->set(data, true);
 
-    // Wide pens and fills cost a hundred times more on a dense line.
+    // Wide pens and fills cost a hundred times more on a dense line, and smoothing a third more.
     const bool sparse = data.size() < 500;
+    line.graph->setAntialiased(sparse);
     const QColor color = colorOf(line);
     const double thickness = m_audience == Audience::Room ? QFontMetrics(parentPlot()->font()).height() / 8.0 : 1.7;
     line.graph->setPen(

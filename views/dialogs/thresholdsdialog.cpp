@@ -64,7 +64,7 @@ ThresholdsDialog::ThresholdsDialog(Fleet& fleet, QWidget* parent)
     scroll->setFrameShape(QFrame::NoFrame);
     scroll->setFocusPolicy(Qt::NoFocus);
     scroll->setWidget(buildGrid());
-    m_result->setText(say("Saved to %1; its comments stay.", fleet.config().path));
+    m_result->setText(say("Changes go to %1, and its comments stay.", fleet.config().path));
 
     auto* layout = new QFormLayout(this);
     layout->addRow("&For", m_scope);

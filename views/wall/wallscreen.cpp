@@ -29,7 +29,7 @@ void setWallFont(QPainter& painter, double pixels, QFont::Weight weight, const Q
 void writeElided(QPainter& painter, const QRectF& box, const QString& text, Qt::Alignment side = Qt::AlignLeft,
                  Qt::TextElideMode mode = Qt::ElideRight)
 {
-    painter.drawText(box, (side | Qt::AlignVCenter).toInt() | Qt::TextSingleLine,
+    painter.drawText(box, static_cast<int>((side | Qt::AlignVCenter).toInt()) | Qt::TextSingleLine,
                      painter.fontMetrics().elidedText(text, mode, static_cast<int>(box.width())));
 }
 
