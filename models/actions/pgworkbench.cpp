@@ -129,6 +129,16 @@ void PgWorkbench::takeTurn(const std::stop_token& cancel)
     }
 }
 
+std::vector<Measurement> PgWorkbench::proof()
+{
+    // Before 15 the counters come by way of a collector, and may be half a second old.
+    if (m_connection.serverVersion() < 150000) {
+        sleepUnlessStopped({}, 1s);
+        m_scene.reset();
+    }
+    return m_proof->conclude(scene());
+}
+
 void PgWorkbench::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
 {
     const Action& action = actionFor(plan.request);

@@ -17,7 +17,7 @@ public:
     void takeTurn(const std::stop_token& cancel) override;
     void measureBefore(const Plan& plan) override { m_proof = std::make_unique<Proof>(scene(), plan); }
     void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) override;
-    std::vector<Measurement> proof() override { return m_proof->conclude(scene()); }
+    std::vector<Measurement> proof() override;
 
     PgConnection& connection() { return m_connection; }
     /// Refuses a connection that cannot, or should not, write.
