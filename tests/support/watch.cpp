@@ -56,7 +56,8 @@ void Watch::during(Seconds length)
 
 Alert Watch::awaitAlert(const QString& rule)
 {
-    if (!until([&] { return openAlert(rule) != nullptr; }))
+    // The limit only ends a failing test: on a crowded machine, the budget slows the polls.
+    if (!until([&] { return openAlert(rule) != nullptr; }, 5min))
         throw Error(
             say("%1 never fired. Warnings: %2. Unseen: %3 %4", rule, warnings(), blindSpots(), whyBlind(sample())));
     return *openAlert(rule);

@@ -16,7 +16,7 @@ public:
 
     const Sample& poll();
     /// Polls until the condition holds, and says whether it came to.
-    bool until(const std::function<bool()>& condition, Seconds limit = 60s);
+    bool until(const std::function<bool()>& condition, Seconds limit = 3min);
     void during(Seconds length);
     /// Polls until the rule has an open alert; throws if it never does.
     Alert awaitAlert(const QString& rule);

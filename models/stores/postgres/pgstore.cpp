@@ -107,7 +107,6 @@ void PgStore::read(Sample& sample)
 
 void PgStore::readServer(Sample& sample)
 {
-
     const QString epoch = m_server.read(*m_connection, sample);
     const QString previous = std::exchange(m_serverEpoch, epoch);
     if (!previous.isEmpty() && previous != epoch) {
@@ -177,7 +176,7 @@ void PgStore::glance()
 {
     std::vector<Session> sessions;
     m_glances.ask(*m_connection, [&] {
-        sessions = sessionsFromRows(m_connection->read(m_server.sessionsStatement(m_connection->serverVersion())));
+        sessions = m_huntsOverflow ? m_server.readSessions(*m_connection) : m_server.readLastStatements(*m_connection);
         return true;
     });
     if (sessions.empty())
@@ -217,6 +216,8 @@ std::vector<Proposal> PgStore::candidates()
 
 void PgStore::joinQueues(const std::vector<QueueTable>& tables, Sample& sample)
 {
+    if (std::none_of(tables.begin(), tables.end(), std::mem_fn(&QueueTable::isSide)))
+        return;
     const std::vector<QueueStats> read = std::exchange(sample.queues, {});
     const auto figuresOf = [&](size_t i) {
         const TableState& state = m_tables[tables[i].oid];

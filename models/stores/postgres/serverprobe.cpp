@@ -108,11 +108,21 @@ static Session sessionFromRow(const PgRow& row)
     return session;
 }
 
-std::vector<Session> sessionsFromRows(const PgRows& rows)
+static std::vector<Session> sessionsFromRows(const PgRows& rows)
 {
     std::vector<Session> sessions;
     std::transform(rows.begin(), rows.end(), std::back_inserter(sessions), sessionFromRow);
     return sessions;
+}
+
+std::vector<Session> ServerProbe::readSessions(PgConnection& connection) const
+{
+    return sessionsFromRows(connection.read(sessionsStatement(connection.serverVersion())));
+}
+
+std::vector<Session> ServerProbe::readLastStatements(PgConnection& connection) const
+{
+    return sessionsFromRows(connection.read({sqlFile("postgres/last_statements"), {m_databaseOid}}));
 }
 
 QString ServerProbe::read(PgConnection& connection, Sample& sample)
@@ -159,7 +169,8 @@ QString ServerProbe::read(PgConnection& connection, Sample& sample)
         const auto options = connection.effectiveOptions();
         m_cluster = cluster.rows.empty() ? options["host"] + ':' + options["port"] : cluster.rows[0].text("identity");
     }
-    info.identity = say("%1/%2", m_cluster, row.text("database_oid"));
+    m_databaseOid = row.text("database_oid");
+    info.identity = say("%1/%2", m_cluster, m_databaseOid);
     const Rate ids = m_recentIds.add(row.integer("next_xid"), steadyNow());
     const Rate accesses =
         answers[2].rows.empty() ? Rate() : m_recentAccesses.add(answers[2].rows[0].integer("accesses"), steadyNow());

@@ -15,9 +15,12 @@ public:
     /// Returns a token that changes whenever the server's counters start again.
     QString read(PgConnection& connection, Sample& sample);
     void forgetCounters() { *this = {}; }
-    Statement sessionsStatement(int serverVersion) const;
+    /// For a look between polls: the sessions in full, or only who last ran what, which is cheaper.
+    std::vector<Session> readSessions(PgConnection& connection) const;
+    std::vector<Session> readLastStatements(PgConnection& connection) const;
 
 private:
+    Statement sessionsStatement(int serverVersion) const;
     void readSubtransactions(const Answer& traffic, int version, Sample& sample);
     void readHorizon(const Answer& sessions, const std::vector<std::pair<HolderKind, Answer>>& others, Sample& sample);
 
@@ -26,6 +29,7 @@ private:
     bool countsSubtransactions(int serverVersion) const;
 
     QString m_cluster;
+    QString m_databaseOid;
     /// Functions that the list of sessions has to do without.
     QStringList m_denied;
     RateMeter m_recentIds;
@@ -35,7 +39,5 @@ private:
     /// When each holder was first seen at its present transaction id.
     QHash<QString, Seconds> m_heldSince;
 };
-
-std::vector<Session> sessionsFromRows(const PgRows& rows);
 
 } // namespace qs
