@@ -31,14 +31,14 @@ QString digestOf(const QString& text)
     return QString::fromLatin1(QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Sha256).toHex().left(16));
 }
 
-Duty::Duty(const QString& name) : m_lock(dataPath(digestOf(name) + ".lock"))
+bool Duties::isMine(const QString& name)
 {
-    m_lock.setStaleLockTime(0);
-}
-
-bool Duty::isMine()
-{
-    return m_lock.isLocked() || m_lock.tryLock(0) || m_lock.error() != QLockFile::LockFailedError;
+    auto& lock = m_locks[name];
+    if (!lock) {
+        lock = std::make_unique<QLockFile>(dataPath(digestOf(name) + ".lock"));
+        lock->setStaleLockTime(0);
+    }
+    return lock->isLocked() || lock->tryLock(0) || lock->error() != QLockFile::LockFailedError;
 }
 
 } // namespace qs

@@ -3,6 +3,8 @@
 #include "models/sample/units.h"
 
 #include <QLockFile>
+#include <map>
+#include <memory>
 
 namespace qs {
 
@@ -13,16 +15,16 @@ void saveFile(const QString& path, const QByteArray& bytes);
 /// A short, stable name for some text, fit for a file's.
 QString digestOf(const QString& text);
 
-/// A job that only one process may do at a time. Another gets it once that one has gone, however it went.
-class Duty
+/// Jobs that only one process may do at a time. Another gets one once this has let go of it or gone, however it went.
+class Duties
 {
 public:
-    explicit Duty(const QString& name);
     /// Takes it if it is free. Where no lock can be written, everyone has it: twice is better than never.
-    bool isMine();
+    bool isMine(const QString& name);
+    void release(const QString& name) { m_locks.erase(name); }
 
 private:
-    QLockFile m_lock;
+    std::map<QString, std::unique_ptr<QLockFile>> m_locks;
 };
 
 } // namespace qs

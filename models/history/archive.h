@@ -28,6 +28,8 @@ public:
     HistoryFile& file() { return m_file; }
     /// Commits one poll. Only one process may record a source at a time.
     void record(const QString& source, const Additions& added);
+    /// Whatever is recorded next for the source follows a gap.
+    void interrupt(const QString& source) { m_recordings.erase(source); }
     /// With a step, at most one low and high for each.
     Recollection recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step = 0s);
     std::vector<QueueId> queues(const QString& source);

@@ -46,6 +46,10 @@ SourceMonitor& Fleet::add(Source source, const Config& config)
 
 void Fleet::remove(const SourceMonitor* monitor)
 {
+    if (m_recorder)
+        m_recorder->release(monitor->source().key());
+    if (m_notifier)
+        m_notifier->release(monitor->source());
     std::erase_if(m_monitors, [&](const auto& each) { return each.get() == monitor; });
     emit updated(nullptr);
 }

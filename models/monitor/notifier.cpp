@@ -38,6 +38,12 @@ void Notifier::observe(const SourceMonitor& monitor)
     m_office.send([sighting](Dispatcher& dispatcher, const Worker::Post&) { dispatcher.track(sighting); });
 }
 
+void Notifier::release(const Source& source)
+{
+    m_seenSince.remove(source.key());
+    m_office.send([key = source.key()](Dispatcher& dispatcher, const Worker::Post&) { dispatcher.release(key); });
+}
+
 void Notifier::acknowledge(const Source& source)
 {
     m_office.send([key = source.key()](Dispatcher& dispatcher, const Worker::Post&) {

@@ -17,6 +17,8 @@ public:
     Notifier(const NoticeSettings& settings, bool hasDesktop);
 
     void observe(const SourceMonitor& monitor);
+    /// For a source that is no longer watched here.
+    void release(const Source& source);
     /// Stops further notices of the source's present incidents, but for their resolve.
     void acknowledge(const Source& source);
     /// Holds back every new notice of the source for that long; zero ends a silence.

@@ -45,21 +45,43 @@ public:
     void record(const QString& source, const QString& identity, const Additions& added,
                 const std::vector<Alert>& alerts)
     {
-        if (!m_duties.try_emplace(source, "record " + source).first->second.isMine())
+        if (!m_duties.isMine("record " + source))
             return;
+        // An alert's end is handed over only once, so it waits here for a disk that takes it.
+        constexpr size_t mostUnwritten = 5000;
+        auto& unwritten = m_unwrittenAlerts[source];
+        for (const Alert& alert : alerts) {
+            const QString id = alert.id();
+            if (unwritten.size() < mostUnwritten || unwritten.contains(id))
+                unwritten[id] = {source, id, epochSeconds(added.at),
+                                 QString::fromUtf8(QJsonDocument(alertToRecord(alert)).toJson(QJsonDocument::Compact))};
+        }
         attempt([&](Archive& archive) {
             archive.record(source, added);
             HistoryFile& file = archive.file();
             file.transaction(true, [&] {
-                if (!identity.isEmpty() && std::exchange(m_identities[source], identity) != identity)
+                if (!identity.isEmpty() && m_identities.value(source) != identity)
                     file.run("put_source", {source, identity});
-                for (const Alert& alert : alerts)
-                    file.run("put_alert",
-                             {source, alert.id(), epochSeconds(added.at),
-                              QString::fromUtf8(QJsonDocument(alertToRecord(alert)).toJson(QJsonDocument::Compact))});
+                for (const auto& entry : unwritten)
+                    file.run("put_alert", entry.second);
             });
+            m_identities[source] = identity;
+            unwritten.clear();
             m_report(m_damage);
         });
+    }
+
+    void release(const QString& source)
+    {
+        m_duties.release("record " + source);
+        m_unwrittenAlerts.erase(source);
+        interrupt(source);
+    }
+
+    void interrupt(const QString& source)
+    {
+        if (m_archive)
+            m_archive->interrupt(source);
     }
 
 private:
@@ -81,7 +103,9 @@ private:
     std::function<void(const QString&)> m_report;
     std::unique_ptr<Archive> m_archive;
     QDateTime m_createdAt;
-    std::map<QString, Duty> m_duties;
+    Duties m_duties;
+    /// Rows by source and alert.
+    std::map<QString, std::map<QString, QVariantList>> m_unwrittenAlerts;
     QHash<QString, QString> m_identities;
     QString m_damage;
 };
@@ -110,11 +134,24 @@ void Recorder::report(const QString& problem)
 
 void Recorder::record(const QString& source, const QString& identity, Additions added, std::vector<Alert> changed)
 {
-    if (m_office->isSwamped())
-        return report("History is not being kept: the disk does not keep up.");
+    if (m_office->isSwamped()) {
+        report("History is not being kept: the disk does not keep up.");
+        m_interrupted << source;
+        added = {added.at};
+        std::erase_if(changed, std::mem_fn(&Alert::isOpen));
+        if (changed.empty())
+            return;
+    } else if (m_interrupted.remove(source)) {
+        m_office->send([source](Clerk& clerk, const Worker::Post&) { clerk.interrupt(source); });
+    }
     m_office->send([=, added = std::move(added), changed = std::move(changed)](Clerk& clerk, const Worker::Post&) {
         clerk.record(source, identity, added, changed);
     });
+}
+
+void Recorder::release(const QString& source)
+{
+    m_office->send([source](Clerk& clerk, const Worker::Post&) { clerk.release(source); });
 }
 
 void Recorder::readPast(const QString& source, QObject* context, std::function<void(Past)> take)

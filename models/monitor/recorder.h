@@ -4,6 +4,7 @@
 #include "models/history/archive.h"
 #include "models/monitor/office.h"
 
+#include <QSet>
 #include <functional>
 
 namespace qs {
@@ -29,6 +30,8 @@ public:
 
     /// Does nothing while another process records this source.
     void record(const QString& source, const QString& identity, Additions added, std::vector<Alert> changed);
+    /// Leaves the source to whichever other process watches it.
+    void release(const QString& source);
     /// Each answers on this thread, if the context is still alive; with nothing, if the file cannot be read.
     void readPast(const QString& source, QObject* context, std::function<void(Past)> take);
     void recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step, QObject* context,
@@ -49,6 +52,8 @@ private:
 
     QString m_problem;
     bool m_hasLostPolls = false;
+    /// Sources whose last poll was skipped.
+    QSet<QString> m_interrupted;
     std::unique_ptr<Office<Clerk>> m_office;
 };
 

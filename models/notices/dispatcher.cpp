@@ -19,14 +19,15 @@ Dispatcher::Dispatcher(NoticeSettings settings, Outlets outlets) : m_wait(settin
     tick();
 }
 
-bool Dispatcher::isMyDuty(const QString& name)
+void Dispatcher::release(const QString& source)
 {
-    return m_duties.try_emplace(name, name).first->second.isMine();
+    m_sightings.erase(source);
+    m_duties.release("track " + source);
 }
 
 void Dispatcher::track(Ledger::Sighting sighting)
 {
-    if (const QString source = sighting.source; isMyDuty("track " + source))
+    if (const QString source = sighting.source; m_duties.isMine("track " + source))
         m_sightings[source] = std::move(sighting);
 }
 
@@ -58,7 +59,7 @@ void Dispatcher::tick()
         }
     });
     for (Channel& channel : m_channels) {
-        if (!channel.busy && steadyNow() >= channel.notBefore && isMyDuty("deliver " + channel.webhook.name))
+        if (!channel.busy && steadyNow() >= channel.notBefore && m_duties.isMine("deliver " + channel.webhook.name))
             deliverNext(channel);
     }
 }

@@ -34,6 +34,8 @@ public:
 
     /// Ignored while another process tracks that source.
     void track(Ledger::Sighting sighting);
+    /// Leaves the source to whichever other process watches it.
+    void release(const QString& source);
     void change(const std::function<void(Ledger&)>& apply);
     /// Triggers and resolves a test incident on each webhook, without retrying.
     void sendTest(const std::function<void(const QString& webhook, const QString& error)>& done);
@@ -47,7 +49,7 @@ private:
     };
 
     void tick();
-    bool isMyDuty(const QString& name);
+
     void deliverNext(Channel& channel);
     void send(const Webhook& webhook, const TrackedIncident& incident, Told what,
               const std::function<void(const Delivery&)>& done);
@@ -56,7 +58,7 @@ private:
     Outlets m_outlets;
     std::vector<Channel> m_channels;
     LedgerFile m_file;
-    std::map<QString, Duty> m_duties;
+    Duties m_duties;
     std::map<QString, Ledger::Sighting> m_sightings;
     QMap<QString, QString> m_problems;
     QNetworkAccessManager m_network;

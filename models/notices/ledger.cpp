@@ -133,7 +133,8 @@ QJsonObject Ledger::toJson() const
                             {"summary", trouble.summary},
                             {"detail", trouble.detail},
                             {"since", epochSeconds(incident.since)},
-                            {"seen_at", epochSeconds(incident.seenAt)},
+                            // To the minute, or the file would change at every poll.
+                            {"seen_at", epochSeconds(std::chrono::floor<std::chrono::minutes>(incident.seenAt))},
                             {"clear_since", incident.clearSince ? epochSeconds(*incident.clearSince) : QJsonValue()},
                             {"announced", static_cast<int>(incident.announced)},
                             {"acknowledged", incident.acknowledged},

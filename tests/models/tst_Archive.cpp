@@ -2,6 +2,7 @@
 #include "models/monitor/fleet.h"
 #include "tests/support/suite.h"
 
+#include <QDir>
 #include <QFile>
 #include <QFileInfo>
 #include <QTemporaryDir>
@@ -31,7 +32,15 @@ class ArchiveTest : public QObject
         return points;
     }
 
+    std::unique_ptr<QTemporaryDir> m_home;
+
 private slots:
+    void init()
+    {
+        m_home = std::make_unique<QTemporaryDir>();
+        qputenv("XDG_DATA_HOME", m_home->path().toUtf8());
+    }
+
     void keepsEveryPointForADayAndEveryPeakForThirty()
     {
         const QTemporaryDir files;
@@ -80,6 +89,61 @@ private slots:
             QVERIFY(!recalled(archive, {m_start + 23h, m_start + 24h}).empty());
         }
         QVERIFY(QFileInfo(files.filePath("h")).size() < limit * 2);
+    }
+
+    void writesAnAlertsEndOnceTheFileCanBeWrittenAgain()
+    {
+        QVERIFY(QDir().mkdir(Recorder::path()));
+        Recorder recorder(1 << 30);
+        Alert alert;
+        alert.rule = "backlog-age";
+        alert.since = m_start;
+        alert.closedAt = m_start + 5s;
+        recorder.record("db", {}, pollAt(m_start + 5s, 1), {alert});
+        QTRY_VERIFY_WITH_TIMEOUT(recorder.problem().contains("History is not being kept"), 30'000);
+
+        QVERIFY(QDir().rmdir(Recorder::path()));
+        recorder.record("db", {}, pollAt(m_start + 7s, 1), {});
+        std::optional<Past> past;
+        recorder.readPast("db", this, [&](Past found) { past = std::move(found); });
+        QTRY_VERIFY_WITH_TIMEOUT(past.has_value(), 30'000);
+        const std::vector<Alert> alerts = past.value_or(Past()).alerts;
+        QCOMPARE(alerts.size(), 1);
+        QVERIFY(alerts[0].closedAt == alert.closedAt && !alerts[0].unconfirmed);
+        QCOMPARE(recorder.problem(), "");
+    }
+
+    void leavesARemovedSourceToAnotherWatcher()
+    {
+        Database db;
+        db.runFile("pg_boss_layout");
+
+        const Source source = Source::resolve(db.url(), {});
+        const auto watchOn = [&](Fleet& fleet) -> const SourceMonitor& {
+            fleet.keepHistory();
+            fleet.sendNotices(false);
+            return fleet.add(source);
+        };
+        const Config config = configFrom("interval = '200ms'");
+        Fleet window(config);
+        const SourceMonitor& first = watchOn(window);
+        QTRY_VERIFY_WITH_TIMEOUT(first.isLive() && first.latest().at > first.history().startedAt() + 2s, 30'000);
+        Fleet server(config);
+        watchOn(server);
+        window.remove(&first);
+
+        addBossJobs(db, "emails", 40, 6min);
+        QTRY_VERIFY_WITH_TIMEOUT(server.notifier()->incidentCount(source, false) > 0, 60'000);
+        const auto recordedPeak = [&] {
+            const TimeRange range{clockNow() - 1min, clockNow()};
+            Archive archive(Recorder::path(), 1 << 30);
+            Recollection found = archive.recall(source.key(), {"pg-boss", "pgboss.job", "emails"}, range);
+            float peak = 0;
+            for (const Point& point : found.series[Metric::Ready].over(range, 1000))
+                peak = std::fmax(peak, point.high);
+            return peak;
+        };
+        QTRY_COMPARE_WITH_TIMEOUT(recordedPeak(), 40.0F, 30'000);
     }
 
     void reportsADamagedOrNewerFileAndWatchesOn()
