@@ -94,6 +94,42 @@ private slots:
         QCOMPARE(watch.awaitAlert("backlog-age").causes.at(0).subject.name, "dispatcher");
     }
 
+    void aLockThatHoldsEveryJobIsNamedInsteadOfTheWorkers_data()
+    {
+        QTest::addColumn<QString>("holder");
+        QTest::addColumn<QString>("summary");
+        QTest::newRow("running") << "UPDATE procrastinate_jobs SET lock = 'account-7' WHERE status = 'doing'"
+                                 << "is held by running job";
+        QTest::newRow("retry")
+            << "UPDATE procrastinate_jobs SET lock = 'account-7', priority = 9 WHERE scheduled_at > now()"
+            << "is held by scheduled job";
+        QTest::newRow("graphile-worker") << ""
+                                         << "is held by running job of ";
+    }
+
+    void aLockThatHoldsEveryJobIsNamedInsteadOfTheWorkers()
+    {
+        QFETCH(QString, holder);
+        QFETCH(QString, summary);
+        Database db;
+        std::unique_ptr<Background> client;
+        if (holder.isEmpty()) {
+            client = Background::client("graphile-worker", {db.url(), "account-7"});
+            db.run("UPDATE graphile_worker._private_jobs SET run_at = run_at - interval '10 min', "
+                   "locked_at = locked_at - interval '10 min', updated_at = updated_at - interval '10 min'");
+        } else {
+            install(db, "procrastinate");
+            db.run("UPDATE procrastinate_events SET at = at - interval '10 min';"
+                   "UPDATE procrastinate_jobs SET lock = 'account-7' WHERE status = 'todo' AND scheduled_at IS NULL;" +
+                   holder);
+        }
+        Watch watch(db.url());
+        QS_CONTAINS(watch.awaitAlert("head-of-line").finding.summary,
+                    "6 ready jobs in emails cannot be fetched: key \"account-7\" " + summary);
+        QCOMPARE(watch.awaitAlert("backlog-age").causes.at(0).rule, "head-of-line");
+        QVERIFY(!watch.openAlert("consumer-stalled"));
+    }
+
     void graphileWorkersRowSecurityIsNamedWithItsGrant()
     {
         Database db;
