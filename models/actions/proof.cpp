@@ -103,8 +103,10 @@ void Proof::measureTable(const Scene& scene, const QueueTable& table, Values& va
     if (const auto found = m_fetches.find(table.name); found != m_fetches.end()) {
         const Fetch& fetch = found->second;
         for (const QString& order : fetch.orders) {
-            const auto cost = attempt(
-                [&] { return measureFetch(scene.connection, table, fetchStatement(table, fetch.queue, order)); });
+            const auto cost = attempt([&] {
+                return measureFetch(scene.connection, table, fetchStatement(table, fetch.queue, order),
+                                    PgConnection::statementTimeout);
+            });
             if (!cost.isKnown())
                 continue;
             const QString what = say("fetch of %1 by %2", fetch.queue, order);

@@ -11,8 +11,8 @@ namespace qs {
 class Budget
 {
 public:
-    /// With the allowance, that is 2% of any minute.
-    static constexpr double share = 0.013;
+    /// With the allowance, that leaves a little of a minute's 2% for overdrafts.
+    static constexpr double share = 0.012;
     /// What may be spent at once, so that a short watch gets whole answers.
     static constexpr Seconds allowance = 400ms;
 

@@ -68,7 +68,7 @@ static Outcome judgeFetchIndex(const RuleInput& input)
             .summary = say("the fetch index of %1 %2%3", lead->partition->name, problem,
                            !worst ? ""
                            : worst->fetch->timedOut
-                               ? ", so each fetch takes seconds"
+                               ? ", so each fetch takes over " + formatDuration(worst->fetch->time)
                                : say(", so each fetch reads %1", formatCount(worst->fetch->rowsRead, "row"))),
             .cause =
                 worst ? "No index gives the jobs in the fetch's order, so the deeper the backlog, the slower it drains."

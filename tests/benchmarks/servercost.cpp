@@ -144,6 +144,20 @@ void measureServerTime()
         addBossJobs(db, "emails", 5000, 1min);
         printMinute("2 M dead tuples under a held horizon", watchFor(3, db), "emails");
     }
+    for (const int queues : {50, 1000}) {
+        Database db(*server);
+        db.run(readFile(sourcePath("tests/layouts/pgmq.sql")));
+        for (int i = 1; i <= queues; ++i)
+            db.run(say("CREATE TABLE pgmq.q_q%1 (LIKE pgmq.q_emails INCLUDING ALL);"
+                       "INSERT INTO pgmq.q_q%1 (vt) SELECT now() FROM generate_series(1, 100)",
+                       i));
+        db.run("VACUUM ANALYZE");
+        const Minute minute = watchFor(2, db);
+        printMinute(qPrintable(say("%1 pgmq queues, a table each", queues)), minute, "q1");
+        qInfo("    %td of them have a count",
+              std::count_if(minute.last.queues.begin(), minute.last.queues.end(),
+                            [](const QueueStats& queue) { return queue.ready.valueOr(0) > 0; }));
+    }
     for (const auto& [queues, partitions] : {std::pair{10, 2}, {1000, 2}, {1000, 200}}) {
         Database db(*server);
         db.runFile("pg_boss_layout");

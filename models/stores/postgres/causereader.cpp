@@ -100,6 +100,8 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
 void CauseReader::readFetches(PgConnection& connection, const QueueTable& table, std::span<QueueStats> queues)
 {
     constexpr size_t queuesMeasured = 3;
+    // A fetch that takes this long has shown that it is slow, and the rest of it would overdraw the budget.
+    constexpr Seconds longestMeasured = 300ms;
     std::vector<QueueStats*> deepest;
     for (QueueStats& queue : queues) {
         if (queue.ready.valueOr(0) > 0 && table.layout.has(Part::FetchOrder))
@@ -114,7 +116,7 @@ void CauseReader::readFetches(PgConnection& connection, const QueueTable& table,
         std::map<QString, FetchCost> measured;
         for (const QueueStats* queue : deepest) {
             const QString sql = fetchStatement(table, queue->id.name, table.layout[Part::FetchOrder]);
-            if ((measured[queue->id.name] = measureFetch(connection, table, sql)).timedOut)
+            if ((measured[queue->id.name] = measureFetch(connection, table, sql, longestMeasured)).timedOut)
                 break;
         }
         return measured;

@@ -101,13 +101,15 @@ QString fetchStatement(const QueueTable& table, const QString& queue, const QStr
                byQueue ? table.inQueue(queue) : "true", kind.where, kind.isDue, order);
 }
 
-FetchCost measureFetch(PgConnection& connection, const QueueTable& table, const QString& sql)
+FetchCost measureFetch(PgConnection& connection, const QueueTable& table, const QString& sql, Seconds limit)
 {
     const Statement reads = table.readCounter(connection);
     const Statement clock{sqlFile("postgres/transaction_cost")};
+    const Statement stopAtLimit{say("SET LOCAL statement_timeout = %1", toMilliseconds(limit).count())};
     // Planning touches the indexes too. The second EXPLAIN shows by how much, which is then left out.
-    enum { Planned, AtStart, PlannedAgain, AfterPlanning, ClockBefore, Ran, ClockAfter, AfterRunning };
-    const auto answers = connection.readAll({explain({sql}), reads, explain({sql}), reads, clock, {sql}, clock, reads});
+    enum { Planned, AtStart, PlannedAgain, AfterPlanning, Limited, ClockBefore, Ran, ClockAfter, AfterRunning };
+    const auto answers =
+        connection.readAll({explain({sql}), reads, explain({sql}), reads, stopAtLimit, clock, {sql}, clock, reads});
 
     const QueryPlan plan = planFromRows(answers[Planned].get());
     FetchCost cost{.sql = sql, .plan = planText(plan)};
@@ -120,7 +122,7 @@ FetchCost measureFetch(PgConnection& connection, const QueueTable& table, const 
     }
     if (const auto& error = answers[Ran].error; error && error->isCancelled()) {
         cost.timedOut = true;
-        cost.time = PgConnection::statementTimeout;
+        cost.time = limit;
         return cost;
     }
     answers[Ran].get();
