@@ -2,9 +2,8 @@
 
 #include <QCommandLineParser>
 #include <QFile>
-#include <QRegularExpression>
-
 #include <QHostAddress>
+#include <QRegularExpression>
 
 namespace qs {
 

@@ -3,10 +3,9 @@
 #include "models/config/config.h"
 #include "views/theme.h"
 
+#include <QHostAddress>
 #include <QMap>
 #include <QSize>
-
-#include <QHostAddress>
 
 namespace qs {
 

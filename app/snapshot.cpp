@@ -3,7 +3,6 @@
 #include "views/wall/wallscreen.h"
 
 #include <QBuffer>
-
 #include <QCoreApplication>
 
 namespace qs {

@@ -1,6 +1,7 @@
 #include "views/alerthtml.h"
 
 #include "views/theme.h"
+
 #include <QScrollBar>
 
 namespace qs {

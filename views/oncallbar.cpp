@@ -1,10 +1,9 @@
 #include "views/oncallbar.h"
 
-#include <QMenu>
-#include <QPushButton>
-
 #include <QAction>
 #include <QBoxLayout>
+#include <QMenu>
+#include <QPushButton>
 
 namespace qs {
 

@@ -3,6 +3,7 @@
 #include "models/monitor/fleet.h"
 
 #include <QAction>
+#include <QWidget>
 
 class QMenu;
 class QPushButton;

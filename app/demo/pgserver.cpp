@@ -9,10 +9,11 @@
 #include <QUrl>
 
 #ifdef Q_OS_UNIX
-#include <csignal>
 #include <grp.h>
 #include <pwd.h>
 #include <unistd.h>
+
+#include <csignal>
 #endif
 #ifdef Q_OS_LINUX
 #include <sys/prctl.h>

@@ -1,8 +1,8 @@
 #include "models/alerts/causes.h"
 
-#include <span>
-
 #include <QHash>
+
+#include <span>
 
 namespace qs {
 

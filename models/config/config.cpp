@@ -5,7 +5,6 @@
 #include "models/sample/format.h"
 
 #include <QStandardPaths>
-
 #include <QTextStream>
 
 namespace qs {

@@ -3,7 +3,6 @@
 #include "models/config/files.h"
 #include "models/config/tomlsection.h"
 #include "models/sample/format.h"
-#include <sstream>
 
 #include <QDir>
 #include <QFileInfo>
@@ -11,7 +10,9 @@
 #include <QStringConverter>
 #include <QStringEncoder>
 #include <QTextStream>
+
 #include <map>
+#include <sstream>
 
 namespace qs {
 

@@ -3,6 +3,7 @@
 #include "models/sample/units.h"
 
 #include <QLockFile>
+
 #include <map>
 #include <memory>
 

@@ -3,7 +3,6 @@
 #include "models/sample/units.h"
 
 #include <QStringList>
-
 #include <toml++/toml.h>
 
 #include <optional>

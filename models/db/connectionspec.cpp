@@ -4,7 +4,6 @@
 #include "models/sample/format.h"
 
 #include <QRegularExpression>
-
 #include <libpq-fe.h>
 
 #include <memory>

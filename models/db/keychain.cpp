@@ -1,14 +1,15 @@
 #include "models/db/keychain.h"
 
 #include "models/db/pgresult.h"
-#include <future>
-#include <qt6keychain/keychain.h>
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>
 #include <QThread>
 #include <QTimer>
+#include <qt6keychain/keychain.h>
+
 #include <functional>
+#include <future>
 #include <stop_token>
 
 namespace qs {

@@ -2,6 +2,8 @@
 
 #include "models/sample/units.h"
 
+#include <QObject>
+
 #include <functional>
 #include <stop_token>
 

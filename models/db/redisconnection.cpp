@@ -7,7 +7,6 @@
 #include <QSslConfiguration>
 #include <QSslSocket>
 #include <QTimer>
-
 #include <hiredis/hiredis.h>
 
 namespace qs {

@@ -9,13 +9,15 @@
 #include <QProcess>
 #include <QTcpServer>
 #include <QTextStream>
+
 #include <functional>
 #include <stop_token>
 
 #ifdef Q_OS_LINUX
-#include <csignal>
 #include <sys/prctl.h>
 #include <unistd.h>
+
+#include <csignal>
 #endif
 
 namespace qs {

@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 #include <QVariantList>
+
 #include <map>
 
 namespace qs {

@@ -3,17 +3,17 @@
 #include "models/db/sqltext.h"
 #include "models/sample/format.h"
 
+#include <QFile>
 #include <QHash>
 #include <QMetaType>
 #include <QSqlDatabase>
 #include <QSqlError>
 #include <QSqlQuery>
+#include <QSqlRecord>
 #include <QUuid>
-#include <functional>
-
 #include <QVariantList>
 
-#include <QFile>
+#include <functional>
 
 namespace qs {
 

@@ -2,9 +2,9 @@
 
 #include "models/sample/units.h"
 
-#include <functional>
-
 #include <QVariantList>
+
+#include <functional>
 
 namespace qs {
 

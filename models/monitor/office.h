@@ -5,6 +5,7 @@
 
 #include <QEventLoop>
 #include <QTimer>
+
 #include <deque>
 #include <functional>
 #include <memory>

@@ -2,9 +2,9 @@
 
 #include "models/monitor/table.h"
 
-#include <span>
-
 #include <QTimer>
+
+#include <span>
 
 namespace qs {
 

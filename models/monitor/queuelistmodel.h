@@ -3,12 +3,10 @@
 #include "models/monitor/fleet.h"
 
 #include <QAbstractListModel>
-
 #include <QPointer>
+#include <QTimer>
 
 #include <map>
-
-#include <QTimer>
 
 namespace qs {
 

@@ -10,6 +10,7 @@
 #include <QJsonDocument>
 #include <QPointer>
 #include <QVariantList>
+
 #include <functional>
 #include <map>
 

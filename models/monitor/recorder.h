@@ -5,6 +5,7 @@
 #include "models/monitor/office.h"
 
 #include <QSet>
+
 #include <functional>
 
 namespace qs {

@@ -6,9 +6,8 @@
 #include "models/monitor/source.h"
 #include "models/monitor/worker.h"
 
-#include <QTimer>
-
 #include <QHash>
+#include <QTimer>
 
 namespace qs {
 

@@ -1,9 +1,8 @@
 #include "models/monitor/worker.h"
 
 #include <condition_variable>
-#include <mutex>
-
 #include <deque>
+#include <mutex>
 
 namespace qs {
 

@@ -5,6 +5,7 @@
 
 #include <QTimer>
 #include <QUuid>
+
 #include <functional>
 
 namespace qs {

@@ -8,6 +8,7 @@
 #include <QMap>
 #include <QNetworkAccessManager>
 #include <QTimer>
+
 #include <functional>
 #include <map>
 

@@ -1,14 +1,15 @@
 #include "models/notices/webrequest.h"
 
 #include "models/sample/format.h"
-#include <QJsonObject>
 
 #include <QJsonDocument>
+#include <QJsonObject>
 #include <QMetaEnum>
 #include <QNetworkAccessManager>
 #include <QNetworkReply>
 #include <QNetworkRequest>
 #include <QUrl>
+
 #include <functional>
 
 namespace qs {

@@ -2,10 +2,10 @@
 
 #include "models/sample/units.h"
 
-#include <QUrl>
-#include <functional>
-
 #include <QJsonObject>
+#include <QUrl>
+
+#include <functional>
 
 class QNetworkAccessManager;
 

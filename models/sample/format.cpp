@@ -1,15 +1,13 @@
 #include "models/sample/format.h"
 
+#include <QDate>
 #include <QDateTime>
+#include <QHash>
 #include <QLocale>
 #include <QRegularExpression>
 
 #include <cmath>
 #include <map>
-
-#include <QDate>
-
-#include <QHash>
 
 namespace qs {
 

@@ -3,7 +3,6 @@
 #include "models/sample/reading.h"
 
 #include <QHash>
-
 #include <QStringList>
 
 #include <tuple>

@@ -4,9 +4,9 @@
 #include "models/sample/serverstats.h"
 #include "models/sample/tablestats.h"
 
-#include <algorithm>
-
 #include <QHash>
+
+#include <algorithm>
 
 namespace qs {
 

@@ -8,21 +8,19 @@
 #include "views/charts/chartstack.h"
 
 #include <QClipboard>
-
 #include <QDialog>
 #include <QFile>
+#include <QFileDialog>
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QImage>
 #include <QJsonObject>
-#include <QLineEdit>
-#include <QUrl>
-
-#include <QFileDialog>
 #include <QLabel>
+#include <QLineEdit>
 #include <QPushButton>
 #include <QTemporaryDir>
 #include <QTextEdit>
+#include <QUrl>
 
 class ServeTest : public QObject
 {

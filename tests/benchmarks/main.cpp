@@ -1,6 +1,6 @@
 #include "tests/benchmarks/benchmarks.h"
-#include <QApplication>
 
+#include <QApplication>
 #include <QMap>
 #include <QProcess>
 

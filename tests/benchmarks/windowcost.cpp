@@ -4,7 +4,6 @@
 #include "tests/support/tcpproxy.h"
 #include "tests/support/windowdriver.h"
 #include "views/charts/chartstack.h"
-#include <ctime>
 
 #include <QCoreApplication>
 #include <QEventLoop>
@@ -12,6 +11,8 @@
 #include <QRegularExpression>
 #include <QSignalBlocker>
 #include <QTimer>
+
+#include <ctime>
 #include <random>
 
 namespace qs::test {

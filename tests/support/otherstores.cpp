@@ -7,10 +7,10 @@
 
 #include <QTcpServer>
 #include <QTest>
-
-#include <csignal>
 #include <sys/prctl.h>
 #include <unistd.h>
+
+#include <csignal>
 
 namespace qs::test {
 

@@ -2,14 +2,12 @@
 
 #include "models/sample/format.h"
 
-#include <QTest>
-
 #include <QFile>
 #include <QJsonDocument>
-
 #include <QNetworkAccessManager>
 #include <QNetworkReply>
 #include <QNetworkRequest>
+#include <QTest>
 
 namespace qs::test {
 

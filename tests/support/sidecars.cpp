@@ -3,7 +3,6 @@
 #include "models/sample/format.h"
 #include "models/stores/pace.h"
 #include "tests/support/programs.h"
-#include <QTest>
 
 #include <QFileInfo>
 #include <QHostAddress>
@@ -13,6 +12,7 @@
 #include <QStandardPaths>
 #include <QTcpServer>
 #include <QTcpSocket>
+#include <QTest>
 
 namespace qs::test {
 

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "app/demo/pgserver.h"
-#include <QProcess>
-#include <QTemporaryDir>
+#include "models/sample/units.h"
 
 #include <QHttpServer>
 #include <QJsonObject>
 #include <QMap>
+#include <QProcess>
+#include <QTemporaryDir>
 
 namespace qs::test {
 

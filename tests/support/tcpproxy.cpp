@@ -1,12 +1,12 @@
 #include "tests/support/tcpproxy.h"
 
-#include <future>
-
 #include <QEventLoop>
 #include <QHostAddress>
 #include <QTcpServer>
 #include <QTcpSocket>
 #include <QTimer>
+
+#include <future>
 #include <stop_token>
 
 namespace qs::test {

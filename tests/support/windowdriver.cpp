@@ -3,13 +3,11 @@
 #include "tests/support/watch.h"
 
 #include <QAbstractButton>
+#include <QAction>
 #include <QClipboard>
+#include <QFileInfo>
 #include <QLineEdit>
 #include <QTest>
-
-#include <QFileInfo>
-
-#include <QAction>
 
 namespace qs::test {
 

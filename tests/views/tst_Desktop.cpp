@@ -1,25 +1,24 @@
 #include "tests/support/suite.h"
 #include "tests/support/windowdriver.h"
 #include "views/wall/stayawake.h"
-#include <QComboBox>
-#include <QDBusConnectionInterface>
 
+#include <QComboBox>
 #include <QDBusConnection>
+#include <QDBusConnectionInterface>
 #include <QDBusMessage>
 #include <QDBusVirtualObject>
 #include <QFileInfo>
 #include <QHostAddress>
+#include <QLabel>
+#include <QLineEdit>
 #include <QMetaObject>
 #include <QMultiMap>
 #include <QProcess>
+#include <QPushButton>
+#include <QSystemTrayIcon>
 #include <QTcpServer>
 #include <QTemporaryDir>
 #include <QVariantList>
-
-#include <QLabel>
-#include <QLineEdit>
-#include <QPushButton>
-#include <QSystemTrayIcon>
 
 /// Stands where a desktop's notification and screen saver services would, on a real bus.
 class DesktopServices : public QDBusVirtualObject

@@ -3,13 +3,12 @@
 #include "views/theme.h"
 #include "views/wall/wallscreen.h"
 
+#include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
 #include <QImage>
 #include <QSet>
 #include <QTemporaryDir>
-
-#include <QAbstractButton>
 
 class WallTest : public QObject
 {

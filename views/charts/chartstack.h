@@ -4,9 +4,8 @@
 #include "views/charts/lanes.h"
 #include "views/charts/timeview.h"
 
-#include <QWidget>
-
 #include <QPixmap>
+#include <QWidget>
 
 class QCustomPlot;
 

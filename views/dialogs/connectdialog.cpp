@@ -3,10 +3,10 @@
 #include "models/monitor/savedsources.h"
 #include "views/dialogs/dialogparts.h"
 #include "views/theme.h"
-#include <QCheckBox>
-#include <QFormLayout>
 
+#include <QCheckBox>
 #include <QDialogButtonBox>
+#include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
 

@@ -2,9 +2,8 @@
 
 #include "models/monitor/fleet.h"
 
-#include <QPointer>
-
 #include <QDialog>
+#include <QPointer>
 
 class QCheckBox;
 class QLabel;

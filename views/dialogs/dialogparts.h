@@ -1,11 +1,10 @@
 #pragma once
 
+#include <QDialog>
 #include <QDialogButtonBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
-
-#include <QDialog>
 
 namespace qs {
 

@@ -15,6 +15,7 @@
 #include <QMap>
 #include <QPushButton>
 #include <QTimer>
+
 #include <stop_token>
 
 namespace qs {

@@ -3,9 +3,9 @@
 #include "models/config/configeditor.h"
 #include "views/dialogs/dialogparts.h"
 #include "views/theme.h"
+
 #include <QCheckBox>
 #include <QComboBox>
-
 #include <QDialog>
 #include <QFormLayout>
 #include <QFrame>
@@ -13,6 +13,7 @@
 #include <QLineEdit>
 #include <QLocale>
 #include <QScrollArea>
+
 #include <set>
 
 namespace qs {

@@ -4,6 +4,7 @@
 
 #include <QDialog>
 #include <QMap>
+
 #include <map>
 
 class QCheckBox;

@@ -11,7 +11,6 @@
 #include <QGuiApplication>
 #include <QLineEdit>
 #include <QPushButton>
-
 #include <QSplitter>
 
 namespace qs {

@@ -3,12 +3,13 @@
 #include "models/config/files.h"
 #include "models/monitor/incidentsummary.h"
 #include "views/report/exports.h"
-#include <QClipboard>
 
+#include <QClipboard>
 #include <QDateTime>
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QMenu>
+
 #include <functional>
 
 namespace qs {

@@ -3,6 +3,7 @@
 #include "models/monitor/queuelistmodel.h"
 
 #include <QMenu>
+
 #include <functional>
 
 namespace qs {

@@ -5,6 +5,7 @@
 
 #include <QBuffer>
 #include <QTimer>
+
 #include <functional>
 #include <memory>
 

@@ -1,9 +1,8 @@
 #include "views/wall/stayawake.h"
 
+#include <QDBusPendingCallWatcher>
 #include <QGuiApplication>
 #include <QTimer>
-
-#include <QDBusPendingCallWatcher>
 #include <QVariantList>
 
 #if defined(Q_OS_UNIX) && !defined(Q_OS_MACOS)

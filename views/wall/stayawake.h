@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QObject>
+
 namespace qs {
 
 /// Keeps the screen saver and the display's sleep away for as long as it lives.

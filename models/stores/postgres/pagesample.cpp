@@ -1,6 +1,9 @@
 #include "models/stores/postgres/pagesample.h"
 
+#include "models/sample/format.h"
+
 #include <QJsonArray>
+
 #include <set>
 
 namespace qs {

@@ -1,7 +1,6 @@
 #include "models/stores/postgres/pgstore.h"
 
 #include "models/sample/format.h"
-
 #include "models/stores/postgres/candidates.h"
 #include "models/stores/postgres/jobbrowser.h"
 #include "models/stores/postgres/sidetables.h"

@@ -1,6 +1,7 @@
 #include "models/stores/postgres/sidetables.h"
 
 #include <QHash>
+
 #include <map>
 
 namespace qs {
