@@ -8,23 +8,30 @@
 #include <QNetworkAccessManager>
 #include <QNetworkReply>
 #include <QNetworkRequest>
+#include <QRegularExpression>
 #include <QUrl>
 
 #include <functional>
 
 namespace qs {
 
+/// Qt's own sentence can quote the URL, which is a secret.
+static QString inWords(QNetworkReply::NetworkError error)
+{
+    if (error == QNetworkReply::OperationCanceledError)
+        return "no answer in 10 s";
+    static const QRegularExpression wordStart("(?<=[a-z])(?=[A-Z])");
+    QString name = QMetaEnum::fromType<QNetworkReply::NetworkError>().valueToKey(error);
+    return name.remove("Error").replace(wordStart, " ").toLower();
+}
+
 static Delivery deliveryOf(const QNetworkReply& reply)
 {
     const int status = reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
     if (status / 100 == 2)
         return {};
-    if (status == 0) {
-        const bool timedOut = reply.error() == QNetworkReply::OperationCanceledError;
-        return {timedOut ? "no answer in 10 s"
-                         : QMetaEnum::fromType<QNetworkReply::NetworkError>().valueToKey(reply.error()),
-                true};
-    }
+    if (status == 0)
+        return {inWords(reply.error()), true};
     return {say("HTTP %1 %2", status, oneLine(reply.attribute(QNetworkRequest::HttpReasonPhraseAttribute).toString()))
                 .trimmed(),
             status == 408 || status == 429 || status >= 500,

@@ -29,6 +29,7 @@ Rule backlogAgeRule()
 {
     return {.id = "backlog-age",
             .defaults = {LimitUnit::Duration, {.warning = 300, .critical = 1800, .hold = 4s}, true},
+            .measure = "of backlog age",
             .judge = judgeBacklogAge};
 }
 

@@ -38,6 +38,7 @@ Rule backlogGrowingRule()
 {
     return {.id = "backlog-growing",
             .defaults = {LimitUnit::Number, {.warning = 100, .hold = 4s}, true},
+            .measure = "ready jobs",
             .judge = judgeBacklogGrowth};
 }
 

@@ -41,6 +41,7 @@ Rule connectionsExhaustedRule()
 {
     return {.id = "connections-exhausted",
             .defaults = {LimitUnit::Number, {.warning = 85, .critical = 97, .hold = 4s}},
+            .measure = "percent of connections",
             .judge = judgeConnections};
 }
 

@@ -61,6 +61,7 @@ Rule consumerStalledRule()
 {
     return {.id = "consumer-stalled",
             .defaults = {LimitUnit::Duration, {.warning = 30, .hold = 2s}, true},
+            .measure = "with no job taken",
             .judge = judgeConsumerStall};
 }
 

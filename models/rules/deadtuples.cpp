@@ -45,6 +45,7 @@ Rule deadTuplesRule()
 {
     return {.id = "dead-tuples",
             .defaults = {LimitUnit::Number, {.warning = 5000, .critical = 1'000'000, .hold = 4s}},
+            .measure = "dead tuples",
             .judge = judgeDeadTuples};
 }
 

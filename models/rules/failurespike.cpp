@@ -58,6 +58,7 @@ Rule failureSpikeRule()
 {
     return {.id = "failure-spike",
             .defaults = {LimitUnit::Number, {.warning = 10, .hold = 4s}, true},
+            .measure = "failures a minute",
             .judge = judgeFailures};
 }
 

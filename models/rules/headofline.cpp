@@ -39,6 +39,7 @@ Rule headOfLineRule()
 {
     return {.id = "head-of-line",
             .defaults = {LimitUnit::Duration, {.warning = 30, .hold = 2s}, true},
+            .measure = "with no job taken",
             .judge = judgeHeadOfLine};
 }
 

@@ -99,6 +99,7 @@ Rule horizonHeldRule()
 {
     return {.id = "horizon-held",
             .defaults = {LimitUnit::Number, {.warning = 5000, .critical = 1'000'000}},
+            .measure = "dead tuples",
             .linger = 2s,
             .judge = judgeHorizon};
 }

@@ -34,8 +34,10 @@ static Outcome judgeIndexBloat(const RuleInput& input)
 
 Rule indexBloatRule()
 {
-    return {
-        .id = "index-bloat", .defaults = {LimitUnit::Number, {.warning = 10, .hold = 4s}}, .judge = judgeIndexBloat};
+    return {.id = "index-bloat",
+            .defaults = {LimitUnit::Number, {.warning = 10, .hold = 4s}},
+            .measure = "times its needed size",
+            .judge = judgeIndexBloat};
 }
 
 } // namespace qs

@@ -96,6 +96,7 @@ Rule lockBlockedRule()
 {
     return {.id = "lock-blocked",
             .defaults = {LimitUnit::Duration, {.warning = 2, .critical = 60, .hold = 2s}},
+            .measure = "of waiting",
             .linger = 2s,
             .judge = judgeLocks};
 }

@@ -33,6 +33,7 @@ Rule partitionBacklogRule()
 {
     return {.id = "partition-backlog",
             .defaults = {LimitUnit::Number, {.warning = 5000, .hold = 4s}, true},
+            .measure = "ready jobs in one group",
             .judge = judgeGroupBacklog};
 }
 

@@ -37,6 +37,8 @@ struct RuleInput {
 struct Rule {
     QString id;
     RuleSettings defaults;
+    /// The words that follow its thresholds, as in "5,000 dead tuples".
+    QString measure;
     /// How long it must stay clear before its alert closes.
     Seconds linger = 6s;
     Outcome (*judge)(const RuleInput&) = nullptr;

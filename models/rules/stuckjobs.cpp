@@ -26,6 +26,7 @@ Rule stuckJobsRule()
 {
     return {.id = "stuck-jobs",
             .defaults = {LimitUnit::Duration, {.warning = 0, .hold = 4s}, true},
+            .measure = "overdue",
             .judge = judgeStuckJobs};
 }
 

@@ -84,6 +84,7 @@ Rule underCapacityRule()
 {
     return {.id = "under-capacity",
             .defaults = {LimitUnit::Duration, {.warning = 60, .hold = 4s}, true},
+            .measure = "of backlog age",
             .judge = judgeCapacity};
 }
 

@@ -60,6 +60,7 @@ Rule vacuumBehindRule()
 {
     return {.id = "vacuum-behind",
             .defaults = {LimitUnit::Number, {.warning = 5000, .critical = 1'000'000, .hold = 4s}},
+            .measure = "dead tuples",
             .judge = judgeVacuum};
 }
 

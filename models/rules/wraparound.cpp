@@ -27,6 +27,7 @@ Rule wraparoundRule()
 {
     return {.id = "wraparound",
             .defaults = {LimitUnit::Number, {.warning = 1.2e9, .critical = 1.8e9}},
+            .measure = "transactions",
             .judge = judgeWraparound};
 }
 

@@ -162,7 +162,7 @@ private slots:
 
     void anAlertHoldsLingersAndSurvivesBlindness()
     {
-        const Rule rule{"r", {.limits = {.hold = 4s}}, 6s};
+        const Rule rule{.id = "r", .defaults = {.limits = {.hold = 4s}}, .linger = 6s};
         const Outcome outcomes[]{{{{.subject = {"q"}}}}, {}, {.allUnknown = true}};
         for (int seed = 0; seed < 30; ++seed) {
             QRandomGenerator random(seed);

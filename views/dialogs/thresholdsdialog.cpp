@@ -1,6 +1,7 @@
 #include "views/dialogs/thresholdsdialog.h"
 
 #include "models/config/configeditor.h"
+#include "models/rules/rule.h"
 #include "views/dialogs/dialogparts.h"
 #include "views/theme.h"
 
@@ -48,7 +49,7 @@ ThresholdsDialog::ThresholdsDialog(Fleet& fleet, QWidget* parent)
     : QDialog(parent), m_fleet(fleet), m_scope(new QComboBox), m_result(resultLabel("thresholdResult", 2))
 {
     setWindowTitle("Thresholds");
-    resize(640, 640);
+    resize(720, 640);
     std::set<QString> queues;
     for (const auto& monitor : fleet.monitors()) {
         for (const QueueId& queue : monitor->queues())
@@ -83,20 +84,24 @@ QWidget* ThresholdsDialog::buildGrid()
 {
     auto* grid = new QWidget;
     auto* layout = new QGridLayout(grid);
-    const QStringList keys{"warning", "critical", "hold"};
-    const QStringList headings{"Rule", "Warning", "Critical", "Must last"};
+    constexpr int measureColumn = 3;
+    const QStringList headings{"Rule", "Warning", "Critical", "", "Must last"};
     for (int column = 0; column < headings.size(); ++column)
         layout->addWidget(plainLabel(headings[column], TextStyle::Muted), 0, column);
     for (const QString& rule : m_fleet.config().rules.keys()) {
         RuleRow& row = m_rows.emplace_back(RuleRow{rule, new QCheckBox(rule)});
         const int line = layout->rowCount();
         layout->addWidget(row.enabled, line, 0);
-        for (int column = 0; column < keys.size(); ++column) {
-            if (keys[column] != u"hold" && m_fleet.config().rules[rule].unit == LimitUnit::None)
+        const auto known =
+            std::find_if(allRules().begin(), allRules().end(), [&](const Rule& each) { return each.id == rule; });
+        row.measure = plainLabel(known->measure, TextStyle::Muted);
+        layout->addWidget(row.measure, line, measureColumn);
+        for (const auto& [key, column] : {std::pair{QString("warning"), 1}, {"critical", 2}, {"hold", 4}}) {
+            if (key != u"hold" && known->defaults.unit == LimitUnit::None)
                 continue;
-            QLineEdit* field = row.fields[keys[column]] = hintedField(rule + ' ' + keys[column], "never");
+            QLineEdit* field = row.fields[key] = hintedField(rule + ' ' + key, "never");
             field->setAccessibleName(field->objectName());
-            layout->addWidget(field, line, column + 1);
+            layout->addWidget(field, line, column);
         }
     }
     layout->setRowStretch(layout->rowCount(), 1);
@@ -116,6 +121,7 @@ void ThresholdsDialog::showScope()
         const bool applies = m_queue.isEmpty() || settings.allowsQueueOverrides;
         row.enabled->setChecked(textOf("enabled") == u"true");
         row.enabled->setVisible(applies);
+        row.measure->setVisible(applies);
         for (const auto& [key, field] : row.fields.asKeyValueRange()) {
             field->setText(textOf(key));
             field->setVisible(applies);

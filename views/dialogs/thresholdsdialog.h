@@ -26,6 +26,7 @@ private:
     struct RuleRow {
         QString rule;
         QCheckBox* enabled;
+        QLabel* measure = nullptr;
         /// By key: warning, critical and hold.
         QMap<QString, QLineEdit*> fields;
     };
