@@ -17,7 +17,7 @@ struct PredicateProof {
     bool skipsFinished = false;
 };
 
-/// Asks the planner, whose reasoning decides whether the index gets used: it plans no scan for a contradiction.
+/// Asks the planner, whose reasoning decides whether the index gets used: it runs no scan for a contradiction.
 QHash<QString, PredicateProof> provePredicates(PgConnection& connection, const QueueTable& table,
                                                const QStringList& predicates)
 {
@@ -26,7 +26,16 @@ QHash<QString, PredicateProof> provePredicates(PgConnection& connection, const Q
     };
     const auto isContradiction = [](const Answer& answer) {
         const QueryPlan plan = planFromRows(answer.get());
-        return std::all_of(plan.begin(), plan.end(), [](const PlanNode& node) { return node.relation.isEmpty(); });
+        // Some servers still plan the scans, under a filter that is never true.
+        std::optional<int> emptyAt;
+        for (const PlanNode& node : plan) {
+            if (emptyAt && node.depth > *emptyAt)
+                continue;
+            if (!node.relation.isEmpty())
+                return false;
+            emptyAt = node.isEmpty ? std::optional(node.depth) : std::nullopt;
+        }
+        return true;
     };
     std::vector<Statement> statements;
     for (const QString& predicate : predicates) {

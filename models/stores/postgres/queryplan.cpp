@@ -10,7 +10,8 @@ namespace {
 void flattenPlan(const QJsonObject& node, int depth, QueryPlan& plan)
 {
     plan.push_back({node["Node Type"].toString(), node["Relation Name"].toString(), node["Index Name"].toString(),
-                    node["Filter"].toString(), node["Plan Rows"].toDouble(), depth});
+                    node["Filter"].toString(), node["Plan Rows"].toDouble(), depth,
+                    node["One-Time Filter"] == "false"});
     for (const auto& child : node["Plans"].toArray())
         flattenPlan(child.toObject(), depth + 1, plan);
 }

@@ -14,6 +14,8 @@ struct PlanNode {
     QString filter;
     double rows = 0;
     int depth = 0;
+    /// The planner has proved that no row qualifies, so its children never run.
+    bool isEmpty = false;
 
     bool sorts() const { return type == u"Sort"; }
 };
