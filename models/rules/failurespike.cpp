@@ -10,8 +10,12 @@ double riseBetween(const Series& series, Instant from, Instant to)
     const auto points = series.recent(from);
     double rise = 0;
     for (size_t i = 1; i < points.size() && points[i].at <= to; ++i) {
-        if (points[i].quality == Quality::Exact && points[i - 1].quality == Quality::Exact)
-            rise += std::max(0.0F, points[i].high - points[i - 1].high);
+        const Point& before = points[i - 1];
+        const Point& after = points[i];
+        // Readings can be minutes apart, and only a part of such a step falls in the range.
+        const double part = before.at < from ? (after.at - from) / (after.at - before.at) : 1;
+        if (after.quality == Quality::Exact && before.quality == Quality::Exact)
+            rise += std::round(part * std::max(0.0F, after.high - before.high));
     }
     return rise;
 }

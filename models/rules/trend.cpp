@@ -6,7 +6,12 @@ namespace qs {
 
 std::optional<Trend> trendOf(const Series& series, Instant now, Seconds window)
 {
-    const std::vector<Point> points = series.recent(now - window);
+    std::vector<Point> points = series.recent(now - window);
+    // The budget can leave a dear count too few readings for the window, which then reaches back for more.
+    if (points.size() < 3) {
+        points = series.recent(now - 15min);
+        points.erase(points.begin(), points.end() - std::min<std::ptrdiff_t>(4, std::ssize(points)));
+    }
     const bool bounded =
         std::any_of(points.begin(), points.end(), [](const Point& point) { return point.quality == Quality::AtLeast; });
     if (points.size() < 3 || bounded || now - points.front().at < window * 0.9)

@@ -160,6 +160,27 @@ private slots:
         }
     }
 
+    void aTrendIsSeenInACountThatIsSeldomRead()
+    {
+        for (int seed = 0; seed < 30; ++seed) {
+            QRandomGenerator random(seed);
+            const double slope = 5 + random.bounded(500.0);
+            const int burstAt = 1 + random.bounded(5);
+            Series growing;
+            Series bursting;
+            int second = 0;
+            for (int reading = 0; reading <= 5; ++reading) {
+                second += random.bounded(31, 200);
+                growing.add(Instant(Seconds(second)), slope * second, Quality::Exact);
+                bursting.add(Instant(Seconds(second)), reading < burstAt ? 0 : 5000 - second, Quality::Exact);
+            }
+            const Instant now(Seconds(second + random.bounded(60)));
+            const Trend trend = trendOf(growing, now, 30s).value_or(Trend());
+            QVERIFY(trend.risesSteadily && std::abs(trend.perSecond / slope - 1) < 0.01);
+            QVERIFY(!trendOf(bursting, now, 30s).value_or(trend).risesSteadily);
+        }
+    }
+
     void anAlertHoldsLingersAndSurvivesBlindness()
     {
         const Rule rule{.id = "r", .defaults = {.limits = {.hold = 4s}}, .linger = 6s};
