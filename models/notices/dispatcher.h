@@ -50,7 +50,6 @@ private:
     };
 
     void tick();
-
     void deliverNext(Channel& channel);
     void send(const Webhook& webhook, const TrackedIncident& incident, Told what,
               const std::function<void(const Delivery&)>& done);

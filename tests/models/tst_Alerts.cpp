@@ -76,6 +76,9 @@ private slots:
         Database db(*server);
         db.runFile("pg_boss_layout");
         addBossJobs(db, "emails", 5, 10min);
+        // Before 15 a new database's counters start a moment late, which would be a gap too.
+        db.waitUntil("SELECT stats_reset IS NOT NULL OR current_setting('server_version_num')::int >= 150000 "
+                     "FROM pg_stat_database WHERE datname = current_database()");
         Watch watch(db.url());
         watch.awaitAlert("backlog-age");
 
