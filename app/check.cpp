@@ -1,6 +1,6 @@
 #include "app/commands.h"
-#include "models/monitor/checkreport.h"
-#include "models/monitor/prometheus.h"
+#include "models/presenters/checkreport.h"
+#include "models/presenters/prometheus.h"
 
 #include <QJsonDocument>
 

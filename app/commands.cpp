@@ -1,6 +1,6 @@
 #include "app/commands.h"
 
-#include "models/monitor/checkreport.h"
+#include "models/presenters/checkreport.h"
 
 #include <QEventLoop>
 #include <QFileInfo>

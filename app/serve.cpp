@@ -1,6 +1,6 @@
 #include "app/commands.h"
-#include "models/monitor/prometheus.h"
 #include "models/notices/webrequest.h"
+#include "models/presenters/prometheus.h"
 
 #include <QCoreApplication>
 #include <QHash>

@@ -1,6 +1,6 @@
 #include "views/actionbar.h"
 
-#include "models/monitor/table.h"
+#include "models/presenters/table.h"
 
 #include <QBoxLayout>
 #include <QPushButton>

@@ -1,6 +1,6 @@
 #include "views/elidedlabel.h"
 
-#include "models/monitor/table.h"
+#include "models/presenters/table.h"
 
 #include <QTextLayout>
 

@@ -1,8 +1,8 @@
 #include "views/mainwindow.h"
 
-#include "models/monitor/servertables.h"
-#include "models/monitor/tables.h"
-#include "models/monitor/upgradetables.h"
+#include "models/presenters/servertables.h"
+#include "models/presenters/tables.h"
+#include "models/presenters/upgradetables.h"
 #include "views/dialogs/actiondialog.h"
 #include "views/dialogs/dialogparts.h"
 #include "views/dialogs/noticesdialog.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/queuelistmodel.h"
+#include "models/presenters/queuelistmodel.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/table.h"
+#include "models/presenters/table.h"
 
 #include <QTreeView>
 

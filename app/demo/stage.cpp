@@ -34,7 +34,7 @@ void Stage::work(const QString& application, const QString& claim, Seconds runTi
 {
     enter(application, [=](PgConnection& connection, const std::stop_token& stop) {
         while (!stop.stop_requested()) {
-            const PgRow claimed = connection.execute({claim}).at(0);
+            const DbRow claimed = connection.execute({claim}).at(0);
             sleepUnlessStopped(stop, claimed.isNull("ids") ? Seconds(250ms) : runTime);
             if (!claimed.isNull("ids"))
                 connection.execute({finish, {claimed.text("ids")}});

@@ -17,9 +17,9 @@ public:
 
     explicit Stage(const ConnectionSpec& spec) : m_spec(spec), m_director(spec, "director") {}
 
-    PgRows run(const QString& sql, const QStringList& parameters = {}) { return m_director.execute({sql, parameters}); }
+    DbRows run(const QString& sql, const QStringList& parameters = {}) { return m_director.execute({sql, parameters}); }
     /// Runs sql/demo/NAME.sql.
-    PgRows runFile(const QString& name, const SqlPieces& pieces = {}) { return run(sqlFile("demo/" + name, pieces)); }
+    DbRows runFile(const QString& name, const SqlPieces& pieces = {}) { return run(sqlFile("demo/" + name, pieces)); }
 
     /// Runs a script on a connection that then closes, which makes the server publish its counters at once.
     void runBriefly(const QString& sql) { PgConnection(m_spec, "director").execute({sql}); }

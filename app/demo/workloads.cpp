@@ -72,8 +72,8 @@ void startSavepointPasses(Stage& stage, Seconds heldOpen)
     stage.repeat("river-scheduler-dashboard", demoSql("river_dashboard"), 20ms);
     stage.enter("river-scheduler", [heldOpen](PgConnection& connection, const std::stop_token& stop) {
         do {
-            const PgRows due = connection.execute({demoSql("river_scheduler_begin")});
-            for (const PgRow& job : due)
+            const DbRows due = connection.execute({demoSql("river_scheduler_begin")});
+            for (const DbRow& job : due)
                 connection.execute({sqlFile("demo/river_scheduler_step", {{"id", job.text("id")}})});
             sleepUnlessStopped(stop, heldOpen);
             connection.execute({"COMMIT"});

@@ -101,7 +101,7 @@ QStringList tablesWhere(const Scene& scene, const std::function<bool(const Queue
 void requireOwnership(const Scene& scene, const QueueTable& table, Plan& plan)
 {
     const QString& role = scene.sample.server->role;
-    const PgRows foreign = scene.connection.read(table.aboutPartitions("actions/not_owned"));
+    const DbRows foreign = scene.connection.read(table.aboutPartitions("actions/not_owned"));
     if (foreign.empty())
         plan.pass(say("%1 has the privileges of the owner of %2.", role, table.name));
     else

@@ -37,7 +37,7 @@ void planSignal(const Scene& scene, const QString& target, Plan& plan)
                        session ? describeSession(*session) : "pid " + target);
     plan.locks = "None.";
     plan.reversal = Reversal::Irreversible;
-    const PgRows facts = scene.connection.read({sqlFile("actions/session_facts"), {QString::number(pid)}});
+    const DbRows facts = scene.connection.read({sqlFile("actions/session_facts"), {QString::number(pid)}});
     if (!session || facts.empty()) {
         plan.pass(say("pid %1 is gone.", pid));
         return;

@@ -1,8 +1,8 @@
 #include "models/actions/fixer.h"
 
-#include "models/actions/boringnode/rediswork.h"
-#include "models/actions/boringnode/sqlwork.h"
 #include "models/actions/journal.h"
+#include "models/libraries/boringnode/rediswork.h"
+#include "models/libraries/boringnode/sqlwork.h"
 #include "models/sample/format.h"
 
 #include <QUuid>

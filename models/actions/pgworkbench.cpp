@@ -83,7 +83,7 @@ std::vector<ActionId> PgWorkbench::candidates()
 
 void PgWorkbench::checkConnection(Plan& plan)
 {
-    const PgRow facts = m_connection.read({sqlFile("actions/connection_facts")}).at(0);
+    const DbRow facts = m_connection.read({sqlFile("actions/connection_facts")}).at(0);
     if (facts.flag("read_only"))
         plan.refuse("This role or database is read-only: default_transaction_read_only is on.");
     else if (facts.integer("pid") != m_connection.backendPid())
@@ -121,7 +121,7 @@ void PgWorkbench::plan(Plan& plan)
 void PgWorkbench::takeTurn(const std::stop_token& cancel)
 {
     for (const Seconds deadline = steadyNow() + 2s;;) {
-        const PgRow row = m_connection.execute({sqlFile("actions/take_turn")}).at(0);
+        const DbRow row = m_connection.execute({sqlFile("actions/take_turn")}).at(0);
         if (row.flag("mine"))
             return;
         if (steadyNow() > deadline || !sleepUnlessStopped(cancel, 100ms))

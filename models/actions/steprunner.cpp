@@ -120,7 +120,7 @@ void StepRunner::dropLeftovers(const Step& step)
 {
     if (step.builds.isEmpty() && step.rebuilds.isEmpty())
         return;
-    for (const PgRow& row : m_connection.execute({sqlFile("actions/invalid_indexes"), {step.builds, step.rebuilds}}))
+    for (const DbRow& row : m_connection.execute({sqlFile("actions/invalid_indexes"), {step.builds, step.rebuilds}}))
         m_connection.execute({"DROP INDEX CONCURRENTLY IF EXISTS " + row.text("name")}, unlimited);
 }
 
@@ -136,7 +136,7 @@ void StepRunner::observe()
     if (m_cancel.stop_requested() && !m_cleaningUp)
         m_observer.execute({"SELECT pg_cancel_backend($1)", {pid}}, PgConnection::silenceTimeout);
     const auto answers = m_observer.readAll({{sqlFile("actions/progress"), {pid}}});
-    for (const PgRow& row : answers.front().rows) {
+    for (const DbRow& row : answers.front().rows) {
         m_progress.phase = row.text("phase");
         m_progress.fraction = row.number("fraction");
         m_progress.waitingFor = row.text("waiting_for");

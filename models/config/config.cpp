@@ -1,8 +1,8 @@
 #include "models/config/config.h"
 
-#include "models/config/systemloader.h"
 #include "models/config/tomlsection.h"
 #include "models/sample/format.h"
+#include "models/systems/systemloader.h"
 
 #include <QStandardPaths>
 #include <QTextStream>

@@ -2,7 +2,7 @@
 
 #include "models/config/noticesettings.h"
 #include "models/config/rulesettings.h"
-#include "models/config/systemdescription.h"
+#include "models/systems/systemdescription.h"
 
 namespace qs {
 

@@ -1,6 +1,6 @@
 #include "models/db/keychain.h"
 
-#include "models/db/pgresult.h"
+#include "models/db/result.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>

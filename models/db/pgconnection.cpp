@@ -119,12 +119,12 @@ std::vector<Answer> PgConnection::readAll(const std::vector<Statement>& statemen
     return answers;
 }
 
-PgRows PgConnection::read(const Statement& statement, Planner planner)
+DbRows PgConnection::read(const Statement& statement, Planner planner)
 {
     return readAll({statement}, planner).front().get();
 }
 
-PgRows PgConnection::execute(const Statement& statement, Seconds patience)
+DbRows PgConnection::execute(const Statement& statement, Seconds patience)
 {
     if (!statement.parameters.isEmpty())
         return executeOne(statement, patience);
@@ -133,7 +133,7 @@ PgRows PgConnection::execute(const Statement& statement, Seconds patience)
     return receive(patience).get();
 }
 
-PgRows PgConnection::executeOne(const Statement& statement, Seconds patience)
+DbRows PgConnection::executeOne(const Statement& statement, Seconds patience)
 {
     send(statement);
     return receive(patience).get();

@@ -2,7 +2,7 @@
 
 #include "models/db/budget.h"
 #include "models/db/connectionspec.h"
-#include "models/db/pgresult.h"
+#include "models/db/result.h"
 
 #include <QStringList>
 
@@ -42,13 +42,13 @@ public:
     /// A statement that fails costs only its own answer.
     std::vector<Answer> readAll(const std::vector<Statement>& statements, Planner planner = Planner::Free);
     /// As readAll, for one statement; throws its SqlError.
-    PgRows read(const Statement& statement, Planner planner = Planner::Free);
+    DbRows read(const Statement& statement, Planner planner = Planner::Free);
 
     /// Runs a statement that may write, or a script if it has no parameters. Returns the last rows.
-    PgRows execute(const Statement& statement, Seconds patience = 2min);
+    DbRows execute(const Statement& statement, Seconds patience = 2min);
 
     /// As execute, but the server refuses more than one statement.
-    PgRows executeOne(const Statement& statement, Seconds patience);
+    DbRows executeOne(const Statement& statement, Seconds patience);
     /// Called about every 50 ms while the server is busy. It may throw.
     void setWhileWaiting(std::function<void()> call) { m_whileWaiting = std::move(call); }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/db/endpoint.h"
-#include "models/db/pgresult.h"
+#include "models/db/result.h"
 
 #include <QStringList>
 

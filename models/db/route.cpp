@@ -1,7 +1,7 @@
 #include "models/db/route.h"
 
 #include "models/db/keychain.h"
-#include "models/db/pgresult.h"
+#include "models/db/result.h"
 #include "models/sample/format.h"
 
 #include <QDeadlineTimer>

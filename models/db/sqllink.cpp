@@ -25,7 +25,7 @@ public:
     TextRows query(const QString& sql) override
     {
         TextRows rows;
-        for (const PgRow& row : m_access == Watch ? m_connection.read({sql}) : m_connection.execute({sql}))
+        for (const DbRow& row : m_access == Watch ? m_connection.read({sql}) : m_connection.execute({sql}))
             rows.push_back(row.values());
         return rows;
     }

@@ -1,6 +1,6 @@
 #include "models/monitor/notifier.h"
 
-#include "models/monitor/checkreport.h"
+#include "models/presenters/checkreport.h"
 
 namespace qs {
 

@@ -1,8 +1,8 @@
 #include "models/monitor/source.h"
 
+#include "models/libraries/boringnode/redisstore.h"
+#include "models/libraries/boringnode/sqlstore.h"
 #include "models/sample/format.h"
-#include "models/stores/boringnode/redisstore.h"
-#include "models/stores/boringnode/sqlstore.h"
 #include "models/stores/postgres/pgstore.h"
 
 namespace qs {

@@ -1,4 +1,4 @@
-#include "models/stores/boringnode/scheduledates.h"
+#include "models/libraries/boringnode/scheduledates.h"
 #include "tests/support/otherstores.h"
 #include "tests/support/suite.h"
 #include "tests/support/upgradeload.h"
@@ -233,7 +233,7 @@ private slots:
                 at = change.atUtc.toUTC().addSecs(change.offsetFromUtc + random.bounded(-7200, 7200));
             const QString wall = at.addMSecs(random.bounded(1000)).toString("yyyy-MM-dd HH:mm:ss.zzz");
             const ScheduleDate ours = readScheduleDate(wall, zone).value_or(ScheduleDate());
-            const PgRow row = db.run(
+            const DbRow row = db.run(
                 "SELECT (extract(epoch FROM $1::timestamp AT TIME ZONE $2) * 1000)::bigint AS ms,"
                 " (timestamptz 'epoch' + $3::bigint * interval '1 ms') AT TIME ZONE $2 = $1::timestamp AS reads_back",
                 {wall, name, QString::number(ours.epochMs)})[0];

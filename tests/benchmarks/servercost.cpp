@@ -73,7 +73,7 @@ void fillWithJobs(Database& db, int jobs, bool scattered)
     PgConnection loader(db.spec(), "loader");
     const auto run = [&](const QString& sql) { loader.execute({sql}, 1h); };
     run("SET session_replication_role = replica; TRUNCATE pgboss.job");
-    for (const PgRow& row :
+    for (const DbRow& row :
          db.run("SELECT indexname FROM pg_indexes WHERE tablename = 'job_common' AND indexname NOT LIKE '%pkey'"))
         run("DROP INDEX pgboss." + row.text("indexname"));
     run(say(

@@ -224,7 +224,7 @@ private slots:
             QString text;
             for (int n = 1 + random.bounded(6); n > 0; --n)
                 text += pieces[random.bounded(pieces.size())];
-            const PgRow row = db.run(
+            const DbRow row = db.run(
                 say("SELECT %1 AS literal, ($1::text[])[2] AS item, (parse_ident($2))[1] AS name", quoteLiteral(text)),
                 {arrayParameter({"x", text}), quoteIdentifier(text)})[0];
             QCOMPARE(QStringList({row.text("literal"), row.text("item"), row.text("name")}), QStringList(3, text));

@@ -1,8 +1,8 @@
 #include "tests/support/otherstores.h"
 
 #include "models/db/redisconnection.h"
+#include "models/libraries/boringnode/sqltables.h"
 #include "models/sample/format.h"
-#include "models/stores/boringnode/sqltables.h"
 #include "tests/support/programs.h"
 
 #include <QTcpServer>

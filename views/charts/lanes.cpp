@@ -1,6 +1,6 @@
 #include "views/charts/lanes.h"
 
-#include "models/monitor/tables.h"
+#include "models/presenters/tables.h"
 
 namespace qs {
 

@@ -1,7 +1,7 @@
 #include "views/dialogs/tabledialog.h"
 
 #include "models/config/configeditor.h"
-#include "models/monitor/tablepreview.h"
+#include "models/presenters/tablepreview.h"
 #include "views/dialogs/dialogparts.h"
 #include "views/tableview.h"
 #include "views/theme.h"

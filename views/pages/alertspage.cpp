@@ -1,6 +1,6 @@
 #include "views/pages/alertspage.h"
 
-#include "models/monitor/tables.h"
+#include "models/presenters/tables.h"
 #include "views/actionbar.h"
 #include "views/alerthtml.h"
 #include "views/pages/tablepage.h"

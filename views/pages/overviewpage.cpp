@@ -1,6 +1,6 @@
 #include "views/pages/overviewpage.h"
 
-#include "models/monitor/tables.h"
+#include "models/presenters/tables.h"
 #include "views/alerthtml.h"
 #include "views/charts/chartstack.h"
 #include "views/elidedlabel.h"

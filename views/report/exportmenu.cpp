@@ -1,7 +1,7 @@
 #include "views/report/exportmenu.h"
 
 #include "models/config/files.h"
-#include "models/monitor/incidentsummary.h"
+#include "models/presenters/incidentsummary.h"
 #include "views/report/exports.h"
 
 #include <QClipboard>

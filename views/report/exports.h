@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/chartdata.h"
+#include "models/presenters/chartdata.h"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/incidentsummary.h"
+#include "models/presenters/incidentsummary.h"
 
 namespace qs {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/wallboard.h"
+#include "models/presenters/wallboard.h"
 
 #include <QKeyEvent>
 #include <QPainter>

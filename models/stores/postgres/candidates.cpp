@@ -8,7 +8,7 @@
 
 namespace qs {
 
-static std::vector<ColumnFacts> columnsFromRow(const PgRow& row)
+static std::vector<ColumnFacts> columnsFromRow(const DbRow& row)
 {
     std::vector<ColumnFacts> columns;
     for (const auto& each : row.json("columns").toArray()) {
@@ -29,7 +29,7 @@ std::vector<Proposal> findCandidates(PgConnection& connection, const std::vector
         watched << table.oid;
 
     std::vector<Proposal> found;
-    for (const PgRow& row : connection.read({sqlFile("postgres/candidate_tables")})) {
+    for (const DbRow& row : connection.read({sqlFile("postgres/candidate_tables")})) {
         std::vector<ColumnFacts> columns = columnsFromRow(row);
         if (found.size() == mostCandidates || watched.contains(row.integer("oid")) ||
             !propose(row.text("relname"), columns))
@@ -37,7 +37,7 @@ std::vector<Proposal> findCandidates(PgConnection& connection, const std::vector
         if (ColumnFacts* status = statusColumn(columns); status && status->values.isEmpty()) {
             const auto seen = connection.readAll(
                 {{sqlFile("postgres/status_values", {{"column", status->sql}, {"table", row.text("name")}})}});
-            for (const PgRow& value : seen.front().rows)
+            for (const DbRow& value : seen.front().rows)
                 status->values[value.text("value")] = quoteLiteral(value.text("value"));
         }
         if (auto proposal = propose(row.text("relname"), columns)) {

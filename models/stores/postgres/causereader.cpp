@@ -1,6 +1,6 @@
 #include "models/stores/postgres/causereader.h"
 
-#include "models/stores/boringnode/boringnodestore.h"
+#include "models/libraries/boringnode/boringnodestore.h"
 #include "models/stores/postgres/fetchprobe.h"
 #include "models/stores/postgres/schemaprobe.h"
 #include "models/stores/postgres/tally.h"
@@ -11,9 +11,9 @@ namespace {
 
 /// Hands each row to the queue that it names.
 template <typename Take>
-void distribute(const Reading<PgRows>& rows, const QueueTable& table, std::span<QueueStats> queues, Take take)
+void distribute(const Reading<DbRows>& rows, const QueueTable& table, std::span<QueueStats> queues, Take take)
 {
-    for (const PgRow& row : rows.valueOr({})) {
+    for (const DbRow& row : rows.valueOr({})) {
         const QueueId id = table.queueId(row.text("queue"));
         for (QueueStats& queue : queues) {
             if (queue.id == id)
@@ -61,7 +61,7 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
             blindSpots.push_back({what + " of " + table.name, reading.reason()});
     };
     const auto any = [&](auto test) { return std::any_of(queues.begin(), queues.end(), test); };
-    const auto ask = [&](Question<PgRows>& question, const QString& what, const QString& sql) {
+    const auto ask = [&](Question<DbRows>& question, const QString& what, const QString& sql) {
         const auto& rows = question.ask(
             connection, [&] { return connection.read({sql}, scannable ? Planner::Free : Planner::IndexesOnly); });
         noteIfBlind(what, rows);
@@ -70,7 +70,7 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
     if (layout.has(Part::Group) && (scannable || !layout.has(Part::Queue)) &&
         any([](auto& queue) { return queue.ready.valueOr(0) > 0; })) {
         distribute(ask(m_groups, "the groups", sqlFile("postgres/deepest_groups", pieces)), table, queues,
-                   [](QueueStats& queue, const PgRow& row) {
+                   [](QueueStats& queue, const DbRow& row) {
                        queue.deepestGroups.push_back(
                            {row.text("name"),
                             Count(row.integer("ready"), row.flag("capped") ? Quality::AtLeast : Quality::Exact),
@@ -79,7 +79,7 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
     }
     if (layout.has(Part::Held) && any([](auto& queue) { return queue.oldestReady.valueOr(0s) > 2s; })) {
         distribute(ask(m_held, "the held keys", fillSql(layout[Part::Held], pieces)), table, queues,
-                   [](QueueStats& queue, const PgRow& row) {
+                   [](QueueStats& queue, const DbRow& row) {
                        queue.heldKeys.push_back({row.text("policy"), row.text("key"), row.text("job"),
                                                  row.text("state"), row.integer("held"), row.flag("holds_all")});
                    });
@@ -87,7 +87,7 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
     if (layout.has(Part::Error) &&
         any([](auto& queue) { return queue.failed.isExact() && queue.failed.value() > 0; })) {
         distribute(ask(m_errors, "the errors", sqlFile("postgres/common_errors", pieces)), table, queues,
-                   [](QueueStats& queue, const PgRow& row) {
+                   [](QueueStats& queue, const DbRow& row) {
                        queue.errors.push_back(
                            {withoutSecrets(row.text("error")), row.integer("jobs"), row.integer("last_minute")});
                    });
@@ -133,7 +133,7 @@ void CauseReader::readLibraryState(PgConnection& connection, const QueueTable& t
     stats.chores = m_chores.ask(connection, [&] {
         std::vector<Chore> chores;
         for (const Part part : {Part::Scheduler, Part::Supervisor}) {
-            for (const PgRow& row : table.layout.has(part) ? connection.read({table.layout[part]}) : PgRows()) {
+            for (const DbRow& row : table.layout.has(part) ? connection.read({table.layout[part]}) : DbRows()) {
                 if (const auto silent = row.seconds("silent"))
                     chores.push_back({row.text("name"), *silent, row.seconds("allowed").value_or(0s), row.text("queue"),
                                       table.layout[part] + ';'});
@@ -147,7 +147,7 @@ void CauseReader::readLibraryState(PgConnection& connection, const QueueTable& t
         return;
     const auto& registered = m_registry.ask(connection, [&] {
         std::vector<Consumer> consumers;
-        for (const PgRow& row : connection.read({table.layout[Part::Consumers]})) {
+        for (const DbRow& row : connection.read({table.layout[Part::Consumers]})) {
             consumers.push_back({.name = row.text("name"),
                                  .queues = row.text("queues"),
                                  .connections = row.smallInteger("connections"),

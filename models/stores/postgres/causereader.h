@@ -24,9 +24,9 @@ private:
     Question<std::vector<IndexStats>> m_indexes = decltype(m_indexes)::seldom(0.002, 3s);
     Question<std::map<QString, FetchCost>> m_fetches{0.003, 2s, 2000};
     Question<SchemaState> m_schema = decltype(m_schema)::seldom(0.001, 2s);
-    Question<PgRows> m_groups{0.002, 2s, 500};
-    Question<PgRows> m_held{0.002, 2s, 200};
-    Question<PgRows> m_errors{0.001, 3s, 500};
+    Question<DbRows> m_groups{0.002, 2s, 500};
+    Question<DbRows> m_held{0.002, 2s, 200};
+    Question<DbRows> m_errors{0.001, 3s, 500};
     Question<std::vector<Chore>> m_chores = decltype(m_chores)::seldom(0.001, 3s);
     Question<std::vector<Consumer>> m_registry = decltype(m_registry)::seldom(0.001, 2s);
 };

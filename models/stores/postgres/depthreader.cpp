@@ -13,7 +13,7 @@ constexpr Seconds oldestUsefulFigure = 5min;
 QueueFigures scanTable(PgConnection& connection, const QueueTable& table)
 {
     QueueFigures figures;
-    for (const PgRow& row : connection.read({tallyEverything(table, table.name)}))
+    for (const DbRow& row : connection.read({tallyEverything(table, table.name)}))
         figures[row.text("queue")] = figuresFromTally(table.layout, &row, Quality::Exact);
     return figures;
 }
@@ -29,7 +29,7 @@ bool lacksFigures(const QueueFigures& figures, const Layout& layout)
 }
 
 /// The library's own count, as old as its last monitoring pass.
-Count cachedCount(const PgRow& row, const char* column, Instant readAt)
+Count cachedCount(const DbRow& row, const char* column, Instant readAt)
 {
     const auto value = row.maybeInteger(column);
     const auto ago = row.seconds("counted_ago");
@@ -124,7 +124,7 @@ void DepthReader::readList(PgConnection& connection, const QueueTable& table, Sa
     if (!list.isKnown())
         return sample.blindSpots.push_back({"empty and paused queues of " + table.name, list.reason()});
     m_listed.clear();
-    for (const PgRow& row : list.value()) {
+    for (const DbRow& row : list.value()) {
         m_listed[row.text("name")] = {{.paused = row.flag("paused"),
                                        .deadLetter = row.flag("dead_letter"),
                                        .running = cachedCount(row, "running", list.readAt()),

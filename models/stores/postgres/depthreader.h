@@ -46,7 +46,7 @@ private:
     std::optional<Instant> m_sawAllQueuesAt;
     qint64 m_sampledPages = fewestSampledPages;
     Question<TableSize> m_size = decltype(m_size)::seldom(0.003);
-    Question<PgRows> m_list = decltype(m_list)::seldom(0.003);
+    Question<DbRows> m_list = decltype(m_list)::seldom(0.003);
     Question<QStringList> m_unindexed = decltype(m_unindexed)::seldom(0.001, 20s);
 
     Question<QueueFigures> m_scan{0.01};

@@ -13,7 +13,7 @@ namespace qs {
 namespace {
 
 struct CatalogTable {
-    PgRow row;
+    DbRow row;
     QJsonObject columnTypes;
 };
 
@@ -56,7 +56,7 @@ Catalog readCatalog(PgConnection& connection, const std::vector<SystemDescriptio
         siblings << siblingsOf(system);
     }
     Catalog catalog;
-    for (const PgRow& row :
+    for (const DbRow& row :
          connection.read({sqlFile("postgres/discover_tables"),
                           {arrayParameter(telltales), arrayParameter(named), arrayParameter(siblings)}}))
         catalog.insert({{row.text("schema"), row.text("relname")}, {row, row.json("columns").toObject()}});
@@ -84,7 +84,7 @@ bool fits(const Catalog& catalog, const CatalogTable& table, const SystemDescrip
            (system.without.empty() || !hasColumns(catalog, table, system.without));
 }
 
-QString missingGrant(const Catalog& catalog, const PgRow& table, const SystemDescription& system, const QString& role)
+QString missingGrant(const Catalog& catalog, const DbRow& table, const SystemDescription& system, const QString& role)
 {
     QStringList closed;
     for (const QString& name : QStringList{table.text("relname")} + siblingsOf(system)) {
@@ -105,7 +105,7 @@ QString missingGrant(const Catalog& catalog, const PgRow& table, const SystemDes
 QueueTable describeTable(const Catalog& catalog, const CatalogTable& found, const SystemDescription& system,
                          Layout layout, const QString& role)
 {
-    const PgRow& row = found.row;
+    const DbRow& row = found.row;
     const QString bareName = row.text("relname");
     QueueTable table{
         .oid = static_cast<RelationId>(row.integer("oid")),

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "models/config/systemdescription.h"
 #include "models/db/pgconnection.h"
 #include "models/db/sqltext.h"
 #include "models/sample/sample.h"
+#include "models/systems/systemdescription.h"
 
 namespace qs {
 

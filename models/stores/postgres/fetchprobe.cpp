@@ -49,7 +49,7 @@ QHash<QString, PredicateProof> provePredicates(PgConnection& connection, const Q
     return proofs;
 }
 
-IndexKeys keysFromRow(const PgRow& row)
+IndexKeys keysFromRow(const DbRow& row)
 {
     IndexKeys keys;
     for (const auto& key : row.json("keys").toArray()) {
@@ -59,7 +59,7 @@ IndexKeys keysFromRow(const PgRow& row)
     return keys;
 }
 
-IndexFit fitOf(const PgRow& row, const WantedIndex& wanted, PredicateProof proof)
+IndexFit fitOf(const DbRow& row, const WantedIndex& wanted, PredicateProof proof)
 {
     const IndexKeys keys = keysFromRow(row);
     if (row.flag("btree") && proof.coversFetch && wanted.isServedBy(keys, proof.skipsFinished))
@@ -73,17 +73,17 @@ IndexFit fitOf(const PgRow& row, const WantedIndex& wanted, PredicateProof proof
 
 std::vector<IndexStats> readIndexes(PgConnection& connection, const QueueTable& table)
 {
-    const PgRows rows = connection.read(table.aboutPartitions("postgres/indexes"));
+    const DbRows rows = connection.read(table.aboutPartitions("postgres/indexes"));
     const auto wanted = WantedIndex::of(table.layout);
     QStringList predicates;
-    for (const PgRow& row : rows) {
+    for (const DbRow& row : rows) {
         if (wanted && !row.isNull("predicate") && !predicates.contains(row.text("predicate")))
             predicates << row.text("predicate");
     }
     const auto proofs = provePredicates(connection, table, predicates);
 
     std::vector<IndexStats> indexes;
-    for (const PgRow& row : rows) {
+    for (const DbRow& row : rows) {
         indexes.push_back(
             {.partition = static_cast<RelationId>(row.integer("partition")),
              .name = row.text("name"),

@@ -52,7 +52,7 @@ bool sortsBeforeLimit(const QueryPlan& plan)
 IndexProbe::IndexProbe(PgConnection& connection, const QueueTable& table, const TableSize& size)
     : m_connection(connection), m_table(table), m_largePartitions(size.largePartitions)
 {
-    for (const PgRow& row : connection.read(table.aboutPartitions("postgres/partial_indexes")))
+    for (const DbRow& row : connection.read(table.aboutPartitions("postgres/partial_indexes")))
         m_partialIndexes << row.text("relname");
 }
 
@@ -68,7 +68,7 @@ QStringList IndexProbe::queueNames()
         const Statement statement{sqlFile(say("postgres/%1", file), pieces)};
         if (!isBounded(statement))
             continue;
-        for (const PgRow& row : m_connection.read(statement, Planner::IndexesOnly)) {
+        for (const DbRow& row : m_connection.read(statement, Planner::IndexesOnly)) {
             if (!row.isNull("name"))
                 names << row.text("name");
         }
@@ -165,7 +165,7 @@ bool IndexProbe::findOldest(const WaitingKind& kind, const QStringList& queues, 
     if (statement.sql.isEmpty() || !isBounded(statement))
         return false;
     const Answer answer = m_connection.readAll({statement}, Planner::IndexesOnly).front();
-    for (const PgRow& row : answer.rows) {
+    for (const DbRow& row : answer.rows) {
         Age& age = figures[row.text("queue")].oldestReady;
         if (const auto found = row.seconds("age"); found && !age.isExact())
             age = {std::max(*found, age.valueOr(0s)), row.flag("settled") ? Quality::Exact : Quality::AtLeast};
@@ -219,13 +219,13 @@ std::optional<IndexProbe::Counted> IndexProbe::run(const QString& sql, const QSt
 
     Counted counted;
     qint64 rows = 0;
-    for (const PgRow& row : answer.get())
+    for (const DbRow& row : answer.get())
         rows += row.integer("rows");
     const bool allCapped = shared && rows >= sharedLimit();
     for (const QString& name : queues)
         counted.figures[name] =
             figuresFromTally(m_table.layout, nullptr, allCapped ? Quality::AtLeast : Quality::Exact);
-    for (const PgRow& row : answer.rows) {
+    for (const DbRow& row : answer.rows) {
         if (!counted.figures.contains(row.text("queue")))
             continue;
         const bool capped = shared ? allCapped : row.integer("rows") >= m_limit;

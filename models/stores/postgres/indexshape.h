@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/config/systemdescription.h"
+#include "models/systems/systemdescription.h"
 
 namespace qs {
 

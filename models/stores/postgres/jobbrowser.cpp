@@ -37,11 +37,11 @@ JobPage browseJobs(PgConnection& connection, const QueueTable& table, const JobQ
         return {.total = Count::exact(0)};
 
     JobPage page;
-    for (const PgRow& row : answers[0].get()) {
+    for (const DbRow& row : answers[0].get()) {
         page.jobs.push_back({row.text("id"), row.text("kind"), row.text("state"), row.seconds("age"),
                              withoutSecrets(row.text("error")), row.text("payload")});
     }
-    for (const PgRow& row : answers[1].get()) {
+    for (const DbRow& row : answers[1].get()) {
         const qint64 jobs = row.integer("jobs");
         if (row.text("by") == u"all")
             page.total = {jobs, jobs < JobQuery::reach ? Quality::Exact : Quality::AtLeast};

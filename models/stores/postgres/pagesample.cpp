@@ -42,7 +42,7 @@ QueueFigures samplePages(PgConnection& connection, const QueueTable& table, cons
     const QString stripe = say(striped ? "qs_page / %1" : "(ctid::text::point)[0]::bigint / %1", stride);
 
     QueueFigures figures;
-    for (const PgRow& row :
+    for (const DbRow& row :
          connection.read({tallyEverything(table, rows, stripe)}, striped ? Planner::IndexesOnly : Planner::Free)) {
         const QueueStats seen = figuresFromTally(table.layout, &row, Quality::AtLeast);
         const auto scaled = [&](const Count& count) {

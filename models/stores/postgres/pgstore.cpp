@@ -127,7 +127,7 @@ void PgStore::readServer(Sample& sample)
 void PgStore::readRareSettings(const std::vector<QueueTable>& tables, Sample& sample)
 {
     sample.freezeAge = m_freezeAge.ask(*m_connection, [&] {
-        const PgRow row = m_connection->read({sqlFile("postgres/freeze_age")}).at(0);
+        const DbRow row = m_connection->read({sqlFile("postgres/freeze_age")}).at(0);
         return FreezeAge{row.text("name"), row.integer("age"), row.flag("is_database")};
     });
     sample.genericPlans = m_genericPlans.ask(*m_connection, [&] {
@@ -135,7 +135,7 @@ void PgStore::readRareSettings(const std::vector<QueueTable>& tables, Sample& sa
         for (const QueueTable& table : tables)
             oids << QString::number(table.oid);
         std::vector<ForcedGenericPlan> found;
-        for (const PgRow& row : m_connection->read({sqlFile("postgres/generic_plans"), {arrayParameter(oids)}}))
+        for (const DbRow& row : m_connection->read({sqlFile("postgres/generic_plans"), {arrayParameter(oids)}}))
             found.push_back({row.text("place"), row.text("reset")});
         return found;
     });

@@ -35,7 +35,7 @@ Statement explain(const Statement& statement)
     return {"EXPLAIN (FORMAT JSON) " + statement.sql, statement.parameters};
 }
 
-QueryPlan planFromRows(const PgRows& rows)
+QueryPlan planFromRows(const DbRows& rows)
 {
     QueryPlan plan;
     if (!rows.empty())

@@ -25,7 +25,7 @@ using QueryPlan = std::vector<PlanNode>;
 
 /// The statement that plans this one without running it.
 Statement explain(const Statement& statement);
-QueryPlan planFromRows(const PgRows& rows);
+QueryPlan planFromRows(const DbRows& rows);
 /// One indented line for each step.
 QString planText(const QueryPlan& plan);
 

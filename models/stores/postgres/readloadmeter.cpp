@@ -36,9 +36,9 @@ void ReadLoadMeter::update(PgConnection& connection, const QueueTable& table, qi
                   static_cast<double>(m_marks.back().changed - m_marks.front().changed) / span.count()};
     if (load.isHeavy()) {
         const auto heaviest = [&] {
-            for (const PgRow& extension : connection.read({sqlFile("postgres/statements_schema")})) {
+            for (const DbRow& extension : connection.read({sqlFile("postgres/statements_schema")})) {
                 const QString sql = sqlFile("postgres/heaviest_statement", {{"schema", extension.text("schema")}});
-                for (const PgRow& row : connection.read({sql, {table.bareName}}))
+                for (const DbRow& row : connection.read({sql, {table.bareName}}))
                     return withoutSecrets(row.text("query"));
             }
             return QString();

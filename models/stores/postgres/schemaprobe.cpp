@@ -1,6 +1,6 @@
 #include "models/stores/postgres/schemaprobe.h"
 
-#include "models/stores/boringnode/sqltables.h"
+#include "models/libraries/boringnode/sqltables.h"
 #include "models/stores/postgres/indexshape.h"
 #include "models/stores/postgres/tally.h"
 
@@ -9,14 +9,14 @@ namespace qs {
 SchemaState readSchemaState(PgConnection& connection, const QueueTable& table)
 {
     const auto rowsOf = [&](Part part) {
-        return table.layout.has(part) ? connection.read({table.layout[part]}) : PgRows();
+        return table.layout.has(part) ? connection.read({table.layout[part]}) : DbRows();
     };
     SchemaState state;
-    for (const PgRow& row : rowsOf(Part::SchemaVersion)) {
+    for (const DbRow& row : rowsOf(Part::SchemaVersion)) {
         if (!row.isNull("version"))
             state.version = row.smallInteger("version");
     }
-    for (const PgRow& row : rowsOf(Part::Background)) {
+    for (const DbRow& row : rowsOf(Part::Background)) {
         const bool abandoned =
             row.text("status") == u"in_progress" && row.seconds("since_start") > 5min && !row.flag("building");
         state.background.push_back({row.text("name"), row.smallInteger("version"), row.text("table_name"),
@@ -42,7 +42,7 @@ std::vector<int> readLockHolders(PgConnection& connection, const QueueTable& tab
 {
     const auto answers = connection.readAll({table.aboutPartitions("postgres/lock_holders")});
     std::vector<int> pids;
-    for (const PgRow& row : answers.front().rows)
+    for (const DbRow& row : answers.front().rows)
         pids.push_back(row.smallInteger("pid"));
     return pids;
 }

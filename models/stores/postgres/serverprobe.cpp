@@ -12,7 +12,7 @@ namespace {
 
 constexpr int firstVersionWithSubxactCounts = 160000;
 
-ServerInfo serverFromRow(const PgRow& row)
+ServerInfo serverFromRow(const DbRow& row)
 {
     return {
 
@@ -75,12 +75,12 @@ bool ServerProbe::findDeniedFunctions(PgConnection& connection)
 {
     QStringList denied;
     const auto answers = connection.readAll({{sqlFile("postgres/session_functions")}});
-    for (const PgRow& row : answers.front().rows)
+    for (const DbRow& row : answers.front().rows)
         denied << row.text("proname");
     return std::exchange(m_denied, denied) != denied;
 }
 
-static Session sessionFromRow(const PgRow& row)
+static Session sessionFromRow(const DbRow& row)
 {
     Session session{
         .id = {row.smallInteger("pid"), row.integer("started")},
@@ -108,7 +108,7 @@ static Session sessionFromRow(const PgRow& row)
     return session;
 }
 
-static std::vector<Session> sessionsFromRows(const PgRows& rows)
+static std::vector<Session> sessionsFromRows(const DbRows& rows)
 {
     std::vector<Session> sessions;
     std::transform(rows.begin(), rows.end(), std::back_inserter(sessions), sessionFromRow);
@@ -161,7 +161,7 @@ QString ServerProbe::read(PgConnection& connection, Sample& sample)
         sample.blindSpots.push_back({"server settings", server.error->message()});
         return {};
     }
-    const PgRow& row = server.rows.at(0);
+    const DbRow& row = server.rows.at(0);
     ServerInfo info = serverFromRow(row);
     if (m_cluster.isEmpty()) {
         // Some managed servers deny the cluster's identifier.
@@ -245,7 +245,7 @@ void ServerProbe::readHorizon(const Answer& sessions, const std::vector<std::pai
         auto holder = holderFromSession(all[i], all);
         if (!holder)
             continue;
-        const PgRow& row = sessions.rows[i];
+        const DbRow& row = sessions.rows[i];
         const QString xid = row.text(row.isNull("backend_xid") ? "backend_xmin" : "backend_xid");
         // Without pg_monitor, a busy session that keeps inheriting an old xmin looks like its holder.
         const bool inherits = !all[i].xidAge && std::any_of(all.begin(), all.end(), [&](const Session& other) {
@@ -260,7 +260,7 @@ void ServerProbe::readHorizon(const Answer& sessions, const std::vector<std::pai
             quality = Quality::AtLeast;
             sample.blindSpots.push_back({"some holders of the xmin horizon", answer.error->message()});
         }
-        for (const PgRow& row : answer.rows) {
+        for (const DbRow& row : answer.rows) {
             const Seconds seen = seenFor(row.text("name") + '/' + row.text("xid"));
             horizon.holders.push_back(
                 {kind, row.text("name"), row.integer("xid_age"), row.seconds("held_for").value_or(seen)});

@@ -5,7 +5,7 @@ namespace qs {
 TableSize TableSize::read(PgConnection& connection, const QueueTable& table)
 {
     TableSize size;
-    for (const PgRow& row : connection.read(table.aboutPartitions("postgres/partition_pages"))) {
+    for (const DbRow& row : connection.read(table.aboutPartitions("postgres/partition_pages"))) {
         const qint64 pages = row.integer("pages");
         size.pages += pages;
         size.rows += row.integer("rows");

@@ -8,7 +8,7 @@ namespace qs {
 
 namespace {
 
-PartitionStats partitionFromRow(const PgRow& row, const PgRows& vacuums)
+PartitionStats partitionFromRow(const DbRow& row, const DbRows& vacuums)
 {
     PartitionStats partition{
         .oid = static_cast<RelationId>(row.integer("oid")),
@@ -31,7 +31,7 @@ PartitionStats partitionFromRow(const PgRow& row, const PgRows& vacuums)
     const QJsonObject options = row.json("options").toObject();
     for (const QString& key : options.keys())
         partition.options[key] = options[key].toString();
-    for (const PgRow& vacuum : vacuums) {
+    for (const DbRow& vacuum : vacuums) {
         if (vacuum.integer("relid") == partition.oid) {
             partition.vacuum = {vacuum.smallInteger("pid"), vacuum.text("phase"), vacuum.number("scanned"),
                                 vacuum.seconds("running_for")};
@@ -68,8 +68,8 @@ void TableStatsProbe::read(PgConnection& connection, const std::vector<QueueTabl
     if (const auto& error = answers[1].error)
         sample.blindSpots.push_back({"vacuum progress", error->message()});
 
-    std::map<qint64, PgRows> byTable;
-    for (const PgRow& row : answers[0].rows)
+    std::map<qint64, DbRows> byTable;
+    for (const DbRow& row : answers[0].rows)
         byTable[row.integer("root")].push_back(row);
     std::map<RelationId, Meters> meters;
     for (const QueueTable& table : tables) {
@@ -85,10 +85,10 @@ void TableStatsProbe::read(PgConnection& connection, const std::vector<QueueTabl
     m_meters = std::move(meters);
 }
 
-void TableStatsProbe::sumPartitions(const PgRows& rows, const PgRows& vacuums, Meters& meters, TableStats& table)
+void TableStatsProbe::sumPartitions(const DbRows& rows, const DbRows& vacuums, Meters& meters, TableStats& table)
 {
     std::vector<RelationId> oids;
-    for (const PgRow& row : rows) {
+    for (const DbRow& row : rows) {
         table.partitions.push_back(partitionFromRow(row, vacuums));
         oids.push_back(table.partitions.back().oid);
     }
@@ -98,7 +98,7 @@ void TableStatsProbe::sumPartitions(const PgRows& rows, const PgRows& vacuums, M
 
     const auto sum = [&](const char* column) {
         qint64 total = 0;
-        for (const PgRow& row : rows)
+        for (const DbRow& row : rows)
             total += row.integer(column);
         return total;
     };

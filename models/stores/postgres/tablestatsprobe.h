@@ -23,7 +23,7 @@ private:
         RateMeter deletes;
     };
 
-    static void sumPartitions(const PgRows& rows, const PgRows& vacuums, Meters& meters, TableStats& table);
+    static void sumPartitions(const DbRows& rows, const DbRows& vacuums, Meters& meters, TableStats& table);
 
     std::map<RelationId, Meters> m_meters;
 };

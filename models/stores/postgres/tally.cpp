@@ -41,7 +41,7 @@ QString tally(const QueueTable& table, const QString& rows, const SqlPieces& cou
     return sqlFile("postgres/tally", pieces);
 }
 
-QueueActivity activityFromTally(const PgRow& row)
+QueueActivity activityFromTally(const DbRow& row)
 {
     return {.sinceLastStart = row.seconds("since_last_start"),
             .runTime = row.seconds("run_time"),
@@ -134,7 +134,7 @@ QString tallyTaken(const QueueTable& table, Part state, const QString& rows)
     return tally(table, rows, {{"running", "true"}, {"stuck_at", table.layout.expression(Part::StuckAt, "NULL")}});
 }
 
-QueueStats figuresFromTally(const Layout& layout, const PgRow* row, Quality quality, Instant at)
+QueueStats figuresFromTally(const Layout& layout, const DbRow* row, Quality quality, Instant at)
 {
     const auto count = [&](const char* column) { return Count(row ? row->integer(column) : 0, quality, at); };
     const auto rate = [&](const char* column) {

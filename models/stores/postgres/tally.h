@@ -26,7 +26,7 @@ QString tallyWaiting(const QueueTable& table, const WaitingKind& kind, const QSt
 QString tallyTaken(const QueueTable& table, Part state, const QString& rows);
 
 /// The figures in a tally row. With no row, the queue has no jobs.
-QueueStats figuresFromTally(const Layout& layout, const PgRow* row, Quality quality, Instant at = clockNow());
+QueueStats figuresFromTally(const Layout& layout, const DbRow* row, Quality quality, Instant at = clockNow());
 
 /// Keeps the more trustworthy of each figure.
 void mergeFigures(QueueStats& into, const QueueStats& other);

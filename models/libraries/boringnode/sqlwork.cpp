@@ -1,0 +1,285 @@
+#include "models/libraries/boringnode/sqlwork.h"
+
+#include "models/libraries/boringnode/checklist.h"
+#include "models/libraries/boringnode/sqlstore.h"
+#include "models/libraries/boringnode/tablesteps.h"
+#include "models/sample/format.h"
+
+#include <thread>
+
+namespace qs {
+
+namespace {
+
+bool widens(const Plan& plan)
+{
+    return plan.request.id.kind == u"widen-boringnode-text";
+}
+
+TextRows everyValue(SqlLink& link, const SqlTable& table)
+{
+    QStringList columns;
+    for (const SqlColumn& column : table.columns)
+        columns << asText(link, column);
+    TextRows rows = link.query(say("SELECT %1 FROM %2", columns.join(", "), table.reference(link)));
+    std::sort(rows.begin(), rows.end());
+    return rows;
+}
+
+} // namespace
+
+SqlWork::SqlWork(const Endpoint& endpoint, bool willWrite)
+    : m_endpoint(endpoint), m_link(linkTo(endpoint, willWrite ? SqlLink::Write : SqlLink::Watch))
+{
+}
+
+SqlWork::SqlWork(std::unique_ptr<PgWorkbench> postgres, bool willWrite)
+    : m_postgres(std::move(postgres)),
+      m_link(linkTo(m_postgres->connection(), willWrite ? SqlLink::Write : SqlLink::Watch))
+{
+}
+
+ServerInfo SqlWork::server()
+{
+    return m_postgres ? m_postgres->server() : describeSqlStore(*m_link, m_endpoint);
+}
+
+std::vector<ActionId> SqlWork::candidates()
+{
+    const auto tables = findBoringnodeTables(*m_link);
+    std::vector<ActionId> ids;
+    if (std::any_of(tables.begin(), tables.end(),
+                    [](auto& table) { return table.holdsSchedules() && layoutOf(table) != BoringnodeState::V08; }))
+        ids.push_back({"upgrade-boringnode"});
+    if (std::any_of(tables.begin(), tables.end(),
+                    [&](auto& table) { return !narrowTextColumns(*m_link, table).empty(); }))
+        ids.push_back({"widen-boringnode-text"});
+    return ids;
+}
+
+void SqlWork::plan(Plan& plan)
+{
+    if (m_postgres)
+        m_postgres->checkConnection(plan);
+    const Dialect dialect = m_link->dialect();
+    if (const QString zone = plan.request.settings.value("database_timezone"); !zone.isEmpty()) {
+        if (dialect != Dialect::MySql)
+            throw Error("database_timezone is for MySQL only.");
+        m_link->query("SET time_zone = " + m_link->literal(zone));
+    }
+    if (widens(plan)) {
+        plan.summary = "Widen @boringnode/queue's payload and error columns to LONGTEXT";
+        plan.locks = "It copies each table, and BLOCKS WRITES to it until the copy is done.";
+        plan.reversal = Reversal::Irreversible;
+        if (plan.request.undo)
+            throw Error("Widening cannot be undone: narrowing again could cut payloads short.");
+    } else {
+        describeBoringnodeUpgrade(plan);
+        plan.locks = dialect == Dialect::MySql
+                         ? "A metadata lock on the schedules table for the final rename. No job is touched."
+                     : dialect == Dialect::Sqlite
+                         ? "The file's write lock, for one short transaction. No job is touched."
+                         : "ACCESS EXCLUSIVE on the schedules table for one short transaction. No job is touched.";
+    }
+
+    const auto tables = findBoringnodeTables(*m_link);
+    const QString target = plan.request.id.target;
+    bool matched = target.isEmpty();
+    for (const SqlTable& table : tables) {
+        if (!target.isEmpty() && target != table.name && target != table.schema + '.' + table.name)
+            continue;
+        matched = matched || table.holdsSchedules() || widens(plan);
+        if (widens(plan))
+            planWidening(table, plan);
+        else if (table.holdsSchedules())
+            plan.request.undo ? planUndo(tables, table, plan) : planUpgrade(tables, table, plan);
+    }
+    if (!matched)
+        throw Error(say("%1 is not a table of @boringnode/queue that this applies to.", target));
+    if (!widens(plan) && !plan.steps.empty())
+        requireStopped(signsOfUse(tables), plan);
+}
+
+void SqlWork::planUpgrade(const std::vector<SqlTable>& tables, const SqlTable& table, Plan& plan)
+{
+    if (layoutOf(table) == BoringnodeState::V08) {
+        plan.pass(table.name + " has 0.8's layout.");
+        return;
+    }
+    if (table.name.toUtf8().size() > 47)
+        throw Error(say("The name %1 is too long to keep a backup beside it.", table.name));
+    if (m_postgres && m_link->value(say("SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = %1::regclass",
+                                        m_link->literal(table.reference(*m_link)))) != u"t")
+        throw Error(say("This role lacks the privilege: it does not own %1.", table.name));
+    const auto& schedules = m_expected[table.reference(*m_link)] = convertSchedules(*m_link, table, plan);
+    const auto steps = upgradeSteps(*m_link, table, schedules);
+    plan.steps.insert(plan.steps.end(), steps.begin(), steps.end());
+    plan.diskBytes += 2 * (16'384 + std::ssize(schedules) * 500);
+    plan.pass(say("%1 is backed up as %1%2.", table.name, backupSuffix));
+    if (std::any_of(tables.begin(), tables.end(),
+                    [&](auto& each) { return !narrowTextColumns(*m_link, each).empty(); }))
+        plan.leftToYou.prepend("Run widen-boringnode-text if a payload or error can pass 64 KB.");
+}
+
+void SqlWork::planUndo(const std::vector<SqlTable>& tables, const SqlTable& table, Plan& plan)
+{
+    if (layoutOf(table) != BoringnodeState::V08) {
+        plan.pass(table.name + " is not upgraded.");
+        return;
+    }
+    const SqlTable* backup = copyOf(tables, table, backupSuffix);
+    const SqlTable* after = copyOf(tables, table, afterSuffix);
+    if (!backup || !after)
+        throw Error(say("%1 has no backup: Queuescope did not upgrade it.", table.name));
+    if (everyValue(*m_link, table) != everyValue(*m_link, *after))
+        throw Error("The schedules have changed since the upgrade, and undoing it would lose those changes.");
+    const auto steps = undoSteps(*m_link, table, *backup);
+    plan.steps.insert(plan.steps.end(), steps.begin(), steps.end());
+}
+
+void SqlWork::planWidening(const SqlTable& table, Plan& plan)
+{
+    QStringList clauses;
+    qint64 bytes = 0;
+    for (const SqlColumn& column : narrowTextColumns(*m_link, table)) {
+        const QStringList facts = m_link
+                                      ->queryFile("text_column", {{"name", m_link->literal(table.name)},
+                                                                  {"column", m_link->literal(column.name)}})
+                                      .at(0);
+        clauses << say("MODIFY %1 LONGTEXT COLLATE %2 %3", m_link->identifier(column.name), facts[0],
+                       column.notNull ? "NOT NULL" : "NULL");
+        bytes = facts[1].toLongLong();
+    }
+    if (clauses.isEmpty())
+        return;
+    plan.warn(say("%1 takes %2. This blocks writes to it while it is copied.", table.name, formatBytes(bytes)));
+    plan.steps.push_back(
+        {"Widen " + table.name, say("ALTER TABLE %1 %2", table.reference(*m_link), clauses.join(", "))});
+    plan.diskBytes += bytes;
+    plan.expectedTime += Seconds(static_cast<double>(bytes) / 20e6);
+}
+
+QStringList SqlWork::signsOfUse(const std::vector<SqlTable>& tables)
+{
+    QStringList signs;
+    QStringList names;
+    for (const SqlTable& table : tables) {
+        names << m_link->literal(table.name);
+        if (!table.holdsJobs())
+            continue;
+        const QString sql =
+            say("SELECT DISTINCT queue, worker_id FROM %1 WHERE status = 'active' AND acquired_at > %2 - %3 LIMIT 10",
+                table.reference(*m_link), nowMsSql(*m_link), freshLeaseMs);
+        for (const QStringList& row : m_link->query(sql))
+            signs << say("worker %1 holds a fresh lease in %2", row[1], row[0]);
+    }
+    for (const QStringList& row : m_link->queryFile("boringnode_clients", {{"names", names.join(", ")}}))
+        signs << row[0];
+    return signs;
+}
+
+void SqlWork::takeTurn(const std::stop_token& cancel)
+{
+    if (m_postgres)
+        m_postgres->takeTurn(cancel);
+    else if (m_link->dialect() == Dialect::MySql &&
+             m_link->value("SELECT get_lock(concat('queuescope ', md5(database())), 2)") != u"1")
+        throw Error("Another action is already running on this database.");
+    // SQLite's write lock is the turn: it is held from here, through the second plan, to the commit.
+    else if (m_link->dialect() == Dialect::Sqlite)
+        m_link->query("BEGIN IMMEDIATE");
+}
+
+void SqlWork::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
+{
+    const Dialect dialect = m_link->dialect();
+    std::jthread canceller;
+    if (dialect == Dialect::MySql) {
+        canceller = std::jthread([endpoint = m_endpoint, cancel,
+                                  id = m_link->value("SELECT connection_id()")](const std::stop_token& finished) {
+            while (!cancel.stop_requested() && sleepUnlessStopped(finished, 50ms)) {
+            }
+            try {
+                if (!finished.stop_requested())
+                    linkTo(endpoint, SqlLink::Write)->query("KILL QUERY " + id);
+            } catch (const Error&) {
+                return; // the statement runs to its end, and the run stops after it
+            }
+        });
+    }
+    // Views that name the table must go on naming it, and not follow it to the backup.
+    if (dialect == Dialect::Sqlite)
+        m_link->query("PRAGMA legacy_alter_table = ON");
+
+    size_t done = 0;
+    for (const Seconds deadline = steadyNow() + 2min;;) {
+        try {
+            runSteps(plan, done, cancel, sink);
+            return;
+        } catch (const SqlError& error) {
+            if (dialect == Dialect::Postgres) {
+                m_link->query("ROLLBACK");
+                done = 0;
+            }
+            if (!sleepUnlessStopped(cancel, error.isLockTimeout() ? 1s : 0s))
+                throw Cancellation();
+            if (!error.isLockTimeout() || steadyNow() > deadline)
+                throw Error(error.message() + '.');
+        }
+    }
+}
+
+void SqlWork::runSteps(const Plan& plan, size_t& done, const std::stop_token& cancel, const ProgressSink& sink)
+{
+    if (m_postgres)
+        m_link->query("BEGIN; SET LOCAL lock_timeout = '150ms'");
+    for (; done < plan.steps.size(); ++done) {
+        sink({static_cast<int>(done), static_cast<int>(plan.steps.size()), plan.steps[done].title});
+        if (cancel.stop_requested())
+            throw Cancellation();
+        m_link->query(plan.steps[done].sql);
+    }
+    verify(plan);
+    if (m_link->dialect() != Dialect::MySql)
+        m_link->query("COMMIT");
+}
+
+void SqlWork::verify(const Plan& plan)
+{
+    for (const SqlTable& table : findBoringnodeTables(*m_link)) {
+        const auto expected = m_expected.find(table.reference(*m_link));
+        Plan scratch{.request = plan.request};
+        if (expected != m_expected.end() &&
+            (layoutOf(table) != BoringnodeState::V08 || convertSchedules(*m_link, table, scratch) != expected->second))
+            throw Error(say("%1 does not read back as it was written.", table.name));
+    }
+}
+
+std::vector<Measurement> SqlWork::describeTables()
+{
+    std::vector<Measurement> facts;
+    for (const SqlTable& table : findBoringnodeTables(*m_link)) {
+        if (table.holdsSchedules()) {
+            facts.push_back({"layout of " + table.name, BoringnodeState{layoutOf(table)}.layoutName()});
+            facts.push_back({"schedules read from " + table.name,
+                             m_link->value("SELECT count(*) FROM " + table.reference(*m_link))});
+        }
+        if (m_link->dialect() == Dialect::MySql && (table.holdsSchedules() || table.holdsJobs()))
+            facts.push_back({"columns of " + table.name + " that stop at 64 KB",
+                             QString::number(narrowTextColumns(*m_link, table).size())});
+    }
+    return facts;
+}
+
+std::vector<Measurement> SqlWork::proof()
+{
+    const auto after = describeTables();
+    for (Measurement& each : m_before) {
+        const auto match =
+            std::find_if(after.begin(), after.end(), [&](const Measurement& other) { return other.what == each.what; });
+        each.after = match == after.end() ? "unknown" : match->before;
+    }
+    return m_before;
+}
+
+} // namespace qs

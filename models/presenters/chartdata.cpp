@@ -1,0 +1,91 @@
+#include "models/presenters/chartdata.h"
+
+#include <QRegularExpression>
+
+namespace qs {
+
+static QString csvField(const QString& text)
+{
+    // A spreadsheet would run it as a formula.
+    static const QRegularExpression formula(R"(^\s*[=+\-@]|^[\t\r])");
+    return say("\"%1%2\"", text.contains(formula) ? "'" : "", QString(text).replace('"', "\"\""));
+}
+
+const Series* ChartData::pastSeries(Metric metric) const
+{
+    return past && past->series.contains(metric) ? &past->series.at(metric) : nullptr;
+}
+
+Instant ChartData::seam() const
+{
+    const SourceMonitor& monitor = *selection.monitor;
+    if (!past)
+        return {};
+    if (monitor.history().isEmpty())
+        return Instant::max();
+    const Instant started = monitor.history().startedAt();
+    const Instant now = monitor.latest().at;
+    if (monitor.recorder()->hasLostPolls())
+        return std::max(started, now - Series::fullSpan);
+    return std::max(started, std::min(past->range.to - 1min, now - Series::detailSpan));
+}
+
+std::vector<Point> ChartData::over(Metric metric, TimeRange range, int buckets) const
+{
+    std::vector<Point> points = selection.monitor->history().series(metric, queue()).over(range, buckets);
+    const Series* earlier = pastSeries(metric);
+    const Instant cut = seam();
+    if (!earlier || range.from >= cut)
+        return points;
+    // A bucket that straddles the seam is kept from both sides, so that no peak is lost.
+    const Seconds step = range.length() / std::max(buckets, 1);
+    std::erase_if(points, [&](const Point& point) { return point.at + step < cut; });
+    std::vector<Point> before = earlier->over(range, buckets);
+    const Instant first = points.empty() ? cut : points.front().at;
+    std::erase_if(before, [&](const Point& point) { return point.at >= cut; });
+    for (Point& point : before)
+        point.at = std::min(point.at, first);
+    points.insert(points.begin(), before.begin(), before.end());
+    return points;
+}
+
+Point ChartData::at(Metric metric, Instant time) const
+{
+    const Series* earlier = pastSeries(metric);
+    return (earlier && time < seam() ? *earlier : selection.monitor->history().series(metric, queue())).at(time);
+}
+
+std::vector<Marker> ChartData::markers() const
+{
+    const Instant cut = seam();
+    std::vector<Marker> found;
+    if (past)
+        std::copy_if(past->markers.begin(), past->markers.end(), std::back_inserter(found),
+                     [&](const Marker& marker) { return marker.at < cut; });
+    const auto& recent = selection.monitor->history().markers();
+    std::copy_if(
+        recent.begin(), recent.end(), std::back_inserter(found),
+        [&, table = queue().table](const Marker& marker) { return marker.at >= cut && marker.table == table; });
+    return found;
+}
+
+QString ChartData::toCsv(TimeRange range) const
+{
+    const QString names =
+        QStringList{csvField(selection.monitor->source().name), csvField(queue().table), csvField(queue().name)}.join(
+            ',');
+    const auto number = [](const Point& point, float value) {
+        return point.isGap() ? QString() : QString::number(value, 'g', 8);
+    };
+    QString csv = "time,source,table,queue,figure,low,high,quality\r\n";
+    for (const Metric metric : allMetrics) {
+        for (const Point& point : over(metric, range, std::numeric_limits<int>::max())) {
+            if (point.at >= range.from && point.at <= range.to)
+                csv += say("%1,%2,%3,%4,%5,%6\r\n", formatIso(point.at), names, metricName(metric),
+                           number(point, point.low), number(point, point.high), qualityName(point.quality));
+        }
+    }
+    return csv;
+}
+
+} // namespace qs

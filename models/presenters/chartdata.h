@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/presenters/queuelistmodel.h"
+
+#include <memory>
+
+namespace qs {
+
+/// One queue's series and markers: the history file's for the past, and memory's from where that is as fine.
+struct ChartData {
+    Selection selection;
+    /// Of this queue; null if nothing has been recalled.
+    std::shared_ptr<const Recollection> past;
+
+    QueueId queue() const { return selection.queue.value_or(QueueId()); }
+    /// As Series::over.
+    std::vector<Point> over(Metric metric, TimeRange range, int buckets) const;
+    Point at(Metric metric, Instant time) const;
+    std::vector<Marker> markers() const;
+    /// Every point in the range, one to a line.
+    QString toCsv(TimeRange range) const;
+
+private:
+    const Series* pastSeries(Metric metric) const;
+    Instant seam() const;
+};
+
+} // namespace qs

@@ -1,0 +1,208 @@
+#include "models/presenters/checkreport.h"
+
+#include "models/presenters/tables.h"
+
+#include <QJsonArray>
+
+namespace qs {
+
+namespace {
+
+QJsonValue orNull(const QString& text)
+{
+    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
+}
+
+template <typename T>
+QJsonValue figure(const Reading<T>& reading)
+{
+    return Fact({}, reading).json;
+}
+
+QJsonValue figure(const std::optional<Seconds>& span)
+{
+    return span ? Fact({}, *span).json : QJsonValue();
+}
+
+template <typename Items, typename Convert>
+QJsonArray arrayOf(const Items& items, Convert convert)
+{
+    QJsonArray array;
+    for (const auto& item : items)
+        array << convert(item);
+    return array;
+}
+
+QJsonObject queueJson(const QueueStats& queue)
+{
+    QJsonObject json{{"system", queue.id.system},
+                     {"table", queue.id.table},
+                     {"name", queue.id.name},
+                     {"paused", queue.paused},
+                     {"dead_letter", queue.deadLetter},
+                     {"oldest_ready_seconds", figure(queue.oldestReady)},
+                     {"oldest_ready_exact", queue.oldestReady.isExact()},
+                     {"in_per_second", figure(queue.jobsIn)},
+                     {"out_per_second", figure(queue.jobsOut)},
+                     {"rates_for_whole_table", queue.ratesAreTableWide}};
+    const std::pair<QString, const Count&> counts[]{
+        {"ready", queue.ready}, {"scheduled", queue.scheduled}, {"running", queue.running}, {"failed", queue.failed}};
+    for (const auto& [key, count] : counts) {
+        json[key] = figure(count);
+        json[key + "_exact"] = count.isExact();
+    }
+    json["ready_is_lower_bound"] = queue.ready.quality() == Quality::AtLeast;
+    json["ready_read_seconds_ago"] =
+        figure(queue.ready.isKnown() ? std::optional(clockNow() - queue.ready.readAt()) : std::nullopt);
+    json["deepest_groups"] = arrayOf(queue.deepestGroups, [](const GroupDepth& group) {
+        return QJsonObject{
+            {"name", group.name}, {"ready", figure(group.ready)}, {"ready_exact", group.ready.isExact()}};
+    });
+    return json;
+}
+
+QJsonObject tableJson(const TableStats& table)
+{
+    const auto partitionJson = [](const PartitionStats& partition) {
+        QJsonValue vacuum;
+        if (const auto& progress = partition.vacuum) {
+            vacuum = QJsonObject{{"pid", progress->pid},
+                                 {"phase", orNull(progress->phase)},
+                                 {"scanned", progress->fractionScanned ? *progress->fractionScanned : QJsonValue()}};
+        }
+        return QJsonObject{{"name", partition.name},
+                           {"dead_tuples", partition.deadTuples},
+                           {"vacuum_threshold", partition.vacuumThreshold},
+                           {"last_vacuum_seconds_ago", figure(partition.sinceVacuum)},
+                           {"vacuum", vacuum}};
+    };
+    const auto scheduleJson = [](const Schedule& schedule) {
+        return QJsonObject{{"id", schedule.id},
+                           {"paused", schedule.paused},
+                           {"overdue", schedule.isOverdue()},
+                           {"next_run_in_seconds", figure(schedule.zoneUnknown ? std::nullopt : schedule.nextRunIn)}};
+    };
+    const auto boringnode = table.schema.valueOr({}).boringnode;
+    return {{"name", table.name},
+            {"layout", boringnode ? boringnode->layoutName() : QJsonValue()},
+            {"schedules", boringnode ? arrayOf(boringnode->schedules, scheduleJson) : QJsonValue()},
+            {"live_tuples", figure(table.liveTuples)},
+            {"dead_tuples", figure(table.deadTuples)},
+            {"vacuum_threshold", figure(table.vacuumThreshold)},
+            {"partitions", arrayOf(table.partitions, partitionJson)}};
+}
+
+QJsonObject alertJson(const Alert& alert)
+{
+    const Finding& finding = alert.finding;
+    QJsonObject evidence;
+    for (const Fact& fact : finding.evidence)
+        evidence[fact.key] = fact.json;
+    return {{"rule", alert.rule},
+            {"severity", severityName(alert.peak)},
+            {"subject", finding.subject.name},
+            {"table", orNull(finding.subject.table)},
+            {"open", alert.isOpen()},
+            {"summary", finding.summary},
+            {"cause", finding.cause},
+            {"next_step", finding.nextStep},
+            {"evidence", evidence},
+            {"sql", orNull(finding.sql)},
+            {"causes", arrayOf(alert.causes,
+                               [](const AlertKey& cause) {
+                                   return QJsonObject{{"rule", cause.rule}, {"subject", cause.subject.name}};
+                               })},
+            {"actions", QJsonArray::fromStringList(finding.actions)}};
+}
+
+QJsonObject sourceJson(const SourceMonitor& monitor)
+{
+    static const Sample nothing;
+    const Sample& sample = monitor.isLive() ? monitor.latest() : nothing;
+    const auto blindSpotJson = [](const BlindSpot& spot) {
+        return QJsonObject{{"what", spot.what}, {"why", spot.why}, {"grant", orNull(spot.grant)}};
+    };
+    return {{"name", monitor.source().name},
+            {"connected", monitor.isLive()},
+            {"error", orNull(whyUnseen(monitor))},
+            {"verdict", monitor.verdict().headline},
+            {"server_version", orNull(sample.server.valueOr({}).version)},
+            {"xmin_horizon_age", sample.horizon.isKnown() ? sample.horizon->xidAge() : QJsonValue()},
+            {"deepest_subtransactions", figure(sample.subtransactions.deepest)},
+            {"subtrans_accesses_per_second", figure(sample.subtransactions.slruAccesses)},
+            {"monitor_core_share", sample.cost.coreShare.isKnown() ? sample.cost.coreShare.value() : QJsonValue()},
+            {"monitor_rationed", sample.cost.isRationed},
+            {"queues", arrayOf(sample.queues, queueJson)},
+            {"tables", arrayOf(sample.tables, tableJson)},
+            {"alerts", arrayOf(monitor.alerts(), alertJson)},
+            {"unavailable", arrayOf(sample.blindSpots, blindSpotJson)}};
+}
+
+QString alertText(const Alert& alert)
+{
+    const Finding& finding = alert.finding;
+    QString text = say("%1 %2%3: %4\n", severityName(alert.peak).toUpper(), alert.rule,
+                       alert.isOpen() ? "" : " (now resolved)", oneLine(finding.summary));
+    for (const AlertKey& cause : alert.causes)
+        text += say("    caused by: %1 (%2)\n", cause.rule, oneLine(cause.subject.name));
+    text += say("    why: %1\n    next: %2\n", oneLine(finding.cause), oneLine(finding.nextStep));
+    for (const QString& action : finding.actions)
+        text += say("    fix: %1\n", oneLine(action));
+    for (const Fact& fact : finding.evidence)
+        text += say("    %1: %2\n", fact.label(), oneLine(QString(fact.text).replace('\n', " | ")));
+    return text;
+}
+
+} // namespace
+
+QString whyUnseen(const SourceMonitor& monitor)
+{
+    if (!monitor.isLive() && monitor.latest().isConnected())
+        return "the server is not answering";
+    return whyBlind(monitor.latest());
+}
+
+CheckStatus checkStatus(const Fleet& fleet)
+{
+    CheckStatus worst = CheckStatus::Healthy;
+    for (const auto& monitor : fleet.monitors()) {
+        CheckStatus status = CheckStatus::Healthy;
+        for (const Alert& alert : monitor->alerts())
+            status = std::max(status, static_cast<CheckStatus>(alert.peak));
+        // An alert says more than "could not see", as long as there is a connection behind it.
+        if (!whyUnseen(*monitor).isEmpty() && (status == CheckStatus::Healthy || !monitor->isLive()))
+            status = CheckStatus::CouldNotSee;
+        worst = std::max(worst, status);
+    }
+    return worst;
+}
+
+QJsonObject checkJson(const Fleet& fleet)
+{
+    return {{"format", 1}, {"sources", arrayOf(fleet.monitors(), [](const auto& each) { return sourceJson(*each); })}};
+}
+
+QString checkText(const SourceMonitor& monitor)
+{
+    const Sample& sample = monitor.latest();
+    QStringList blocks{say("%1: %2\n", oneLine(monitor.source().name), oneLine(monitor.verdict().headline)),
+                       queueTable(sample).toText(), sample.isPostgres ? tableTotals(sample).toText() : QString(),
+                       scheduleTable(sample).toText()};
+    for (const QueueStats& queue : sample.queues) {
+        if (!queue.deepestGroups.empty())
+            blocks << groupTable(queue).toText();
+    }
+    for (const Alert& alert : monitor.alerts())
+        blocks << alertText(alert);
+    QString unseen;
+    for (const BlindSpot& spot : sample.blindSpots) {
+        unseen += oneLine(say("Cannot see %1: %2", spot.what, spot.why)) + '\n';
+        if (!spot.grant.isEmpty())
+            unseen += "    " + oneLine(spot.grant) + '\n';
+    }
+    blocks << unseen;
+    blocks.removeAll(QString());
+    return blocks.join('\n');
+}
+
+} // namespace qs

@@ -1,0 +1,109 @@
+#include "models/presenters/incidentsummary.h"
+
+#include "models/presenters/checkreport.h"
+
+#include <map>
+
+namespace qs {
+
+namespace {
+
+QString codeSpan(const QString& text)
+{
+    return text.isEmpty() ? text : '`' + oneLine(text).replace('`', '\'') + '`';
+}
+
+std::vector<QueueId> troubledQueues(const SourceMonitor& monitor, const std::vector<Alert>& alerts)
+{
+    constexpr size_t mostCharted = 4;
+    std::map<QueueId, std::pair<int, qint64>> weights;
+    for (const QueueId& id : monitor.queues()) {
+        const QueueStats* stats = monitor.latest().queue(id);
+        weights[id].second = stats ? stats->ready.valueOr(0) : 0;
+    }
+    for (const Alert& alert : alerts) {
+        const Finding& finding = alert.finding;
+        if (finding.subject.queue)
+            weights[*finding.subject.queue].first += 100 * (1 + static_cast<int>(alert.peak));
+        for (auto& [id, weight] : weights)
+            weight.first += finding.tables.contains(id.table) || finding.subject.table == id.table ? 1 : 0;
+    }
+    std::vector<QueueId> queues;
+    std::transform(weights.begin(), weights.end(), std::back_inserter(queues), [](auto& entry) { return entry.first; });
+    std::stable_sort(queues.begin(), queues.end(), [&](auto& a, auto& b) { return weights[a] > weights[b]; });
+    queues.resize(std::min(queues.size(), mostCharted));
+    return queues;
+}
+
+} // namespace
+
+IncidentSummary::IncidentSummary(const SourceMonitor& monitor, TimeRange within)
+    : source(monitor.source().name), range(within)
+{
+    for (const Alert* alert : monitor.allAlerts()) {
+        if (alert->since <= range.to && alert->closedAt.value_or(range.to) >= range.from)
+            alerts.push_back(*alert);
+    }
+    std::stable_sort(alerts.begin(), alerts.end(), [](const Alert& a, const Alert& b) {
+        const auto weight = [](const Alert& each) {
+            return std::tuple(each.finding.matters(), each.causes.empty(), each.peak);
+        };
+        return weight(a) > weight(b);
+    });
+    for (const Alert& alert : alerts) {
+        timeline.push_back(
+            {alert.since, say("%1 (%2) began", alert.rule, severityName(alert.peak)), alert.finding.summary});
+        if (alert.closedAt && *alert.closedAt <= range.to)
+            timeline.push_back(
+                {*alert.closedAt,
+                 say(alert.unconfirmed ? "%1 was still open when last recorded, after %2" : "%1 resolved after %2",
+                     alert.rule, formatDuration(*alert.closedAt - alert.since)),
+                 alert.finding.subject.name});
+    }
+    for (const JournalEntry& entry : monitor.journal().valueOr({})) {
+        if (entry.at < range.from || entry.at > range.to)
+            continue;
+        actions.push_back(entry);
+        timeline.push_back(
+            {entry.at, say("%1 (%2)", entry.undo ? "Undo" : "Action", statusName(entry.result.status)), entry.summary});
+    }
+    std::stable_sort(timeline.begin(), timeline.end(), [](const Event& a, const Event& b) { return a.at < b.at; });
+    queues = troubledQueues(monitor, alerts);
+
+    for (const Alert& alert : alerts)
+        health = std::max(&alert == &alerts.front() ? Health::Info : health, healthOf(alert.peak));
+    const QString blind = monitor.history().isEmpty() ? QString() : whyUnseen(monitor);
+    if (!alerts.empty() && alerts.front().finding.matters()) {
+        headline = alerts.front().finding.summary;
+    } else {
+        health = blind.isEmpty() ? Health::Info : Health::Unknown;
+        headline =
+            blind.isEmpty() ? "No warning is on record for this time. A gap in the charts was not watched." : blind;
+    }
+}
+
+QString IncidentSummary::toMarkdown() const
+{
+    constexpr size_t mostEvents = 20;
+    QString text = say("**Queue report** for %1, %2 to %3\n\n%4\n", codeSpan(source), formatDate(range.from),
+                       formatDate(range.to, true), codeSpan(headline));
+    if (health >= Health::Warning) {
+        const Finding& root = alerts.front().finding;
+        text += say("\n**Why:** %1\n\n**Next step:** %2\n", codeSpan(root.cause), codeSpan(root.nextStep));
+    }
+    text += timeline.empty() ? "" : "\n**Timeline**\n";
+    for (size_t i = 0; i < std::min(timeline.size(), mostEvents); ++i)
+        text += say("- %1 %2: %3\n", formatClock(timeline[i].at), timeline[i].what, codeSpan(timeline[i].detail));
+    if (timeline.size() > mostEvents)
+        text += say("- and %1 more\n", timeline.size() - mostEvents);
+    for (const JournalEntry& action : actions) {
+        text += say("\n**Proof** of %1\n", codeSpan(action.action));
+        for (const Measurement& each : action.result.proof) {
+            if (!each.before.contains('\n'))
+                text += say("- %1: %2 → %3\n", codeSpan(each.what), codeSpan(each.before), codeSpan(each.after));
+        }
+    }
+    return text;
+}
+
+} // namespace qs

@@ -1,0 +1,135 @@
+#include "models/presenters/prometheus.h"
+
+#include "models/presenters/checkreport.h"
+
+#include <map>
+
+namespace qs {
+
+namespace {
+
+using Labels = QList<std::pair<QString, QString>>;
+
+/// Collects samples, since those of one metric must stand together.
+class Exposition
+{
+public:
+    void add(const QString& name, const QString& help, const Labels& labels, double value)
+    {
+        QStringList pairs;
+        for (auto [key, text] : labels)
+            pairs << say("%1=\"%2\"", key, text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"));
+        Family& family = m_families["queuescope_" + name];
+        family.help = help;
+        family.samples[pairs.join(',')] = value;
+    }
+
+    template <typename T>
+    void add(const QString& name, const QString& help, const Labels& labels, const Reading<T>& reading)
+    {
+        if (reading.isKnown())
+            add(name, help, labels, Fact({}, reading).json.toDouble());
+    }
+
+    QString text() const
+    {
+        QString all;
+        for (const auto& [name, family] : m_families) {
+            all += say("# HELP %1 %2\n# TYPE %1 gauge\n", name, family.help);
+            for (const auto& [labels, value] : family.samples)
+                all += say("%1%2 %3\n", name, labels.isEmpty() ? labels : '{' + labels + '}',
+                           QString::number(value, 'g', 15));
+        }
+        return all;
+    }
+
+private:
+    struct Family {
+        QString help;
+        std::map<QString, double> samples;
+    };
+    std::map<QString, Family> m_families;
+};
+
+void exposeQueue(Exposition& out, const QueueStats& queue, Labels labels)
+{
+    labels += Labels{{"system", queue.id.system}, {"table", queue.id.table}, {"queue", queue.id.name}};
+    const auto addQuality = [&](const QString& figure, const auto& reading) {
+        if (!reading.isKnown())
+            return;
+        out.add("queue_figure_age_seconds", "Time since a figure was read, with how far it can be trusted.",
+                labels + Labels{{"figure", figure}, {"quality", qualityName(reading.quality())}},
+                std::round((clockNow() - reading.readAt()).count() * 1000) / 1000);
+    };
+    for (const auto& [state, count] : {std::pair{"ready", &queue.ready},
+                                       {"scheduled", &queue.scheduled},
+                                       {"running", &queue.running},
+                                       {"failed", &queue.failed}}) {
+        out.add("queue_jobs", "Jobs in a state.", labels + Labels{{"state", state}}, *count);
+        addQuality(state, *count);
+    }
+    out.add("queue_oldest_ready_seconds", "How long the oldest ready job has been due.", labels, queue.oldestReady);
+    addQuality("oldest_ready", queue.oldestReady);
+    out.add("queue_paused", "Whether the queue is paused.", labels, queue.paused ? 1 : 0);
+    labels.emplace_back("scope", queue.ratesAreTableWide ? "table" : "queue");
+    out.add("queue_jobs_in_per_second", "Estimated arrivals, of the queue or of its whole table.", labels,
+            queue.jobsIn);
+    out.add("queue_jobs_out_per_second", "Estimated jobs taken, of the queue or of its whole table.", labels,
+            queue.jobsOut);
+}
+
+void exposeSource(Exposition& out, const SourceMonitor& monitor)
+{
+    const Labels source{{"source", monitor.source().name}};
+    out.add("source_up", "Whether the source answers.", source, monitor.isLive() ? 1 : 0);
+    out.add("source_blind", "Whether some queue of the source cannot be seen.", source,
+            whyUnseen(monitor).isEmpty() ? 0 : 1);
+    for (const Alert& alert : monitor.alerts()) {
+        const Finding& finding = alert.finding;
+        if (alert.isOpen())
+            out.add("alert", "An open alert.",
+                    source + Labels{{"rule", alert.rule},
+                                    {"severity", severityName(finding.severity)},
+                                    {"table", finding.subject.table},
+                                    {"subject", finding.subject.name},
+                                    {"root_cause", alert.causes.empty() ? "true" : "false"}},
+                    1);
+    }
+    if (!monitor.isLive())
+        return;
+
+    const Sample& sample = monitor.latest();
+    if (const Rate& share = sample.cost.coreShare; share.isKnown())
+        out.add("server_core_ratio", "Share of a server core that watching took in the last minute.", source,
+                share.value());
+    for (const QueueStats& queue : sample.queues)
+        exposeQueue(out, queue, source);
+    for (const TableStats& table : sample.tables) {
+        const Labels labels = source + Labels{{"table", table.name}};
+        out.add("table_live_tuples", "The server's estimate of live rows.", labels, table.liveTuples);
+        out.add("table_dead_tuples", "The server's estimate of dead rows.", labels, table.deadTuples);
+        out.add("table_vacuum_threshold_tuples", "Dead rows at which autovacuum takes the table.", labels,
+                table.vacuumThreshold);
+    }
+    if (sample.horizon.isKnown())
+        out.add("xmin_horizon_age_transactions", "Age of the oldest holder of the xmin horizon.", source,
+                static_cast<double>(sample.horizon->xidAge()));
+    out.add("deepest_subtransactions", "Most subtransactions of any backend; 65 means overflowed.", source,
+            sample.subtransactions.deepest);
+    out.add("subtrans_accesses_per_second", "Page accesses of pg_subtrans.", source,
+            sample.subtransactions.slruAccesses);
+}
+
+} // namespace
+
+QString prometheusText(const Fleet& fleet)
+{
+    Exposition out;
+    out.add("problems", "Problems with the config, the history file or a webhook.", {},
+            static_cast<double>(fleet.problems().size()));
+    for (const auto& monitor : fleet.monitors())
+        exposeSource(out, *monitor);
+    return out.text();
+}
+
+} // namespace qs

@@ -1,0 +1,90 @@
+#include "models/presenters/tables.h"
+
+#include "models/rules/vacuumstate.h"
+
+namespace qs {
+
+Table queueTable(const Sample& sample)
+{
+    Table table{{"Queue", "System", "Ready", "Scheduled", "Running", "Failed", "Oldest", "In", "Out", "Note"}};
+    for (const QueueStats& queue : sample.queues) {
+        const Seconds readAgo = queue.ready.isKnown() ? sample.at - queue.ready.readAt() : 0s;
+        QStringList notes{queue.paused ? "paused" : "", queue.deadLetter ? "dead letters" : "",
+                          queue.ratesAreTableWide ? "rates are the whole table's" : "",
+                          readAgo > 5s ? say("counted %1 ago", formatDuration(readAgo)) : ""};
+        notes.removeAll(QString());
+        table.rows.push_back({queue.id.table + '/' + queue.id.name,
+                              {queue.id.name, queue.id.system, queue.ready, queue.scheduled, queue.running,
+                               queue.failed, queue.oldestReady, queue.jobsIn, queue.jobsOut, notes.join(", ")}});
+    }
+    return table;
+}
+
+Table groupTable(const QueueStats& queue)
+{
+    Table table{{queue.id.system == u"inbox" ? "Deepest inboxes" : "Deepest groups", "Ready"}};
+    for (const GroupDepth& group : queue.deepestGroups)
+        table.rows.push_back({group.name, {group.name, group.ready}});
+    return table;
+}
+
+Table tableTotals(const Sample& sample)
+{
+    Table table{{"Table", "Live", "Dead", "Threshold", "Vacuum"}};
+    for (const TableStats& stats : sample.tables) {
+        table.rows.push_back(
+            {stats.name,
+             {stats.name, stats.liveTuples, stats.deadTuples, stats.vacuumThreshold, describeVacuum(stats, sample)}});
+    }
+    return table;
+}
+
+Table scheduleTable(const Sample& sample)
+{
+    Table table{{"State", "Schedule", "Next run"}, {}, "No schedules"};
+    for (const TableStats& stats : sample.tables) {
+        for (const Schedule& schedule : stats.schema.valueOr({}).boringnode.value_or(BoringnodeState()).schedules) {
+            const Seconds in = schedule.nextRunIn.value_or(0s);
+            const QString next =
+                !schedule.nextRunIn ? "none" : say(in < 0s ? "%1 ago" : "in %1", formatDuration(std::chrono::abs(in)));
+            table.rows.push_back({stats.name + '/' + schedule.id,
+                                  {schedule.paused        ? Cell(Health::Info, "paused")
+                                   : schedule.isOverdue() ? Cell(Health::Warning, "overdue")
+                                                          : Cell(Health::Healthy, "active"),
+                                   schedule.id, next + (schedule.zoneUnknown ? ", if it was written in UTC" : "")}});
+        }
+    }
+    return table;
+}
+
+Table alertTable(const SourceMonitor& monitor)
+{
+    Table table{{"State", "Since", "Rule", "What is wrong"}, {}, "No alerts"};
+    for (const Alert* each : monitor.allAlerts()) {
+        const Alert& alert = *each;
+        const Finding& finding = alert.finding;
+        const Cell state = alert.unconfirmed ? Cell(Health::Unknown, alert.isOpen() ? "unconfirmed" : "end not seen")
+                           : !alert.isOpen() ? Cell(Health::Healthy, "resolved")
+                                             : Cell(healthOf(finding.severity), severityName(finding.severity));
+        table.rows.push_back({alert.id(),
+                              {state, Cell(formatClock(alert.since), epochSeconds(alert.since)),
+                               (alert.causes.empty() || !alert.isOpen() ? "" : "└ ") + alert.rule, finding.summary}});
+    }
+    return table;
+}
+
+QString describeVacuum(const TableStats& table, const Sample& sample)
+{
+    if (!table.deadTuples.isKnown())
+        return table.deadTuples.reason();
+    std::optional<Seconds> latest;
+    for (const PartitionStats& partition : table.partitions) {
+        if (partition.vacuum)
+            return describeVacuumState(VacuumState::Running, partition, sample.server.valueOr({}));
+        if (partition.sinceVacuum)
+            latest = std::min(*partition.sinceVacuum, latest.value_or(Seconds::max()));
+    }
+    return latest ? say("last vacuum %1 ago", formatDuration(*latest)) : "no vacuum on record";
+}
+
+} // namespace qs

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "models/monitor/sourcemonitor.h"
+#include "models/presenters/table.h"
+
+namespace qs {
+
+Table queueTable(const Sample& sample);
+Table groupTable(const QueueStats& queue);
+/// Dead tuples and vacuum for each queue table, summed over its partitions.
+Table tableTotals(const Sample& sample);
+Table scheduleTable(const Sample& sample);
+/// Each row's key is its alert's id.
+Table alertTable(const SourceMonitor& monitor);
+
+/// "last vacuum 4 min ago", or the progress of one that is running.
+QString describeVacuum(const TableStats& table, const Sample& sample);
+
+} // namespace qs

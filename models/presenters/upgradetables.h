@@ -1,0 +1,14 @@
+#pragma once
+
+#include "models/monitor/sourcemonitor.h"
+#include "models/presenters/table.h"
+
+namespace qs {
+
+/// Each system's installed schema, and what is newer.
+Table versionTable(const Sample& sample);
+/// The steps of pg-boss's upgrade and its background commands, with their live state.
+Table checklistTable(const Sample& sample);
+Table journalTable(const SourceMonitor& monitor);
+
+} // namespace qs

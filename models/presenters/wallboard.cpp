@@ -1,0 +1,114 @@
+#include "models/presenters/wallboard.h"
+
+#include <map>
+
+namespace qs {
+
+namespace {
+
+QString trendWord(const Selection& selection)
+{
+    const QueueStats* stats = selection.stats();
+    if (!stats || !stats->ready.isKnown())
+        return {};
+    const History& history = selection.monitor->history();
+    const auto points = history.series(Metric::Ready, stats->id).recent(history.latest().at - 1min);
+    if (points.size() < 3 || stats->ready.quality() == Quality::AtLeast)
+        return {};
+    // A few jobs either way are no trend.
+    const float change = points.back().high - points.front().high;
+    return std::abs(change) < std::max(20.0F, points.back().high / 10) ? "steady" : change > 0 ? "rising" : "falling";
+}
+
+Verdict wallVerdict(const SourceMonitor& monitor)
+{
+    if (monitor.history().isEmpty())
+        return monitor.verdict();
+    if (!monitor.isLive())
+        return {Health::Unknown, "No data for " + formatDuration(monitor.silentFor()),
+                "The database cannot be reached. Reconnecting."};
+
+    // Only summaries are fit for a wall: causes and next steps may quote SQL.
+    Verdict verdict{monitor.verdict().health, monitor.verdict().headline};
+    QStringList others;
+    for (const Alert& alert : monitor.alerts()) {
+        if (alert.isOpen() && alert.finding.matters() && alert.finding.summary != verdict.headline && others.size() < 3)
+            others << alert.finding.summary;
+    }
+    verdict.detail = others.join("  ·  ");
+    return verdict;
+}
+
+} // namespace
+
+WallBoard::WallBoard(const Fleet& fleet)
+{
+    const bool several = fleet.monitors().size() > 1;
+    std::vector<QueueListModel::Entry> entries;
+    QStringList silent;
+    for (const auto& monitor : fleet.monitors()) {
+        const Verdict own = wallVerdict(*monitor);
+        if (monitor == fleet.monitors().front() || own.health > verdict.health) {
+            verdict = own;
+            verdict.headline.prepend(several ? oneLine(monitor->source().name) + ": " : "");
+        }
+        isDark = isDark && !monitor->isLive();
+        if (!monitor->isLive())
+            silent << oneLine(monitor->source().name);
+        auto ownEntries = QueueListModel::entriesOf(*monitor, {});
+        // A source that has never answered has only its own entry to show.
+        entries.insert(entries.end(), ownEntries.begin() + (ownEntries.size() > 1 ? 1 : 0), ownEntries.end());
+    }
+    std::stable_sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) {
+        return std::tie(a.health, a.urgency) > std::tie(b.health, b.urgency);
+    });
+
+    std::map<Health, qint64, std::greater<>> counts;
+    for (const auto& entry : entries) {
+        const SourceMonitor& monitor = *entry.selection.monitor;
+        ++counts[entry.health];
+        Tile& tile = tiles.emplace_back(Tile{entry, trendWord(entry.selection)});
+        if (!monitor.isLive())
+            tile.subtitle = "no data for " + formatDuration(monitor.silentFor());
+        else if (several)
+            tile.subtitle = oneLine(monitor.source().name);
+        if (!entry.selection.queue)
+            tile.depth = tile.age = "?";
+    }
+    QStringList parts;
+    for (const auto& [health, count] : counts)
+        parts << say("%1 %2", count, healthName(health));
+    tally = say("%1: %2", formatCount(std::ssize(tiles), "queue"), parts.join(", "));
+    if (several && verdict.health == Health::Healthy)
+        verdict.headline =
+            say("All is well: %1 in %2 sources", formatCount(std::ssize(tiles), "queue"), fleet.monitors().size());
+    if (!silent.isEmpty() && verdict.health > Health::Unknown)
+        verdict.detail.prepend(say("No data from %1.  ", silent.join(", ")));
+}
+
+int WallBoard::pinnedCount(int capacity) const
+{
+    const auto troubled =
+        std::count_if(tiles.begin(), tiles.end(), [](const Tile& tile) { return tile.health >= Health::Warning; });
+    return std::min(static_cast<int>(troubled), capacity / 2);
+}
+
+int WallBoard::pageCount(int capacity) const
+{
+    const int pinned = pinnedCount(capacity);
+    return std::max(1, (static_cast<int>(tiles.size()) - pinned + capacity - pinned - 1) / (capacity - pinned));
+}
+
+std::vector<const WallBoard::Tile*> WallBoard::page(int number, int capacity) const
+{
+    const int pinned = pinnedCount(capacity);
+    const int skipped = number % pageCount(capacity) * (capacity - pinned);
+    std::vector<const Tile*> shown;
+    for (int place = 0; place < capacity; ++place) {
+        if (const auto index = static_cast<size_t>(place < pinned ? place : place + skipped); index < tiles.size())
+            shown.push_back(&tiles[index]);
+    }
+    return shown;
+}
+
+} // namespace qs
