@@ -1,6 +1,6 @@
 #include "app/commands.h"
 #include "models/actions/planformat.h"
-#include "models/stores/pace.h"
+#include "models/sample/clock.h"
 
 #include <QCoreApplication>
 #include <QJsonArray>

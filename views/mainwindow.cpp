@@ -218,7 +218,7 @@ void MainWindow::refresh()
     if (const Sample& sample = monitor.latest(); sample.discovered) {
         const QStringList names = pageNames();
         for (const char* name : {"jobs", "workers", "sessions", "vacuum", "indexes"})
-            m_pages->setTabVisible(static_cast<int>(names.indexOf(name)), sample.isPostgres);
+            m_pages->setTabVisible(static_cast<int>(names.indexOf(name)), sample.serverHealth.has_value());
         m_pages->setTabVisible(static_cast<int>(names.indexOf("schedules")),
                                std::any_of(sample.tables.begin(), sample.tables.end(), [](const TableStats& table) {
                                    return table.schema.isKnown() && table.schema->boringnode &&

@@ -2,7 +2,7 @@
 
 #include "app/demo/pgserver.h"
 #include "app/demo/workloads.h"
-#include "models/stores/pace.h"
+#include "models/sample/clock.h"
 
 #include <QTimer>
 

@@ -1,6 +1,6 @@
 #include "app/demo/stage.h"
 
-#include "models/stores/pace.h"
+#include "models/sample/clock.h"
 
 namespace qs {
 

@@ -121,7 +121,7 @@ void requireKnownSchema(const TableStats& table, Plan& plan)
 void noteOlderSnapshots(const Scene& scene, Plan& plan)
 {
     bool any = false;
-    for (const HorizonHolder& holder : scene.sample.horizon.valueOr({}).holders) {
+    for (const HorizonHolder& holder : scene.sample.health().horizon.valueOr({}).holders) {
         const auto& session = holder.session;
         const bool lasting = holder.heldFor > 1s || (session && session->state != u"active");
         if (lasting && ((session && session->inThisDatabase) || holder.kind == HolderKind::PreparedTransaction)) {

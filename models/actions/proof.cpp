@@ -77,9 +77,9 @@ Proof::Values Proof::measure(const Scene& scene) const
         const Session* session = scene.sample.session(pid);
         values.push_back({say("pid %1", pid), {session ? session->state : "gone"}});
     }
-    if (!m_plan.sessions.empty() && scene.sample.horizon.isKnown()) {
-        const qint64 age = scene.sample.horizon->xidAge();
-        const auto& sessions = scene.sample.sessions.value();
+    if (!m_plan.sessions.empty() && scene.sample.health().horizon.isKnown()) {
+        const qint64 age = scene.sample.health().horizon->xidAge();
+        const auto& sessions = scene.sample.health().sessions.value();
         const qint64 waiting =
             std::count_if(sessions.begin(), sessions.end(), [](auto& each) { return !each.blockedBy.empty(); });
         values.push_back({"age of the xmin horizon", {formatCount(age), age}});

@@ -29,7 +29,7 @@ QString whyBlind(const Sample& sample)
             if (spot.what.startsWith("system "))
                 return say("%1: %2 (%3)", text, spot.why, spot.what);
         }
-        if (!sample.isPostgres)
+        if (!sample.serverHealth)
             return text + "; on this store, Queuescope reads @boringnode/queue only" +
                    (sample.server.valueOr({}).product == u"Redis" ? ", under ?prefix=" : "");
         return text +

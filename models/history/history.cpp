@@ -87,11 +87,12 @@ Additions History::add(Sample sample)
         record(Metric::LiveTuples, {.table = table.name}, table.liveTuples);
         record(Metric::VacuumThreshold, {.table = table.name}, table.vacuumThreshold);
     }
-    record(Metric::Subtransactions, {}, sample.subtransactions.deepest);
-    record(Metric::SubtransTraffic, {}, sample.subtransactions.slruAccesses);
-    if (sample.horizon.isKnown())
+    record(Metric::Subtransactions, {}, sample.health().subtransactions.deepest);
+    record(Metric::SubtransTraffic, {}, sample.health().subtransactions.slruAccesses);
+    if (sample.health().horizon.isKnown())
         record(Metric::HorizonAge, {},
-               Count(sample.horizon->xidAge(), sample.horizon.quality(), sample.horizon.readAt()));
+               Count(sample.health().horizon->xidAge(), sample.health().horizon.quality(),
+                     sample.health().horizon.readAt()));
 
     for (auto& [key, series] : m_series) {
         if (!continued.contains(&series) && series.addGap())

@@ -12,6 +12,22 @@ static void amend(Reading<T>& reading, Change change)
     reading = {std::move(value), reading.quality(), reading.readAt()};
 }
 
+static void forgetQueries(ServerHealth& health)
+{
+    for (auto* sessions : {&health.sessions, &health.subtransactions.overflowed}) {
+        amend(*sessions, [](std::vector<Session>& all) {
+            for (Session& session : all)
+                session.query.clear();
+        });
+    }
+    amend(health.horizon, [](Horizon& horizon) {
+        for (HorizonHolder& holder : horizon.holders) {
+            if (holder.session)
+                holder.session->query.clear();
+        }
+    });
+}
+
 void redactForPublic(Sample& sample)
 {
     // A server's message may quote a value or a role.
@@ -21,18 +37,8 @@ void redactForPublic(Sample& sample)
     for (BlindSpot& spot : sample.blindSpots)
         spot = {spot.what, withheld};
 
-    for (auto* sessions : {&sample.sessions, &sample.subtransactions.overflowed}) {
-        amend(*sessions, [](std::vector<Session>& all) {
-            for (Session& session : all)
-                session.query.clear();
-        });
-    }
-    amend(sample.horizon, [](Horizon& horizon) {
-        for (HorizonHolder& holder : horizon.holders) {
-            if (holder.session)
-                holder.session->query.clear();
-        }
-    });
+    if (sample.serverHealth)
+        forgetQueries(*sample.serverHealth);
     for (TableStats& table : sample.tables) {
         table.error = table.error.isEmpty() ? QString() : withheld;
         amend(table.readLoad, [](ReadLoad& load) { load.statement.clear(); });

@@ -1,7 +1,7 @@
 #include "models/monitor/sourcemonitor.h"
 
 #include "models/monitor/redaction.h"
-#include "models/stores/pace.h"
+#include "models/sample/clock.h"
 
 namespace qs {
 

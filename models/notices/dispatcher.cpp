@@ -1,7 +1,7 @@
 #include "models/notices/dispatcher.h"
 
 #include "models/notices/payloads.h"
-#include "models/stores/pace.h"
+#include "models/sample/clock.h"
 
 #include <QTimer>
 #include <QUuid>

@@ -127,9 +127,9 @@ QJsonObject sourceJson(const SourceMonitor& monitor)
             {"error", orNull(whyUnseen(monitor))},
             {"verdict", monitor.verdict().headline},
             {"server_version", orNull(sample.server.valueOr({}).version)},
-            {"xmin_horizon_age", sample.horizon.isKnown() ? sample.horizon->xidAge() : QJsonValue()},
-            {"deepest_subtransactions", figure(sample.subtransactions.deepest)},
-            {"subtrans_accesses_per_second", figure(sample.subtransactions.slruAccesses)},
+            {"xmin_horizon_age", sample.health().horizon.isKnown() ? sample.health().horizon->xidAge() : QJsonValue()},
+            {"deepest_subtransactions", figure(sample.health().subtransactions.deepest)},
+            {"subtrans_accesses_per_second", figure(sample.health().subtransactions.slruAccesses)},
             {"monitor_core_share", sample.cost.coreShare.isKnown() ? sample.cost.coreShare.value() : QJsonValue()},
             {"monitor_rationed", sample.cost.isRationed},
             {"queues", arrayOf(sample.queues, queueJson)},
@@ -186,7 +186,8 @@ QString checkText(const SourceMonitor& monitor)
 {
     const Sample& sample = monitor.latest();
     QStringList blocks{say("%1: %2\n", oneLine(monitor.source().name), oneLine(monitor.verdict().headline)),
-                       queueTable(sample).toText(), sample.isPostgres ? tableTotals(sample).toText() : QString(),
+                       queueTable(sample).toText(),
+                       sample.serverHealth.has_value() ? tableTotals(sample).toText() : QString(),
                        scheduleTable(sample).toText()};
     for (const QueueStats& queue : sample.queues) {
         if (!queue.deepestGroups.empty())

@@ -111,13 +111,13 @@ void exposeSource(Exposition& out, const SourceMonitor& monitor)
         out.add("table_vacuum_threshold_tuples", "Dead rows at which autovacuum takes the table.", labels,
                 table.vacuumThreshold);
     }
-    if (sample.horizon.isKnown())
+    if (sample.health().horizon.isKnown())
         out.add("xmin_horizon_age_transactions", "Age of the oldest holder of the xmin horizon.", source,
-                static_cast<double>(sample.horizon->xidAge()));
+                static_cast<double>(sample.health().horizon->xidAge()));
     out.add("deepest_subtransactions", "Most subtransactions of any backend; 65 means overflowed.", source,
-            sample.subtransactions.deepest);
+            sample.health().subtransactions.deepest);
     out.add("subtrans_accesses_per_second", "Page accesses of pg_subtrans.", source,
-            sample.subtransactions.slruAccesses);
+            sample.health().subtransactions.slruAccesses);
 }
 
 } // namespace

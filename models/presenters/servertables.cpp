@@ -61,9 +61,9 @@ Table sessionTable(const Sample& sample)
 {
     Table table{{"Pid", "Note", "Application", "State", "Transaction", "Subxacts", "Query"},
                 {},
-                sample.sessions.isKnown() ? "No other session"
-                                          : "Sessions cannot be seen. " + sample.sessions.reason()};
-    std::vector<Session> sessions = sample.sessions.valueOr({});
+                sample.health().sessions.isKnown() ? "No other session"
+                                                   : "Sessions cannot be seen. " + sample.health().sessions.reason()};
+    std::vector<Session> sessions = sample.health().sessions.valueOr({});
     std::erase_if(sessions, [](const Session& session) { return session.database.isEmpty(); });
     QSet<int> blockers;
     for (const Session& session : sessions)
@@ -97,10 +97,12 @@ Table holderTable(const Sample& sample)
 {
     Table table{{"Holds the xmin horizon", "Age in transactions", "What ending it would free"},
                 {},
-                sample.horizon.isKnown() ? "Nothing is holding the xmin horizon" : "The horizon cannot be seen"};
+                sample.health().horizon.isKnown() ? "Nothing is holding the xmin horizon"
+                                                  : "The horizon cannot be seen"};
     for (const HorizonHolder& holder : lastingHolders(sample, 1s))
         table.rows.push_back(
-            {holder.name, {describeHolder(holder), holder.xidAge, describeRelease(holder, sample.horizon.value())}});
+            {holder.name,
+             {describeHolder(holder), holder.xidAge, describeRelease(holder, sample.health().horizon.value())}});
     return table;
 }
 

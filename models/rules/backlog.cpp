@@ -125,7 +125,7 @@ std::vector<QueueId> queuesSlowedByDebris(const Sample& sample, const TableStats
 
 QString evidenceSql(const QString& name, const Sample& sample, const Subject& subject)
 {
-    if (!sample.isPostgres)
+    if (!sample.serverHealth)
         return {};
     const TableStats* table = sample.table(subject.table);
     SqlPieces pieces = table ? table->sql.pieces : SqlPieces();

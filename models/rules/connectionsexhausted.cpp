@@ -5,11 +5,11 @@ namespace qs {
 static Outcome judgeConnections(const RuleInput& input)
 {
     const Sample& sample = input.sample();
-    if (!sample.sessions.isKnown() || !sample.server.isKnown())
+    if (!sample.health().sessions.isKnown() || !sample.server.isKnown())
         return {.allUnknown = true};
     int used = 1; // our own
     std::map<QString, int> byUser;
-    for (const Session& session : sample.sessions.value()) {
+    for (const Session& session : sample.health().sessions.value()) {
         const bool hiddenClient =
             session.backendType.isEmpty() && !session.database.isEmpty() && !session.user.isEmpty();
         if (session.backendType == u"client backend" || hiddenClient) {

@@ -5,10 +5,10 @@ namespace qs {
 static Outcome judgeGenericPlans(const RuleInput& input)
 {
     const Sample& sample = input.sample();
-    Outcome outcome{.allUnknown = !sample.genericPlans.isKnown()};
+    Outcome outcome{.allUnknown = !sample.health().genericPlans.isKnown()};
     if (sample.tables.empty())
         return outcome;
-    for (const ForcedGenericPlan& forced : sample.genericPlans.valueOr({})) {
+    for (const ForcedGenericPlan& forced : sample.health().genericPlans.valueOr({})) {
         outcome.firing.push_back({.subject = {forced.where},
                                   .summary = "plan_cache_mode = force_generic_plan is set for " + forced.where,
                                   .cause = "Prepared statements are then planned without their values, which can turn "

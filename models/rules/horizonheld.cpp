@@ -43,11 +43,11 @@ qint64 deadTuplesSince(const History& history, const TableStats& table, const Ho
 Outcome judgeHorizon(const RuleInput& input)
 {
     const Sample& sample = input.sample();
-    if (!sample.horizon.isKnown())
+    if (!sample.health().horizon.isKnown())
         return {.allUnknown = true};
     const auto holders = lastingHolders(sample, std::max<Seconds>(input.patience.fit(4s), 1s));
     if (holders.empty())
-        return {.allUnknown = !sample.horizon.isExact()};
+        return {.allUnknown = !sample.health().horizon.isExact()};
     const HorizonHolder& oldest = holders.front();
 
     Finding finding{.subject = {oldest.name}, .severity = Severity::Info};
@@ -71,7 +71,7 @@ Outcome judgeHorizon(const RuleInput& input)
 
     QStringList all;
     for (const HorizonHolder& holder : holders) {
-        all << say("%1: %2", describeHolder(holder), describeRelease(holder, sample.horizon.value()));
+        all << say("%1: %2", describeHolder(holder), describeRelease(holder, sample.health().horizon.value()));
         if (holder.session)
             finding.actions << say(holder.kind == HolderKind::Query ? "cancel-query:%1" : "terminate-session:%1",
                                    holder.session->id.pid);

@@ -55,7 +55,7 @@ std::map<int, Blockage> blockagesByRoot(const Sample& sample, Seconds least)
 Outcome judgeLocks(const RuleInput& input)
 {
     const Sample& sample = input.sample();
-    if (!sample.sessions.isKnown())
+    if (!sample.health().sessions.isKnown())
         return {.allUnknown = true};
     Outcome outcome;
     for (const auto& [root, blockage] :

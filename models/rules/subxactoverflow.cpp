@@ -13,10 +13,11 @@ Finding overflowFinding(const Sample& sample, const Subject& subject, const QStr
                  "pg_subtrans.",
         .nextStep = "Replace the savepoint-per-row loop with one set-based statement. With River, upgrade the client "
                     "and make sure that RIVER_USE_LEGACY_SUBTRANSACTIONS is not set.",
-        .evidence = {{"pg_subtrans_accesses_per_second", sample.subtransactions.slruAccesses},
-                     {"pg_subtrans_disk_reads_per_second", sample.subtransactions.slruDiskReads},
-                     {"accesses_per_transaction", sample.subtransactions.accessesPerTransaction}},
-        .sql = evidenceSql(sample.subtransactions.overflowed.isKnown() ? "subtransactions" : "slru", sample, subject),
+        .evidence = {{"pg_subtrans_accesses_per_second", sample.health().subtransactions.slruAccesses},
+                     {"pg_subtrans_disk_reads_per_second", sample.health().subtransactions.slruDiskReads},
+                     {"accesses_per_transaction", sample.health().subtransactions.accessesPerTransaction}},
+        .sql = evidenceSql(sample.health().subtransactions.overflowed.isKnown() ? "subtransactions" : "slru", sample,
+                           subject),
         .delays = slowQueues(sample)};
     qint64 discarded = 0;
     for (const QueueStats& queue : sample.queues) {
@@ -33,16 +34,16 @@ bool trafficSuggestsOverflow(const History& history)
 {
     const Sample& sample = history.latest();
     const auto points = history.series(Metric::SubtransTraffic, {}).recent(sample.at - 6s);
-    return sample.subtransactions.accessesPerTransaction.valueOr(0) >= 8 &&
+    return sample.health().subtransactions.accessesPerTransaction.valueOr(0) >= 8 &&
            std::count_if(points.begin(), points.end(), [](const Point& point) { return point.high >= 3000; }) >= 2;
 }
 
 Outcome judgeSubxactOverflow(const RuleInput& input)
 {
     const Sample& sample = input.sample();
-    const Subtransactions& seen = sample.subtransactions;
-    Outcome outcome{.allUnknown =
-                        !sample.sessions.isKnown() || (!seen.overflowed.isKnown() && !seen.slruAccesses.isKnown())};
+    const Subtransactions& seen = sample.health().subtransactions;
+    Outcome outcome{.allUnknown = !sample.health().sessions.isKnown() ||
+                                  (!seen.overflowed.isKnown() && !seen.slruAccesses.isKnown())};
     if (!seen.overflowed.isKnown() && trafficSuggestsOverflow(input.history)) {
         outcome.firing.push_back(overflowFinding(
             sample, {"server"},

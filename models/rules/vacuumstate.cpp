@@ -109,7 +109,7 @@ QString describeRelease(const HorizonHolder& holder, const Horizon& horizon)
 
 std::vector<HorizonHolder> lastingHolders(const Sample& sample, Seconds atLeast)
 {
-    std::vector<HorizonHolder> holders = sample.horizon.valueOr({}).holders;
+    std::vector<HorizonHolder> holders = sample.health().horizon.valueOr({}).holders;
     std::erase_if(holders, [&](const HorizonHolder& holder) {
         // A writer's own id makes it one transaction old before anyone else has written.
 

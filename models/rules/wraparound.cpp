@@ -4,9 +4,9 @@ namespace qs {
 
 static Outcome judgeWraparound(const RuleInput& input)
 {
-    if (!input.sample().freezeAge.isKnown())
+    if (!input.sample().health().freezeAge.isKnown())
         return {.allUnknown = true};
-    const FreezeAge& oldest = input.sample().freezeAge.value();
+    const FreezeAge& oldest = input.sample().health().freezeAge.value();
     const Subject subject{oldest.isDatabase ? "database " + oldest.name : oldest.name};
     const auto age = static_cast<double>(oldest.age);
     const auto level = input.level(subject, age);

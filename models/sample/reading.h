@@ -39,11 +39,21 @@ public:
     const QString& reason() const { return m_reason; }
     Instant readAt() const { return m_readAt; }
 
+    /// How far an estimate can be from the truth, where that is known.
+    std::optional<double> margin() const { return m_margin > 0 ? std::optional<double>(m_margin) : std::nullopt; }
+    Reading withMargin(double margin) const
+    {
+        Reading marked = *this;
+        marked.m_margin = static_cast<float>(margin);
+        return marked;
+    }
+
 private:
     Reading(Quality quality, QString reason) : m_quality(quality), m_reason(std::move(reason)) {}
 
     std::optional<T> m_value;
     Quality m_quality = Quality::Unavailable;
+    float m_margin = 0;
     QString m_reason;
     Instant m_readAt;
 };

@@ -27,6 +27,10 @@ struct WatchCost {
     /// Some figures are read less often, to keep within the budget.
     bool isRationed = false;
     Seconds thisPoll{};
+    /// The share of a core that it may take at present.
+    double allowedShare = 0;
+    /// That is the larger share, for an incident.
+    bool isRaised = false;
 };
 
 /// One poll of one source.
@@ -37,14 +41,12 @@ struct Sample {
     /// Why the server could not be reached; empty when it was.
     QString connectionError;
 
-    /// Other stores have no sessions, subtransactions, vacuum or plans to show.
-    bool isPostgres = true;
+    /// The server answers, but late, and is asked less for that.
+    bool isSlow = false;
     Reading<ServerInfo> server;
-    Reading<std::vector<Session>> sessions;
-    Reading<Horizon> horizon;
-    Subtransactions subtransactions;
-    Reading<FreezeAge> freezeAge;
-    Reading<std::vector<ForcedGenericPlan>> genericPlans;
+    /// Empty for a store that has no sessions, subtransactions, vacuum or plans to show.
+    std::optional<ServerHealth> serverHealth;
+
     /// False when the catalog could not be read, so that no tables does not mean no queues.
     bool discovered = false;
     std::vector<TableStats> tables;
@@ -60,6 +62,13 @@ struct Sample {
             places[queues[i].id] = i;
     }
 
+    /// The server's health; every figure in it is "not applicable" where the store has none.
+    const ServerHealth& health() const
+    {
+        static const ServerHealth none = ServerHealth::notApplicable("only PostgreSQL shows this");
+        return serverHealth ? *serverHealth : none;
+    }
+
     bool isConnected() const { return connectionError.isEmpty(); }
 
     const QueueStats* queue(const QueueId& id) const
@@ -70,6 +79,7 @@ struct Sample {
 
     const Session* session(int pid) const
     {
+        const auto& sessions = health().sessions;
         if (!sessions.isKnown())
             return nullptr;
         const auto found =

@@ -86,6 +86,26 @@ struct ForcedGenericPlan {
     QString reset;
 };
 
+/// What a database server shows of itself, beside its queues.
+struct ServerHealth {
+    Reading<std::vector<Session>> sessions;
+    Reading<Horizon> horizon;
+    Subtransactions subtransactions;
+    Reading<FreezeAge> freezeAge;
+    Reading<std::vector<ForcedGenericPlan>> genericPlans;
+
+    static ServerHealth notApplicable(const QString& why)
+    {
+        const Rate noRate = Rate::notApplicable(why);
+        const auto noSessions = decltype(sessions)::notApplicable(why);
+        return {noSessions,
+                decltype(horizon)::notApplicable(why),
+                {Count::notApplicable(why), noSessions, noRate, noRate, noRate},
+                decltype(freezeAge)::notApplicable(why),
+                decltype(genericPlans)::notApplicable(why)};
+    }
+};
+
 struct ServerInfo {
     QString product = "PostgreSQL";
 

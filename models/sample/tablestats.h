@@ -149,6 +149,9 @@ struct TableStats {
     Rate inserts;
     Rate updates;
     Rate deletes;
+    /// Of all its queues together, from those counters.
+    Rate jobsIn;
+    Rate jobsOut;
 
     /// Why its rows cannot be read; empty when they can.
     QString error;

@@ -1,4 +1,4 @@
-#include "models/stores/pace.h"
+#include "models/sample/clock.h"
 #include "tests/benchmarks/benchmarks.h"
 
 namespace qs::test {

@@ -1,5 +1,5 @@
 #include "models/config/files.h"
-#include "models/stores/pace.h"
+#include "models/sample/clock.h"
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/support/tcpproxy.h"
 #include "tests/support/windowdriver.h"
@@ -53,7 +53,9 @@ Sample noisySample(Instant at, int queues, std::mt19937& random)
 {
     const auto count = [&](unsigned most) { return Count(static_cast<qint64>(random() % most), Quality::Exact, at); };
     const auto rate = [&] { return Rate(static_cast<double>(random() % 100), Quality::Estimate, at); };
-    Sample sample{.at = at, .subtransactions = {.deepest = count(9), .slruAccesses = rate()}, .discovered = true};
+    Sample sample{.at = at,
+                  .serverHealth = ServerHealth{.subtransactions = {.deepest = count(9), .slruAccesses = rate()}},
+                  .discovered = true};
     sample.tables.push_back(
         {.name = "t", .liveTuples = count(9000), .deadTuples = count(900), .vacuumThreshold = count(9000)});
     for (int i = 0; i < queues; ++i)

@@ -183,7 +183,7 @@ private slots:
                    role, denied));
         const Watch watch(db.urlFor(role));
         QCOMPARE(watch.queue("emails").ready.valueOr(0), 25);
-        QVERIFY(watch.sample().sessions.isKnown() && watch.sample().tables.at(0).deadTuples.isKnown());
+        QVERIFY(watch.sample().health().sessions.isKnown() && watch.sample().tables.at(0).deadTuples.isKnown());
         QVERIFY2(watch.sample().blindSpots.size() == (lost.isEmpty() ? 0U : 1U), qUtf8Printable(watch.blindSpots()));
         QS_CONTAINS(watch.blindSpots(), lost);
     }
@@ -263,7 +263,7 @@ private slots:
         QCOMPARE(watch.queue("emails").ready.valueOr(0), 25);
         QVERIFY(watch.queue("emails").oldestReady.value() >= 100s && watch.queue("emails").oldestReady.value() < 1h);
         QCOMPARE(watch.queue("café").ready.valueOr(-1), 0);
-        QVERIFY2(watch.sample().sessions.isKnown(), qUtf8Printable(watch.blindSpots()));
+        QVERIFY2(watch.sample().health().sessions.isKnown(), qUtf8Printable(watch.blindSpots()));
     }
 };
 

@@ -16,11 +16,11 @@ private slots:
                 "BEGIN;" + QString("SAVEPOINT s; INSERT INTO river_job DEFAULT VALUES; RELEASE s;").repeated(40));
         Watch watch(db.url());
         if (major >= 16)
-            QCOMPARE(watch.sample().subtransactions.deepest.value(), 40);
+            QCOMPARE(watch.sample().health().subtransactions.deepest.value(), 40);
         else
             QS_CONTAINS(watch.blindSpots(), "subtransaction counts: needs PostgreSQL 16");
         startSavepointPasses(db, 0s);
-        QVERIFY(watch.until([&] { return watch.sample().subtransactions.slruAccesses.valueOr(0) > 200; }));
+        QVERIFY(watch.until([&] { return watch.sample().health().subtransactions.slruAccesses.valueOr(0) > 200; }));
     }
 
     void sumsDeadTuplesAndThresholdsOverPartitions_data() { addServerVersionRows(); }
@@ -49,7 +49,7 @@ private slots:
         db.hold("report", "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
         for (int i = 0; i < 5; ++i)
             db.run("SELECT txid_current()");
-        QVERIFY(watch.poll().horizon->xidAge() >= 5);
+        QVERIFY(watch.poll().health().horizon->xidAge() >= 5);
 
         db.enter("slow vacuum", [](PgConnection& connection, const std::stop_token&) {
             connection.execute({"SET vacuum_cost_delay = 100; SET vacuum_cost_limit = 1"});

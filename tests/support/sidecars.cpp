@@ -1,7 +1,7 @@
 #include "tests/support/sidecars.h"
 
+#include "models/sample/clock.h"
 #include "models/sample/format.h"
-#include "models/stores/pace.h"
 #include "tests/support/programs.h"
 
 #include <QFileInfo>

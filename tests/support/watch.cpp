@@ -1,6 +1,6 @@
 #include "tests/support/watch.h"
 
-#include "models/stores/pace.h"
+#include "models/sample/clock.h"
 
 #include <QTemporaryFile>
 #include <QTest>

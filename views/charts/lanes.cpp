@@ -64,8 +64,9 @@ QString laneNote(const LaneSpec& lane, const Selection& selection)
     case Metric::JobsIn:
         return queue->ratesAreTableWide ? "for the whole table" : queue->jobsIn.reason();
     case Metric::Subtransactions:
-        return sample.subtransactions.deepest.isKnown() ? "for the whole server"
-                                                        : "deepest: " + sample.subtransactions.deepest.reason();
+        return sample.health().subtransactions.deepest.isKnown()
+                   ? "for the whole server"
+                   : "deepest: " + sample.health().subtransactions.deepest.reason();
     default:
         const TableStats* table = sample.table(queue->id.table);
         return table ? describeVacuum(*table, sample) : QString();

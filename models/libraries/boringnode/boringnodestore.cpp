@@ -20,7 +20,7 @@ Sample BoringnodeStore::poll()
         m_last.cost.isRationed = true;
         return m_last;
     }
-    Sample sample{.isPostgres = false};
+    Sample sample;
     try {
         read(sample);
         sample.discovered = true;
@@ -33,7 +33,7 @@ Sample BoringnodeStore::poll()
         m_flows.clear();
         m_lastPollMs.reset();
         ++m_epoch;
-        sample = {.connectionError = QString::fromUtf8(error.what()), .isPostgres = false};
+        sample = {.connectionError = QString::fromUtf8(error.what())};
     }
     sample.at = clockNow();
     sample.epoch = m_epoch;

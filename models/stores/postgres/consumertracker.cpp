@@ -32,14 +32,14 @@ void ConsumerTracker::update(const QueueTable& table, const Sample& sample, Tabl
         m_mention.setPattern(pattern);
     m_channel = table.layout[Part::Channel];
 
-    const std::vector<Session> sessions = sample.sessions.valueOr({});
+    const std::vector<Session> sessions = sample.health().sessions.valueOr({});
     // Without pg_monitor, any session that waits may be waiting for this table.
     for (const Session& session : sessions) {
         if (session.inThisDatabase && !session.isMonitor &&
             (session.query.contains(m_mention) || (session.state.isEmpty() && !session.blockedBy.empty())))
             stats.sessionPids.push_back(session.id.pid);
     }
-    if (!sample.sessions.isKnown() || !sample.server.valueOr({}).seesAllSessions) {
+    if (!sample.health().sessions.isKnown() || !sample.server.valueOr({}).seesAllSessions) {
         stats.consumers = decltype(stats.consumers)::unavailable("needs pg_monitor");
         return;
     }

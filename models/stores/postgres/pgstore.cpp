@@ -27,7 +27,7 @@ Sample PgStore::poll()
         if (!m_connection)
             m_route.tryNextHostFirst();
         m_connection.reset();
-        sample = {.connectionError = QString::fromUtf8(error.what())};
+        sample = {.connectionError = QString::fromUtf8(error.what()), .serverHealth = ServerHealth()};
     }
     sample.at = clockNow();
     sample.epoch = m_epoch;
@@ -114,7 +114,7 @@ void PgStore::readServer(Sample& sample)
         m_server.read(*m_connection, sample);
     }
 
-    Subtransactions& seen = sample.subtransactions;
+    Subtransactions& seen = sample.serverHealth->subtransactions;
     const auto glimpsed = std::exchange(m_glimpsedOverflow, {});
     if (seen.overflowed.isKnown() && seen.overflowed->empty() && !glimpsed.empty()) {
         seen.overflowed = decltype(seen.overflowed)::exact(glimpsed);
@@ -126,11 +126,11 @@ void PgStore::readServer(Sample& sample)
 
 void PgStore::readRareSettings(const std::vector<QueueTable>& tables, Sample& sample)
 {
-    sample.freezeAge = m_freezeAge.ask(*m_connection, [&] {
+    sample.serverHealth->freezeAge = m_freezeAge.ask(*m_connection, [&] {
         const DbRow row = m_connection->read({sqlFile("postgres/freeze_age")}).at(0);
         return FreezeAge{row.text("name"), row.integer("age"), row.flag("is_database")};
     });
-    sample.genericPlans = m_genericPlans.ask(*m_connection, [&] {
+    sample.serverHealth->genericPlans = m_genericPlans.ask(*m_connection, [&] {
         QStringList oids;
         for (const QueueTable& table : tables)
             oids << QString::number(table.oid);
@@ -139,10 +139,10 @@ void PgStore::readRareSettings(const std::vector<QueueTable>& tables, Sample& sa
             found.push_back({row.text("place"), row.text("reset")});
         return found;
     });
-    if (!sample.freezeAge.isKnown())
-        sample.blindSpots.push_back({"transaction id age", sample.freezeAge.reason()});
-    if (!sample.genericPlans.isKnown())
-        sample.blindSpots.push_back({"plan_cache_mode", sample.genericPlans.reason()});
+    if (!sample.serverHealth->freezeAge.isKnown())
+        sample.blindSpots.push_back({"transaction id age", sample.serverHealth->freezeAge.reason()});
+    if (!sample.serverHealth->genericPlans.isKnown())
+        sample.blindSpots.push_back({"plan_cache_mode", sample.serverHealth->genericPlans.reason()});
 }
 
 void PgStore::rest(Seconds length)

@@ -127,6 +127,7 @@ std::vector<Session> ServerProbe::readLastStatements(PgConnection& connection) c
 
 QString ServerProbe::read(PgConnection& connection, Sample& sample)
 {
+    sample.serverHealth.emplace();
     const int version = connection.serverVersion();
     const auto answers = connection.readAll({{sqlFile("postgres/server")},
                                              sessionsStatement(version),
@@ -144,10 +145,11 @@ QString ServerProbe::read(PgConnection& connection, Sample& sample)
         sample.blindSpots.push_back({"who blocks whom", "pg_blocking_pids is denied"});
     const std::vector<Session> sessions = sessionsFromRows(sessionRows.rows);
     if (sessionRows.error) {
-        sample.sessions = decltype(sample.sessions)::unavailable(sessionRows.error->message());
+        sample.serverHealth->sessions =
+            decltype(sample.serverHealth->sessions)::unavailable(sessionRows.error->message());
         sample.blindSpots.push_back({"sessions", sessionRows.error->message()});
     } else {
-        sample.sessions = decltype(sample.sessions)::exact(sessions);
+        sample.serverHealth->sessions = decltype(sample.serverHealth->sessions)::exact(sessions);
     }
     readSubtransactions(answers[2], version, sample);
     readHorizon(sessionRows,
@@ -175,7 +177,8 @@ QString ServerProbe::read(PgConnection& connection, Sample& sample)
     const Rate accesses =
         answers[2].rows.empty() ? Rate() : m_recentAccesses.add(answers[2].rows[0].integer("accesses"), steadyNow());
     if (ids.isKnown() && accesses.isKnown())
-        sample.subtransactions.accessesPerTransaction = Rate::estimate(accesses.value() / std::max(ids.value(), 1.0));
+        sample.serverHealth->subtransactions.accessesPerTransaction =
+            Rate::estimate(accesses.value() / std::max(ids.value(), 1.0));
     for (const Session& session : sessions)
         info.autovacuumWorkersBusy += session.backendType == u"autovacuum worker" ? 1 : 0;
     if (info.isStandby) {
@@ -196,7 +199,7 @@ QString ServerProbe::read(PgConnection& connection, Sample& sample)
 
 void ServerProbe::readSubtransactions(const Answer& traffic, int version, Sample& sample)
 {
-    Subtransactions& out = sample.subtransactions;
+    Subtransactions& out = sample.serverHealth->subtransactions;
     if (traffic.rows.empty()) {
         const QString why = traffic.error ? traffic.error->message() : "pg_stat_slru has no row for it";
         out.slruAccesses = out.slruDiskReads = Rate::unavailable(why);
@@ -206,8 +209,8 @@ void ServerProbe::readSubtransactions(const Answer& traffic, int version, Sample
         out.slruDiskReads = m_slruDiskReads.add(traffic.rows[0].integer("disk_reads"), steadyNow());
     }
 
-    if (!countsSubtransactions(version) || !sample.sessions.isKnown()) {
-        const QString why = !sample.sessions.isKnown()                ? sample.sessions.reason()
+    if (!countsSubtransactions(version) || !sample.serverHealth->sessions.isKnown()) {
+        const QString why = !sample.serverHealth->sessions.isKnown()  ? sample.serverHealth->sessions.reason()
                             : version < firstVersionWithSubxactCounts ? "needs PostgreSQL 16"
                                                                       : "their function is denied";
         out.deepest = Count::unavailable(why);
@@ -217,7 +220,7 @@ void ServerProbe::readSubtransactions(const Answer& traffic, int version, Sample
     }
     int deepest = 0;
     std::vector<Session> overflowed;
-    for (const Session& session : sample.sessions.value()) {
+    for (const Session& session : sample.serverHealth->sessions.value()) {
         deepest = std::max(deepest, session.subtransactions.value_or(0));
         if (session.overflowed)
             overflowed.push_back(session);
@@ -230,8 +233,8 @@ void ServerProbe::readSubtransactions(const Answer& traffic, int version, Sample
 void ServerProbe::readHorizon(const Answer& sessions, const std::vector<std::pair<HolderKind, Answer>>& others,
                               Sample& sample)
 {
-    if (!sample.sessions.isKnown()) {
-        sample.horizon = Reading<Horizon>::unavailable(sample.sessions.reason());
+    if (!sample.serverHealth->sessions.isKnown()) {
+        sample.serverHealth->horizon = Reading<Horizon>::unavailable(sample.serverHealth->sessions.reason());
         return;
     }
     QHash<QString, Seconds> heldSince;
@@ -240,7 +243,7 @@ void ServerProbe::readHorizon(const Answer& sessions, const std::vector<std::pai
     };
 
     Horizon horizon;
-    const std::vector<Session>& all = sample.sessions.value();
+    const std::vector<Session>& all = sample.serverHealth->sessions.value();
     for (size_t i = 0; i < all.size(); ++i) {
         auto holder = holderFromSession(all[i], all);
         if (!holder)
@@ -270,7 +273,7 @@ void ServerProbe::readHorizon(const Answer& sessions, const std::vector<std::pai
         // Among equals the id's owner comes first: the others only inherited its age.
         return std::tuple(a.xidAge, a.ownsId(), a.heldFor) > std::tuple(b.xidAge, b.ownsId(), b.heldFor);
     });
-    sample.horizon = {horizon, quality};
+    sample.serverHealth->horizon = {horizon, quality};
     m_heldSince = heldSince;
 }
 
