@@ -6,26 +6,26 @@ static Outcome judgeChores(const RuleInput& input)
 {
     Outcome outcome;
     for (const TableStats& table : input.sample().tables) {
-        outcome.allUnknown = outcome.allUnknown || !table.chores.isKnown();
+        outcome.allUnknown = outcome.allUnknown || !table.periodicTasks.isKnown();
         std::map<QString, size_t> findingOf;
-        for (const Chore& chore : table.chores.valueOr({})) {
-            if (chore.silentFor <= chore.allowed)
+        for (const PeriodicTask& task : table.periodicTasks.valueOr({})) {
+            if (task.silentFor <= task.allowed)
                 continue;
-            if (findingOf.try_emplace(chore.name, outcome.firing.size()).second) {
+            if (findingOf.try_emplace(task.name, outcome.firing.size()).second) {
                 outcome.firing.push_back(
-                    {.subject = {chore.name, table.name},
+                    {.subject = {task.name, table.name},
                      .summary =
-                         say("%1's %2 has not run for %3", table.system, chore.name, formatDuration(chore.silentFor)),
+                         say("%1's %2 has not run for %3", table.system, task.name, formatDuration(task.silentFor)),
                      .cause = "No process is doing the library's periodic work, so jobs that it should create, release "
                               "or rescue never appear. The queue can look empty and healthy meanwhile.",
                      .nextStep = "Check that at least one process runs with scheduling and supervision switched on.",
-                     .evidence = {{"which", chore.name},
-                                  {"silent", chore.silentFor},
-                                  {"since", formatClock(input.sample().at - chore.silentFor)}},
-                     .sql = chore.sql});
+                     .evidence = {{"which", task.name},
+                                  {"silent", task.silentFor},
+                                  {"since", formatClock(input.sample().at - task.silentFor)}},
+                     .sql = task.sql});
             }
-            if (!chore.queue.isEmpty())
-                outcome.firing[findingOf[chore.name]].delays.push_back({table.system, table.name, chore.queue});
+            if (!task.queue.isEmpty())
+                outcome.firing[findingOf[task.name]].delays.push_back({table.system, table.name, task.queue});
         }
     }
     return outcome;

@@ -84,7 +84,7 @@ struct Consumer {
 };
 
 /// Periodic work of the library itself.
-struct Chore {
+struct PeriodicTask {
     QString name;
     Seconds silentFor{};
     Seconds allowed{};
@@ -163,7 +163,7 @@ struct TableStats {
     TableSql sql;
     Reading<std::vector<IndexStats>> indexes;
     Reading<std::vector<Consumer>> consumers;
-    Reading<std::vector<Chore>> chores;
+    Reading<std::vector<PeriodicTask>> periodicTasks;
     Reading<ReadLoad> readLoad;
     Reading<SchemaState> schema;
     /// Of ready, running and failed: those that are too dear to count, and that a partial index would make cheap.

@@ -2,13 +2,13 @@
 
 namespace qs {
 
-void addScheduleChores(const BoringnodeState& state, std::vector<Chore>& chores)
+void addScheduleTasks(const BoringnodeState& state, std::vector<PeriodicTask>& tasks)
 {
     // They all wait for the same workers, so the first speaks for the rest.
     const auto late =
         std::find_if(state.schedules.begin(), state.schedules.end(), [](auto& each) { return each.isOverdue(); });
     if (late != state.schedules.end())
-        chores.push_back({"schedule " + late->id, -late->nextRunIn.value_or(0s), late->allowedLateness()});
+        tasks.push_back({"schedule " + late->id, -late->nextRunIn.value_or(0s), late->allowedLateness()});
 }
 
 Sample BoringnodeStore::poll()
@@ -47,9 +47,9 @@ void BoringnodeStore::addTable(const QString& name, const Reading<BoringnodeStat
     table.liveTuples = table.deadTuples = table.vacuumThreshold = Count::notApplicable("only PostgreSQL has them");
     table.consumers = decltype(table.consumers)::notApplicable("this store does not show what its clients ran");
     if (state.isKnown()) {
-        std::vector<Chore> chores;
-        addScheduleChores(state.value(), chores);
-        table.chores = decltype(table.chores)::exact(chores);
+        std::vector<PeriodicTask> tasks;
+        addScheduleTasks(state.value(), tasks);
+        table.periodicTasks = decltype(table.periodicTasks)::exact(tasks);
         table.schema = Reading<SchemaState>::exact({.boringnode = state.value()});
     } else {
         sample.blindSpots.push_back({"the schedules", state.reason()});

@@ -10,8 +10,8 @@
 
 namespace qs {
 
-/// Adds a chore if a schedule is overdue.
-void addScheduleChores(const BoringnodeState& state, std::vector<Chore>& chores);
+/// Adds a task if a schedule is overdue.
+void addScheduleTasks(const BoringnodeState& state, std::vector<PeriodicTask>& tasks);
 
 /// What watching @boringnode/queue on MySQL, SQLite and Redis has in common.
 class BoringnodeStore : public Store

@@ -94,7 +94,7 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
     }
     noteIfBlind("the indexes", stats.indexes);
     noteIfBlind("the schema version", stats.schema);
-    noteIfBlind("the scheduler", stats.chores);
+    noteIfBlind("the scheduler", stats.periodicTasks);
 }
 
 void CauseReader::readFetches(PgConnection& connection, const QueueTable& table, std::span<QueueStats> queues)
@@ -130,18 +130,18 @@ void CauseReader::readFetches(PgConnection& connection, const QueueTable& table,
 void CauseReader::readLibraryState(PgConnection& connection, const QueueTable& table, TableStats& stats)
 {
     stats.schema = m_schema.ask(connection, [&] { return readSchemaState(connection, table); });
-    stats.chores = m_chores.ask(connection, [&] {
-        std::vector<Chore> chores;
+    stats.periodicTasks = m_periodicTasks.ask(connection, [&] {
+        std::vector<PeriodicTask> tasks;
         for (const Part part : {Part::Scheduler, Part::Supervisor}) {
             for (const DbRow& row : table.layout.has(part) ? connection.read({table.layout[part]}) : DbRows()) {
                 if (const auto silent = row.seconds("silent"))
-                    chores.push_back({row.text("name"), *silent, row.seconds("allowed").value_or(0s), row.text("queue"),
-                                      table.layout[part] + ';'});
+                    tasks.push_back({row.text("name"), *silent, row.seconds("allowed").value_or(0s), row.text("queue"),
+                                     table.layout[part] + ';'});
             }
         }
         if (const auto boringnode = stats.schema.valueOr({}).boringnode)
-            addScheduleChores(*boringnode, chores);
-        return chores;
+            addScheduleTasks(*boringnode, tasks);
+        return tasks;
     });
     if (!table.layout.has(Part::Consumers))
         return;

@@ -27,7 +27,7 @@ private:
     Question<DbRows> m_groups{0.002, 2s, 500};
     Question<DbRows> m_held{0.002, 2s, 200};
     Question<DbRows> m_errors{0.001, 3s, 500};
-    Question<std::vector<Chore>> m_chores = decltype(m_chores)::seldom(0.001, 3s);
+    Question<std::vector<PeriodicTask>> m_periodicTasks = decltype(m_periodicTasks)::seldom(0.001, 3s);
     Question<std::vector<Consumer>> m_registry = decltype(m_registry)::seldom(0.001, 2s);
 };
 

@@ -231,11 +231,11 @@ void PgStore::joinQueues(const std::vector<QueueTable>& tables, Sample& sample)
         for (++i; i < tables.size() && tables[i].isSide(); ++i) {
             sides.push_back(figuresOf(i));
             // Its periodic work is the queues', which go by the main table.
-            if (auto& chores = sample.tables[i].chores; chores.isKnown() && mainStats.chores.isKnown()) {
-                std::vector<Chore> all = mainStats.chores.value();
-                all.insert(all.end(), chores->begin(), chores->end());
-                mainStats.chores = {all, Quality::Exact, chores.readAt()};
-                chores = Reading<std::vector<Chore>>::exact({});
+            if (auto& tasks = sample.tables[i].periodicTasks; tasks.isKnown() && mainStats.periodicTasks.isKnown()) {
+                std::vector<PeriodicTask> all = mainStats.periodicTasks.value();
+                all.insert(all.end(), tasks->begin(), tasks->end());
+                mainStats.periodicTasks = {all, Quality::Exact, tasks.readAt()};
+                tasks = Reading<std::vector<PeriodicTask>>::exact({});
             }
         }
         const auto joined =
