@@ -50,18 +50,18 @@ void TrayIcon::refresh()
     }
 }
 
-void TrayIcon::notify(const QString& title, const QString& text, Told what)
+void TrayIcon::notify(const QString& title, const QString& text, NoticeStage what)
 {
 #ifdef QT_DBUS_LIB
     // Qt's own way needs a tray, which GNOME has not. The body is markup.
     const QString service = "org.freedesktop.Notifications";
     QDBusMessage call = QDBusMessage::createMethodCall(service, "/org/freedesktop/Notifications", service, "Notify");
-    const auto urgency = QVariant::fromValue<uchar>(what == Told::Critical ? 2 : 1);
+    const auto urgency = QVariant::fromValue<uchar>(what == NoticeStage::Critical ? 2 : 1);
     call.setArguments({"Queuescope", 0U, "queuescope", title, oneLine(text).toHtmlEscaped(), QStringList(),
                        QVariantMap{{"urgency", urgency}}, -1});
     QDBusConnection::sessionBus().send(call);
 #else
-    showMessage(title, oneLine(text), what == Told::Critical ? Critical : Information);
+    showMessage(title, oneLine(text), what == NoticeStage::Critical ? Critical : Information);
 #endif
 }
 

@@ -16,7 +16,7 @@ public:
 
 private:
     void refresh();
-    void notify(const QString& title, const QString& text, Told what);
+    void notify(const QString& title, const QString& text, NoticeStage what);
 
     const Fleet& m_fleet;
     QTimer m_refreshTimer;

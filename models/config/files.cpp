@@ -31,7 +31,7 @@ QString digestOf(const QString& text)
     return QString::fromLatin1(QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Sha256).toHex().left(16));
 }
 
-bool Duties::isMine(const QString& name)
+bool ProcessLocks::tryAcquire(const QString& name)
 {
     auto& lock = m_locks[name];
     if (!lock) {

@@ -16,12 +16,12 @@ void saveFile(const QString& path, const QByteArray& bytes);
 /// A short, stable name for some text, fit for a file's.
 QString digestOf(const QString& text);
 
-/// Jobs that only one process may do at a time. Another gets one once this has let go of it or gone, however it went.
-class Duties
+/// Named locks that one process holds at a time. A lock is free again once its holder releases it or exits.
+class ProcessLocks
 {
 public:
     /// Takes it if it is free. Where no lock can be written, everyone has it: twice is better than never.
-    bool isMine(const QString& name);
+    bool tryAcquire(const QString& name);
     void release(const QString& name) { m_locks.erase(name); }
 
 private:

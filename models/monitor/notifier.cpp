@@ -13,7 +13,7 @@ Notifier::Notifier(const NoticeSettings& settings, bool hasDesktop)
               });
           }};
           if (hasDesktop) {
-              outlets.desktop = [this, post](const QString& title, const QString& text, Told what) {
+              outlets.desktop = [this, post](const QString& title, const QString& text, NoticeStage what) {
                   post([this, title, text, what] { emit desktopNotice(title, text, what); });
               };
           }
@@ -33,8 +33,8 @@ void Notifier::observe(const SourceMonitor& monitor)
         m_seenSince[key] = now;
     // The slowest rules need half a minute of polls to fire again after a restart.
     const bool settled = now - m_seenSince[key] >= 45s + monitor.interval() * 3;
-    const Ledger::Sighting sighting{key, monitor.source().name, troublesOf(monitor.alerts(), blind), now,
-                                    settled ? Instant() : monitor.history().startedAt()};
+    const IncidentTracker::Sighting sighting{key, monitor.source().name, troublesOf(monitor.alerts(), blind), now,
+                                             settled ? Instant() : monitor.history().startedAt()};
     m_office.send([sighting](Dispatcher& dispatcher, const Worker::Post&) { dispatcher.track(sighting); });
 }
 
@@ -47,14 +47,14 @@ void Notifier::release(const Source& source)
 void Notifier::acknowledge(const Source& source)
 {
     m_office.send([key = source.key()](Dispatcher& dispatcher, const Worker::Post&) {
-        dispatcher.change([&](Ledger& ledger) { ledger.acknowledge(key); });
+        dispatcher.change([&](IncidentTracker& tracker) { tracker.acknowledge(key); });
     });
 }
 
 void Notifier::silence(const Source& source, Seconds length)
 {
     m_office.send([key = source.key(), until = clockNow() + length](Dispatcher& dispatcher, const Worker::Post&) {
-        dispatcher.change([&](Ledger& ledger) { ledger.silencedUntil[key] = until; });
+        dispatcher.change([&](IncidentTracker& tracker) { tracker.silencedUntil[key] = until; });
     });
 }
 
@@ -69,7 +69,7 @@ void Notifier::sendTest()
 
 qsizetype Notifier::incidentCount(const Source& source, bool acknowledged) const
 {
-    const auto& all = m_state.ledger.incidents;
+    const auto& all = m_state.tracker.incidents;
     return std::count_if(all.begin(), all.end(), [&, key = source.key()](const TrackedIncident& incident) {
         return incident.source == key && !incident.resolved && incident.acknowledged == acknowledged;
     });
@@ -77,7 +77,7 @@ qsizetype Notifier::incidentCount(const Source& source, bool acknowledged) const
 
 std::optional<Instant> Notifier::silencedUntil(const Source& source) const
 {
-    const Instant until = m_state.ledger.silencedUntil.value(source.key());
+    const Instant until = m_state.tracker.silencedUntil.value(source.key());
     return until > clockNow() ? std::optional(until) : std::nullopt;
 }
 

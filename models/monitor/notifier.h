@@ -32,7 +32,7 @@ public:
 
 signals:
     void changed();
-    void desktopNotice(const QString& title, const QString& text, qs::Told what);
+    void desktopNotice(const QString& title, const QString& text, qs::NoticeStage what);
     /// The error is empty if it arrived.
     void tested(const QString& webhook, const QString& error);
 

@@ -46,7 +46,7 @@ public:
     void record(const QString& source, const QString& identity, const Additions& added,
                 const std::vector<Alert>& alerts)
     {
-        if (!m_duties.isMine("record " + source))
+        if (!m_locks.tryAcquire("record " + source))
             return;
         // An alert's end is handed over only once, so it waits here for a disk that takes it.
         constexpr size_t mostUnwritten = 5000;
@@ -74,7 +74,7 @@ public:
 
     void release(const QString& source)
     {
-        m_duties.release("record " + source);
+        m_locks.release("record " + source);
         m_unwrittenAlerts.erase(source);
         interrupt(source);
     }
@@ -104,7 +104,7 @@ private:
     std::function<void(const QString&)> m_report;
     std::unique_ptr<Archive> m_archive;
     QDateTime m_createdAt;
-    Duties m_duties;
+    ProcessLocks m_locks;
     /// Rows by source and alert.
     std::map<QString, std::map<QString, QVariantList>> m_unwrittenAlerts;
     QHash<QString, QString> m_identities;

@@ -23,44 +23,44 @@ Dispatcher::Dispatcher(NoticeSettings settings, Outlets outlets) : m_wait(settin
 void Dispatcher::release(const QString& source)
 {
     m_sightings.erase(source);
-    m_duties.release("track " + source);
+    m_locks.release("track " + source);
 }
 
-void Dispatcher::track(Ledger::Sighting sighting)
+void Dispatcher::track(IncidentTracker::Sighting sighting)
 {
-    if (const QString source = sighting.source; m_duties.isMine("track " + source))
+    if (const QString source = sighting.source; m_locks.tryAcquire("track " + source))
         m_sightings[source] = std::move(sighting);
 }
 
-void Dispatcher::change(const std::function<void(Ledger&)>& apply)
+void Dispatcher::change(const std::function<void(IncidentTracker&)>& apply)
 {
     m_file.change(apply);
     m_problems[{}] = m_file.problem();
     m_problems.removeIf([](const auto& entry) { return entry.value().isEmpty(); });
-    m_outlets.state({m_file.ledger(), m_problems});
+    m_outlets.state({m_file.tracker(), m_problems});
 }
 
 void Dispatcher::tick()
 {
-    change([&](Ledger& ledger) {
+    change([&](IncidentTracker& tracker) {
         for (const auto& entry : std::exchange(m_sightings, {}))
-            ledger.track(entry.second, m_wait);
+            tracker.track(entry.second, m_wait);
         if (!m_outlets.desktop)
             return;
         // No webhook has an empty name. What was over before a window opened is no news.
-        for (TrackedIncident& incident : ledger.incidents) {
-            const Told what = incident.nextFor({}, false);
-            if (what == Told::Nothing || (incident.resolved && what != Told::Resolved))
+        for (TrackedIncident& incident : tracker.incidents) {
+            const NoticeStage what = incident.nextFor({}, false);
+            if (what == NoticeStage::Nothing || (incident.resolved && what != NoticeStage::Resolved))
                 continue;
-            incident.told[{}] = what;
-            if (what != Told::Acknowledged) {
+            incident.sent[{}] = what;
+            if (what != NoticeStage::Acknowledged) {
                 m_outlets.desktop(noticeTitle(incident, what), incident.trouble.summary, what);
                 break;
             }
         }
     });
     for (Channel& channel : m_channels) {
-        if (!channel.busy && steadyNow() >= channel.notBefore && m_duties.isMine("deliver " + channel.webhook.name))
+        if (!channel.busy && steadyNow() >= channel.notBefore && m_locks.tryAcquire("deliver " + channel.webhook.name))
             deliverNext(channel);
     }
 }
@@ -68,9 +68,9 @@ void Dispatcher::tick()
 void Dispatcher::deliverNext(Channel& channel)
 {
     const Webhook& webhook = channel.webhook;
-    for (const TrackedIncident& incident : m_file.ledger().incidents) {
-        const Told what = incident.nextFor(webhook.name, webhook.criticalOnly);
-        if (what == Told::Nothing)
+    for (const TrackedIncident& incident : m_file.tracker().incidents) {
+        const NoticeStage what = incident.nextFor(webhook.name, webhook.criticalOnly);
+        if (what == NoticeStage::Nothing)
             continue;
         channel.busy = true;
         return send(webhook, incident, what, [this, &channel, id = incident.id, what](const Delivery& delivery) {
@@ -82,17 +82,17 @@ void Dispatcher::deliverNext(Channel& channel)
                                    ? QString()
                                    : say("The webhook %1 failed: %2. %3", name, delivery.error,
                                          delivery.mayRetry ? "Trying again." : "That notice is dropped.");
-            change([&](Ledger& ledger) {
-                for (TrackedIncident& each : ledger.incidents) {
+            change([&](IncidentTracker& tracker) {
+                for (TrackedIncident& each : tracker.incidents) {
                     if (each.id == id && !delivery.mayRetry)
-                        each.told[name] = what;
+                        each.sent[name] = what;
                 }
             });
         });
     }
 }
 
-void Dispatcher::send(const Webhook& webhook, const TrackedIncident& incident, Told what,
+void Dispatcher::send(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what,
                       const std::function<void(const Delivery&)>& done)
 {
     try {
@@ -111,14 +111,14 @@ void Dispatcher::sendTest(const std::function<void(const QString&, const QString
             {{}, "test", "test", Severity::Warning, "This is a test; nothing is wrong.", "It resolves by itself."},
         .since = clockNow()};
     if (m_outlets.desktop)
-        m_outlets.desktop(noticeTitle(test, Told::Warning), test.trouble.summary, Told::Warning);
+        m_outlets.desktop(noticeTitle(test, NoticeStage::Warning), test.trouble.summary, NoticeStage::Warning);
     for (const Channel& channel : m_channels) {
         const Webhook& webhook = channel.webhook;
-        send(webhook, test, Told::Warning, [this, webhook, test, done](const Delivery& triggered) {
+        send(webhook, test, NoticeStage::Warning, [this, webhook, test, done](const Delivery& triggered) {
             if (!triggered.error.isEmpty())
                 return done(webhook.name, triggered.error);
             QTimer::singleShot(1100ms, this, [this, webhook, test, done] {
-                send(webhook, test, Told::Resolved,
+                send(webhook, test, NoticeStage::Resolved,
                      [=](const Delivery& resolved) { done(webhook.name, resolved.error); });
             });
         });

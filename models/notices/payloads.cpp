@@ -18,12 +18,12 @@ QString clipped(QString text, qsizetype mostBytes)
     return text + "…";
 }
 
-QString eventName(Told what)
+QString eventName(NoticeStage what)
 {
-    return what == Told::Resolved ? "resolve" : what == Told::Acknowledged ? "acknowledge" : "trigger";
+    return what == NoticeStage::Resolved ? "resolve" : what == NoticeStage::Acknowledged ? "acknowledge" : "trigger";
 }
 
-QJsonObject slackPayload(const TrackedIncident& incident, Told what)
+QJsonObject slackPayload(const TrackedIncident& incident, NoticeStage what)
 {
     const auto block = [](const char* type, const QString& text, qsizetype limit) {
         return QJsonObject{
@@ -35,25 +35,25 @@ QJsonObject slackPayload(const TrackedIncident& incident, Told what)
     // The fallback is markup, where <!channel> would ring everyone.
     const QString fallback =
         clipped(title + ": " + trouble.summary, 600).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    return {
-        {"text", fallback},
-        {"mrkdwn", false},
-        {"blocks",
-         QJsonArray{block("header", title, 150),
-                    block("section", trouble.summary + (what <= Told::Critical ? '\n' + trouble.detail : ""), 3000)}}};
+    return {{"text", fallback},
+            {"mrkdwn", false},
+            {"blocks",
+             QJsonArray{block("header", title, 150),
+                        block("section", trouble.summary + (what <= NoticeStage::Critical ? '\n' + trouble.detail : ""),
+                              3000)}}};
 }
 
-QJsonObject pagerDutyPayload(const Webhook& webhook, const TrackedIncident& incident, Told what)
+QJsonObject pagerDutyPayload(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what)
 {
     const Trouble& trouble = incident.trouble;
     QJsonObject event{
         {"routing_key", webhook.routingKey.value()}, {"dedup_key", incident.id}, {"event_action", eventName(what)}};
-    if (what > Told::Critical)
+    if (what > NoticeStage::Critical)
         return event;
     event["client"] = "Queuescope";
     event["payload"] = QJsonObject{{"summary", clipped(incident.sourceName + ": " + oneLine(trouble.summary), 1024)},
                                    {"source", clipped(incident.sourceName, 255)},
-                                   {"severity", what == Told::Critical ? "critical" : "warning"},
+                                   {"severity", what == NoticeStage::Critical ? "critical" : "warning"},
                                    {"timestamp", formatIso(incident.since)},
                                    {"component", clipped(trouble.subject, 255)},
                                    {"class", trouble.rule},
@@ -63,13 +63,13 @@ QJsonObject pagerDutyPayload(const Webhook& webhook, const TrackedIncident& inci
 
 } // namespace
 
-QString noticeTitle(const TrackedIncident& incident, Told what)
+QString noticeTitle(const TrackedIncident& incident, NoticeStage what)
 {
     const char* const words[]{"", "Warning", "CRITICAL", "Acknowledged", "Resolved"};
     return say("%1 on %2", words[static_cast<int>(what)], oneLine(incident.sourceName));
 }
 
-QJsonObject noticePayload(const Webhook& webhook, const TrackedIncident& incident, Told what)
+QJsonObject noticePayload(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what)
 {
     if (webhook.kind == Webhook::Slack)
         return slackPayload(incident, what);

@@ -143,9 +143,9 @@ private slots:
         const TrackedIncident incident{.sourceName = QString(500, u'é'),
                                        .trouble = {.summary = QString("😀").repeated(3000)}};
         const auto bytes = [](const QJsonValue& text) { return text.toString().toUtf8().size(); };
-        const QJsonObject slack = noticePayload({.kind = Webhook::Slack}, incident, Told::Critical);
+        const QJsonObject slack = noticePayload({.kind = Webhook::Slack}, incident, NoticeStage::Critical);
         QVERIFY(bytes(slack["blocks"][0]["text"]["text"]) <= 150 && bytes(slack["blocks"][1]["text"]["text"]) <= 3000);
-        const QJsonObject event = noticePayload({.kind = Webhook::PagerDuty}, incident, Told::Critical);
+        const QJsonObject event = noticePayload({.kind = Webhook::PagerDuty}, incident, NoticeStage::Critical);
         QVERIFY(bytes(event["payload"]["summary"]) <= 1024 && event["payload"]["summary"].toString().isValidUtf16());
     }
 

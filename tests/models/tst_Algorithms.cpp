@@ -1,4 +1,4 @@
-#include "models/notices/ledger.h"
+#include "models/notices/incidenttracker.h"
 #include "models/rules/trend.h"
 #include "models/stores/pace.h"
 #include "models/stores/ratemeter.h"
@@ -108,7 +108,7 @@ private slots:
             const int causeFrom = random.bounded(9);
             const int causeTo = random.bounded(15, 60);
             const int symptomsTo = random.bounded(15, 90);
-            Ledger ledger;
+            IncidentTracker tracker;
             QStringList sent;
             for (int second = 0; second < 120; ++second) {
                 std::vector<Trouble> troubles;
@@ -116,15 +116,15 @@ private slots:
                     troubles = {{second < symptomsTo ? QStringList{"cause", "a", "b"} : QStringList{"cause"}, "cause"}};
                 else if (second < symptomsTo)
                     troubles = {{{"a"}, "a"}, {{"b"}, "b"}};
-                ledger.track({"db", "db", troubles, Instant(Seconds(1000 + second))}, 10s);
-                for (TrackedIncident& incident : ledger.incidents) {
-                    if (const Told what = incident.nextFor("channel", false); what != Told::Nothing) {
-                        incident.told["channel"] = what;
-                        sent << (what == Told::Resolved ? say("resolved at %1", second) : incident.trouble.rule);
+                tracker.track({"db", "db", troubles, Instant(Seconds(1000 + second))}, 10s);
+                for (TrackedIncident& incident : tracker.incidents) {
+                    if (const NoticeStage what = incident.nextFor("channel", false); what != NoticeStage::Nothing) {
+                        incident.sent["channel"] = what;
+                        sent << (what == NoticeStage::Resolved ? say("resolved at %1", second) : incident.trouble.rule);
                     }
                 }
                 if (random.bounded(10) == 0)
-                    ledger = Ledger::fromJson(ledger.toJson());
+                    tracker = IncidentTracker::fromJson(tracker.toJson());
             }
             QCOMPARE(sent, QStringList({"cause", say("resolved at %1", std::max(causeTo, symptomsTo) + 10)}));
         }

@@ -1,4 +1,4 @@
-#include "models/notices/ledger.h"
+#include "models/notices/incidenttracker.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -37,18 +37,18 @@ std::vector<Trouble> troublesOf(const std::vector<Alert>& alerts, const QString&
     return troubles;
 }
 
-Told TrackedIncident::nextFor(const QString& channel, bool criticalOnly) const
+NoticeStage TrackedIncident::nextFor(const QString& channel, bool criticalOnly) const
 {
-    const Told already = told.value(channel);
-    const bool concerns = announced >= (criticalOnly ? Told::Critical : Told::Warning);
+    const NoticeStage already = sent.value(channel);
+    const bool concerns = announced >= (criticalOnly ? NoticeStage::Critical : NoticeStage::Warning);
     // A trigger that could not be delivered in time still goes out, before its resolve.
-    if (already == Told::Nothing)
-        return concerns && !acknowledged ? announced : Told::Nothing;
-    const Told wanted = resolved ? Told::Resolved : acknowledged ? Told::Acknowledged : announced;
-    return wanted > already ? wanted : Told::Nothing;
+    if (already == NoticeStage::Nothing)
+        return concerns && !acknowledged ? announced : NoticeStage::Nothing;
+    const NoticeStage wanted = resolved ? NoticeStage::Resolved : acknowledged ? NoticeStage::Acknowledged : announced;
+    return wanted > already ? wanted : NoticeStage::Nothing;
 }
 
-TrackedIncident& Ledger::incidentFor(const Trouble& trouble, const Sighting& sighting)
+TrackedIncident& IncidentTracker::incidentFor(const Trouble& trouble, const Sighting& sighting)
 {
     TrackedIncident* found = nullptr;
     for (TrackedIncident& incident : incidents) {
@@ -59,7 +59,7 @@ TrackedIncident& Ledger::incidentFor(const Trouble& trouble, const Sighting& sig
         if (!found || incident.announced > found->announced)
             found = &incident;
         // A cause that shows late joins them; those already announced stay open as long as it does.
-        if (incident.announced != Told::Nothing) {
+        if (incident.announced != NoticeStage::Nothing) {
             incident.clearSince.reset();
             incident.seenAt = sighting.at;
         }
@@ -70,7 +70,7 @@ TrackedIncident& Ledger::incidentFor(const Trouble& trouble, const Sighting& sig
                                                           .since = sighting.at});
 }
 
-void Ledger::track(const Sighting& sighting, Seconds wait)
+void IncidentTracker::track(const Sighting& sighting, Seconds wait)
 {
     const Instant now = sighting.at;
     const bool silenced = silencedUntil.value(sighting.source) > now;
@@ -80,7 +80,7 @@ void Ledger::track(const Sighting& sighting, Seconds wait)
         QStringList members = incident.trouble.members + trouble.members;
         members.removeDuplicates();
         // Once announced, it keeps the name of its root cause, unless it gets worse.
-        const Told level = trouble.severity == Severity::Critical ? Told::Critical : Told::Warning;
+        const NoticeStage level = trouble.severity == Severity::Critical ? NoticeStage::Critical : NoticeStage::Warning;
         if (level > incident.announced && !described.contains(incident.id))
             incident.trouble = trouble;
         described << incident.id;
@@ -99,28 +99,29 @@ void Ledger::track(const Sighting& sighting, Seconds wait)
             continue;
         const Instant clearSince = std::min(incident.clearSince.value_or(now), now);
         incident.clearSince = clearSince;
-        incident.resolved = now - clearSince >= wait || incident.announced == Told::Nothing;
+        incident.resolved = now - clearSince >= wait || incident.announced == NoticeStage::Nothing;
     }
     // A resolve has a day to be delivered.
     std::erase_if(incidents, [&](const TrackedIncident& incident) {
-        return incident.resolved ? incident.announced == Told::Nothing || now - incident.clearSince.value_or(now) > 24h
-                                 : now - incident.seenAt > 30 * 24h;
+        return incident.resolved
+                   ? incident.announced == NoticeStage::Nothing || now - incident.clearSince.value_or(now) > 24h
+                   : now - incident.seenAt > 30 * 24h;
     });
     silencedUntil.removeIf([&](const auto& entry) { return entry.value() <= now; });
 }
 
-void Ledger::acknowledge(const QString& source)
+void IncidentTracker::acknowledge(const QString& source)
 {
     for (TrackedIncident& incident : incidents)
         incident.acknowledged = incident.acknowledged || (incident.source == source && !incident.resolved);
 }
 
-QJsonObject Ledger::toJson() const
+QJsonObject IncidentTracker::toJson() const
 {
     QJsonArray list;
     for (const TrackedIncident& incident : incidents) {
         QJsonObject told;
-        for (const auto& [channel, what] : incident.told.asKeyValueRange())
+        for (const auto& [channel, what] : incident.sent.asKeyValueRange())
             told[channel] = static_cast<int>(what);
         const Trouble& trouble = incident.trouble;
         list << QJsonObject{{"id", incident.id},
@@ -147,13 +148,13 @@ QJsonObject Ledger::toJson() const
     return {{"format", format}, {"incidents", list}, {"silenced_until", silences}};
 }
 
-Ledger Ledger::fromJson(const QJsonObject& json)
+IncidentTracker IncidentTracker::fromJson(const QJsonObject& json)
 {
     const auto instant = [](const QJsonValue& value) { return Instant(Seconds(value.toDouble())); };
-    Ledger ledger;
+    IncidentTracker tracker;
     for (const auto& each : json["incidents"].toArray()) {
         const QJsonObject item = each.toObject();
-        TrackedIncident& incident = ledger.incidents.emplace_back(TrackedIncident{
+        TrackedIncident& incident = tracker.incidents.emplace_back(TrackedIncident{
             item["id"].toString(),
             item["source"].toString(),
             item["source_name"].toString(),
@@ -162,17 +163,17 @@ Ledger Ledger::fromJson(const QJsonObject& json)
             instant(item["since"]),
             instant(item["seen_at"]),
             item["clear_since"].isDouble() ? std::optional(instant(item["clear_since"])) : std::nullopt,
-            static_cast<Told>(item["announced"].toInt()),
+            static_cast<NoticeStage>(item["announced"].toInt()),
             item["acknowledged"].toBool(),
             item["resolved"].toBool()});
         const QJsonObject told = item["told"].toObject();
         for (const QString& channel : told.keys())
-            incident.told[channel] = static_cast<Told>(told[channel].toInt());
+            incident.sent[channel] = static_cast<NoticeStage>(told[channel].toInt());
     }
     const QJsonObject silences = json["silenced_until"].toObject();
     for (const QString& source : silences.keys())
-        ledger.silencedUntil[source] = instant(silences[source]);
-    return ledger;
+        tracker.silencedUntil[source] = instant(silences[source]);
+    return tracker;
 }
 
 } // namespace qs

@@ -1,4 +1,4 @@
-#include "models/notices/ledgerfile.h"
+#include "models/notices/incidentfile.h"
 
 #include "models/config/files.h"
 
@@ -11,7 +11,7 @@
 
 namespace qs {
 
-void LedgerFile::load(const QString& path)
+void IncidentFile::load(const QString& path)
 {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
@@ -21,19 +21,20 @@ void LedgerFile::load(const QString& path)
         return;
     const QJsonObject json = QJsonDocument::fromJson(bytes).object();
     const int format = json["format"].toInt();
-    if (format > Ledger::format)
-        throw Error(say("%1 has format %2, and this Queuescope reads format %3", path, format, Ledger::format));
+    if (format > IncidentTracker::format)
+        throw Error(
+            say("%1 has format %2, and this Queuescope reads format %3", path, format, IncidentTracker::format));
     if (format < 1) {
         m_damage = say("Acknowledgements and silences were lost: %1 was damaged, and is kept as %1.damaged.", path);
         QFile::remove(path + ".damaged");
         file.rename(path + ".damaged");
         return;
     }
-    m_ledger = Ledger::fromJson(json);
+    m_tracker = IncidentTracker::fromJson(json);
     m_bytes = bytes;
 }
 
-void LedgerFile::change(const std::function<void(Ledger&)>& apply)
+void IncidentFile::change(const std::function<void(IncidentTracker&)>& apply)
 {
     const QString path = dataPath("notices.json");
     QLockFile lock(path + ".lock");
@@ -41,9 +42,9 @@ void LedgerFile::change(const std::function<void(Ledger&)>& apply)
     bool applied = false;
     try {
         load(path);
-        apply(m_ledger);
+        apply(m_tracker);
         applied = true;
-        if (const QByteArray bytes = QJsonDocument(m_ledger.toJson()).toJson(QJsonDocument::Compact);
+        if (const QByteArray bytes = QJsonDocument(m_tracker.toJson()).toJson(QJsonDocument::Compact);
             bytes != m_bytes) {
             saveFile(path, bytes);
             m_bytes = bytes;
@@ -52,7 +53,7 @@ void LedgerFile::change(const std::function<void(Ledger&)>& apply)
     } catch (const Error& error) {
         m_failure = "Acknowledgements and silences will not outlast a restart: " + error.message();
         if (!applied)
-            apply(m_ledger);
+            apply(m_tracker);
     }
 }
 

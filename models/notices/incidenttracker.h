@@ -23,7 +23,7 @@ struct Trouble {
 std::vector<Trouble> troublesOf(const std::vector<Alert>& alerts, const QString& blind);
 
 /// What a channel has been told of an incident, in the order that it can be told.
-enum class Told { Nothing, Warning, Critical, Acknowledged, Resolved };
+enum class NoticeStage { Nothing, Warning, Critical, Acknowledged, Resolved };
 
 /// A trouble over time. It lasts while any of its alerts is open, so a backlog that outlives its cause is no new one.
 struct TrackedIncident {
@@ -35,18 +35,18 @@ struct TrackedIncident {
     Instant seenAt;
     std::optional<Instant> clearSince;
     /// The worst that it has been cleared to announce.
-    Told announced = Told::Nothing;
+    NoticeStage announced = NoticeStage::Nothing;
     bool acknowledged = false;
     bool resolved = false;
     /// By channel.
-    QMap<QString, Told> told;
+    QMap<QString, NoticeStage> sent;
 
     /// What a channel should be told next; nothing if it is up to date.
-    Told nextFor(const QString& channel, bool criticalOnly) const;
+    NoticeStage nextFor(const QString& channel, bool criticalOnly) const;
 };
 
 /// Incidents, acknowledgements and silences: all that notifications must remember across a restart.
-struct Ledger {
+struct IncidentTracker {
     static constexpr int format = 1;
 
     std::vector<TrackedIncident> incidents;
@@ -65,7 +65,7 @@ struct Ledger {
     void acknowledge(const QString& source);
 
     QJsonObject toJson() const;
-    static Ledger fromJson(const QJsonObject& json);
+    static IncidentTracker fromJson(const QJsonObject& json);
 
 private:
     TrackedIncident& incidentFor(const Trouble& trouble, const Sighting& sighting);
