@@ -51,27 +51,27 @@ const Action& actionFor(const ActionRequest& request)
     throw Error("no such action; expected one of " + kinds.join(", "));
 }
 
-Scene Scene::survey(PgConnection& connection, const Config& config)
+ActionContext ActionContext::survey(PgConnection& connection, const Config& config)
 {
-    Scene scene{connection, config, {.at = clockNow(), .discovered = true}};
-    ServerProbe().read(connection, scene.sample);
-    if (!scene.sample.server.isKnown())
-        throw Error("cannot read the server's settings: " + scene.sample.server.reason());
-    scene.tables = discoverQueueTables(connection, config.systems, scene.sample.server->role).tables;
-    TableStatsProbe().read(connection, scene.tables, scene.sample);
-    for (size_t i = 0; i < scene.tables.size(); ++i) {
-        TableStats& stats = scene.sample.tables[i];
-        stats.sql = describeSql(scene.tables[i]);
-        stats.schema = attempt([&] { return readSchemaState(connection, scene.tables[i]); });
-        stats.indexes = attempt([&] { return readIndexes(connection, scene.tables[i]); });
+    ActionContext context{connection, config, {.at = clockNow(), .discovered = true}};
+    ServerProbe().read(connection, context.sample);
+    if (!context.sample.server.isKnown())
+        throw Error("cannot read the server's settings: " + context.sample.server.reason());
+    context.tables = discoverQueueTables(connection, config.systems, context.sample.server->role).tables;
+    TableStatsProbe().read(connection, context.tables, context.sample);
+    for (size_t i = 0; i < context.tables.size(); ++i) {
+        TableStats& stats = context.sample.tables[i];
+        stats.sql = describeSql(context.tables[i]);
+        stats.schema = attempt([&] { return readSchemaState(connection, context.tables[i]); });
+        stats.indexes = attempt([&] { return readIndexes(connection, context.tables[i]); });
         if (stats.indexes.reason() == lockedReason)
-            stats.lockHolders = readLockHolders(connection, scene.tables[i]);
-        ConsumerTracker().update(scene.tables[i], scene.sample, stats);
+            stats.lockHolders = readLockHolders(connection, context.tables[i]);
+        ConsumerTracker().update(context.tables[i], context.sample, stats);
     }
-    return scene;
+    return context;
 }
 
-const QueueTable& Scene::table(const QString& name) const
+const QueueTable& ActionContext::table(const QString& name) const
 {
     QStringList names;
     for (const QueueTable& each : tables) {
@@ -83,25 +83,26 @@ const QueueTable& Scene::table(const QString& name) const
         say("%1 is not a queue table; this database has %2.", name, names.isEmpty() ? "none" : names.join(", ")));
 }
 
-bool Scene::holds(const QString& condition) const
+bool ActionContext::holds(const QString& condition) const
 {
     return connection.read({say("SELECT (%1) AS holds", condition)}).at(0).flag("holds");
 }
 
-QStringList tablesWhere(const Scene& scene, const std::function<bool(const QueueTable&, const TableStats&)>& test)
+QStringList tablesWhere(const ActionContext& context,
+                        const std::function<bool(const QueueTable&, const TableStats&)>& test)
 {
     QStringList names;
-    for (const QueueTable& table : scene.tables) {
-        if (test(table, scene.stats(table)))
+    for (const QueueTable& table : context.tables) {
+        if (test(table, context.stats(table)))
             names << table.name;
     }
     return names;
 }
 
-void requireOwnership(const Scene& scene, const QueueTable& table, Plan& plan)
+void requireOwnership(const ActionContext& context, const QueueTable& table, Plan& plan)
 {
-    const QString& role = scene.sample.server->role;
-    const DbRows foreign = scene.connection.read(table.aboutPartitions("actions/not_owned"));
+    const QString& role = context.sample.server->role;
+    const DbRows foreign = context.connection.read(table.aboutPartitions("actions/not_owned"));
     if (foreign.empty())
         plan.pass(say("%1 has the privileges of the owner of %2.", role, table.name));
     else
@@ -118,10 +119,10 @@ void requireKnownSchema(const TableStats& table, Plan& plan)
     }
 }
 
-void noteOlderSnapshots(const Scene& scene, Plan& plan)
+void noteOlderSnapshots(const ActionContext& context, Plan& plan)
 {
     bool any = false;
-    for (const HorizonHolder& holder : scene.sample.health().horizon.valueOr({}).holders) {
+    for (const HorizonHolder& holder : context.sample.health().horizon.valueOr({}).holders) {
         const auto& session = holder.session;
         const bool lasting = holder.heldFor > 1s || (session && session->state != u"active");
         if (lasting && ((session && session->inThisDatabase) || holder.kind == HolderKind::PreparedTransaction)) {

@@ -7,7 +7,7 @@
 namespace qs {
 
 /// The database as an action finds it.
-struct Scene {
+struct ActionContext {
     PgConnection& connection;
     const Config& config;
     /// Sessions, the horizon, and each table's statistics, indexes and schema; no job is counted.
@@ -15,7 +15,7 @@ struct Scene {
     /// In the order of sample.tables.
     std::vector<QueueTable> tables;
 
-    static Scene survey(PgConnection& connection, const Config& config);
+    static ActionContext survey(PgConnection& connection, const Config& config);
 
     /// Throws an Error that names the queue tables if this is none of them.
     const QueueTable& table(const QString& name) const;
@@ -28,9 +28,9 @@ struct Scene {
 struct Action {
     QString kind;
     /// The targets that it would help, or with `undo` could be undone for.
-    QStringList (*targets)(const Scene&, const ActionRequest&) = nullptr;
+    QStringList (*targets)(const ActionContext&, const ActionRequest&) = nullptr;
     /// Adds one target's checks and steps.
-    void (*plan)(const Scene&, const QString& target, Plan&) = nullptr;
+    void (*plan)(const ActionContext&, const QString& target, Plan&) = nullptr;
     /// The keys of --set that it takes, beside `role`.
     QStringList settings;
     /// Its undo is planned from the server's state; others' comes from the journal.
@@ -40,7 +40,7 @@ struct Action {
     /// It must work while another action is waiting for the session that it ends.
     bool isExclusive = true;
 
-    /// boringnode's are planned by their store's workbench instead.
+    /// boringnode's are planned by their store's backend instead.
     bool runsOnAnyStore() const { return plan == nullptr; }
 };
 
@@ -50,13 +50,14 @@ const std::vector<Action>& allActions();
 const Action& actionFor(const ActionRequest& request);
 
 /// The names of the tables that pass a test.
-QStringList tablesWhere(const Scene& scene, const std::function<bool(const QueueTable&, const TableStats&)>& test);
+QStringList tablesWhere(const ActionContext& context,
+                        const std::function<bool(const QueueTable&, const TableStats&)>& test);
 
 /// Refuses unless the role owns the table and all its partitions.
-void requireOwnership(const Scene& scene, const QueueTable& table, Plan& plan);
+void requireOwnership(const ActionContext& context, const QueueTable& table, Plan& plan);
 /// Refuses a pg-boss schema that is newer than Queuescope knows.
 void requireKnownSchema(const TableStats& table, Plan& plan);
 /// Names the transactions that a concurrent build will wait for.
-void noteOlderSnapshots(const Scene& scene, Plan& plan);
+void noteOlderSnapshots(const ActionContext& context, Plan& plan);
 
 } // namespace qs

@@ -8,28 +8,29 @@ namespace qs {
 
 namespace {
 
-std::vector<JobFilter> unindexedIn(const Scene& scene, const QueueTable& table)
+std::vector<JobFilter> unindexedIn(const ActionContext& context, const QueueTable& table)
 {
-    const TableSize size = TableSize::read(scene.connection, table);
-    return size.isScannable() ? std::vector<JobFilter>() : IndexProbe(scene.connection, table, size).unindexedStates();
+    const TableSize size = TableSize::read(context.connection, table);
+    return size.isScannable() ? std::vector<JobFilter>()
+                              : IndexProbe(context.connection, table, size).unindexedStates();
 }
 
-void planWatchIndexes(const Scene& scene, const QString& target, Plan& plan)
+void planWatchIndexes(const ActionContext& context, const QString& target, Plan& plan)
 {
-    const QueueTable& table = scene.table(target);
+    const QueueTable& table = context.table(target);
     plan.summary = say("Give %1 the partial indexes that make watching it exact and cheap", table.name);
     plan.locks = concurrentLocks;
     plan.reversal = Reversal::Undoable;
-    requireOwnership(scene, table, plan);
-    noteOlderSnapshots(scene, plan);
+    requireOwnership(context, table, plan);
+    noteOlderSnapshots(context, plan);
     plan.warn(
         "Each job gets an index entry as it enters such a state, and a library's drift check may list the new index.");
 
     // With no queue column any key will do, and a constant is the smallest.
     const QString key = table.layout.expression(Part::Queue, "(true)");
-    for (const JobFilter& state : unindexedIn(scene, table)) {
-        for (const PartitionStats& partition : scene.stats(table).partitions) {
-            const IndexSite site(scene, table, partition);
+    for (const JobFilter& state : unindexedIn(context, table)) {
+        for (const PartitionStats& partition : context.stats(table).partitions) {
+            const IndexSite site(context, table, partition);
             const QString name = say("queuescope_%1_%2", state.name, partition.oid);
             plan.steps.push_back(site.build(name, say("(%1) WHERE %2", key, state.where)));
             plan.undoSteps.push_back(site.drop(name));
@@ -38,10 +39,10 @@ void planWatchIndexes(const Scene& scene, const QString& target, Plan& plan)
     }
 }
 
-QStringList watchIndexTargets(const Scene& scene, const ActionRequest&)
+QStringList watchIndexTargets(const ActionContext& context, const ActionRequest&)
 {
-    return tablesWhere(scene, [&](const QueueTable& table, const TableStats&) {
-        return attempt([&] { return !unindexedIn(scene, table).empty(); }).valueOr(false);
+    return tablesWhere(context, [&](const QueueTable& table, const TableStats&) {
+        return attempt([&] { return !unindexedIn(context, table).empty(); }).valueOr(false);
     });
 }
 

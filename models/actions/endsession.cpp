@@ -6,15 +6,15 @@ namespace qs {
 namespace {
 
 /// Only sessions that a rule blames: a bare kind must never reach a bystander.
-QStringList blamedSessions(const Scene& scene, const ActionRequest& request)
+QStringList blamedSessions(const ActionContext& context, const ActionRequest& request)
 {
     History history;
-    history.add(scene.sample);
+    history.add(context.sample);
     QStringList pids;
     for (const Rule& rule : allRules()) {
         if (rule.id != u"horizon-held" && rule.id != u"lock-blocked")
             continue;
-        const RuleSettings settings = scene.config.rules[rule.id];
+        const RuleSettings settings = context.config.rules[rule.id];
         for (const Finding& finding : rule.judge({history, settings, {4s}}).firing) {
             for (const QString& offered : finding.actions) {
                 if (const ActionId id = ActionId::parse(offered); id.kind == request.id.kind)
@@ -26,23 +26,23 @@ QStringList blamedSessions(const Scene& scene, const ActionRequest& request)
     return pids;
 }
 
-void planSignal(const Scene& scene, const QString& target, Plan& plan)
+void planSignal(const ActionContext& context, const QString& target, Plan& plan)
 {
     const bool terminates = plan.request.id.kind == u"terminate-session";
     const int pid = target.toInt();
     if (pid <= 0)
         throw Error(say("%1 is not a pid.", target));
-    const Session* session = scene.sample.session(pid);
+    const Session* session = context.sample.session(pid);
     plan.summary = say(terminates ? "End the session of %1" : "Cancel the query of %1",
                        session ? describeSession(*session) : "pid " + target);
     plan.locks = "None.";
     plan.reversal = Reversal::Irreversible;
-    const DbRows facts = scene.connection.read({sqlFile("actions/session_facts"), {QString::number(pid)}});
+    const DbRows facts = context.connection.read({sqlFile("actions/session_facts"), {QString::number(pid)}});
     if (!session || facts.empty()) {
         plan.pass(say("pid %1 is gone.", pid));
         return;
     }
-    const QString& role = scene.sample.server->role;
+    const QString& role = context.sample.server->role;
     if (!facts[0].flag("may_signal") || session->id.startMicros == 0)
         plan.refuse(say("Role %1 lacks the privilege: it takes that session's own role, or pg_monitor with "
                         "pg_signal_backend, and a superuser for a superuser's session.",

@@ -1,8 +1,8 @@
 #include "models/actions/fixer.h"
 
 #include "models/actions/journal.h"
-#include "models/libraries/boringnode/rediswork.h"
-#include "models/libraries/boringnode/sqlwork.h"
+#include "models/libraries/boringnode/redisbackend.h"
+#include "models/libraries/boringnode/sqlbackend.h"
 #include "models/sample/format.h"
 
 #include <QUuid>
@@ -18,21 +18,21 @@ static bool onlyHasStepsOf(const Plan& plan, const Plan& confirmed)
     });
 }
 
-static std::unique_ptr<Workbench> workbenchAt(const Place& place, const Config& config, bool forBoringnode,
-                                              bool willWrite)
+static std::unique_ptr<ActionBackend> backendAt(const Place& place, const Config& config, bool forBoringnode,
+                                                bool willWrite)
 {
     if (const auto* endpoint = std::get_if<Endpoint>(&place)) {
         if (endpoint->kind == Endpoint::Redis)
-            return std::make_unique<RedisWork>(*endpoint);
-        return std::make_unique<SqlWork>(*endpoint, willWrite);
+            return std::make_unique<BoringnodeRedisBackend>(*endpoint);
+        return std::make_unique<BoringnodeSqlBackend>(*endpoint, willWrite);
     }
-    auto postgres = std::make_unique<PgWorkbench>(std::get<ConnectionSpec>(place), config, willWrite);
+    auto postgres = std::make_unique<PgActionBackend>(std::get<ConnectionSpec>(place), config, willWrite);
     if (forBoringnode)
-        return std::make_unique<SqlWork>(std::move(postgres), willWrite);
+        return std::make_unique<BoringnodeSqlBackend>(std::move(postgres), willWrite);
     return postgres;
 }
 
-std::unique_ptr<Workbench> Fixer::open(bool forBoringnode, const QString& role, bool willWrite) const
+std::unique_ptr<ActionBackend> Fixer::open(bool forBoringnode, const QString& role, bool willWrite) const
 {
     Place place = m_place;
     Access access = m_access;
@@ -45,9 +45,9 @@ std::unique_ptr<Workbench> Fixer::open(bool forBoringnode, const QString& role, 
         access = {.ssh = access.ssh, .sshOptions = access.sshOptions};
 
     auto route = std::make_unique<Route>(place, access);
-    auto bench = workbenchAt(route->open(), m_config, forBoringnode, willWrite);
-    bench->route = std::move(route);
-    return bench;
+    auto backend = backendAt(route->open(), m_config, forBoringnode, willWrite);
+    backend->route = std::move(route);
+    return backend;
 }
 
 std::vector<Plan> Fixer::applicable() const
@@ -56,10 +56,10 @@ std::vector<Plan> Fixer::applicable() const
     for (const bool forBoringnode : {false, true}) {
         if (!forBoringnode && std::holds_alternative<Endpoint>(m_place))
             continue;
-        const auto bench = open(forBoringnode, {}, false);
-        for (const ActionId& id : bench->candidates()) {
+        const auto backend = open(forBoringnode, {}, false);
+        for (const ActionId& id : backend->candidates()) {
             // One that waits for a setting has no steps yet, and applies all the same.
-            if (Plan plan = planOn(*bench, {id}); forBoringnode || !plan.pendingSteps().empty())
+            if (Plan plan = planOn(*backend, {id}); forBoringnode || !plan.pendingSteps().empty())
                 plans.push_back(std::move(plan));
         }
     }
@@ -71,9 +71,9 @@ Plan Fixer::plan(const ActionRequest& request) const
     return planOn(*open(actionFor(request).runsOnAnyStore(), request.settings.value("role"), false), request);
 }
 
-Plan Fixer::planOn(Workbench& bench, const ActionRequest& request) const
+Plan Fixer::planOn(ActionBackend& backend, const ActionRequest& request) const
 {
-    const ServerInfo server = bench.server();
+    const ServerInfo server = backend.server();
     Plan plan{.request = request, .summary = request.id.toString(), .database = server.database};
     if (m_readOnly)
         plan.refuse("This source is read-only: its config has read_only = true.");
@@ -82,7 +82,7 @@ Plan Fixer::planOn(Workbench& bench, const ActionRequest& request) const
     try {
         if (std::holds_alternative<Endpoint>(m_place) && !actionFor(request).runsOnAnyStore())
             throw Error(request.id.kind + " is for PostgreSQL only.");
-        bench.plan(plan);
+        backend.plan(plan);
     } catch (const ConnectionError&) {
         throw;
     } catch (const Error& error) {
@@ -103,10 +103,10 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
     try {
         if (const QString refusal = confirmed.refusal(); !refusal.isEmpty())
             throw Error(refusal);
-        const auto bench = open(actionFor(request).runsOnAnyStore(), request.settings.value("role"), true);
+        const auto backend = open(actionFor(request).runsOnAnyStore(), request.settings.value("role"), true);
         if (actionFor(request).isExclusive)
-            bench->takeTurn(cancel);
-        const Plan plan = planOn(*bench, request);
+            backend->takeTurn(cancel);
+        const Plan plan = planOn(*backend, request);
         if (const QString refusal = plan.refusal(); !refusal.isEmpty())
             throw Error(refusal);
         if (plan.pendingSteps().empty())
@@ -114,16 +114,16 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
         if (!onlyHasStepsOf(plan, confirmed))
             throw Error("The database has changed since this plan was made. Look at the new plan.");
 
-        bench->measureBefore(plan);
+        backend->measureBefore(plan);
         entry = {
-            entry.run,    clockNow(),  bench->server().identity, entry.action,   entry.undo,
-            plan.summary, plan.tables, plan.pendingSteps(),      plan.undoSteps, plan.reversal == Reversal::Undoable};
+            entry.run,    clockNow(),  backend->server().identity, entry.action,   entry.undo,
+            plan.summary, plan.tables, plan.pendingSteps(),        plan.undoSteps, plan.reversal == Reversal::Undoable};
         Journal().append(entry);
         journalled = true;
-        bench->run(plan, cancel, sink);
+        backend->run(plan, cancel, sink);
         result = {Result::Done, say("Done in %1.", formatDuration(clockNow() - entry.at))};
         result.leftToYou = plan.leftToYou;
-        result.proof = bench->proof();
+        result.proof = backend->proof();
     } catch (const Cancellation&) {
         result = {Result::Cancelled, "Cancelled. The queue goes on working, and running it again finishes the job."};
     } catch (const Error& error) {

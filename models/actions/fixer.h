@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/actions/action.h"
-#include "models/actions/workbench.h"
+#include "models/actions/actionbackend.h"
 #include "models/db/endpoint.h"
 
 namespace qs {
@@ -23,8 +23,8 @@ public:
     Result apply(const Plan& confirmed, const std::stop_token& cancel, const ProgressSink& sink) const;
 
 private:
-    std::unique_ptr<Workbench> open(bool forBoringnode, const QString& role, bool willWrite) const;
-    Plan planOn(Workbench& bench, const ActionRequest& request) const;
+    std::unique_ptr<ActionBackend> open(bool forBoringnode, const QString& role, bool willWrite) const;
+    Plan planOn(ActionBackend& backend, const ActionRequest& request) const;
 
     Place m_place;
     Access m_access;

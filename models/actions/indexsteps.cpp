@@ -7,10 +7,10 @@ namespace qs {
 const char* const concurrentLocks =
     "SHARE UPDATE EXCLUSIVE on each table in turn, which blocks no reader and no writer.";
 
-IndexSite::IndexSite(const Scene& scene, const QueueTable& table, const PartitionStats& onPartition)
+IndexSite::IndexSite(const ActionContext& context, const QueueTable& table, const PartitionStats& onPartition)
     : partition(onPartition)
 {
-    const auto& all = scene.stats(table).indexes;
+    const auto& all = context.stats(table).indexes;
     if (!all.isKnown())
         throw Error(say("The indexes of %1 cannot be read: %2.", table.name, all.reason()));
     std::copy_if(all->begin(), all->end(), std::back_inserter(indexes),

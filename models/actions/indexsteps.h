@@ -9,7 +9,7 @@ extern const char* const concurrentLocks;
 
 /// Names and steps for the indexes of one partition.
 struct IndexSite {
-    IndexSite(const Scene& scene, const QueueTable& table, const PartitionStats& partition);
+    IndexSite(const ActionContext& context, const QueueTable& table, const PartitionStats& partition);
 
     const IndexStats* named(const QString& bareName) const;
     bool hasValid(const QString& bareName) const { return named(bareName) && named(bareName)->valid; }

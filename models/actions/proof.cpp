@@ -9,19 +9,19 @@ namespace qs {
 
 namespace {
 
-std::vector<QueueStats> countJobs(const Scene& scene, const QueueTable& table)
+std::vector<QueueStats> countJobs(const ActionContext& context, const QueueTable& table)
 {
     Sample sample;
     TableStats stats;
-    DepthReader().read(scene.connection, table, stats, sample);
+    DepthReader().read(context.connection, table, stats, sample);
     return sample.queues;
 }
 
 /// By how much the depth falls in a second; only exact counts can show that.
-Rate drainRate(const Scene& scene, const QueueTable& table, const QString& queue)
+Rate drainRate(const ActionContext& context, const QueueTable& table, const QString& queue)
 {
     const auto ready = [&] {
-        for (const QueueStats& each : countJobs(scene, table)) {
+        for (const QueueStats& each : countJobs(context, table)) {
             if (each.id.name == queue)
                 return each.ready;
         }
@@ -40,11 +40,11 @@ Rate drainRate(const Scene& scene, const QueueTable& table, const QString& queue
 
 } // namespace
 
-Proof::Proof(const Scene& scene, const Plan& plan) : m_plan(plan)
+Proof::Proof(const ActionContext& context, const Plan& plan) : m_plan(plan)
 {
     for (const QString& name : plan.tables) {
-        const QueueTable& table = scene.table(name);
-        const auto queues = countJobs(scene, table);
+        const QueueTable& table = context.table(name);
+        const auto queues = countJobs(context, table);
         const auto deepest = std::max_element(queues.begin(), queues.end(),
                                               [](auto& a, auto& b) { return a.ready.valueOr(0) < b.ready.valueOr(0); });
         QStringList orders{table.layout[Part::FetchOrder], table.layout[Part::OtherFetchOrder]};
@@ -52,13 +52,13 @@ Proof::Proof(const Scene& scene, const Plan& plan) : m_plan(plan)
         if (deepest != queues.end())
             m_fetches[name] = {deepest->id.name, orders};
     }
-    m_before = measure(scene);
+    m_before = measure(context);
 }
 
-std::vector<Measurement> Proof::conclude(const Scene& scene) const
+std::vector<Measurement> Proof::conclude(const ActionContext& context) const
 {
     std::vector<Measurement> proof;
-    const Values after = measure(scene);
+    const Values after = measure(context);
     for (const auto& before : m_before) {
         const auto match =
             std::find_if(after.begin(), after.end(), [&](const auto& each) { return each.first == before.first; });
@@ -68,18 +68,18 @@ std::vector<Measurement> Proof::conclude(const Scene& scene) const
     return proof;
 }
 
-Proof::Values Proof::measure(const Scene& scene) const
+Proof::Values Proof::measure(const ActionContext& context) const
 {
     Values values;
     for (const QString& name : m_plan.tables)
-        measureTable(scene, scene.table(name), values);
+        measureTable(context, context.table(name), values);
     for (const int pid : m_plan.sessions) {
-        const Session* session = scene.sample.session(pid);
+        const Session* session = context.sample.session(pid);
         values.push_back({say("pid %1", pid), {session ? session->state : "gone"}});
     }
-    if (!m_plan.sessions.empty() && scene.sample.health().horizon.isKnown()) {
-        const qint64 age = scene.sample.health().horizon->xidAge();
-        const auto& sessions = scene.sample.health().sessions.value();
+    if (!m_plan.sessions.empty() && context.sample.health().horizon.isKnown()) {
+        const qint64 age = context.sample.health().horizon->xidAge();
+        const auto& sessions = context.sample.health().sessions.value();
         const qint64 waiting =
             std::count_if(sessions.begin(), sessions.end(), [](auto& each) { return !each.blockedBy.empty(); });
         values.push_back({"age of the xmin horizon", {formatCount(age), age}});
@@ -88,12 +88,12 @@ Proof::Values Proof::measure(const Scene& scene) const
     return values;
 }
 
-void Proof::measureTable(const Scene& scene, const QueueTable& table, Values& values) const
+void Proof::measureTable(const ActionContext& context, const QueueTable& table, Values& values) const
 {
     const auto add = [&](const QString& what, const QString& text, std::optional<double> number = {}) {
         values.push_back({m_plan.tables.size() > 1 ? table.name + ": " + what : what, {text, number}});
     };
-    const TableStats& stats = scene.stats(table);
+    const TableStats& stats = context.stats(table);
     if (const auto version = stats.schema.valueOr({}).version;
         version && m_plan.request.id.kind.contains(table.system)) {
         add("schema version", QString::number(*version), *version);
@@ -104,7 +104,7 @@ void Proof::measureTable(const Scene& scene, const QueueTable& table, Values& va
         const Fetch& fetch = found->second;
         for (const QString& order : fetch.orders) {
             const auto cost = attempt([&] {
-                return measureFetch(scene.connection, table, fetchStatement(table, fetch.queue, order),
+                return measureFetch(context.connection, table, fetchStatement(table, fetch.queue, order),
                                     PgConnection::statementTimeout);
             });
             if (!cost.isKnown())
@@ -115,7 +115,7 @@ void Proof::measureTable(const Scene& scene, const QueueTable& table, Values& va
             add(what + ": time", (cost->timedOut ? "≥" : "") + formatDuration(cost->time), cost->time.count());
             add(what + ": plan", cost->plan);
         }
-        const Rate rate = drainRate(scene, table, fetch.queue);
+        const Rate rate = drainRate(context, table, fetch.queue);
         add("drain rate of " + fetch.queue,
             !rate.isKnown()    ? rate.reason()
             : rate.value() < 0 ? "grows by " + formatReading(Rate::estimate(-rate.value()))

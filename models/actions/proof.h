@@ -10,9 +10,9 @@ class Proof
 {
 public:
     /// Measures "before", and settles which queue and statements both sides are about.
-    Proof(const Scene& scene, const Plan& plan);
+    Proof(const ActionContext& context, const Plan& plan);
 
-    std::vector<Measurement> conclude(const Scene& scene) const;
+    std::vector<Measurement> conclude(const ActionContext& context) const;
 
 private:
     struct Value {
@@ -27,8 +27,8 @@ private:
         QStringList orders;
     };
 
-    Values measure(const Scene& scene) const;
-    void measureTable(const Scene& scene, const QueueTable& table, Values& values) const;
+    Values measure(const ActionContext& context) const;
+    void measureTable(const ActionContext& context, const QueueTable& table, Values& values) const;
 
     Plan m_plan;
     std::map<QString, Fetch> m_fetches;

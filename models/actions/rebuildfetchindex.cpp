@@ -75,22 +75,22 @@ void planPartition(const IndexSite& site, const QueueTable& table, const QString
     }
 }
 
-void planRebuild(const Scene& scene, const QString& target, Plan& plan)
+void planRebuild(const ActionContext& context, const QString& target, Plan& plan)
 {
-    const QueueTable& table = scene.table(target);
-    const TableStats& stats = scene.stats(table);
+    const QueueTable& table = context.table(target);
+    const TableStats& stats = context.stats(table);
     plan.summary = say("Give %1 the index that its fetch needs", table.name);
     plan.locks = concurrentLocks;
     plan.reversal = Reversal::Undoable;
     if (stats.sql.wantedIndex.isEmpty())
         throw Error(say("The fetch order of %1 is not known; give its description a fetch_order.", table.name));
-    requireOwnership(scene, table, plan);
+    requireOwnership(context, table, plan);
     requireKnownSchema(stats, plan);
-    noteOlderSnapshots(scene, plan);
+    noteOlderSnapshots(context, plan);
 
     const size_t earlier = plan.undoSteps.size();
     for (const PartitionStats& partition : stats.partitions)
-        planPartition({scene, table, partition}, table, stats.sql.wantedIndex, plan);
+        planPartition({context, table, partition}, table, stats.sql.wantedIndex, plan);
     // A later migration may have adopted the new index and dropped the old one.
     if (const auto version = stats.schema.valueOr({}).version) {
         for (size_t i = earlier; i < plan.undoSteps.size(); ++i) {
@@ -100,9 +100,9 @@ void planRebuild(const Scene& scene, const QString& target, Plan& plan)
     }
 }
 
-QStringList rebuildTargets(const Scene& scene, const ActionRequest&)
+QStringList rebuildTargets(const ActionContext& context, const ActionRequest&)
 {
-    return tablesWhere(scene, [](const QueueTable& table, const TableStats& stats) {
+    return tablesWhere(context, [](const QueueTable& table, const TableStats& stats) {
         const auto indexes = stats.indexes.valueOr({});
         const bool halfDone = std::any_of(indexes.begin(), indexes.end(), [](const IndexStats& index) {
             return index.bareName.startsWith("queuescope_new_") || index.bareName.startsWith("queuescope_old_");

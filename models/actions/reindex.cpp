@@ -19,20 +19,20 @@ bool needsReindex(const IndexStats& index)
     return index.isBloated() || (!index.valid && !index.building);
 }
 
-void planReindex(const Scene& scene, const QString& target, Plan& plan)
+void planReindex(const ActionContext& context, const QString& target, Plan& plan)
 {
     plan.summary = "Rebuild index " + target;
     plan.locks = concurrentLocks;
     const auto isTarget = [&](const IndexStats& index) { return index.name == target || index.bareName == target; };
-    for (const QueueTable& table : scene.tables) {
+    for (const QueueTable& table : context.tables) {
         for (const PartitionStats& partition :
-             scene.stats(table).indexes.isKnown() ? scene.stats(table).partitions : std::vector<PartitionStats>()) {
-            const IndexSite site(scene, table, partition);
+             context.stats(table).indexes.isKnown() ? context.stats(table).partitions : std::vector<PartitionStats>()) {
+            const IndexSite site(context, table, partition);
             const auto index = std::find_if(site.indexes.begin(), site.indexes.end(), isTarget);
             if (index == site.indexes.end())
                 continue;
-            requireOwnership(scene, table, plan);
-            noteOlderSnapshots(scene, plan);
+            requireOwnership(context, table, plan);
+            noteOlderSnapshots(context, plan);
             for (const IndexStats& other : site.indexes) {
                 const Step drop = site.drop(other.bareName);
                 if (isReindexLeftover(other) && std::none_of(plan.steps.begin(), plan.steps.end(),
@@ -52,10 +52,10 @@ void planReindex(const Scene& scene, const QString& target, Plan& plan)
     throw Error(say("%1 is not an index of a queue table that can be read.", target));
 }
 
-QStringList reindexTargets(const Scene& scene, const ActionRequest&)
+QStringList reindexTargets(const ActionContext& context, const ActionRequest&)
 {
     QStringList names;
-    for (const TableStats& table : scene.sample.tables) {
+    for (const TableStats& table : context.sample.tables) {
         for (const IndexStats& index : table.indexes.valueOr({})) {
             if (needsReindex(index))
                 names << index.name;

@@ -24,17 +24,17 @@ bool isTuned(const PartitionStats& partition)
                        [&](const QString& key) { return partition.options.value(key) == wanted[key]; });
 }
 
-void planTuning(const Scene& scene, const QString& target, Plan& plan)
+void planTuning(const ActionContext& context, const QString& target, Plan& plan)
 {
-    const QueueTable& table = scene.table(target);
+    const QueueTable& table = context.table(target);
     plan.summary = say("Give %1 autovacuum options that suit a queue", table.name);
     plan.locks = "SHARE UPDATE EXCLUSIVE on each table for an instant, which blocks no reader and no writer.";
     plan.reversal = Reversal::Undoable;
-    requireOwnership(scene, table, plan);
-    if (!scene.sample.server->autovacuumOn)
+    requireOwnership(context, table, plan);
+    if (!context.sample.server->autovacuumOn)
         plan.warn("Autovacuum is off for the server, so these options do nothing until it is on.");
 
-    for (const PartitionStats& partition : scene.stats(table).partitions) {
+    for (const PartitionStats& partition : context.stats(table).partitions) {
         QStringList wanted;
         QStringList restored;
         for (const auto& [key, value] : queueSizedOptions().asKeyValueRange()) {
@@ -52,9 +52,9 @@ void planTuning(const Scene& scene, const QString& target, Plan& plan)
     }
 }
 
-QStringList tuningTargets(const Scene& scene, const ActionRequest&)
+QStringList tuningTargets(const ActionContext& context, const ActionRequest&)
 {
-    return tablesWhere(scene, [](const QueueTable&, const TableStats& table) {
+    return tablesWhere(context, [](const QueueTable&, const TableStats& table) {
         return !std::all_of(table.partitions.begin(), table.partitions.end(), isTuned);
     });
 }

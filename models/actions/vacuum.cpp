@@ -5,12 +5,12 @@
 
 namespace qs {
 
-static void planVacuum(const Scene& scene, const QString& target, Plan& plan)
+static void planVacuum(const ActionContext& context, const QString& target, Plan& plan)
 {
-    const QueueTable& table = scene.table(target);
+    const QueueTable& table = context.table(target);
     plan.summary = "Vacuum and analyze " + table.name;
     plan.locks = say("%1 It does not truncate, which would.", concurrentLocks);
-    const auto holders = lastingHolders(scene.sample, 0s);
+    const auto holders = lastingHolders(context.sample, 0s);
     const auto held = std::find_if(holders.begin(), holders.end(), [](const HorizonHolder& holder) {
         return holder.kind != HolderKind::Query || holder.heldFor > 1s;
     });
@@ -20,9 +20,9 @@ static void planVacuum(const Scene& scene, const QString& target, Plan& plan)
         plan.warn(
             say("The xmin horizon is held by %1, so vacuum is useless for rows that died since. Release that first.",
                 describeHolder(*held)));
-    requireOwnership(scene, table, plan);
+    requireOwnership(context, table, plan);
 
-    for (const PartitionStats& partition : scene.stats(table).partitions) {
+    for (const PartitionStats& partition : context.stats(table).partitions) {
         // Left to itself, vacuum may skip the indexes, and the fetch steps over their dead entries.
         plan.steps.push_back(
             {.title = "Vacuum and analyze " + partition.name,
@@ -32,9 +32,9 @@ static void planVacuum(const Scene& scene, const QString& target, Plan& plan)
     }
 }
 
-static QStringList vacuumTargets(const Scene& scene, const ActionRequest&)
+static QStringList vacuumTargets(const ActionContext& context, const ActionRequest&)
 {
-    return tablesWhere(scene, [](const QueueTable&, const TableStats& table) {
+    return tablesWhere(context, [](const QueueTable&, const TableStats& table) {
         return std::any_of(table.partitions.begin(), table.partitions.end(), [](const PartitionStats& partition) {
             return partition.deadTuples > std::min<qint64>(partition.vacuumThreshold, 1000) ||
                    partition.changesSinceAnalyze > 1000 + partition.liveTuples / 10;

@@ -7,9 +7,9 @@
 
 namespace qs {
 
-const SchemaState& pgBossSchema(const Scene& scene, const QueueTable& table)
+const SchemaState& pgBossSchema(const ActionContext& context, const QueueTable& table)
 {
-    const auto& schema = scene.stats(table).schema;
+    const auto& schema = context.stats(table).schema;
     if (table.system != u"pg-boss")
         throw Error(say("%1 is not pg-boss's.", table.name));
     if (!schema.isKnown() || !schema->version)
@@ -17,7 +17,8 @@ const SchemaState& pgBossSchema(const Scene& scene, const QueueTable& table)
     return schema.value();
 }
 
-void planBackgroundCommand(const Scene& scene, const QueueTable& table, const BackgroundCommand& command, Plan& plan)
+void planBackgroundCommand(const ActionContext& context, const QueueTable& table, const BackgroundCommand& command,
+                           Plan& plan)
 {
     static const QRegularExpression indexCommand(
         R"(^\s*(?:CREATE\s+(?:UNIQUE\s+)?INDEX\s+(?:CONCURRENTLY\s+)?(?:IF\s+NOT\s+EXISTS\s+)?("[^"]+"|[\w$]+)|DROP\s+INDEX|REINDEX)\s)",
@@ -29,7 +30,7 @@ void planBackgroundCommand(const Scene& scene, const QueueTable& table, const Ba
 
     const QString relation = table.schema + '.' + quoteIdentifier(command.table);
     const DbRow owner =
-        scene.connection.read({sqlFile("actions/bam_owner"), {relation, QString::number(table.oid)}}).at(0);
+        context.connection.read({sqlFile("actions/bam_owner"), {relation, QString::number(table.oid)}}).at(0);
     if (!owner.flag("trusted"))
         plan.refuse(say("A background command names %1, which the owner of %2 does not own.", relation, table.name));
     plan.pass(say("Each background command runs as %1, the owner of its table.", owner.text("role")));
@@ -52,30 +53,30 @@ void planBackgroundCommand(const Scene& scene, const QueueTable& table, const Ba
             say("%1 has no valid new fetch index, so its old one stays. Run rebuild-fetch-index first.", relation);
     }
     plan.steps.push_back(step);
-    for (const PartitionStats& partition : scene.stats(table).partitions) {
+    for (const PartitionStats& partition : context.stats(table).partitions) {
         if (partition.bareName == command.table && !step.builds.isEmpty())
-            IndexSite(scene, table, partition).addBuildCost(plan);
+            IndexSite(context, table, partition).addBuildCost(plan);
     }
 }
 
-static void planFinish(const Scene& scene, const QString& target, Plan& plan)
+static void planFinish(const ActionContext& context, const QString& target, Plan& plan)
 {
-    const QueueTable& table = scene.table(target);
+    const QueueTable& table = context.table(target);
     plan.summary = say("Run the background index commands that pg-boss has queued in %1.bam", table.schema);
     plan.locks = concurrentLocks;
-    requireOwnership(scene, table, plan);
-    requireKnownSchema(scene.stats(table), plan);
-    noteOlderSnapshots(scene, plan);
-    for (const BackgroundCommand& command : pgBossSchema(scene, table).background) {
-        planBackgroundCommand(scene, table, command, plan);
+    requireOwnership(context, table, plan);
+    requireKnownSchema(context.stats(table), plan);
+    noteOlderSnapshots(context, plan);
+    for (const BackgroundCommand& command : pgBossSchema(context, table).background) {
+        planBackgroundCommand(context, table, command, plan);
         if (command.sql.contains("DROP", Qt::CaseInsensitive))
             plan.reversal = Reversal::Irreversible;
     }
 }
 
-static QStringList finishTargets(const Scene& scene, const ActionRequest&)
+static QStringList finishTargets(const ActionContext& context, const ActionRequest&)
 {
-    return tablesWhere(scene, [](const QueueTable& table, const TableStats& stats) {
+    return tablesWhere(context, [](const QueueTable& table, const TableStats& stats) {
         return table.layout.has(Part::Background) && (!stats.schema.isKnown() || !stats.schema->background.empty());
     });
 }

@@ -5,9 +5,10 @@
 namespace qs {
 
 /// Adds a step that runs one of pg-boss's background commands under its own claim protocol.
-void planBackgroundCommand(const Scene& scene, const QueueTable& table, const BackgroundCommand& command, Plan& plan);
+void planBackgroundCommand(const ActionContext& context, const QueueTable& table, const BackgroundCommand& command,
+                           Plan& plan);
 
 /// pg-boss's schema state; throws an Error if this is not pg-boss, or its state cannot be read.
-const SchemaState& pgBossSchema(const Scene& scene, const QueueTable& table);
+const SchemaState& pgBossSchema(const ActionContext& context, const QueueTable& table);
 
 } // namespace qs

@@ -30,7 +30,7 @@ QProcessEnvironment environmentFor(const PgConnection& connection)
     return environment;
 }
 
-QString printMigration(const Scene& scene, const QueueTable& table, const QString& directory)
+QString printMigration(const ActionContext& context, const QueueTable& table, const QString& directory)
 {
     const QString program = QDir(directory).absoluteFilePath("node_modules/pg-boss/dist/cli.js");
     if (!QFileInfo::exists(program))
@@ -39,7 +39,7 @@ QString printMigration(const Scene& scene, const QueueTable& table, const QStrin
     const QTemporaryDir empty;
     QProcess node;
     node.setWorkingDirectory(empty.path());
-    node.setProcessEnvironment(environmentFor(scene.connection));
+    node.setProcessEnvironment(environmentFor(context.connection));
     node.start("node", {program, "migrate", "--dry-run", "--schema", table.schema});
     if (!node.waitForFinished(60'000) || node.exitCode() != 0) {
         const QString said = withoutSecrets(QString::fromUtf8(node.readAllStandardError().right(500)));
@@ -71,12 +71,12 @@ std::vector<BackgroundCommand> parseCommands(const QString& text)
 
 } // namespace
 
-void planProjectMigration(const Scene& scene, const QueueTable& table, const QString& directory, Plan& plan)
+void planProjectMigration(const ActionContext& context, const QueueTable& table, const QString& directory, Plan& plan)
 {
     static const QRegularExpression form(R"(from version (\d+) to (\d+):\s*BEGIN;(.*);\s*COMMIT;\s*(.*?)\s*\z)",
                                          QRegularExpression::DotMatchesEverythingOption);
     static const QRegularExpression theirLockTimeout(R"(\s*SET LOCAL lock_timeout[^;]*;)");
-    const QString printed = printMigration(scene, table, directory);
+    const QString printed = printMigration(context, table, directory);
     if (printed.contains("nothing to migrate")) {
         plan.pass("The schema is as new as the project's pg-boss.");
         return;
@@ -85,7 +85,7 @@ void planProjectMigration(const Scene& scene, const QueueTable& table, const QSt
     if (!match.hasMatch())
         throw Error("The project's pg-boss printed its migration in a form that Queuescope does not know.");
     // When it cannot connect, it quietly prints the migration from its oldest version.
-    const int installed = pgBossSchema(scene, table).version.value_or(0);
+    const int installed = pgBossSchema(context, table).version.value_or(0);
     if (match.captured(1).toInt() != installed)
         throw Error(
             say("The project's pg-boss did not find version %1 installed; it probably could not connect.", installed));
@@ -115,7 +115,7 @@ void planProjectMigration(const Scene& scene, const QueueTable& table, const QSt
                           .guard = say("(%1) = %2", table.layout[Part::SchemaVersion], installed),
                           .guardFailure = "Someone else has migrated the schema meanwhile."});
     for (const BackgroundCommand& command : commands)
-        planBackgroundCommand(scene, table, command, plan);
+        planBackgroundCommand(context, table, command, plan);
 }
 
 } // namespace qs

@@ -5,6 +5,6 @@
 namespace qs {
 
 /// Plans the migration that the pg-boss installed in a project directory prints for this database.
-void planProjectMigration(const Scene& scene, const QueueTable& table, const QString& directory, Plan& plan);
+void planProjectMigration(const ActionContext& context, const QueueTable& table, const QString& directory, Plan& plan);
 
 } // namespace qs

@@ -24,13 +24,13 @@ constexpr FetchIndexEra schema39{39, "_i5", "(name, start_after)", "actions/pg_b
 constexpr FetchIndexEra schema40{40, "_i11", "(name, priority DESC, created_on, start_after)",
                                  "actions/pg_boss_columns_40"};
 
-Step switchSchema(const Scene& scene, const QueueTable& table, const FetchIndexEra& from, const FetchIndexEra& to,
-                  Plan& plan)
+Step switchSchema(const ActionContext& context, const QueueTable& table, const FetchIndexEra& from,
+                  const FetchIndexEra& to, Plan& plan)
 {
     const QString function = quoteLiteral(table.schema + ".create_queue(text, jsonb)");
-    const bool done = pgBossSchema(scene, table).version == to.version;
+    const bool done = pgBossSchema(context, table).version == to.version;
     const QString oldLine = quoteLiteral(from.inFunction(table.schema));
-    if (!done && !scene.holds(say("strpos(pg_get_functiondef(to_regprocedure(%1)), %2) > 0", function, oldLine)))
+    if (!done && !context.holds(say("strpos(pg_get_functiondef(to_regprocedure(%1)), %2) > 0", function, oldLine)))
         plan.refuse(
             say("create_queue() is not the one that pg-boss installs at schema %1, and is not altered by guesswork.",
                 from.version));
@@ -51,12 +51,12 @@ Step switchSchema(const Scene& scene, const QueueTable& table, const FetchIndexE
 }
 
 /// Builds first and drops last, so that a kill at any point leaves every partition an index for its fetch.
-void planSwitch(const Scene& scene, const QueueTable& table, const FetchIndexEra& from, const FetchIndexEra& to,
-                Plan& plan)
+void planSwitch(const ActionContext& context, const QueueTable& table, const FetchIndexEra& from,
+                const FetchIndexEra& to, Plan& plan)
 {
     std::vector<Step> drops;
-    for (const PartitionStats& partition : scene.stats(table).partitions) {
-        const IndexSite site(scene, table, partition);
+    for (const PartitionStats& partition : context.stats(table).partitions) {
+        const IndexSite site(context, table, partition);
         const QString name = to.nameOn(partition);
         plan.steps.push_back(site.build(name, say("%1 WHERE %2", to.keys, table.layout[Part::IndexWhere])));
         if (!plan.steps.back().done)
@@ -67,14 +67,14 @@ void planSwitch(const Scene& scene, const QueueTable& table, const FetchIndexEra
         drops.back().guard = isValidIndex(site.qualified(name));
         drops.back().guardFailure = say("%1 is not valid, so the old index stays.", name);
     }
-    plan.steps.push_back(switchSchema(scene, table, from, to, plan));
+    plan.steps.push_back(switchSchema(context, table, from, to, plan));
     plan.steps.insert(plan.steps.end(), drops.begin(), drops.end());
 }
 
-void planUpgrade(const Scene& scene, const QString& target, Plan& plan)
+void planUpgrade(const ActionContext& context, const QString& target, Plan& plan)
 {
-    const QueueTable& table = scene.table(target);
-    const SchemaState& schema = pgBossSchema(scene, table);
+    const QueueTable& table = context.table(target);
+    const SchemaState& schema = pgBossSchema(context, table);
     const int version = schema.version.value_or(0);
     const bool undo = plan.request.undo;
     const QString project = plan.request.settings.value("project");
@@ -84,19 +84,19 @@ void planUpgrade(const Scene& scene, const QString& target, Plan& plan)
     plan.locks = QString(concurrentLocks) + " The switch takes ACCESS EXCLUSIVE on `queue` and `version` for a few "
                                             "milliseconds, with a 150 ms timeout and retries.";
     plan.reversal = Reversal::Undoable;
-    requireOwnership(scene, table, plan);
-    noteOlderSnapshots(scene, plan);
+    requireOwnership(context, table, plan);
+    noteOlderSnapshots(context, plan);
 
     // What pg-boss has queued comes first: its later commands assume the earlier ones.
     for (const BackgroundCommand& command : schema.background) {
         if (!undo || command.version < 40)
-            planBackgroundCommand(scene, table, command, plan);
+            planBackgroundCommand(context, table, command, plan);
     }
     if (!project.isEmpty() && !undo) {
         plan.summary = say("Upgrade pg-boss in %1 with the project's own migration", table.schema);
-        planProjectMigration(scene, table, project, plan);
+        planProjectMigration(context, table, project, plan);
     } else if (version != 39 && version != 40) {
-        requireKnownSchema(scene.stats(table), plan);
+        requireKnownSchema(context.stats(table), plan);
         if (undo || version < 39)
             plan.refuse(say("The schema is version %1. Only 39 to 40 and back is built in; for other upgrades, name "
                             "your application with --set project=DIR.",
@@ -105,17 +105,17 @@ void planUpgrade(const Scene& scene, const QString& target, Plan& plan)
             plan.pass(say("The schema is version %1, past 40 already.", version));
     } else if (undo) {
         plan.warn("Stop every pg-boss 12.30 process first: it needs the columns that this drops.");
-        planSwitch(scene, table, schema40, schema39, plan);
+        planSwitch(context, table, schema40, schema39, plan);
     } else if (schema.background.empty() || version == 39) {
         plan.warn("On schema 40, pg-boss 12.29 goes on working, but no longer starts with migrate: false.");
         plan.warn("pg-boss 12.29 still sorts the jobs of one bulk insert. Deploy 12.30 to get the whole gain.");
-        planSwitch(scene, table, schema39, schema40, plan);
+        planSwitch(context, table, schema39, schema40, plan);
     }
 }
 
-QStringList upgradeTargets(const Scene& scene, const ActionRequest& request)
+QStringList upgradeTargets(const ActionContext& context, const ActionRequest& request)
 {
-    return tablesWhere(scene, [&](const QueueTable& table, const TableStats& stats) {
+    return tablesWhere(context, [&](const QueueTable& table, const TableStats& stats) {
         const auto indexes = stats.indexes.valueOr({});
         const bool halfDone = std::any_of(indexes.begin(), indexes.end(),
                                           [](auto& index) { return index.bareName.endsWith(schema39.suffix); });

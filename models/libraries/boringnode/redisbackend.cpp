@@ -1,4 +1,4 @@
-#include "models/libraries/boringnode/rediswork.h"
+#include "models/libraries/boringnode/redisbackend.h"
 
 #include "models/libraries/boringnode/checklist.h"
 #include "models/sample/format.h"
@@ -26,7 +26,7 @@ bool isInPlace(const RedisSchedule& schedule)
 
 } // namespace
 
-std::vector<RedisSchedule> RedisWork::schedules()
+std::vector<RedisSchedule> BoringnodeRedisBackend::schedules()
 {
     constexpr int limit = 10'000;
     if (m_redis.command({"SCARD", m_prefix + "schedules::index"}).integer() > limit)
@@ -34,14 +34,14 @@ std::vector<RedisSchedule> RedisWork::schedules()
     return readRedisSchedules(m_redis, m_prefix, limit + 1);
 }
 
-std::vector<ActionId> RedisWork::candidates()
+std::vector<ActionId> BoringnodeRedisBackend::candidates()
 {
     const auto all = schedules();
     return std::all_of(all.begin(), all.end(), isInPlace) ? std::vector<ActionId>()
                                                           : std::vector<ActionId>{{"upgrade-boringnode"}};
 }
 
-void RedisWork::plan(Plan& plan)
+void BoringnodeRedisBackend::plan(Plan& plan)
 {
     if (plan.request.id.kind != u"upgrade-boringnode")
         return;
@@ -72,7 +72,7 @@ void RedisWork::plan(Plan& plan)
                               plan.request.undo ? "undo" : "upgrade", scheduleScript())});
 }
 
-QStringList RedisWork::signsOfUse()
+QStringList BoringnodeRedisBackend::signsOfUse()
 {
     QStringList signs;
     RedisQueueFinder finder;
@@ -101,12 +101,12 @@ QStringList RedisWork::signsOfUse()
     return signs;
 }
 
-void RedisWork::runScript(const QString& mode)
+void BoringnodeRedisBackend::runScript(const QString& mode)
 {
     m_redis.command({"EVAL", scheduleScript(), "0", m_prefix, mode});
 }
 
-void RedisWork::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
+void BoringnodeRedisBackend::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
 {
     sink({0, 1, plan.steps.front().title});
     if (cancel.stop_requested())
@@ -119,7 +119,7 @@ void RedisWork::run(const Plan& plan, const std::stop_token& cancel, const Progr
         throw Error("The schedules do not read back as they were.");
 }
 
-std::vector<Measurement> RedisWork::proof()
+std::vector<Measurement> BoringnodeRedisBackend::proof()
 {
     const auto after = schedules();
     const auto indexed = [](const std::vector<RedisSchedule>& all) {

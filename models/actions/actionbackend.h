@@ -7,10 +7,10 @@
 namespace qs {
 
 /// One connection's worth of planning and running actions, on one kind of store.
-class Workbench
+class ActionBackend
 {
 public:
-    virtual ~Workbench() = default;
+    virtual ~ActionBackend() = default;
 
     virtual ServerInfo server() = 0;
     /// The actions that may apply here.

@@ -1,21 +1,21 @@
 #pragma once
 
+#include "models/actions/actionbackend.h"
 #include "models/actions/proof.h"
-#include "models/actions/workbench.h"
 
 namespace qs {
 
 /// The actions of allActions() that are particular to PostgreSQL.
-class PgWorkbench : public Workbench
+class PgActionBackend : public ActionBackend
 {
 public:
-    PgWorkbench(const ConnectionSpec& spec, const Config& config, bool willWrite);
+    PgActionBackend(const ConnectionSpec& spec, const Config& config, bool willWrite);
 
-    ServerInfo server() override { return scene().sample.server.value(); }
+    ServerInfo server() override { return context().sample.server.value(); }
     std::vector<ActionId> candidates() override;
     void plan(Plan& plan) override;
     void takeTurn(const std::stop_token& cancel) override;
-    void measureBefore(const Plan& plan) override { m_proof = std::make_unique<Proof>(scene(), plan); }
+    void measureBefore(const Plan& plan) override { m_proof = std::make_unique<Proof>(context(), plan); }
     void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) override;
     std::vector<Measurement> proof() override;
 
@@ -24,12 +24,12 @@ public:
     void checkConnection(Plan& plan);
 
 private:
-    const Scene& scene();
+    const ActionContext& context();
 
     ConnectionSpec m_spec;
     const Config& m_config;
     PgConnection m_connection;
-    std::unique_ptr<Scene> m_scene;
+    std::unique_ptr<ActionContext> m_context;
     std::unique_ptr<Proof> m_proof;
 };
 

@@ -1,4 +1,4 @@
-#include "models/actions/pgworkbench.h"
+#include "models/actions/pgactionbackend.h"
 
 #include "models/actions/indexsteps.h"
 #include "models/actions/journal.h"
@@ -18,12 +18,12 @@ static void dropTables(JournalEntry& run, const std::function<bool(const QString
 }
 
 /// The undo steps of every run since the last undo, the latest first.
-static void planUndoFromJournal(const Scene& scene, Plan& plan)
+static void planUndoFromJournal(const ActionContext& context, Plan& plan)
 {
     const ActionId& id = plan.request.id;
     std::vector<JournalEntry> runs;
     bool everRun = false;
-    for (const JournalEntry& entry : Journal().read(scene.sample.server->identity)) {
+    for (const JournalEntry& entry : Journal().read(context.sample.server->identity)) {
         const ActionId ran = ActionId::parse(entry.action);
         if (ran.kind != id.kind)
             continue;
@@ -46,42 +46,43 @@ static void planUndoFromJournal(const Scene& scene, Plan& plan)
     for (const JournalEntry& run : runs) {
         for (const QString& table : run.tables) {
             if (!plan.tables.contains(table))
-                requireOwnership(scene, scene.table(table), plan);
+                requireOwnership(context, context.table(table), plan);
         }
         for (Step step : run.undoSteps) {
             step.done = false;
-            if (!step.guard.isEmpty() && !scene.holds(step.guard))
+            if (!step.guard.isEmpty() && !context.holds(step.guard))
                 plan.refuse(step.guardFailure);
             plan.steps.push_back(step);
         }
     }
 }
 
-PgWorkbench::PgWorkbench(const ConnectionSpec& spec, const Config& config, bool willWrite)
+PgActionBackend::PgActionBackend(const ConnectionSpec& spec, const Config& config, bool willWrite)
     : m_spec(spec), m_config(config), m_connection(spec, willWrite ? "queuescope action" : "queuescope")
 {
     if (willWrite)
         m_connection.execute({sqlFile("actions/session_setup")});
 }
 
-const Scene& PgWorkbench::scene()
+const ActionContext& PgActionBackend::context()
 {
-    if (!m_scene)
-        m_scene = std::make_unique<Scene>(Scene::survey(m_connection, m_config));
-    return *m_scene;
+    if (!m_context)
+        m_context = std::make_unique<ActionContext>(ActionContext::survey(m_connection, m_config));
+    return *m_context;
 }
 
-std::vector<ActionId> PgWorkbench::candidates()
+std::vector<ActionId> PgActionBackend::candidates()
 {
     std::vector<ActionId> ids;
     for (const Action& action : allActions()) {
-        for (const QString& target : action.runsOnAnyStore() ? QStringList() : action.targets(scene(), {{action.kind}}))
+        for (const QString& target :
+             action.runsOnAnyStore() ? QStringList() : action.targets(context(), {{action.kind}}))
             ids.push_back({action.kind, target});
     }
     return ids;
 }
 
-void PgWorkbench::checkConnection(Plan& plan)
+void PgActionBackend::checkConnection(Plan& plan)
 {
     const DbRow facts = m_connection.read({sqlFile("actions/connection_facts")}).at(0);
     if (facts.flag("read_only"))
@@ -93,21 +94,21 @@ void PgWorkbench::checkConnection(Plan& plan)
         plan.pass("The connection is direct.");
 }
 
-void PgWorkbench::plan(Plan& plan)
+void PgActionBackend::plan(Plan& plan)
 {
     const ActionRequest& request = plan.request;
     const Action& action = actionFor(request);
     checkConnection(plan);
     if (request.undo && !action.plansOwnUndo) {
-        planUndoFromJournal(scene(), plan);
+        planUndoFromJournal(context(), plan);
         return;
     }
     const QStringList targets =
-        request.id.target.isEmpty() ? action.targets(scene(), request) : QStringList{request.id.target};
+        request.id.target.isEmpty() ? action.targets(context(), request) : QStringList{request.id.target};
     QStringList summaries;
     for (const QString& target : targets) {
         const size_t earlier = plan.undoSteps.size();
-        action.plan(scene(), target, plan);
+        action.plan(context(), target, plan);
         for (Step& step : std::span(plan.undoSteps).subspan(earlier))
             step.table = plan.tables.last();
         summaries << plan.summary;
@@ -118,7 +119,7 @@ void PgWorkbench::plan(Plan& plan)
 }
 
 /// A session that was killed may take a moment to let go.
-void PgWorkbench::takeTurn(const std::stop_token& cancel)
+void PgActionBackend::takeTurn(const std::stop_token& cancel)
 {
     for (const Seconds deadline = steadyNow() + 2s;;) {
         const DbRow row = m_connection.execute({sqlFile("actions/take_turn")}).at(0);
@@ -129,17 +130,17 @@ void PgWorkbench::takeTurn(const std::stop_token& cancel)
     }
 }
 
-std::vector<Measurement> PgWorkbench::proof()
+std::vector<Measurement> PgActionBackend::proof()
 {
     // Before 15 the counters come by way of a collector, and may be half a second old.
     if (m_connection.serverVersion() < 150000) {
         sleepUnlessStopped({}, 1s);
-        m_scene.reset();
+        m_context.reset();
     }
-    return m_proof->conclude(scene());
+    return m_proof->conclude(context());
 }
 
-void PgWorkbench::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
+void PgActionBackend::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
 {
     const Action& action = actionFor(plan.request);
     const bool converges = action.converges && (!plan.request.undo || action.plansOwnUndo);
@@ -149,11 +150,11 @@ void PgWorkbench::run(const Plan& plan, const std::stop_token& cancel, const Pro
         if (round == 3)
             throw Error(say("\"%1\" ran, but the server does not show it done.", left.front().title));
         runner.run(std::exchange(left, {}));
-        m_scene.reset();
+        m_context.reset();
         // A partition created meanwhile needs the same steps.
         for (const QString& table : converges ? plan.tables : QStringList()) {
             Plan rest{.request = plan.request};
-            action.plan(scene(), table, rest);
+            action.plan(context(), table, rest);
             if (const QString refusal = rest.refusal(); !refusal.isEmpty())
                 throw Error(refusal);
             const auto pending = rest.pendingSteps();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/actions/pgworkbench.h"
+#include "models/actions/pgactionbackend.h"
 #include "models/libraries/boringnode/conversion.h"
 
 #include <map>
@@ -8,11 +8,11 @@
 namespace qs {
 
 /// boringnode's actions on PostgreSQL, MySQL and SQLite.
-class SqlWork : public Workbench
+class BoringnodeSqlBackend : public ActionBackend
 {
 public:
-    SqlWork(const Endpoint& endpoint, bool willWrite);
-    SqlWork(std::unique_ptr<PgWorkbench> postgres, bool willWrite);
+    BoringnodeSqlBackend(const Endpoint& endpoint, bool willWrite);
+    BoringnodeSqlBackend(std::unique_ptr<PgActionBackend> postgres, bool willWrite);
 
     ServerInfo server() override;
     std::vector<ActionId> candidates() override;
@@ -32,7 +32,7 @@ private:
     std::vector<Measurement> describeTables();
 
     Endpoint m_endpoint;
-    std::unique_ptr<PgWorkbench> m_postgres;
+    std::unique_ptr<PgActionBackend> m_postgres;
     std::unique_ptr<SqlLink> m_link;
     /// What each table must read back as.
     std::map<QString, std::vector<ConvertedSchedule>> m_expected;

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "models/actions/workbench.h"
+#include "models/actions/actionbackend.h"
 #include "models/libraries/boringnode/redisstore.h"
 
 namespace qs {
 
 /// boringnode's upgrade on Redis: one script, so it is atomic and needs no lock.
-class RedisWork : public Workbench
+class BoringnodeRedisBackend : public ActionBackend
 {
 public:
-    explicit RedisWork(const Endpoint& endpoint)
+    explicit BoringnodeRedisBackend(const Endpoint& endpoint)
         : m_endpoint(endpoint), m_prefix(keyPrefix(endpoint)), m_redis(endpoint)
     {
     }

@@ -1,4 +1,4 @@
-#include "models/libraries/boringnode/sqlwork.h"
+#include "models/libraries/boringnode/sqlbackend.h"
 
 #include "models/libraries/boringnode/checklist.h"
 #include "models/libraries/boringnode/sqlstore.h"
@@ -28,23 +28,23 @@ TextRows everyValue(SqlLink& link, const SqlTable& table)
 
 } // namespace
 
-SqlWork::SqlWork(const Endpoint& endpoint, bool willWrite)
+BoringnodeSqlBackend::BoringnodeSqlBackend(const Endpoint& endpoint, bool willWrite)
     : m_endpoint(endpoint), m_link(linkTo(endpoint, willWrite ? SqlLink::Write : SqlLink::Watch))
 {
 }
 
-SqlWork::SqlWork(std::unique_ptr<PgWorkbench> postgres, bool willWrite)
+BoringnodeSqlBackend::BoringnodeSqlBackend(std::unique_ptr<PgActionBackend> postgres, bool willWrite)
     : m_postgres(std::move(postgres)),
       m_link(linkTo(m_postgres->connection(), willWrite ? SqlLink::Write : SqlLink::Watch))
 {
 }
 
-ServerInfo SqlWork::server()
+ServerInfo BoringnodeSqlBackend::server()
 {
     return m_postgres ? m_postgres->server() : describeSqlStore(*m_link, m_endpoint);
 }
 
-std::vector<ActionId> SqlWork::candidates()
+std::vector<ActionId> BoringnodeSqlBackend::candidates()
 {
     const auto tables = findBoringnodeTables(*m_link);
     std::vector<ActionId> ids;
@@ -57,7 +57,7 @@ std::vector<ActionId> SqlWork::candidates()
     return ids;
 }
 
-void SqlWork::plan(Plan& plan)
+void BoringnodeSqlBackend::plan(Plan& plan)
 {
     if (m_postgres)
         m_postgres->checkConnection(plan);
@@ -100,7 +100,7 @@ void SqlWork::plan(Plan& plan)
         requireStopped(signsOfUse(tables), plan);
 }
 
-void SqlWork::planUpgrade(const std::vector<SqlTable>& tables, const SqlTable& table, Plan& plan)
+void BoringnodeSqlBackend::planUpgrade(const std::vector<SqlTable>& tables, const SqlTable& table, Plan& plan)
 {
     if (layoutOf(table) == BoringnodeState::V08) {
         plan.pass(table.name + " has 0.8's layout.");
@@ -121,7 +121,7 @@ void SqlWork::planUpgrade(const std::vector<SqlTable>& tables, const SqlTable& t
         plan.leftToYou.prepend("Run widen-boringnode-text if a payload or error can pass 64 KB.");
 }
 
-void SqlWork::planUndo(const std::vector<SqlTable>& tables, const SqlTable& table, Plan& plan)
+void BoringnodeSqlBackend::planUndo(const std::vector<SqlTable>& tables, const SqlTable& table, Plan& plan)
 {
     if (layoutOf(table) != BoringnodeState::V08) {
         plan.pass(table.name + " is not upgraded.");
@@ -137,7 +137,7 @@ void SqlWork::planUndo(const std::vector<SqlTable>& tables, const SqlTable& tabl
     plan.steps.insert(plan.steps.end(), steps.begin(), steps.end());
 }
 
-void SqlWork::planWidening(const SqlTable& table, Plan& plan)
+void BoringnodeSqlBackend::planWidening(const SqlTable& table, Plan& plan)
 {
     QStringList clauses;
     qint64 bytes = 0;
@@ -159,7 +159,7 @@ void SqlWork::planWidening(const SqlTable& table, Plan& plan)
     plan.expectedTime += Seconds(static_cast<double>(bytes) / 20e6);
 }
 
-QStringList SqlWork::signsOfUse(const std::vector<SqlTable>& tables)
+QStringList BoringnodeSqlBackend::signsOfUse(const std::vector<SqlTable>& tables)
 {
     QStringList signs;
     QStringList names;
@@ -178,7 +178,7 @@ QStringList SqlWork::signsOfUse(const std::vector<SqlTable>& tables)
     return signs;
 }
 
-void SqlWork::takeTurn(const std::stop_token& cancel)
+void BoringnodeSqlBackend::takeTurn(const std::stop_token& cancel)
 {
     if (m_postgres)
         m_postgres->takeTurn(cancel);
@@ -190,7 +190,7 @@ void SqlWork::takeTurn(const std::stop_token& cancel)
         m_link->query("BEGIN IMMEDIATE");
 }
 
-void SqlWork::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
+void BoringnodeSqlBackend::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
 {
     const Dialect dialect = m_link->dialect();
     std::jthread canceller;
@@ -229,7 +229,8 @@ void SqlWork::run(const Plan& plan, const std::stop_token& cancel, const Progres
     }
 }
 
-void SqlWork::runSteps(const Plan& plan, size_t& done, const std::stop_token& cancel, const ProgressSink& sink)
+void BoringnodeSqlBackend::runSteps(const Plan& plan, size_t& done, const std::stop_token& cancel,
+                                    const ProgressSink& sink)
 {
     if (m_postgres)
         m_link->query("BEGIN; SET LOCAL lock_timeout = '150ms'");
@@ -244,7 +245,7 @@ void SqlWork::runSteps(const Plan& plan, size_t& done, const std::stop_token& ca
         m_link->query("COMMIT");
 }
 
-void SqlWork::verify(const Plan& plan)
+void BoringnodeSqlBackend::verify(const Plan& plan)
 {
     for (const SqlTable& table : findBoringnodeTables(*m_link)) {
         const auto expected = m_expected.find(table.reference(*m_link));
@@ -255,7 +256,7 @@ void SqlWork::verify(const Plan& plan)
     }
 }
 
-std::vector<Measurement> SqlWork::describeTables()
+std::vector<Measurement> BoringnodeSqlBackend::describeTables()
 {
     std::vector<Measurement> facts;
     for (const SqlTable& table : findBoringnodeTables(*m_link)) {
@@ -271,7 +272,7 @@ std::vector<Measurement> SqlWork::describeTables()
     return facts;
 }
 
-std::vector<Measurement> SqlWork::proof()
+std::vector<Measurement> BoringnodeSqlBackend::proof()
 {
     const auto after = describeTables();
     for (Measurement& each : m_before) {
