@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/worker.h"
+#include "models/monitor/backgroundthread.h"
 #include "models/sample/units.h"
 
 #include <QEventLoop>
@@ -19,11 +19,11 @@ template <typename Clerk>
 class Office
 {
 public:
-    using Errand = std::function<void(Clerk&, const Worker::Post&)>;
+    using Errand = std::function<void(Clerk&, const BackgroundThread::Post&)>;
 
-    explicit Office(std::function<std::unique_ptr<Clerk>(const Worker::Post&)> hire)
-        : m_worker(
-              [tray = m_tray, hire = std::move(hire)](const std::stop_token& stop, const Worker::Post& post) {
+    explicit Office(std::function<std::unique_ptr<Clerk>(const BackgroundThread::Post&)> hire)
+        : m_thread(
+              [tray = m_tray, hire = std::move(hire)](const std::stop_token& stop, const BackgroundThread::Post& post) {
                   QEventLoop events;
                   const auto clerk = hire(post);
                   const auto runErrands = [&] {
@@ -74,7 +74,7 @@ private:
     };
 
     std::shared_ptr<Tray> m_tray = std::make_shared<Tray>();
-    Worker m_worker;
+    BackgroundThread m_thread;
 };
 
 } // namespace qs

@@ -112,7 +112,7 @@ private:
 };
 
 Recorder::Recorder(qint64 byteLimit)
-    : m_office(std::make_unique<Office<Clerk>>([this, byteLimit](const Worker::Post& post) {
+    : m_office(std::make_unique<Office<Clerk>>([this, byteLimit](const BackgroundThread::Post& post) {
           return std::make_unique<Clerk>(
               byteLimit, [this, post](const QString& problem) { post([this, problem] { report(problem); }); });
       }))
@@ -143,21 +143,23 @@ void Recorder::record(const QString& source, const QString& identity, Additions 
         if (changed.empty())
             return;
     } else if (m_interrupted.remove(source)) {
-        m_office->send([source](Clerk& clerk, const Worker::Post&) { clerk.interrupt(source); });
+        m_office->send([source](Clerk& clerk, const BackgroundThread::Post&) { clerk.interrupt(source); });
     }
-    m_office->send([=, added = std::move(added), changed = std::move(changed)](Clerk& clerk, const Worker::Post&) {
-        clerk.record(source, identity, added, changed);
-    });
+    m_office->send(
+        [=, added = std::move(added), changed = std::move(changed)](Clerk& clerk, const BackgroundThread::Post&) {
+            clerk.record(source, identity, added, changed);
+        });
 }
 
 void Recorder::release(const QString& source)
 {
-    m_office->send([source](Clerk& clerk, const Worker::Post&) { clerk.release(source); });
+    m_office->send([source](Clerk& clerk, const BackgroundThread::Post&) { clerk.release(source); });
 }
 
 void Recorder::readPast(const QString& source, QObject* context, std::function<void(Past)> take)
 {
-    m_office->send([source, alive = QPointer(context), take = std::move(take)](Clerk& clerk, const Worker::Post& post) {
+    m_office->send([source, alive = QPointer(context), take = std::move(take)](Clerk& clerk,
+                                                                               const BackgroundThread::Post& post) {
         Past past;
         clerk.attempt([&](Archive& archive) {
             for (const QVariantList& row : archive.file().run("get_source", {source}))
@@ -180,14 +182,15 @@ void Recorder::readPast(const QString& source, QObject* context, std::function<v
 void Recorder::recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step, QObject* context,
                       std::function<void(Recollection)> take)
 {
-    m_office->send([=, alive = QPointer(context), take = std::move(take)](Clerk& clerk, const Worker::Post& post) {
-        Recollection found{queue, range};
-        clerk.attempt([&](Archive& archive) { found = archive.recall(source, queue, range, step); });
-        post([alive, take, found = std::move(found)]() mutable {
-            if (alive)
-                take(std::move(found));
+    m_office->send(
+        [=, alive = QPointer(context), take = std::move(take)](Clerk& clerk, const BackgroundThread::Post& post) {
+            Recollection found{queue, range};
+            clerk.attempt([&](Archive& archive) { found = archive.recall(source, queue, range, step); });
+            post([alive, take, found = std::move(found)]() mutable {
+                if (alive)
+                    take(std::move(found));
+            });
         });
-    });
 }
 
 } // namespace qs

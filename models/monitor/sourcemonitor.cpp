@@ -64,24 +64,25 @@ void SourceMonitor::startPolling()
 {
     m_staleTimer.start(1s);
 
-    m_poller = std::make_unique<Worker>([this, source = m_source, systems = m_systems, isPublic = m_isPublic,
-                                         interval = m_interval](const std::stop_token& stop, const Worker::Post& post) {
-        const auto store = source.openStore(systems, stop);
-        const Journal journal;
-        std::pair<QString, qint64> journalRead;
-        while (!stop.stop_requested()) {
-            const Seconds started = steadyNow();
-            Sample sample = store->poll();
-            if (isPublic)
-                redactForPublic(sample);
-            const std::pair journalNow(sample.server.valueOr({}).identity, journal.size());
-            if (sample.server.isKnown() && std::exchange(journalRead, journalNow) != journalNow)
-                post([this, entries = readJournal(journalNow.first)] { m_journal = entries; });
-            post([this, sample = std::move(sample)]() mutable { accept(std::move(sample)); });
-            // A slow server gets a pause too.
-            store->rest(std::max(interval - (steadyNow() - started), interval / 2));
-        }
-    });
+    m_poller = std::make_unique<BackgroundThread>(
+        [this, source = m_source, systems = m_systems, isPublic = m_isPublic,
+         interval = m_interval](const std::stop_token& stop, const BackgroundThread::Post& post) {
+            const auto store = source.openStore(systems, stop);
+            const Journal journal;
+            std::pair<QString, qint64> journalRead;
+            while (!stop.stop_requested()) {
+                const Seconds started = steadyNow();
+                Sample sample = store->poll();
+                if (isPublic)
+                    redactForPublic(sample);
+                const std::pair journalNow(sample.server.valueOr({}).identity, journal.size());
+                if (sample.server.isKnown() && std::exchange(journalRead, journalNow) != journalNow)
+                    post([this, entries = readJournal(journalNow.first)] { m_journal = entries; });
+                post([this, sample = std::move(sample)]() mutable { accept(std::move(sample)); });
+                // A slow server gets a pause too.
+                store->rest(std::max(interval - (steadyNow() - started), interval / 2));
+            }
+        });
 }
 
 void SourceMonitor::accept(Sample sample)

@@ -2,9 +2,9 @@
 
 #include "models/actions/journal.h"
 #include "models/alerts/verdict.h"
+#include "models/monitor/backgroundthread.h"
 #include "models/monitor/recorder.h"
 #include "models/monitor/source.h"
-#include "models/monitor/worker.h"
 
 #include <QHash>
 #include <QTimer>
@@ -86,7 +86,7 @@ private:
     Seconds m_acceptedAt{};
     Instant m_heardAt = clockNow();
     QTimer m_staleTimer;
-    std::unique_ptr<Worker> m_poller;
+    std::unique_ptr<BackgroundThread> m_poller;
 };
 
 } // namespace qs

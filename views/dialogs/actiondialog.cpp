@@ -115,8 +115,8 @@ void ActionDialog::makePlan()
     m_title->setFullText(m_request.id.toString());
     m_body->setPlainText("Making the plan…");
     updateControls();
-    m_worker = std::make_unique<Worker>(
-        [this, fixer = fixer(), request = m_request](const std::stop_token&, const Worker::Post& post) {
+    m_thread = std::make_unique<BackgroundThread>(
+        [this, fixer = fixer(), request = m_request](const std::stop_token&, const BackgroundThread::Post& post) {
             Plan plan{.request = request, .summary = request.id.toString()};
             try {
                 plan = fixer.plan(request);
@@ -148,8 +148,8 @@ void ActionDialog::run()
     m_bar->setRange(0, 0);
     m_status->setFullText("Checking again, and measuring…");
     updateControls();
-    m_worker = std::make_unique<Worker>([this, fixer = fixer(), plan = m_plan,
-                                         cancel = m_cancel](const std::stop_token& stop, const Worker::Post& post) {
+    m_thread = std::make_unique<BackgroundThread>([this, fixer = fixer(), plan = m_plan, cancel = m_cancel](
+                                                      const std::stop_token& stop, const BackgroundThread::Post& post) {
         const std::stop_callback onQuit(stop, [cancel]() mutable { std::stop_source(cancel).request_stop(); });
         const Result result = fixer.apply(plan, cancel.get_token(), [&](const Progress& progress) {
             post([this, progress] { showProgress(progress); });

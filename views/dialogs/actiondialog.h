@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/actions/fixer.h"
+#include "models/monitor/backgroundthread.h"
 #include "models/monitor/source.h"
-#include "models/monitor/worker.h"
 
 #include <QDialog>
 
@@ -58,7 +58,7 @@ private:
     QPushButton* m_run;
     QPushButton* m_undo;
     QPushButton* m_close;
-    std::unique_ptr<Worker> m_worker;
+    std::unique_ptr<BackgroundThread> m_thread;
 };
 
 } // namespace qs

@@ -151,8 +151,8 @@ void ConnectDialog::testConnection()
     if (!source)
         return;
     m_result->setText("Connecting…");
-    m_test = std::make_unique<Worker>([this, source = *source, systems = m_fleet.config().systems](
-                                          const std::stop_token& stop, const Worker::Post& post) {
+    m_test = std::make_unique<BackgroundThread>([this, source = *source, systems = m_fleet.config().systems](
+                                                    const std::stop_token& stop, const BackgroundThread::Post& post) {
         post([this, text = describeTest(source.openStore(systems, stop)->poll())] { m_result->setText(text); });
     });
 }

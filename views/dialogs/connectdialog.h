@@ -46,7 +46,7 @@ private:
     QCheckBox* m_readOnly;
     QCheckBox* m_saves;
     QLabel* m_result;
-    std::unique_ptr<Worker> m_test;
+    std::unique_ptr<BackgroundThread> m_test;
 };
 
 } // namespace qs

@@ -54,8 +54,8 @@ TableDialog::TableDialog(Fleet& fleet, Source source, QWidget* parent)
                 fill(candidate);
         }
     });
-    m_search = std::make_unique<Worker>([this, source = m_source, systems = fleet.config().systems](
-                                            const std::stop_token& stop, const Worker::Post& post) {
+    m_search = std::make_unique<BackgroundThread>([this, source = m_source, systems = fleet.config().systems](
+                                                      const std::stop_token& stop, const BackgroundThread::Post& post) {
         try {
             post([this, found = source.openStore(systems, stop)->candidates()] { showCandidates(found, {}); });
         } catch (const Error& error) {
@@ -126,9 +126,9 @@ void TableDialog::preview()
 {
     if (typed().table.isEmpty() || typed().expressions["ready"].isEmpty())
         return m_note->setText("It needs a table, and the condition for a ready row.");
-    m_previewer =
-        std::make_unique<Worker>([this, source = m_source, proposal = typed(), interval = m_fleet.config().interval](
-                                     const std::stop_token& stop, const Worker::Post& post) {
+    m_previewer = std::make_unique<BackgroundThread>(
+        [this, source = m_source, proposal = typed(),
+         interval = m_fleet.config().interval](const std::stop_token& stop, const BackgroundThread::Post& post) {
             post([this, seen = previewTable(source, proposal, interval, stop)] {
                 m_preview->setTable(seen.queues);
                 m_note->setText(seen.note);

@@ -39,8 +39,8 @@ private:
     /// By key.
     QMap<QString, QLineEdit*> m_fields;
     QTimer m_typingPause;
-    std::unique_ptr<Worker> m_search;
-    std::unique_ptr<Worker> m_previewer;
+    std::unique_ptr<BackgroundThread> m_search;
+    std::unique_ptr<BackgroundThread> m_previewer;
 };
 
 } // namespace qs

@@ -91,15 +91,15 @@ void JobsPage::load(int page)
     if (!m_selection.queue || !m_selection.monitor)
         return;
     m_query = {*m_selection.queue, m_query.state, page, m_find->text().trimmed(), m_payloads->isChecked()};
-    m_request = std::make_unique<Worker>([this, source = m_selection.monitor->source(),
-                                          systems = m_selection.monitor->systems(),
-                                          query = m_query](const std::stop_token& stop, const Worker::Post& post) {
-        try {
-            post([this, jobs = source.openStore(systems, stop)->browse(query)] { showJobs(jobs, {}); });
-        } catch (const Error& error) {
-            post([this, why = error.message()] { showJobs({}, why); });
-        }
-    });
+    m_request = std::make_unique<BackgroundThread>(
+        [this, source = m_selection.monitor->source(), systems = m_selection.monitor->systems(),
+         query = m_query](const std::stop_token& stop, const BackgroundThread::Post& post) {
+            try {
+                post([this, jobs = source.openStore(systems, stop)->browse(query)] { showJobs(jobs, {}); });
+            } catch (const Error& error) {
+                post([this, why = error.message()] { showJobs({}, why); });
+            }
+        });
 }
 
 void JobsPage::showJobs(const JobPage& page, const QString& error)

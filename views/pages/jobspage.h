@@ -38,7 +38,7 @@ private:
     TableView* m_kinds;
     TableView* m_errors;
     QPlainTextEdit* m_payload;
-    std::unique_ptr<Worker> m_request;
+    std::unique_ptr<BackgroundThread> m_request;
 };
 
 } // namespace qs

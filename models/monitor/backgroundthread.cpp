@@ -1,4 +1,4 @@
-#include "models/monitor/worker.h"
+#include "models/monitor/backgroundthread.h"
 
 #include <condition_variable>
 #include <deque>
@@ -6,7 +6,7 @@
 
 namespace qs {
 
-struct Worker::Shared {
+struct BackgroundThread::Shared {
     std::mutex mutex;
     std::condition_variable ended;
     QObject* receiver = nullptr;
@@ -14,7 +14,7 @@ struct Worker::Shared {
     std::deque<std::function<void()>> calls;
 };
 
-Worker::Worker(Body body, std::chrono::milliseconds patience)
+BackgroundThread::BackgroundThread(Body body, std::chrono::milliseconds patience)
     : m_shared(std::make_shared<Shared>()), m_patience(patience)
 {
     m_shared->receiver = this;
@@ -33,7 +33,7 @@ Worker::Worker(Body body, std::chrono::milliseconds patience)
     });
 }
 
-void Worker::runNextCall()
+void BackgroundThread::runNextCall()
 {
     std::unique_lock lock(m_shared->mutex);
     const std::function<void()> call = std::move(m_shared->calls.front());
@@ -42,13 +42,13 @@ void Worker::runNextCall()
     call();
 }
 
-void Worker::requestStop()
+void BackgroundThread::requestStop()
 {
     if (m_thread.request_stop())
         m_stopBy = std::chrono::steady_clock::now() + m_patience;
 }
 
-Worker::~Worker()
+BackgroundThread::~BackgroundThread()
 {
     requestStop();
     std::unique_lock lock(m_shared->mutex);

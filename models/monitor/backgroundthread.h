@@ -11,7 +11,7 @@ namespace qs {
 
 /// A thread whose results land on the thread that owns this object, and are dropped once it is gone.
 /// Destroying it asks the thread to stop and waits only briefly: a name lookup cannot be interrupted.
-class Worker : public QObject
+class BackgroundThread : public QObject
 {
     Q_OBJECT
 
@@ -21,8 +21,8 @@ public:
     using Body = std::function<void(const std::stop_token&, const Post&)>;
 
     /// The patience is how long it may take to stop before it is left behind.
-    explicit Worker(Body body, std::chrono::milliseconds patience = std::chrono::milliseconds(100));
-    ~Worker() override;
+    explicit BackgroundThread(Body body, std::chrono::milliseconds patience = std::chrono::milliseconds(100));
+    ~BackgroundThread() override;
 
     /// Starts that wait.
     void requestStop();
