@@ -1,9 +1,10 @@
 #pragma once
 
-#include <QObject>
+#include "models/monitor/callqueue.h"
 
+#include <chrono>
 #include <functional>
-#include <memory>
+#include <future>
 #include <stop_token>
 #include <thread>
 
@@ -11,30 +12,25 @@ namespace qs {
 
 /// A thread whose results land on the thread that owns this object, and are dropped once it is gone.
 /// Destroying it asks the thread to stop and waits only briefly: a name lookup cannot be interrupted.
-class BackgroundThread : public QObject
+class BackgroundThread
 {
-    Q_OBJECT
-
 public:
     /// Queues a call on the owner's thread.
-    using Post = std::function<void(std::function<void()>)>;
+    using Post = CallQueue::Post;
     using Body = std::function<void(const std::stop_token&, const Post&)>;
 
     /// The patience is how long it may take to stop before it is left behind.
     explicit BackgroundThread(Body body, std::chrono::milliseconds patience = std::chrono::milliseconds(100));
-    ~BackgroundThread() override;
+    ~BackgroundThread();
 
     /// Starts that wait.
     void requestStop();
 
 private:
-    struct Shared;
-
-    Q_INVOKABLE void runNextCall();
-
-    std::shared_ptr<Shared> m_shared;
+    CallQueue m_results;
     std::chrono::milliseconds m_patience;
     std::chrono::steady_clock::time_point m_stopBy;
+    std::future<void> m_ended;
     std::jthread m_thread;
 };
 

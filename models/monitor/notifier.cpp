@@ -5,7 +5,7 @@
 namespace qs {
 
 Notifier::Notifier(const NoticeSettings& settings, bool hasDesktop)
-    : m_office([this, settings, hasDesktop](const BackgroundThread::Post& post) {
+    : m_dispatcher([this, settings, hasDesktop](const CallQueue::Post& post) {
           Dispatcher::Outlets outlets{[this, post](const NoticeState& state) {
               post([this, state] {
                   m_state = state;
@@ -24,7 +24,7 @@ Notifier::Notifier(const NoticeSettings& settings, bool hasDesktop)
 
 void Notifier::observe(const SourceMonitor& monitor)
 {
-    if (monitor.history().isEmpty() || m_office.isSwamped())
+    if (monitor.history().isEmpty() || m_dispatcher.isBacklogFull())
         return;
     const QString key = monitor.source().key();
     const QString blind = whyUnseen(monitor);
@@ -35,34 +35,32 @@ void Notifier::observe(const SourceMonitor& monitor)
     const bool settled = now - m_seenSince[key] >= 45s + monitor.interval() * 3;
     const IncidentTracker::Sighting sighting{key, monitor.source().name, troublesOf(monitor.alerts(), blind), now,
                                              settled ? Instant() : monitor.history().startedAt()};
-    m_office.send([sighting](Dispatcher& dispatcher, const BackgroundThread::Post&) { dispatcher.track(sighting); });
+    m_dispatcher.call([sighting](Dispatcher& dispatcher) { dispatcher.track(sighting); });
 }
 
 void Notifier::release(const Source& source)
 {
     m_seenSince.remove(source.key());
-    m_office.send(
-        [key = source.key()](Dispatcher& dispatcher, const BackgroundThread::Post&) { dispatcher.release(key); });
+    m_dispatcher.call([key = source.key()](Dispatcher& dispatcher) { dispatcher.release(key); });
 }
 
 void Notifier::acknowledge(const Source& source)
 {
-    m_office.send([key = source.key()](Dispatcher& dispatcher, const BackgroundThread::Post&) {
+    m_dispatcher.call([key = source.key()](Dispatcher& dispatcher) {
         dispatcher.change([&](IncidentTracker& tracker) { tracker.acknowledge(key); });
     });
 }
 
 void Notifier::silence(const Source& source, Seconds length)
 {
-    m_office.send(
-        [key = source.key(), until = clockNow() + length](Dispatcher& dispatcher, const BackgroundThread::Post&) {
-            dispatcher.change([&](IncidentTracker& tracker) { tracker.silencedUntil[key] = until; });
-        });
+    m_dispatcher.call([key = source.key(), until = clockNow() + length](Dispatcher& dispatcher) {
+        dispatcher.change([&](IncidentTracker& tracker) { tracker.silencedUntil[key] = until; });
+    });
 }
 
 void Notifier::sendTest()
 {
-    m_office.send([this](Dispatcher& dispatcher, const BackgroundThread::Post& post) {
+    m_dispatcher.call([this, post = m_dispatcher.replier()](Dispatcher& dispatcher) {
         dispatcher.sendTest([this, post](const QString& webhook, const QString& error) {
             post([this, webhook, error] { emit tested(webhook, error); });
         });

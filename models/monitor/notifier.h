@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/monitor/office.h"
 #include "models/monitor/sourcemonitor.h"
+#include "models/monitor/threadedobject.h"
 #include "models/notices/dispatcher.h"
 
 #include <QHash>
@@ -40,7 +40,7 @@ private:
     NoticeState m_state;
     /// By source: since when it has been seen without a break.
     QHash<QString, Instant> m_seenSince;
-    Office<Dispatcher> m_office;
+    ThreadedObject<Dispatcher> m_dispatcher;
 };
 
 } // namespace qs

@@ -1,22 +1,13 @@
 #pragma once
 
-#include "models/alerts/alertbook.h"
-#include "models/history/archive.h"
-#include "models/monitor/office.h"
+#include "models/monitor/archivewriter.h"
+#include "models/monitor/threadedobject.h"
 
 #include <QSet>
 
 #include <functional>
 
 namespace qs {
-
-/// What the history file knows of a source, beside its series.
-struct Past {
-    QString identity;
-    std::vector<QueueId> queues;
-    /// All closed: one that was open when watching stopped ends where it was last seen.
-    std::vector<Alert> alerts;
-};
 
 /// The history file, used off the main thread. Whatever goes wrong with it becomes a problem to show, never an error.
 class Recorder : public QObject
@@ -25,7 +16,6 @@ class Recorder : public QObject
 
 public:
     explicit Recorder(qint64 byteLimit);
-    ~Recorder() override;
 
     static QString path();
 
@@ -47,15 +37,13 @@ signals:
     void problemChanged();
 
 private:
-    class Clerk;
-
     void report(const QString& problem);
 
     QString m_problem;
     bool m_hasLostPolls = false;
     /// Sources whose last poll was skipped.
     QSet<QString> m_interrupted;
-    std::unique_ptr<Office<Clerk>> m_office;
+    ThreadedObject<ArchiveWriter> m_writer;
 };
 
 } // namespace qs
