@@ -31,7 +31,7 @@ static void forgetQueries(ServerHealth& health)
 void redactForPublic(Sample& sample)
 {
     // A server's message may quote a value or a role.
-    const QString withheld = "see a desk window for why";
+    const QString withheld = "the reason is hidden on this public screen";
     if (!sample.isConnected())
         sample.connectionError = withheld;
     for (BlindSpot& spot : sample.blindSpots)
