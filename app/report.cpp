@@ -16,10 +16,10 @@ std::unique_ptr<Fleet> openHistory(const Options& options)
         throw Error("--last reads the history, which the config switches off");
     fleet->keepHistory();
     for (Source& source : requiredSources(options, fleet->config())) {
-        const SourceMonitor& monitor = fleet->add(std::move(source));
+        const SourceView& monitor = fleet->add(std::move(source));
         while (!monitor.hasReadPast())
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        if (const QString problem = monitor.recorder()->problem(); !problem.isEmpty())
+        if (const QString problem = fleet->historyProblem(); !problem.isEmpty())
             throw Error(problem);
         if (monitor.queues().empty() && monitor.allAlerts().empty())
             throw Error(say("there is no history of %1; the window and `serve` record it", monitor.source().name));
@@ -38,12 +38,9 @@ int runReport(const Options& options)
     if (!options.last)
         finishTimedWatch(*fleet, options.watchFor);
 
-    std::vector<SourceMonitor*> monitors;
-    for (const auto& monitor : fleet->monitors())
-        monitors.push_back(monitor.get());
     QEventLoop loop;
     QString html;
-    withReport(monitors, {started - options.last.value_or(0s), clockNow()}, &loop, [&](const QString& page) {
+    withReport(fleet->monitors(), {started - options.last.value_or(0s), clockNow()}, &loop, [&](const QString& page) {
         html = page;
         loop.quit();
     });

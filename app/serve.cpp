@@ -43,7 +43,7 @@ void startHeartbeat(const Fleet& fleet, QObject* owner)
     auto* timer = new QTimer(owner);
     QObject::connect(timer, &QTimer::timeout, network, [&fleet, network, url = webAddress(settings.heartbeatUrl)] {
         const auto polls = [](const auto& monitor) {
-            return clockNow() - monitor->latest().at < monitor->interval() * 3 + 3min;
+            return monitor->now() - monitor->latest().at < monitor->interval() * 3 + 3min;
         };
         if (!std::all_of(fleet.monitors().begin(), fleet.monitors().end(), polls))
             return;
@@ -90,8 +90,8 @@ int runServe(const Options& options)
     };
     QObject::connect(&fleet, &Fleet::problemsChanged, &http, logProblems);
     logProblems();
-    QHash<const SourceMonitor*, Health> states;
-    QObject::connect(&fleet, &Fleet::updated, &http, [&](const SourceMonitor* monitor) {
+    QHash<const SourceView*, Health> states;
+    QObject::connect(&fleet, &Fleet::updated, &http, [&](const SourceView* monitor) {
         const Verdict verdict = monitor->verdict();
         if (monitor->history().isEmpty() || (states.contains(monitor) && states[monitor] == verdict.health))
             return;

@@ -27,8 +27,8 @@ std::unique_ptr<Demo> startDemoIn(Fleet& fleet, const Options& options)
     auto demo = std::make_unique<Demo>(options.incident);
     QObject::connect(demo.get(), &Demo::failed, &fleet, complain);
     QObject::connect(demo.get(), &Demo::ready, &fleet, [&](const QString& url) {
-        fleet.add({.name = "demo", .connection = ConnectionSpec::parse(url), .isThrowaway = true},
-                  demoConfig(fleet.config(), options));
+        fleet.addMonitor({.name = "demo", .connection = ConnectionSpec::parse(url), .isThrowaway = true},
+                         demoConfig(fleet.config(), options));
     });
     return demo;
 }

@@ -60,7 +60,7 @@ MainWindow::MainWindow(Fleet& fleet)
     connect(m_welcome, &WelcomePage::demoRequested, this, &MainWindow::demoRequested);
     connect(m_queues, &QueueList::selectionChanged, this, &MainWindow::refresh);
     connect(m_pages, &QTabWidget::currentChanged, this, &MainWindow::refresh);
-    connect(&fleet, &Fleet::updated, this, [this](SourceMonitor* monitor) {
+    connect(&fleet, &Fleet::updated, this, [this](SourceView* monitor) {
         if (monitor == m_queues->selection().monitor)
             refresh();
     });
@@ -193,8 +193,11 @@ void MainWindow::showProblems()
 
 void MainWindow::openActionDialog(const ActionRequest& request)
 {
+    const SourceView& monitor = *m_queues->selection().monitor;
+    if (!monitor.capabilities().runsActions)
+        return narrate("Actions cannot be run on this source from here.");
     // Not modal: while a build waits for a session, one may need to go and end that session.
-    auto* dialog = new ActionDialog(m_queues->selection().monitor->source(), m_fleet.config(), request, this);
+    auto* dialog = new ActionDialog(monitor.source(), m_fleet.config(), request, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->show();
 }
@@ -206,7 +209,7 @@ void MainWindow::refresh()
     statusBar()->setVisible(selection.monitor != nullptr);
     if (!selection.monitor)
         return;
-    const SourceMonitor& monitor = *selection.monitor;
+    const SourceView& monitor = *selection.monitor;
     setWindowTitle(oneLine(monitor.source().name) + " – Queuescope");
     m_verdict->setVerdict(monitor.verdict());
     if (m_onCall)
@@ -217,8 +220,10 @@ void MainWindow::refresh()
                           : "Not live");
     if (const Sample& sample = monitor.latest(); sample.discovered) {
         const QStringList names = pageNames();
-        for (const char* name : {"jobs", "workers", "sessions", "vacuum", "indexes"})
-            m_pages->setTabVisible(static_cast<int>(names.indexOf(name)), sample.serverHealth.has_value());
+        const Capabilities can = monitor.capabilities();
+        m_pages->setTabVisible(static_cast<int>(names.indexOf("jobs")), can.browsesJobs);
+        for (const char* name : {"workers", "sessions", "vacuum", "indexes"})
+            m_pages->setTabVisible(static_cast<int>(names.indexOf(name)), can.showsServerHealth);
         m_pages->setTabVisible(static_cast<int>(names.indexOf("schedules")),
                                std::any_of(sample.tables.begin(), sample.tables.end(), [](const TableStats& table) {
                                    return table.schema.isKnown() && table.schema->boringnode &&

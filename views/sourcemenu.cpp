@@ -26,7 +26,7 @@ SourceMenu::SourceMenu(Fleet& fleet, QueueList& list, QWidget* window)
     remove->setObjectName("removeSource");
     addSeparator();
     QAction* another = addAction("&Watch another table…", this, [this] {
-        openDialog(new TableDialog(m_fleet, m_list.selection().monitor->source(), parentWidget()));
+        openDialog(new TableDialog(m_fleet, *m_list.selection().monitor, parentWidget()));
     });
     another->setObjectName("anotherTable");
     addAction("&Thresholds…", QKeySequence("Ctrl+T"), this, [this] {
@@ -34,10 +34,10 @@ SourceMenu::SourceMenu(Fleet& fleet, QueueList& list, QWidget* window)
     })->setObjectName("thresholds");
 
     const auto enable = [this, edit, remove, another] {
-        const SourceMonitor* monitor = m_list.selection().monitor;
+        const SourceView* monitor = m_list.selection().monitor;
         edit->setEnabled(monitor && monitor->source().isSaved);
         remove->setEnabled(monitor != nullptr);
-        another->setEnabled(monitor && std::holds_alternative<ConnectionSpec>(monitor->source().connection));
+        another->setEnabled(monitor && monitor->capabilities().findsOtherTables);
     };
     connect(&list, &QueueList::selectionChanged, this, enable);
     enable();
@@ -45,10 +45,10 @@ SourceMenu::SourceMenu(Fleet& fleet, QueueList& list, QWidget* window)
     list.setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 
-void SourceMenu::openConnectDialog(SourceMonitor* edited)
+void SourceMenu::openConnectDialog(SourceView* edited)
 {
     auto* dialog = new ConnectDialog(m_fleet, edited, parentWidget());
-    connect(dialog, &ConnectDialog::sourceWatched, this, [this](SourceMonitor* monitor) { m_list.pick({monitor}); });
+    connect(dialog, &ConnectDialog::sourceWatched, this, [this](SourceView* monitor) { m_list.pick({monitor}); });
     openDialog(dialog);
 }
 

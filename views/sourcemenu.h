@@ -20,7 +20,7 @@ signals:
     void failed(const QString& message);
 
 private:
-    void openConnectDialog(SourceMonitor* edited);
+    void openConnectDialog(SourceView* edited);
     void confirmRemoval();
 
     Fleet& m_fleet;

@@ -8,6 +8,7 @@
 #include <QHeaderView>
 #include <QPainter>
 #include <QScopedValueRollback>
+#include <QSet>
 #include <QSortFilterProxyModel>
 
 namespace qs {

@@ -1,6 +1,10 @@
 #include "models/monitor/fleet.h"
 
+#include "models/monitor/sourcemonitor.h"
+
 namespace qs {
+
+Fleet::Fleet(Config config, WatchStyle style) : m_config(std::move(config)), m_style(style) {}
 
 Fleet::~Fleet()
 {
@@ -23,7 +27,12 @@ void Fleet::sendNotices(bool hasDesktop)
     connect(m_notifier.get(), &Notifier::changed, this, &Fleet::checkProblems);
 }
 
-SourceMonitor& Fleet::add(Source source, const Config& config)
+SourceView& Fleet::add(Source source)
+{
+    return addMonitor(std::move(source), m_config);
+}
+
+SourceMonitor& Fleet::addMonitor(Source source, const Config& config)
 {
     if (m_monitors.size() >= Config::mostSources)
         throw Error(say("at most %1 sources can be watched at once", Config::mostSources));
@@ -35,7 +44,8 @@ SourceMonitor& Fleet::add(Source source, const Config& config)
     Recorder* recorder = source.isThrowaway ? nullptr : m_recorder.get();
     SourceMonitor* monitor =
         m_monitors.emplace_back(std::make_unique<SourceMonitor>(std::move(source), config, m_style, recorder)).get();
-    connect(monitor, &SourceMonitor::updated, this, [this, monitor] {
+    m_views.push_back(monitor);
+    connect(monitor, &SourceView::updated, this, [this, monitor] {
         if (m_notifier && !monitor->source().isThrowaway)
             m_notifier->observe(*monitor);
         emit updated(monitor);
@@ -44,12 +54,13 @@ SourceMonitor& Fleet::add(Source source, const Config& config)
     return *monitor;
 }
 
-void Fleet::remove(const SourceMonitor* monitor)
+void Fleet::remove(const SourceView* monitor)
 {
     if (m_recorder)
         m_recorder->release(monitor->source().key());
     if (m_notifier)
         m_notifier->release(monitor->source());
+    std::erase(m_views, monitor);
     std::erase_if(m_monitors, [&](const auto& each) { return each.get() == monitor; });
     emit updated(nullptr);
 }
@@ -64,11 +75,16 @@ void Fleet::adopt(const Config& saved)
     checkProblems();
 }
 
+QString Fleet::historyProblem() const
+{
+    return m_recorder ? m_recorder->problem() : QString();
+}
+
 QStringList Fleet::problems() const
 {
     QStringList all = m_notifier ? m_notifier->problems() : QStringList();
-    if (m_recorder && !m_recorder->problem().isEmpty())
-        all << m_recorder->problem();
+    if (const QString problem = historyProblem(); !problem.isEmpty())
+        all << problem;
     for (const SavedSource& saved : m_config.sources) {
         if (holdsPassword(saved.url) || holdsPassword(saved.actionUrl))
             all << say(

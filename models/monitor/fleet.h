@@ -1,9 +1,16 @@
 #pragma once
 
 #include "models/monitor/notifier.h"
-#include "models/monitor/sourcemonitor.h"
+#include "models/monitor/sourceview.h"
+#include "models/monitor/watchstyle.h"
+
+#include <memory>
+#include <vector>
 
 namespace qs {
+
+class Recorder;
+class SourceMonitor;
 
 /// Every source being watched. Each has its own thread, so a slow one delays no other.
 class Fleet : public QObject
@@ -11,7 +18,7 @@ class Fleet : public QObject
     Q_OBJECT
 
 public:
-    explicit Fleet(Config config, WatchStyle style = {}) : m_config(std::move(config)), m_style(style) {}
+    explicit Fleet(Config config, WatchStyle style = {});
     ~Fleet() override;
 
     /// These apply to the sources added afterwards.
@@ -19,22 +26,25 @@ public:
     void sendNotices(bool hasDesktop);
 
     /// Throws an Error past the limit of sources.
-    SourceMonitor& add(Source source) { return add(std::move(source), m_config); }
-    SourceMonitor& add(Source source, const Config& config);
-    void remove(const SourceMonitor* monitor);
+    SourceView& add(Source source);
+    /// The same with a config of its own, for callers that also drive the monitor.
+    SourceMonitor& addMonitor(Source source, const Config& config);
+    void remove(const SourceView* monitor);
     /// Takes the sources, systems and thresholds of a config that has just been saved.
     void adopt(const Config& saved);
 
     const Config& config() const { return m_config; }
-    const std::vector<std::unique_ptr<SourceMonitor>>& monitors() const { return m_monitors; }
+    const std::vector<SourceView*>& monitors() const { return m_views; }
     /// Null unless notices are sent.
     Notifier* notifier() const { return m_notifier.get(); }
     /// What is wrong with Queuescope itself: its config, history and webhooks.
     QStringList problems() const;
+    /// Empty while the history file works, or none is kept.
+    QString historyProblem() const;
 
 signals:
     /// Null when a source was removed.
-    void updated(qs::SourceMonitor* monitor);
+    void updated(qs::SourceView* monitor);
     void problemsChanged();
 
 private:
@@ -46,6 +56,8 @@ private:
     std::unique_ptr<Recorder> m_recorder;
     std::unique_ptr<Notifier> m_notifier;
     std::vector<std::unique_ptr<SourceMonitor>> m_monitors;
+    /// The same monitors, as views see them.
+    std::vector<SourceView*> m_views;
 };
 
 } // namespace qs

@@ -22,7 +22,7 @@ Notifier::Notifier(const NoticeSettings& settings, bool hasDesktop)
 {
 }
 
-void Notifier::observe(const SourceMonitor& monitor)
+void Notifier::observe(const SourceView& monitor)
 {
     if (monitor.history().isEmpty() || m_dispatcher.isBacklogFull())
         return;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/sourcemonitor.h"
+#include "models/monitor/sourceview.h"
 #include "models/monitor/threadedobject.h"
 #include "models/notices/dispatcher.h"
 
@@ -16,7 +16,7 @@ class Notifier : public QObject
 public:
     Notifier(const NoticeSettings& settings, bool hasDesktop);
 
-    void observe(const SourceMonitor& monitor);
+    void observe(const SourceView& monitor);
     /// For a source that is no longer watched here.
     void release(const Source& source);
     /// Stops further notices of the source's present incidents, but for their resolve.

@@ -41,7 +41,7 @@ void saveSource(Fleet& fleet, SavedSource source, const SavedSource& before, con
         write({});
 }
 
-void forgetSource(Fleet& fleet, const SourceMonitor& monitor)
+void forgetSource(Fleet& fleet, const SourceView& monitor)
 {
     const Source& source = monitor.source();
     if (source.isSaved) {

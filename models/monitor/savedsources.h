@@ -13,6 +13,6 @@ void saveSource(Fleet& fleet, SavedSource source, const SavedSource& before, con
                 const std::function<void(const QString&)>& done);
 
 /// Stops watching it, and takes it out of the config file and the keychain. Its history stays. Throws an Error.
-void forgetSource(Fleet& fleet, const SourceMonitor& monitor);
+void forgetSource(Fleet& fleet, const SourceView& monitor);
 
 } // namespace qs

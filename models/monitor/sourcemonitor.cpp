@@ -138,12 +138,31 @@ std::vector<const Alert*> SourceMonitor::allAlerts() const
     return all;
 }
 
-const Alert* SourceMonitor::alert(const QString& id) const
+Capabilities SourceMonitor::capabilities() const
 {
-    const auto all = allAlerts();
-    const auto found = std::find_if(all.begin(), all.end(),
-                                    [&](const Alert* each) { return id.startsWith(each->rule) && each->id() == id; });
-    return found == all.end() ? nullptr : *found;
+    const bool isPostgres = std::holds_alternative<ConnectionSpec>(m_source.connection);
+    return {.showsServerHealth = isPostgres,
+            .browsesJobs = isPostgres,
+            .findsOtherTables = isPostgres,
+            .runsActions = true,
+            .keepsHistory = m_recorder != nullptr};
+}
+
+void SourceMonitor::recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
+                           std::function<void(Recollection)> take) const
+{
+    if (m_recorder)
+        m_recorder->recall(m_source.key(), queue, range, step, context, std::move(take));
+}
+
+SourceRequest SourceMonitor::browseJobs(const JobQuery& query, ResultHandler<JobPage> answer) const
+{
+    return requestJobs(m_source, m_systems, query, std::move(answer));
+}
+
+SourceRequest SourceMonitor::findOtherTables(ResultHandler<std::vector<Proposal>> answer) const
+{
+    return requestOtherTables(m_source, m_systems, std::move(answer));
 }
 
 const std::vector<QueueId>& SourceMonitor::queues() const
@@ -155,7 +174,7 @@ bool SourceMonitor::isStale() const
 {
     // The wall clock may be set back, and the steady one stands still in sleep.
     return !m_history.isEmpty() &&
-           std::max(clockNow() - latest().at, steadyNow() - m_acceptedAt) > longestSilence(m_interval);
+           std::max(now() - latest().at, steadyNow() - m_acceptedAt) > longestSilence(m_interval);
 }
 
 bool SourceMonitor::isLive() const
@@ -168,8 +187,7 @@ Verdict SourceMonitor::verdict() const
     if (m_history.isEmpty())
         return {Health::Unknown, say("Connecting to %1…", m_source.name)};
     if (isStale() && latest().isConnected())
-        return {Health::Unknown, "No data for " + formatDuration(clockNow() - latest().at),
-                "The server is not answering."};
+        return {Health::Unknown, "No data for " + formatDuration(now() - latest().at), "The server is not answering."};
     return verdictOf(latest(), alerts());
 }
 

@@ -1,27 +1,17 @@
 #pragma once
 
-#include "models/actions/journal.h"
-#include "models/alerts/verdict.h"
 #include "models/monitor/backgroundthread.h"
 #include "models/monitor/recorder.h"
-#include "models/monitor/source.h"
+#include "models/monitor/sourceview.h"
+#include "models/monitor/watchstyle.h"
 
 #include <QHash>
 #include <QTimer>
 
 namespace qs {
 
-struct WatchStyle {
-    /// Of a watch that has an end; hold times shrink to fit it.
-    std::optional<Seconds> length;
-    /// For a screen that anyone can see: samples lose their private text as they are read.
-    bool isPublic = false;
-    /// Without, it shows only what the history file holds.
-    bool polls = true;
-};
-
 /// Watches one source: polls it on a thread of its own, and keeps its history and alerts on this one.
-class SourceMonitor : public QObject
+class SourceMonitor : public SourceView
 {
     Q_OBJECT
 public:
@@ -34,36 +24,28 @@ public:
     /// Takes its thresholds, and any description that was added.
     void adopt(const Config& config);
 
-    const Source& source() const { return m_source; }
-    const std::vector<SystemDescription>& systems() const { return m_systems; }
-    Seconds interval() const { return m_interval; }
-    const History& history() const { return m_history; }
-    const Sample& latest() const { return m_history.latest(); }
-    const AlertBook& alertBook() const { return m_alerts; }
-    const std::vector<Alert>& alerts() const { return m_alerts.alerts(); }
-
-    /// This watch's alerts and then the history file's, valid until the next update.
-    std::vector<const Alert*> allAlerts() const;
-    /// Null if there is none with that id.
-    const Alert* alert(const QString& id) const;
-    /// Those last seen, or before that the history file's.
-    const std::vector<QueueId>& queues() const;
     /// Null where no history is kept.
     Recorder* recorder() const { return m_recorder; }
-    bool hasReadPast() const { return m_past.has_value(); }
-    /// The actions run on this database, from here or from the command line.
-    const Reading<std::vector<JournalEntry>>& journal() const { return m_journal; }
 
-    /// Whether the latest sample is connected and recent enough to pass for the present.
-    bool isLive() const;
-    /// Since the last sample that had a connection, or since the start.
-    Seconds silentFor() const { return clockNow() - m_heardAt; }
-    Verdict verdict() const;
-    Health healthOf(const QueueId& queue) const;
-
-signals:
-    /// A sample arrived, or one is overdue.
-    void updated();
+    const Source& source() const override { return m_source; }
+    Capabilities capabilities() const override;
+    Seconds interval() const override { return m_interval; }
+    Instant now() const override { return clockNow(); }
+    const History& history() const override { return m_history; }
+    const std::vector<QueueId>& queues() const override;
+    const Reading<std::vector<JournalEntry>>& journal() const override { return m_journal; }
+    const std::vector<Alert>& alerts() const override { return m_alerts.alerts(); }
+    std::vector<const Alert*> allAlerts() const override;
+    bool isLive() const override;
+    Seconds silentFor() const override { return now() - m_heardAt; }
+    Verdict verdict() const override;
+    Health healthOf(const QueueId& queue) const override;
+    bool hasReadPast() const override { return m_past.has_value(); }
+    bool hasLostPolls() const override { return m_recorder && m_recorder->hasLostPolls(); }
+    void recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
+                std::function<void(Recollection)> take) const override;
+    SourceRequest browseJobs(const JobQuery& query, ResultHandler<JobPage> answer) const override;
+    SourceRequest findOtherTables(ResultHandler<std::vector<Proposal>> answer) const override;
 
 private:
     void startPolling();

@@ -18,14 +18,14 @@ const Series* ChartData::pastSeries(Metric metric) const
 
 Instant ChartData::seam() const
 {
-    const SourceMonitor& monitor = *selection.monitor;
+    const SourceView& monitor = *selection.monitor;
     if (!past)
         return {};
     if (monitor.history().isEmpty())
         return Instant::max();
     const Instant started = monitor.history().startedAt();
     const Instant now = monitor.latest().at;
-    if (monitor.recorder()->hasLostPolls())
+    if (monitor.hasLostPolls())
         return std::max(started, now - Series::fullSpan);
     return std::max(started, std::min(past->range.to - 1min, now - Series::detailSpan));
 }

@@ -115,7 +115,7 @@ QJsonObject alertJson(const Alert& alert)
             {"actions", QJsonArray::fromStringList(finding.actions)}};
 }
 
-QJsonObject sourceJson(const SourceMonitor& monitor)
+QJsonObject sourceJson(const SourceView& monitor)
 {
     static const Sample nothing;
     const Sample& sample = monitor.isLive() ? monitor.latest() : nothing;
@@ -155,7 +155,7 @@ QString alertText(const Alert& alert)
 
 } // namespace
 
-QString whyUnseen(const SourceMonitor& monitor)
+QString whyUnseen(const SourceView& monitor)
 {
     if (!monitor.isLive() && monitor.latest().isConnected())
         return "the server is not answering";
@@ -182,7 +182,7 @@ QJsonObject checkJson(const Fleet& fleet)
     return {{"format", 1}, {"sources", arrayOf(fleet.monitors(), [](const auto& each) { return sourceJson(*each); })}};
 }
 
-QString checkText(const SourceMonitor& monitor)
+QString checkText(const SourceView& monitor)
 {
     const Sample& sample = monitor.latest();
     QStringList blocks{say("%1: %2\n", oneLine(monitor.source().name), oneLine(monitor.verdict().headline)),

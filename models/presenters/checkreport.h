@@ -12,9 +12,9 @@ enum class CheckStatus { Healthy = 0, Warning = 1, Critical = 2, CouldNotSee = 3
 CheckStatus checkStatus(const Fleet& fleet);
 
 QJsonObject checkJson(const Fleet& fleet);
-QString checkText(const SourceMonitor& monitor);
+QString checkText(const SourceView& monitor);
 
 /// Why a source gave nothing to judge; empty if it did.
-QString whyUnseen(const SourceMonitor& monitor);
+QString whyUnseen(const SourceView& monitor);
 
 } // namespace qs

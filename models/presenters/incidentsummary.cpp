@@ -13,7 +13,7 @@ QString codeSpan(const QString& text)
     return text.isEmpty() ? text : '`' + oneLine(text).replace('`', '\'') + '`';
 }
 
-std::vector<QueueId> troubledQueues(const SourceMonitor& monitor, const std::vector<Alert>& alerts)
+std::vector<QueueId> troubledQueues(const SourceView& monitor, const std::vector<Alert>& alerts)
 {
     constexpr size_t mostCharted = 4;
     std::map<QueueId, std::pair<int, qint64>> weights;
@@ -37,7 +37,7 @@ std::vector<QueueId> troubledQueues(const SourceMonitor& monitor, const std::vec
 
 } // namespace
 
-IncidentSummary::IncidentSummary(const SourceMonitor& monitor, TimeRange within)
+IncidentSummary::IncidentSummary(const SourceView& monitor, TimeRange within)
     : source(monitor.source().name), range(within)
 {
     for (const Alert* alert : monitor.allAlerts()) {

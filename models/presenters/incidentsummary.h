@@ -1,12 +1,12 @@
 #pragma once
 
-#include "models/monitor/sourcemonitor.h"
+#include "models/monitor/sourceview.h"
 
 namespace qs {
 
 /// What happened on one source in a stretch of time.
 struct IncidentSummary {
-    IncidentSummary(const SourceMonitor& monitor, TimeRange within);
+    IncidentSummary(const SourceView& monitor, TimeRange within);
 
     struct Event {
         Instant at;

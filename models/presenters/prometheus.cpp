@@ -78,7 +78,7 @@ void exposeQueue(Exposition& out, const QueueStats& queue, Labels labels)
             queue.jobsOut);
 }
 
-void exposeSource(Exposition& out, const SourceMonitor& monitor)
+void exposeSource(Exposition& out, const SourceView& monitor)
 {
     const Labels source{{"source", monitor.source().name}};
     out.add("source_up", "Whether the source answers.", source, monitor.isLive() ? 1 : 0);

@@ -61,7 +61,7 @@ QVariant QueueListModel::data(const QModelIndex& index, int role) const
     }
 }
 
-std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceMonitor& monitor, const QString& filter)
+std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceView& monitor, const QString& filter)
 {
     std::vector<Entry> entries;
     for (const QueueId& id : monitor.queues()) {
@@ -87,7 +87,7 @@ std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceMonitor& moni
     return entries;
 }
 
-void QueueListModel::invalidate(const SourceMonitor* changed)
+void QueueListModel::invalidate(const SourceView* changed)
 {
     if (!changed)
         m_bySource.clear();
@@ -104,7 +104,7 @@ void QueueListModel::refresh()
 {
     std::vector<std::span<const Entry>> sources;
     for (const auto& monitor : m_fleet.monitors()) {
-        std::vector<Entry>& own = m_bySource[monitor.get()];
+        std::vector<Entry>& own = m_bySource[monitor];
         if (own.empty())
             own = entriesOf(*monitor, m_filter);
         sources.emplace_back(own);

@@ -12,7 +12,7 @@ namespace qs {
 
 /// A source, or one of its queues.
 struct Selection {
-    QPointer<SourceMonitor> monitor;
+    QPointer<SourceView> monitor;
     std::optional<QueueId> queue;
 
     /// Null unless the queue's figures are live.
@@ -41,7 +41,7 @@ public:
     explicit QueueListModel(const Fleet& fleet, QObject* parent = nullptr);
 
     /// The source's own entry, and then those of its queues that match.
-    static std::vector<Entry> entriesOf(SourceMonitor& monitor, const QString& filter);
+    static std::vector<Entry> entriesOf(SourceView& monitor, const QString& filter);
 
     void setFilter(const QString& text);
     const Entry& entry(const QModelIndex& index) const { return m_entries[index.row()]; }
@@ -52,14 +52,14 @@ public:
 
 private:
     /// That source has changed, or with none any may have.
-    void invalidate(const SourceMonitor* changed = nullptr);
+    void invalidate(const SourceView* changed = nullptr);
     void refresh();
 
     const Fleet& m_fleet;
     QString m_filter;
     std::vector<Entry> m_entries;
     QTimer m_batch;
-    std::map<const SourceMonitor*, std::vector<Entry>> m_bySource;
+    std::map<const SourceView*, std::vector<Entry>> m_bySource;
 };
 
 } // namespace qs

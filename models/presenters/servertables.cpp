@@ -3,6 +3,8 @@
 #include "models/rules/fetchindex.h"
 #include "models/rules/vacuumstate.h"
 
+#include <QSet>
+
 namespace qs {
 
 namespace {

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "models/monitor/source.h"
 #include "models/presenters/table.h"
-
-#include <stop_token>
 
 namespace qs {
 
@@ -15,8 +12,6 @@ struct TablePreview {
     bool works = false;
 };
 
-/// Polls it twice, on a connection of its own. It blocks, and never throws.
-TablePreview previewTable(const Source& source, const Proposal& proposal, Seconds interval,
-                          const std::stop_token& stop);
+TablePreview tablePreview(const Sample& sample, Seconds interval);
 
 } // namespace qs

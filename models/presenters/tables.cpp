@@ -57,7 +57,7 @@ Table scheduleTable(const Sample& sample)
     return table;
 }
 
-Table alertTable(const SourceMonitor& monitor)
+Table alertTable(const SourceView& monitor)
 {
     Table table{{"State", "Since", "Rule", "What is wrong"}, {}, "No alerts"};
     for (const Alert* each : monitor.allAlerts()) {

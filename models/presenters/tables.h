@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/sourcemonitor.h"
+#include "models/monitor/sourceview.h"
 #include "models/presenters/table.h"
 
 namespace qs {
@@ -11,7 +11,7 @@ Table groupTable(const QueueStats& queue);
 Table tableTotals(const Sample& sample);
 Table scheduleTable(const Sample& sample);
 /// Each row's key is its alert's id.
-Table alertTable(const SourceMonitor& monitor);
+Table alertTable(const SourceView& monitor);
 
 /// "last vacuum 4 min ago", or the progress of one that is running.
 QString describeVacuum(const TableStats& table, const Sample& sample);

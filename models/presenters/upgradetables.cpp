@@ -120,7 +120,7 @@ Table checklistTable(const Sample& sample)
     return table;
 }
 
-Table journalTable(const SourceMonitor& monitor)
+Table journalTable(const SourceView& monitor)
 {
     Table table{{"Result", "When", "Action"}, {}, "No action has been run on this database from here"};
     if (!monitor.journal().reason().isEmpty())

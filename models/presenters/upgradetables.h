@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/sourcemonitor.h"
+#include "models/monitor/sourceview.h"
 #include "models/presenters/table.h"
 
 namespace qs {
@@ -9,6 +9,6 @@ namespace qs {
 Table versionTable(const Sample& sample);
 /// The steps of pg-boss's upgrade and its background commands, with their live state.
 Table checklistTable(const Sample& sample);
-Table journalTable(const SourceMonitor& monitor);
+Table journalTable(const SourceView& monitor);
 
 } // namespace qs

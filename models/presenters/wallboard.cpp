@@ -20,7 +20,7 @@ QString trendWord(const Selection& selection)
     return std::abs(change) < std::max(20.0F, points.back().high / 10) ? "steady" : change > 0 ? "rising" : "falling";
 }
 
-Verdict wallVerdict(const SourceMonitor& monitor)
+Verdict wallVerdict(const SourceView& monitor)
 {
     if (monitor.history().isEmpty())
         return monitor.verdict();
@@ -65,7 +65,7 @@ WallBoard::WallBoard(const Fleet& fleet)
 
     std::map<Health, qint64, std::greater<>> counts;
     for (const auto& entry : entries) {
-        const SourceMonitor& monitor = *entry.selection.monitor;
+        const SourceView& monitor = *entry.selection.monitor;
         ++counts[entry.health];
         Tile& tile = tiles.emplace_back(Tile{entry, trendWord(entry.selection)});
         if (!monitor.isLive())

@@ -1,4 +1,5 @@
 #include "models/config/files.h"
+#include "models/monitor/sourcemonitor.h"
 #include "models/sample/clock.h"
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/support/tcpproxy.h"
@@ -107,7 +108,7 @@ void measureDayOfHistory(int queues)
     applyTheme(ThemeKind::Light);
     Fleet fleet(configFrom(), {.polls = false});
     fleet.keepHistory();
-    SourceMonitor& monitor = fleet.add(Source::resolve("dbname=synthetic", {}));
+    SourceMonitor& monitor = fleet.addMonitor(Source::resolve("dbname=synthetic", {}), fleet.config());
     MainWindow window(fleet);
     window.resize(1920, 1080);
     window.show();

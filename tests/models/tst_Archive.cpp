@@ -120,14 +120,14 @@ private slots:
         db.runFile("pg_boss_layout");
 
         const Source source = Source::resolve(db.url(), {});
-        const auto watchOn = [&](Fleet& fleet) -> const SourceMonitor& {
+        const auto watchOn = [&](Fleet& fleet) -> const SourceView& {
             fleet.keepHistory();
             fleet.sendNotices(false);
             return fleet.add(source);
         };
         const Config config = configFrom("interval = '200ms'");
         Fleet window(config);
-        const SourceMonitor& first = watchOn(window);
+        const SourceView& first = watchOn(window);
         QTRY_VERIFY_WITH_TIMEOUT(first.isLive() && first.latest().at > first.history().startedAt() + 2s, 30'000);
         Fleet server(config);
         watchOn(server);
@@ -154,7 +154,7 @@ private slots:
         const auto watchUntil = [&](const QString& problem) {
             Fleet fleet(configFrom("interval = '200ms'"));
             fleet.keepHistory();
-            const SourceMonitor& monitor = fleet.add(Source::resolve(db.url(), {}));
+            const SourceView& monitor = fleet.add(Source::resolve(db.url(), {}));
             QTRY_VERIFY_WITH_TIMEOUT(fleet.problems().join(' ').contains(problem), 30'000);
             const Instant noticed = clockNow();
             QTRY_VERIFY_WITH_TIMEOUT(monitor.isLive() && monitor.latest().at > noticed + 1s, 30'000);
@@ -172,4 +172,5 @@ private slots:
 };
 
 QS_SUITE(ArchiveTest)
+#include "models/monitor/recorder.h"
 #include "tst_Archive.moc"

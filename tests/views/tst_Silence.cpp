@@ -36,7 +36,7 @@ private slots:
         WindowDriver ui;
         Config config = ui.fleet.config();
         config.interval = interval;
-        ui.fleet.add(Source::resolve(through(db.url(), *server, proxy), config), config);
+        ui.fleet.addMonitor(Source::resolve(through(db.url(), *server, proxy), config), config);
         QTRY_VERIFY_WITH_TIMEOUT(ui.verdict().startsWith("All is well"), 30'000);
 
         proxy.setSilent(true);

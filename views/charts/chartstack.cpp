@@ -47,13 +47,13 @@ ChartStack::ChartStack(Audience audience) : m_plot(new QCustomPlot(this)), m_aud
     });
 }
 
-void ChartStack::buildLanes(bool forPostgres)
+void ChartStack::buildLanes(bool withServerHealth)
 {
     m_lanes.clear();
     m_plot->clearGraphs();
     m_plot->plotLayout()->clear();
     for (const LaneSpec& spec : chartLanes(m_audience)) {
-        if (spec.needsPostgres() && !forPostgres)
+        if (spec.needsServerHealth() && !withServerHealth)
             continue;
         m_lanes.push_back(new LaneChart(m_plot, spec, m_audience));
         m_lanes.back()->setShowsTimes(false);
@@ -66,9 +66,9 @@ void ChartStack::buildLanes(bool forPostgres)
 
 void ChartStack::display(const Selection& selection)
 {
-    const bool forPostgres = std::holds_alternative<ConnectionSpec>(selection.monitor->source().connection);
-    if (forPostgres != m_lanes.back()->spec().needsPostgres())
-        buildLanes(forPostgres);
+    const bool withServerHealth = selection.monitor->capabilities().showsServerHealth;
+    if (withServerHealth != m_lanes.back()->spec().needsServerHealth())
+        buildLanes(withServerHealth);
     if (selection != m_data.selection)
         m_data = {selection};
     redraw();
@@ -91,10 +91,10 @@ QPixmap ChartStack::picture(const ChartData& charts, TimeRange range, QSize size
 
 void ChartStack::recallIfNeeded()
 {
-    const SourceMonitor& monitor = *m_data.selection.monitor;
-    const Instant now = clockNow();
+    const SourceView& monitor = *m_data.selection.monitor;
+    const Instant now = monitor.now();
     const Instant inMemoryFrom = std::max(monitor.history().startedAt(), now - Series::detailSpan - 10s);
-    if (!monitor.recorder() || m_isRecalling || m_isPicture || m_range.from >= inMemoryFrom)
+    if (!monitor.capabilities().keepsHistory || m_isRecalling || m_isPicture || m_range.from >= inMemoryFrom)
         return;
     const Seconds length = m_range.length();
     if (const auto& past = m_data.past; past && past->range.from <= m_range.from &&
@@ -104,14 +104,13 @@ void ChartStack::recallIfNeeded()
 
     // With room to pan on each side, and a few points to the pixel.
     m_isRecalling = true;
-    monitor.recorder()->recall(monitor.source().key(), m_data.queue(),
-                               {m_range.from - length, std::min(m_range.to + length, now)}, length / 4000, this,
-                               [this, asked = m_data.selection](Recollection past) {
-                                   m_isRecalling = false;
-                                   if (asked == m_data.selection)
-                                       m_data.past = std::make_shared<const Recollection>(std::move(past));
-                                   redraw();
-                               });
+    monitor.recall(m_data.queue(), {m_range.from - length, std::min(m_range.to + length, now)}, length / 4000, this,
+                   [this, asked = m_data.selection](Recollection past) {
+                       m_isRecalling = false;
+                       if (asked == m_data.selection)
+                           m_data.past = std::make_shared<const Recollection>(std::move(past));
+                       redraw();
+                   });
 }
 
 std::optional<Instant> ChartStack::pointedAt() const
@@ -152,7 +151,7 @@ void ChartStack::redraw()
     if (!m_data.selection.monitor)
         return;
     const History& history = m_data.selection.monitor->history();
-    const Instant now = m_data.selection.monitor->isLive() ? history.latest().at : clockNow();
+    const Instant now = m_data.selection.monitor->isLive() ? history.latest().at : m_data.selection.monitor->now();
     m_range = m_view.range(history.isEmpty() ? now : history.startedAt(), now);
     recallIfNeeded();
     m_plot->setBackground(Theme::current().surface);
@@ -166,8 +165,8 @@ void ChartStack::moveTo(TimeRange range)
 {
     if (!m_data.selection.monitor)
         return;
-    const SourceMonitor& monitor = *m_data.selection.monitor;
-    m_view.show(range, monitor.isLive() ? monitor.latest().at : clockNow());
+    const SourceView& monitor = *m_data.selection.monitor;
+    m_view.show(range, monitor.isLive() ? monitor.latest().at : monitor.now());
     redraw();
     emit viewChanged();
 }

@@ -47,7 +47,7 @@ protected:
 
 private:
     /// Lanes that mean nothing on the source's store are left out.
-    void buildLanes(bool forPostgres);
+    void buildLanes(bool withServerHealth);
     void redraw();
     /// Asks the history file for the range on show, unless what it last gave will do.
     void recallIfNeeded();

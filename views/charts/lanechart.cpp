@@ -261,7 +261,7 @@ QString LaneChart::figureOf(const Line& line, std::optional<Instant> pointedAt) 
             return formatReading(count);
     }
     const Instant at = pointedAt.value_or(m_range.to);
-    const SourceMonitor& monitor = *m_data.selection.monitor;
+    const SourceView& monitor = *m_data.selection.monitor;
     const bool stale = !monitor.history().isEmpty() && !monitor.isLive() && at > monitor.latest().at;
     const Point point = stale ? Point() : m_data.at(metric, at);
     return withQuality(point.quality, point.isGap() ? QString() : formatInUnit(point.high, line.spec->unit));

@@ -28,7 +28,7 @@ struct LaneSpec {
     std::optional<double> limit;
 
     bool isFirst() const { return lines.front().metric == Metric::Ready; }
-    bool needsPostgres() const { return lines.front().metric >= Metric::DeadTuples; }
+    bool needsServerHealth() const { return lines.front().metric >= Metric::DeadTuples; }
 };
 
 /// A room gets fewer lanes with one line each, drawn heavier, and no notes.

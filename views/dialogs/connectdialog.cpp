@@ -30,7 +30,7 @@ QString describeTest(const Sample& sample)
 
 } // namespace
 
-ConnectDialog::ConnectDialog(Fleet& fleet, SourceMonitor* edited, QWidget* parent)
+ConnectDialog::ConnectDialog(Fleet& fleet, SourceView* edited, QWidget* parent)
     : QDialog(parent), m_fleet(fleet), m_edited(edited),
       m_connection(hintedField("connection", "postgresql://monitor@db.example.com/app")),
       m_password(hintedField("password", "Goes to the system keychain; leave empty to use .pgpass")),
@@ -151,10 +151,10 @@ void ConnectDialog::testConnection()
     if (!source)
         return;
     m_result->setText("Connecting…");
-    m_test = std::make_unique<BackgroundThread>([this, source = *source, systems = m_fleet.config().systems](
-                                                    const std::stop_token& stop, const BackgroundThread::Post& post) {
-        post([this, text = describeTest(source.openStore(systems, stop)->poll())] { m_result->setText(text); });
-    });
+    m_test =
+        requestConnectionTest(*source, m_fleet.config().systems, [this](const Sample& sample, const QString& error) {
+            m_result->setText(error.isEmpty() ? describeTest(sample) : "Failed: " + error);
+        });
 }
 
 } // namespace qs

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/monitor/fleet.h"
+#include "models/monitor/requests.h"
 
 #include <QDialog>
 #include <QPointer>
@@ -18,12 +19,12 @@ class ConnectDialog : public QDialog
 
 public:
     /// With a monitor, it edits that saved source.
-    ConnectDialog(Fleet& fleet, SourceMonitor* edited, QWidget* parent);
+    ConnectDialog(Fleet& fleet, SourceView* edited, QWidget* parent);
 
     void accept() override;
 
 signals:
-    void sourceWatched(qs::SourceMonitor* monitor);
+    void sourceWatched(qs::SourceView* monitor);
 
 private:
     void showSaved();
@@ -35,7 +36,7 @@ private:
     void watch(Source source);
 
     Fleet& m_fleet;
-    QPointer<SourceMonitor> m_edited;
+    QPointer<SourceView> m_edited;
     SavedSource m_before;
     QLineEdit* m_connection;
     QLineEdit* m_password;
@@ -46,7 +47,7 @@ private:
     QCheckBox* m_readOnly;
     QCheckBox* m_saves;
     QLabel* m_result;
-    std::unique_ptr<BackgroundThread> m_test;
+    SourceRequest m_test;
 };
 
 } // namespace qs

@@ -16,12 +16,10 @@
 #include <QPushButton>
 #include <QTimer>
 
-#include <stop_token>
-
 namespace qs {
 
-TableDialog::TableDialog(Fleet& fleet, Source source, QWidget* parent)
-    : QDialog(parent), m_fleet(fleet), m_source(std::move(source)),
+TableDialog::TableDialog(Fleet& fleet, const SourceView& monitor, QWidget* parent)
+    : QDialog(parent), m_fleet(fleet), m_source(monitor.source()),
       m_list(new TableView("Tables that look like a queue")), m_preview(new TableView("Preview")),
       m_note(resultLabel("previewNote", 3))
 {
@@ -54,14 +52,8 @@ TableDialog::TableDialog(Fleet& fleet, Source source, QWidget* parent)
                 fill(candidate);
         }
     });
-    m_search = std::make_unique<BackgroundThread>([this, source = m_source, systems = fleet.config().systems](
-                                                      const std::stop_token& stop, const BackgroundThread::Post& post) {
-        try {
-            post([this, found = source.openStore(systems, stop)->candidates()] { showCandidates(found, {}); });
-        } catch (const Error& error) {
-            post([this, why = error.message()] { showCandidates({}, why); });
-        }
-    });
+    m_search = monitor.findOtherTables(
+        [this](const std::vector<Proposal>& found, const QString& error) { showCandidates(found, error); });
 }
 
 QLayout* TableDialog::buildForm()
@@ -126,15 +118,13 @@ void TableDialog::preview()
 {
     if (typed().table.isEmpty() || typed().expressions["ready"].isEmpty())
         return m_note->setText("It needs a table, and the condition for a ready row.");
-    m_previewer = std::make_unique<BackgroundThread>(
-        [this, source = m_source, proposal = typed(),
-         interval = m_fleet.config().interval](const std::stop_token& stop, const BackgroundThread::Post& post) {
-            post([this, seen = previewTable(source, proposal, interval, stop)] {
-                m_preview->setTable(seen.queues);
-                m_note->setText(seen.note);
-                m_save->setEnabled(seen.works);
-            });
-        });
+    m_previewer = requestTablePreview(m_source, typed(), [this](const Sample& sample, const QString& error) {
+        const TablePreview seen =
+            error.isEmpty() ? tablePreview(sample, m_fleet.config().interval) : TablePreview{.note = error};
+        m_preview->setTable(seen.queues);
+        m_note->setText(seen.note);
+        m_save->setEnabled(seen.works);
+    });
 }
 
 void TableDialog::accept()

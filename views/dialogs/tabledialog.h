@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/monitor/fleet.h"
+#include "models/monitor/requests.h"
 
 #include <QDialog>
 #include <QMap>
@@ -18,7 +19,7 @@ class TableView;
 class TableDialog : public QDialog
 {
 public:
-    TableDialog(Fleet& fleet, Source source, QWidget* parent);
+    TableDialog(Fleet& fleet, const SourceView& monitor, QWidget* parent);
 
     void accept() override;
 
@@ -39,8 +40,8 @@ private:
     /// By key.
     QMap<QString, QLineEdit*> m_fields;
     QTimer m_typingPause;
-    std::unique_ptr<BackgroundThread> m_search;
-    std::unique_ptr<BackgroundThread> m_previewer;
+    SourceRequest m_search;
+    SourceRequest m_previewer;
 };
 
 } // namespace qs

@@ -29,7 +29,7 @@ private:
     const Alert* current() const;
     void showCurrent();
 
-    QPointer<SourceMonitor> m_monitor;
+    QPointer<SourceView> m_monitor;
     TableView* m_table;
     AlertPane* m_detail;
     QPushButton* m_showCharts;

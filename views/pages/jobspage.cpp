@@ -91,15 +91,8 @@ void JobsPage::load(int page)
     if (!m_selection.queue || !m_selection.monitor)
         return;
     m_query = {*m_selection.queue, m_query.state, page, m_find->text().trimmed(), m_payloads->isChecked()};
-    m_request = std::make_unique<BackgroundThread>(
-        [this, source = m_selection.monitor->source(), systems = m_selection.monitor->systems(),
-         query = m_query](const std::stop_token& stop, const BackgroundThread::Post& post) {
-            try {
-                post([this, jobs = source.openStore(systems, stop)->browse(query)] { showJobs(jobs, {}); });
-            } catch (const Error& error) {
-                post([this, why = error.message()] { showJobs({}, why); });
-            }
-        });
+    m_request = m_selection.monitor->browseJobs(
+        m_query, [this](const JobPage& jobs, const QString& error) { showJobs(jobs, error); });
 }
 
 void JobsPage::showJobs(const JobPage& page, const QString& error)
@@ -116,11 +109,12 @@ void JobsPage::showJobs(const JobPage& page, const QString& error)
     const qint64 last = first + std::ssize(page.jobs);
     m_previous->setEnabled(m_query.page > 0);
     m_next->setEnabled(last < page.total.valueOr(0));
-    m_status->setFullText(!page.total.isKnown()
+    m_status->setFullText(!page.total.isKnown() || !m_selection.monitor
                               ? QString()
                               : say("%1: %2 to %3 of %4, oldest first%5 · read at %6", m_query.queue.name,
                                     std::min(first + 1, last), last, formatReading(page.total),
-                                    page.total.isExact() ? "" : " among those read", formatClock(clockNow())));
+                                    page.total.isExact() ? "" : " among those read",
+                                    formatClock(m_selection.monitor->now())));
 }
 
 } // namespace qs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/monitor/requests.h"
 #include "models/sample/jobs.h"
 #include "views/pages/page.h"
 
@@ -38,7 +39,7 @@ private:
     TableView* m_kinds;
     TableView* m_errors;
     QPlainTextEdit* m_payload;
-    std::unique_ptr<BackgroundThread> m_request;
+    SourceRequest m_request;
 };
 
 } // namespace qs

@@ -92,7 +92,7 @@ void OverviewPage::showAlert(const QString& id)
     const Alert* alert = m_selection.monitor ? m_selection.monitor->alert(id) : nullptr;
     if (!alert)
         return;
-    const Instant end = alert->closedAt.value_or(clockNow());
+    const Instant end = alert->closedAt.value_or(m_selection.monitor->now());
     const Seconds margin = std::max<Seconds>((end - alert->since) / 4, 30s);
     m_charts->moveTo({alert->since - margin, end + margin});
     m_alertId = id;

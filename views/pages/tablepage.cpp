@@ -46,7 +46,7 @@ void setPaneText(QPlainTextEdit& pane, const QString& text)
 }
 
 TablePage::Section::Section(QString title, Table (*fromSample)(const Sample&))
-    : name(std::move(title)), build([fromSample](const SourceMonitor& monitor) {
+    : name(std::move(title)), build([fromSample](const SourceView& monitor) {
           Table table = fromSample(monitor.latest());
           return monitor.isLive() ? table : Table{table.columns, {}, "Not connected"};
       })

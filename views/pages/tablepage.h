@@ -17,12 +17,10 @@ class TablePage : public Page
 public:
     struct Section {
         Section(QString title, Table (*fromSample)(const Sample&));
-        Section(QString title, Table (*fromMonitor)(const SourceMonitor&)) : name(std::move(title)), build(fromMonitor)
-        {
-        }
+        Section(QString title, Table (*fromMonitor)(const SourceView&)) : name(std::move(title)), build(fromMonitor) {}
 
         QString name;
-        std::function<Table(const SourceMonitor&)> build;
+        std::function<Table(const SourceView&)> build;
     };
 
     /// With no hint there is no detail pane.

@@ -18,11 +18,11 @@ void withChartData(const Selection& selection, TimeRange range, QObject* context
         if (selection.monitor)
             take({selection, past});
     };
-    Recorder* recorder = selection.monitor->recorder();
-    if (!recorder)
+    if (!selection.monitor->capabilities().keepsHistory)
         return QTimer::singleShot(0, context, [answer] { answer(nullptr); });
-    recorder->recall(selection.monitor->source().key(), selection.queue.value_or(QueueId()), range, 0s, context,
-                     [answer](Recollection past) { answer(std::make_shared<const Recollection>(std::move(past))); });
+    selection.monitor->recall(selection.queue.value_or(QueueId()), range, 0s, context, [answer](Recollection past) {
+        answer(std::make_shared<const Recollection>(std::move(past)));
+    });
 }
 
 QByteArray chartPng(const ChartData& data, TimeRange range)
@@ -32,7 +32,7 @@ QByteArray chartPng(const ChartData& data, TimeRange range)
     return buffer.data();
 }
 
-void withReport(const std::vector<SourceMonitor*>& monitors, TimeRange range, QObject* context,
+void withReport(const std::vector<SourceView*>& monitors, TimeRange range, QObject* context,
                 const std::function<void(const QString&)>& take)
 {
     const auto sections = std::make_shared<std::vector<ReportSection>>();
@@ -41,7 +41,7 @@ void withReport(const std::vector<SourceMonitor*>& monitors, TimeRange range, QO
         if (--*waiting == 0)
             take(reportHtml(*sections));
     };
-    for (SourceMonitor* monitor : monitors) {
+    for (SourceView* monitor : monitors) {
         ReportSection& section = sections->emplace_back(ReportSection{{*monitor, range}});
         section.charts.resize(section.summary.queues.size());
         for (size_t chart = 0; chart < section.charts.size(); ++chart) {

@@ -13,7 +13,7 @@ void withChartData(const Selection& selection, TimeRange range, QObject* context
 QByteArray chartPng(const ChartData& data, TimeRange range);
 
 /// Gathers the HTML report of these sources, likewise.
-void withReport(const std::vector<SourceMonitor*>& monitors, TimeRange range, QObject* context,
+void withReport(const std::vector<SourceView*>& monitors, TimeRange range, QObject* context,
                 const std::function<void(const QString&)>& take);
 
 } // namespace qs

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/config/proposal.h"
+#include "models/monitor/backgroundthread.h"
+#include "models/monitor/source.h"
+#include "models/sample/jobs.h"
+#include "models/sample/sample.h"
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace qs {
+
+/// A one-off read of a source, on a thread and a connection of its own. Destroying it cancels it and drops its answer.
+using SourceRequest = std::unique_ptr<BackgroundThread>;
+
+/// Runs on the thread that made the request. The error is empty if the read worked.
+template <typename T>
+using ResultHandler = std::function<void(const T& result, const QString& error)>;
+
+[[nodiscard]] SourceRequest requestJobs(const Source& source, const std::vector<SystemDescription>& systems,
+                                        const JobQuery& query, ResultHandler<JobPage> answer);
+[[nodiscard]] SourceRequest requestOtherTables(const Source& source, const std::vector<SystemDescription>& systems,
+                                               ResultHandler<std::vector<Proposal>> answer);
+
+/// Polls a source that is not watched yet. A failure to connect is part of the sample.
+[[nodiscard]] SourceRequest requestConnectionTest(const Source& source, const std::vector<SystemDescription>& systems,
+                                                  ResultHandler<Sample> answer);
+/// Polls only the table of a description that is not saved yet.
+[[nodiscard]] SourceRequest requestTablePreview(const Source& source, const Proposal& proposal,
+                                                ResultHandler<Sample> answer);
+
+} // namespace qs

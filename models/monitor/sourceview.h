@@ -1,0 +1,77 @@
+#pragma once
+
+#include "models/actions/journal.h"
+#include "models/alerts/verdict.h"
+#include "models/history/archive.h"
+#include "models/monitor/requests.h"
+#include "models/monitor/source.h"
+
+#include <QObject>
+
+#include <functional>
+#include <vector>
+
+namespace qs {
+
+/// What a source can do. Views ask this, and never which kind of store it is.
+struct Capabilities {
+    /// Sessions, vacuum, indexes and the like.
+    bool showsServerHealth = false;
+    bool browsesJobs = false;
+    bool findsOtherTables = false;
+    /// Actions can be planned from here. A read-only source still shows each plan, with its refusal.
+    bool runsActions = false;
+    bool keepsHistory = false;
+};
+
+/// One source as views and presenters see it. Nothing here changes the source or how it is watched.
+class SourceView : public QObject
+{
+    Q_OBJECT
+
+public:
+    virtual const Source& source() const = 0;
+    virtual Capabilities capabilities() const = 0;
+    virtual Seconds interval() const = 0;
+    /// The present, by the clock that stamps this source's figures. Use it for their age.
+    virtual Instant now() const = 0;
+
+    virtual const History& history() const = 0;
+    const Sample& latest() const { return history().latest(); }
+    /// Those last seen, or before that the history file's.
+    virtual const std::vector<QueueId>& queues() const = 0;
+    /// The actions run on this database, from here or from the command line.
+    virtual const Reading<std::vector<JournalEntry>>& journal() const = 0;
+
+    /// This watch's alerts, in the order of AlertBook::alerts().
+    virtual const std::vector<Alert>& alerts() const = 0;
+    /// This watch's alerts and then the history file's, valid until the next update.
+    virtual std::vector<const Alert*> allAlerts() const = 0;
+    /// Null if there is none with that id.
+    const Alert* alert(const QString& id) const;
+
+    /// Whether the latest sample is connected and recent enough to pass for the present.
+    virtual bool isLive() const = 0;
+    /// Since the last sample that had a connection, or since the start.
+    virtual Seconds silentFor() const = 0;
+    virtual Verdict verdict() const = 0;
+    virtual Health healthOf(const QueueId& queue) const = 0;
+
+    /// Whether the stored queues and alerts have been loaded.
+    virtual bool hasReadPast() const = 0;
+    /// Whether something that was watched is missing from the stored history.
+    virtual bool hasLostPolls() const = 0;
+    /// Reads stored series, if it keeps history. It answers later, on this thread, if the context is still alive.
+    virtual void recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
+                        std::function<void(Recollection)> take) const = 0;
+
+    [[nodiscard]] virtual SourceRequest browseJobs(const JobQuery& query, ResultHandler<JobPage> answer) const = 0;
+    /// Tables that look like a queue and are not watched yet.
+    [[nodiscard]] virtual SourceRequest findOtherTables(ResultHandler<std::vector<Proposal>> answer) const = 0;
+
+signals:
+    /// A sample arrived, or one is overdue.
+    void updated();
+};
+
+} // namespace qs
