@@ -1,5 +1,6 @@
 #include "views/actionbar.h"
 
+#include "models/actions/action.h"
 #include "models/presenters/table.h"
 
 #include <QBoxLayout>
@@ -12,10 +13,7 @@ static QString buttonLabel(const ActionRequest& request)
     if (request.id.kind == u"terminate-session" || request.id.kind == u"cancel-query")
         return say(request.id.kind == u"cancel-query" ? "Cancel query of %1…" : "End session %1…",
                    request.id.target.toInt());
-    QString words =
-        (request.undo ? "undo " : "") + QString(request.id.kind).replace('-', ' ').replace("pg boss", "pg-boss");
-    words[0] = words[0].toUpper();
-    return words + "…";
+    return actionTitle(request) + "…";
 }
 
 ActionBar::ActionBar(const QString& name)

@@ -1,6 +1,6 @@
 #include "models/actions/action.h"
 
-#include "models/rules/releases.h"
+#include "models/libraries/libraries.h"
 #include "models/sample/format.h"
 #include "models/stores/postgres/consumertracker.h"
 #include "models/stores/postgres/fetchprobe.h"
@@ -11,27 +11,43 @@
 
 namespace qs {
 
-#define QUEUESCOPE_ACTIONS(X)                                                                                          \
-    X(cancelQueryAction)                                                                                               \
-    X(terminateSessionAction)                                                                                          \
-    X(vacuumAction)                                                                                                    \
-    X(tuneAutovacuumAction)                                                                                            \
-    X(finishPgBossMigrationAction)                                                                                     \
-    X(rebuildFetchIndexAction)                                                                                         \
-    X(addWatchIndexAction)                                                                                             \
-    X(reindexAction)                                                                                                   \
-    X(upgradePgBossAction)                                                                                             \
-    X(upgradeBoringnodeAction)                                                                                         \
-    X(widenBoringnodeTextAction)
+// Each is defined in a file of this folder.
+Action cancelQueryAction();
+Action terminateSessionAction();
+Action vacuumAction();
+Action tuneAutovacuumAction();
+Action rebuildFetchIndexAction();
+Action addWatchIndexAction();
+Action reindexAction();
 
-#define QUEUESCOPE_DECLARE_ACTION(name) Action name();
-#define QUEUESCOPE_CALL_ACTION(name) name(),
-QUEUESCOPE_ACTIONS(QUEUESCOPE_DECLARE_ACTION)
+static std::vector<Action> listActions()
+{
+    std::vector<Action> actions{cancelQueryAction(), terminateSessionAction(), vacuumAction(), tuneAutovacuumAction()};
+    const auto addFromLibraries = [&](auto group) {
+        for (const Library& library : allLibraries()) {
+            for (const auto create : library.*group)
+                actions.push_back(create());
+        }
+    };
+    addFromLibraries(&Library::repairActions);
+    actions.insert(actions.end(), {rebuildFetchIndexAction(), addWatchIndexAction(), reindexAction()});
+    addFromLibraries(&Library::upgradeActions);
+    return actions;
+}
 
 const std::vector<Action>& allActions()
 {
-    static const std::vector<Action> actions{QUEUESCOPE_ACTIONS(QUEUESCOPE_CALL_ACTION)};
+    static const std::vector<Action> actions = listActions();
     return actions;
+}
+
+QString actionTitle(const ActionRequest& request)
+{
+    QString words = (request.undo ? "undo " : "") + QString(request.id.kind).replace('-', ' ');
+    // A library's name keeps its hyphen.
+    for (const Library& library : allLibraries())
+        words.replace(QString(library.system).replace('-', ' '), library.system);
+    return words.left(1).toUpper() + words.mid(1);
 }
 
 const Action& actionFor(const ActionRequest& request)
@@ -75,7 +91,8 @@ const QueueTable& ActionContext::table(const QString& name) const
 {
     QStringList names;
     for (const QueueTable& each : tables) {
-        if (each.name == name || (each.system == u"pg-boss" && each.schema == name))
+        const Library* library = libraryNamed(each.system);
+        if (each.name == name || (library && library->isNamedBySchema && each.schema == name))
             return each;
         names << each.name;
     }

@@ -2,7 +2,10 @@
 
 #include "models/actions/plan.h"
 #include "models/config/config.h"
+#include "models/db/endpoint.h"
 #include "models/stores/postgres/discovery.h"
+
+#include <memory>
 
 namespace qs {
 
@@ -24,6 +27,9 @@ struct ActionContext {
     bool holds(const QString& condition) const;
 };
 
+class ActionBackend;
+using OpenBackend = std::unique_ptr<ActionBackend> (*)(const Place&, const Config&, bool willWrite);
+
 /// The only kind of code that writes to a server.
 struct Action {
     QString kind;
@@ -40,12 +46,16 @@ struct Action {
     /// It must work while another action is waiting for the session that it ends.
     bool isExclusive = true;
 
-    /// boringnode's are planned by their store's backend instead.
-    bool runsOnAnyStore() const { return plan == nullptr; }
+    /// Set where a library plans and runs it in a backend of its own, in place of `targets` and `plan`.
+    OpenBackend openBackend = nullptr;
+
+    bool runsOnAnyStore() const { return openBackend != nullptr; }
 };
 
 /// In the order to apply them: release the horizon, vacuum, rebuild.
 const std::vector<Action>& allActions();
+/// "Rebuild fetch index", or "Undo tune autovacuum".
+QString actionTitle(const ActionRequest& request);
 /// Throws an Error if there is no such kind, or it takes no such setting.
 const Action& actionFor(const ActionRequest& request);
 
@@ -55,7 +65,7 @@ QStringList tablesWhere(const ActionContext& context,
 
 /// Refuses unless the role owns the table and all its partitions.
 void requireOwnership(const ActionContext& context, const QueueTable& table, Plan& plan);
-/// Refuses a pg-boss schema that is newer than Queuescope knows.
+/// Refuses a library's schema that is newer than Queuescope knows.
 void requireKnownSchema(const TableStats& table, Plan& plan);
 /// Names the transactions that a concurrent build will wait for.
 void noteOlderSnapshots(const ActionContext& context, Plan& plan);

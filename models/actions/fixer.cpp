@@ -1,11 +1,12 @@
 #include "models/actions/fixer.h"
 
 #include "models/actions/journal.h"
-#include "models/libraries/boringnode/redisbackend.h"
-#include "models/libraries/boringnode/sqlbackend.h"
+#include "models/actions/pgactionbackend.h"
 #include "models/sample/format.h"
 
 #include <QUuid>
+
+#include <algorithm>
 
 namespace qs {
 
@@ -18,21 +19,32 @@ static bool onlyHasStepsOf(const Plan& plan, const Plan& confirmed)
     });
 }
 
-static std::unique_ptr<ActionBackend> backendAt(const Place& place, const Config& config, bool forBoringnode,
-                                                bool willWrite)
+static std::unique_ptr<ActionBackend> openPgBackend(const Place& place, const Config& config, bool willWrite)
 {
-    if (const auto* endpoint = std::get_if<Endpoint>(&place)) {
-        if (endpoint->kind == Endpoint::Redis)
-            return std::make_unique<BoringnodeRedisBackend>(*endpoint);
-        return std::make_unique<BoringnodeSqlBackend>(*endpoint, willWrite);
-    }
-    auto postgres = std::make_unique<PgActionBackend>(std::get<ConnectionSpec>(place), config, willWrite);
-    if (forBoringnode)
-        return std::make_unique<BoringnodeSqlBackend>(std::move(postgres), willWrite);
-    return postgres;
+    return std::make_unique<PgActionBackend>(std::get<ConnectionSpec>(place), config, willWrite);
 }
 
-std::unique_ptr<ActionBackend> Fixer::open(bool forBoringnode, const QString& role, bool willWrite) const
+/// The backends that work on this kind of store, in the order of their actions.
+static std::vector<OpenBackend> backendsFor(const Place& place)
+{
+    std::vector<OpenBackend> backends;
+    if (std::holds_alternative<ConnectionSpec>(place))
+        backends.push_back(openPgBackend);
+    for (const Action& action : allActions()) {
+        if (action.openBackend && std::find(backends.begin(), backends.end(), action.openBackend) == backends.end())
+            backends.push_back(action.openBackend);
+    }
+    return backends;
+}
+
+/// An action for PostgreSQL gets some backend on other stores too, so that its refusal can name the database.
+static OpenBackend backendFor(const Place& place, const ActionRequest& request)
+{
+    const OpenBackend own = actionFor(request).openBackend;
+    return own ? own : backendsFor(place).front();
+}
+
+std::unique_ptr<ActionBackend> Fixer::open(OpenBackend openBackend, const QString& role, bool willWrite) const
 {
     Place place = m_place;
     Access access = m_access;
@@ -45,7 +57,7 @@ std::unique_ptr<ActionBackend> Fixer::open(bool forBoringnode, const QString& ro
         access = {.ssh = access.ssh, .sshOptions = access.sshOptions};
 
     auto route = std::make_unique<Route>(place, access);
-    auto backend = backendAt(route->open(), m_config, forBoringnode, willWrite);
+    auto backend = openBackend(route->open(), m_config, willWrite);
     backend->route = std::move(route);
     return backend;
 }
@@ -53,13 +65,11 @@ std::unique_ptr<ActionBackend> Fixer::open(bool forBoringnode, const QString& ro
 std::vector<Plan> Fixer::applicable() const
 {
     std::vector<Plan> plans;
-    for (const bool forBoringnode : {false, true}) {
-        if (!forBoringnode && std::holds_alternative<Endpoint>(m_place))
-            continue;
-        const auto backend = open(forBoringnode, {}, false);
+    for (const OpenBackend openBackend : backendsFor(m_place)) {
+        const auto backend = open(openBackend, {}, false);
         for (const ActionId& id : backend->candidates()) {
             // One that waits for a setting has no steps yet, and applies all the same.
-            if (Plan plan = planOn(*backend, {id}); forBoringnode || !plan.pendingSteps().empty())
+            if (Plan plan = planOn(*backend, {id}); openBackend != openPgBackend || !plan.pendingSteps().empty())
                 plans.push_back(std::move(plan));
         }
     }
@@ -68,7 +78,7 @@ std::vector<Plan> Fixer::applicable() const
 
 Plan Fixer::plan(const ActionRequest& request) const
 {
-    return planOn(*open(actionFor(request).runsOnAnyStore(), request.settings.value("role"), false), request);
+    return planOn(*open(backendFor(m_place, request), request.settings.value("role"), false), request);
 }
 
 Plan Fixer::planOn(ActionBackend& backend, const ActionRequest& request) const
@@ -103,7 +113,7 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
     try {
         if (const QString refusal = confirmed.refusal(); !refusal.isEmpty())
             throw Error(refusal);
-        const auto backend = open(actionFor(request).runsOnAnyStore(), request.settings.value("role"), true);
+        const auto backend = open(backendFor(m_place, request), request.settings.value("role"), true);
         if (actionFor(request).isExclusive)
             backend->takeTurn(cancel);
         const Plan plan = planOn(*backend, request);

@@ -23,7 +23,7 @@ public:
     Result apply(const Plan& confirmed, const std::stop_token& cancel, const ProgressSink& sink) const;
 
 private:
-    std::unique_ptr<ActionBackend> open(bool forBoringnode, const QString& role, bool willWrite) const;
+    std::unique_ptr<ActionBackend> open(OpenBackend openBackend, const QString& role, bool willWrite) const;
     Plan planOn(ActionBackend& backend, const ActionRequest& request) const;
 
     Place m_place;

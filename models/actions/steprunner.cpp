@@ -85,7 +85,7 @@ bool StepRunner::claim(const Step& step)
         const QString state = m_connection.execute({step.claim.take}).at(0).text("state");
         if (state != u"wait")
             return state == u"mine";
-        m_progress.waitingFor = "a command that pg-boss itself has claimed; an abandoned claim lapses after 5 min";
+        m_progress.waitingFor = "a command that the library itself has claimed; an abandoned claim lapses after 5 min";
         m_sink(m_progress);
         pause(500ms);
     }

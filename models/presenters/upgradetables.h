@@ -7,7 +7,7 @@ namespace qs {
 
 /// Each system's installed schema, and what is newer.
 Table versionTable(const Sample& sample);
-/// The steps of pg-boss's upgrade and its background commands, with their live state.
+/// The steps of each library's upgrade, with their live state.
 Table checklistTable(const Sample& sample);
 Table journalTable(const SourceView& monitor);
 

@@ -2,7 +2,7 @@
 
 namespace qs {
 
-// One line for each file in this folder that defines a rule.
+// One line for each rule. The two about upgrades are in models/libraries, and each other has a file in this folder.
 #define QUEUESCOPE_RULES(X)                                                                                            \
     X(connectionLostRule)                                                                                              \
     X(lockBlockedRule)                                                                                                 \

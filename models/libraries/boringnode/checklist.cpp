@@ -1,6 +1,5 @@
 #include "models/libraries/boringnode/checklist.h"
 
-#include "models/actions/action.h"
 #include "models/sample/format.h"
 
 #include <QFile>
@@ -32,16 +31,6 @@ void describeBoringnodeUpgrade(Plan& plan)
     QFile advice(":/resources/boringnode-0.8.txt");
     if (!plan.request.undo && advice.open(QIODevice::ReadOnly))
         plan.leftToYou = QString::fromUtf8(advice.readAll()).split('\n', Qt::SkipEmptyParts);
-}
-
-Action upgradeBoringnodeAction()
-{
-    return {.kind = "upgrade-boringnode", .settings = {"timezone", "database_timezone", "force"}};
-}
-
-Action widenBoringnodeTextAction()
-{
-    return {.kind = "widen-boringnode-text"};
 }
 
 } // namespace qs

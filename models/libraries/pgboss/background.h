@@ -11,4 +11,6 @@ void planBackgroundCommand(const ActionContext& context, const QueueTable& table
 /// pg-boss's schema state; throws an Error if this is not pg-boss, or its state cannot be read.
 const SchemaState& pgBossSchema(const ActionContext& context, const QueueTable& table);
 
+Action finishPgBossMigrationAction();
+
 } // namespace qs

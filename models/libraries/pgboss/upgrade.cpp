@@ -1,7 +1,9 @@
+#include "models/libraries/pgboss/upgrade.h"
+
 #include "models/actions/indexsteps.h"
 #include "models/libraries/pgboss/background.h"
 #include "models/libraries/pgboss/project.h"
-#include "models/rules/releases.h"
+#include "models/libraries/pgboss/releases.h"
 #include "models/sample/format.h"
 
 namespace qs {
@@ -121,7 +123,7 @@ QStringList upgradeTargets(const ActionContext& context, const ActionRequest& re
                                           [](auto& index) { return index.bareName.endsWith(schema39.suffix); });
         const int version = stats.schema.valueOr({}).version.value_or(0);
         return table.system == u"pg-boss" && (request.undo || request.settings.contains("project") || version < 40 ||
-                                              (version == 40 && halfDone) || isNewerThanKnown(stats));
+                                              (version == 40 && halfDone) || isNewerThanKnownPgBoss(stats));
     });
 }
 

@@ -2,23 +2,23 @@
 
 #include "models/sample/tablestats.h"
 
+#include <vector>
+
 namespace qs {
 
-struct Release {
+struct PgBossRelease {
     int schema = 0;
     QString name;
     /// What it brings for an operator; empty if nothing in particular.
     QString brings;
 };
 
-/// The schema versions of a system that Queuescope knows, oldest first.
-std::vector<Release> releasesOf(const QString& system);
-
+/// The schema versions that Queuescope knows, oldest first.
+const std::vector<PgBossRelease>& pgBossReleases();
 /// "39 (12.29)".
-QString describeSchema(const QString& system, int version);
-
-bool isNewerThanKnown(const TableStats& table);
-
+QString describePgBossSchema(int version);
+bool isPgBoss(const TableStats& table);
+bool isNewerThanKnownPgBoss(const TableStats& table);
 /// How long pg-boss would take over its background commands by itself.
 Seconds backgroundTimeLeft(const SchemaState& schema);
 

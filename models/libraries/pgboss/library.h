@@ -1,0 +1,9 @@
+#pragma once
+
+#include "models/libraries/libraries.h"
+
+namespace qs {
+
+Library pgBossLibrary();
+
+} // namespace qs
