@@ -1,5 +1,6 @@
 #include "models/rules/fetchindex.h"
 
+#include "models/libraries/libraries.h"
 #include "models/rules/backlog.h"
 
 namespace qs {
@@ -83,11 +84,7 @@ static Outcome judgeFetchIndex(const RuleInput& input)
             .sql = evidenceSql("indexes", sample, subject),
             .actions = {"rebuild-fetch-index:" + table.name},
             .delays = delayed};
-        const SchemaState schema = table.schema.valueOr({});
-        if (!schema.background.empty())
-            finding.actions.prepend("finish-pg-boss-migration:" + table.name);
-        else if (table.system == u"pg-boss" && schema.version == 39)
-            finding.actions << "upgrade-pg-boss:" + table.name;
+        addLibraryFetchIndexFixes(table, finding.actions);
         if (worst)
             finding.addFetch(worst->fetch.value());
         outcome.firing.push_back(finding);
