@@ -29,7 +29,7 @@ void addServerVersionRows();
 
 #define QS_CONTAINS(text, part)                                                                                        \
     do {                                                                                                               \
-        const QString whole = (text);                                                                                  \
+        const QString whole = QString(text);                                                                           \
         QVERIFY2(whole.contains(part), qUtf8Printable(whole));                                                         \
     } while (false)
 
