@@ -29,7 +29,7 @@ namespace qs {
 
 static QString describeCost(const WatchCost& cost)
 {
-    const QString percent = QString::number(cost.coreShare.valueOr(0) * 100, 'f', 1) + '%';
+    const QString percent = QString::number(cost.coreShare.ifKnown().value_or(0) * 100, 'f', 1) + '%';
     return say("costs %1 of a server core%2", withQuality(cost.coreShare.quality(), percent),
                cost.isRationed ? ", so dear figures are read less often" : "");
 }

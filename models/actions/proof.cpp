@@ -46,7 +46,7 @@ Proof::Proof(const ActionContext& context, const Plan& plan) : m_plan(plan)
         const QueueTable& table = context.table(name);
         const auto queues = countJobs(context, table);
         const auto deepest = std::max_element(queues.begin(), queues.end(),
-                                              [](auto& a, auto& b) { return a.ready.valueOr(0) < b.ready.valueOr(0); });
+                                              [](auto& a, auto& b) { return a.ready.ifKnown() < b.ready.ifKnown(); });
         QStringList orders{table.layout[Part::FetchOrder], table.layout[Part::OtherFetchOrder]};
         orders.removeAll(QString());
         if (deepest != queues.end())

@@ -19,7 +19,7 @@ std::vector<QueueId> troubledQueues(const SourceView& monitor, const std::vector
     std::map<QueueId, std::pair<int, qint64>> weights;
     for (const QueueId& id : monitor.queues()) {
         const QueueStats* stats = monitor.latest().queue(id);
-        weights[id].second = stats ? stats->ready.valueOr(0) : 0;
+        weights[id].second = stats ? stats->ready.ifKnown().value_or(0) : 0;
     }
     for (const Alert& alert : alerts) {
         const Finding& finding = alert.finding;

@@ -12,7 +12,7 @@ static int urgencyOf(const QueueStats& queue)
 {
     if (queue.deadLetter || queue.paused)
         return -1;
-    return static_cast<int>(std::log2(1 + queue.oldestReady.valueOr(0s) / 15s));
+    return static_cast<int>(std::log2(1 + queue.oldestReady.ifKnown().value_or(0s) / 15s));
 }
 
 QueueListModel::QueueListModel(const Fleet& fleet, QObject* parent) : QAbstractListModel(parent), m_fleet(fleet)

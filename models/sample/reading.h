@@ -34,6 +34,8 @@ public:
 
     const T& value() const { return m_value.value(); }
     const T* operator->() const { return &value(); }
+    /// For reading, showing and sorting.
+    const std::optional<T>& ifKnown() const { return m_value; }
     T valueOr(T fallback) const { return m_value.value_or(std::move(fallback)); }
     Quality quality() const { return m_quality; }
     const QString& reason() const { return m_reason; }

@@ -67,8 +67,9 @@ private slots:
         store.query(kind == u"redis" ? "SREM|app[1]:schedules::index|x" : "DELETE FROM queue_schedules WHERE id = 'x'");
         const auto worker = Background::client("boringnode", {store.url(), "work"});
         Watch watch(store.url());
-        QVERIFY(watch.until(
-            [&] { return watch.queueNames().contains("busy") && watch.queue("busy").jobsOut.valueOr(0) > 1; }));
+        QVERIFY(watch.until([&] {
+            return watch.queueNames().contains("busy") && watch.queue("busy").jobsOut.ifKnown().value_or(0) > 1;
+        }));
         watch.during(4s);
         QCOMPARE(watch.warnings(), "");
         QS_CONTAINS(upgrade(store, tokyo), "refused: Refused: 0.7 seems to be running still");

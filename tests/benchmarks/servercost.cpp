@@ -156,7 +156,7 @@ void measureServerTime()
         printMinute(qPrintable(say("%1 pgmq queues, a table each", queues)), minute, "q1");
         qInfo("    %td of them have a count",
               std::count_if(minute.last.queues.begin(), minute.last.queues.end(),
-                            [](const QueueStats& queue) { return queue.ready.valueOr(0) > 0; }));
+                            [](const QueueStats& queue) { return queue.ready.ifKnown().value_or(0) > 0; }));
     }
     for (const auto& [queues, partitions] : {std::pair{10, 2}, {1000, 2}, {1000, 200}}) {
         Database db(*server);

@@ -147,7 +147,7 @@ private slots:
         for (int i = 0; i < 100; ++i) {
             QCOMPARE(watch.poll().connectionError, "");
             for (const QueueStats& queue : watch.sample().queues)
-                QVERIFY(queue.id.name != u"emails" || queue.ready.valueOr(25) == 25);
+                QVERIFY(queue.id.name != u"emails" || queue.ready.ifKnown().value_or(25) == 25);
         }
         db.dismiss("migration");
         QVERIFY(comesToSee(watch, true));
@@ -182,7 +182,7 @@ private slots:
                    "GRANT SELECT ON ALL TABLES IN SCHEMA pgboss TO %1; REVOKE ALL ON %2 FROM PUBLIC",
                    role, denied));
         const Watch watch(db.urlFor(role));
-        QCOMPARE(watch.queue("emails").ready.valueOr(0), 25);
+        QCOMPARE(watch.queue("emails").ready.ifKnown().value_or(0), 25);
         QVERIFY(watch.sample().health().sessions.isKnown() && watch.sample().tables.at(0).deadTuples.isKnown());
         QVERIFY2(watch.sample().blindSpots.size() == (lost.isEmpty() ? 0U : 1U), qUtf8Printable(watch.blindSpots()));
         QS_CONTAINS(watch.blindSpots(), lost);
@@ -260,9 +260,9 @@ private slots:
             db.run(say("ALTER DATABASE %1 SET %2", name, setting));
 
         const Watch watch(url);
-        QCOMPARE(watch.queue("emails").ready.valueOr(0), 25);
+        QCOMPARE(watch.queue("emails").ready.ifKnown().value_or(0), 25);
         QVERIFY(watch.queue("emails").oldestReady.value() >= 100s && watch.queue("emails").oldestReady.value() < 1h);
-        QCOMPARE(watch.queue("café").ready.valueOr(-1), 0);
+        QCOMPARE(watch.queue("café").ready.ifKnown().value_or(-1), 0);
         QVERIFY2(watch.sample().health().sessions.isKnown(), qUtf8Printable(watch.blindSpots()));
     }
 };

@@ -100,7 +100,7 @@ private slots:
                        "(name) SELECT name FROM pgboss.queue",
                        size * 5));
             const Watch watch(db.url());
-            QCOMPARE(watch.queue("q1").ready.valueOr(0), 1);
+            QCOMPARE(watch.queue("q1").ready.ifKnown().value_or(0), 1);
             QVERIFY2(watch.sample().cost.roundTrips <= 22, qPrintable(say("%1", watch.sample().cost.roundTrips)));
         }
     }

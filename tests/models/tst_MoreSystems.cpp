@@ -140,8 +140,9 @@ private slots:
         QS_CONTAINS(watch.blindSpots(), "ALTER ROLE graphile_reader BYPASSRLS;");
         for (const BlindSpot& spot : watch.sample().blindSpots)
             db.run(spot.grant);
-        QVERIFY(watch.until(
-            [&] { return watch.queueNames().contains("emails") && watch.queue("emails").ready.valueOr(0) == 6; }));
+        QVERIFY(watch.until([&] {
+            return watch.queueNames().contains("emails") && watch.queue("emails").ready.ifKnown().value_or(0) == 6;
+        }));
     }
 
     void aLongHistoryLeavesTheCountsExact_data()

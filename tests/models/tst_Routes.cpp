@@ -120,7 +120,7 @@ private slots:
         addBossJobs(db, "emails", 9, 1s);
         const QString url = standby->url(db.url().section('/', -1));
         Watch watch(url);
-        QVERIFY(watch.until([&] { return watch.queue("emails").ready.valueOr(0) == 9; }));
+        QVERIFY(watch.until([&] { return watch.queue("emails").ready.ifKnown().value_or(0) == 9; }));
         QVERIFY(!watch.sample().tables.at(0).deadTuples.isKnown());
         QS_CONTAINS(watch.blindSpots(),
                     "dead tuples, vacuum and table counters: this is a standby; they belong to the primary");

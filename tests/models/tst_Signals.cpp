@@ -20,7 +20,8 @@ private slots:
         else
             QS_CONTAINS(watch.blindSpots(), "subtransaction counts: needs PostgreSQL 16");
         startSavepointPasses(db, 0s);
-        QVERIFY(watch.until([&] { return watch.sample().health().subtransactions.slruAccesses.valueOr(0) > 200; }));
+        QVERIFY(watch.until(
+            [&] { return watch.sample().health().subtransactions.slruAccesses.ifKnown().value_or(0) > 200; }));
     }
 
     void sumsDeadTuplesAndThresholdsOverPartitions_data() { addServerVersionRows(); }
@@ -71,7 +72,7 @@ private slots:
         QCOMPARE(watch.queue("emails").jobsIn.value(), 31.2);
         QCOMPARE(watch.queue("emails").jobsOut.value(), 1.2);
         QCOMPARE(watch.queue("thumbnails").jobsIn.value(), 0.0);
-        QVERIFY(watch.until([&] { return watch.queue("fedify_message_v2").jobsIn.valueOr(0) > 0; }));
+        QVERIFY(watch.until([&] { return watch.queue("fedify_message_v2").jobsIn.ifKnown().value_or(0) > 0; }));
         QCOMPARE(watch.queue("fedify_message_v2").jobsOut.value(), 0.0);
     }
 

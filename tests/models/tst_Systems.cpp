@@ -8,8 +8,8 @@ class SystemsTest : public QObject
     static void compareCounts(const QueueStats& queue, const QList<qint64>& expected)
     {
         QVERIFY(queue.ready.isExact() && queue.scheduled.isExact());
-        QCOMPARE(QList<qint64>({queue.ready.value(), queue.scheduled.value(), queue.running.valueOr(-1),
-                                queue.failed.valueOr(-1)}),
+        QCOMPARE(QList<qint64>({queue.ready.value(), queue.scheduled.value(), queue.running.ifKnown().value_or(-1),
+                                queue.failed.ifKnown().value_or(-1)}),
                  expected);
     }
 

@@ -108,7 +108,7 @@ void JobsPage::showJobs(const JobPage& page, const QString& error)
     const qint64 first = qint64(m_query.page) * JobQuery::pageSize;
     const qint64 last = first + std::ssize(page.jobs);
     m_previous->setEnabled(m_query.page > 0);
-    m_next->setEnabled(last < page.total.valueOr(0));
+    m_next->setEnabled(last < page.total.ifKnown());
     m_status->setFullText(!page.total.isKnown() || !m_selection.monitor
                               ? QString()
                               : say("%1: %2 to %3 of %4, oldest first%5 · read at %6", m_query.queue.name,

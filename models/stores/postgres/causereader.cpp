@@ -68,7 +68,7 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
         return rows;
     };
     if (layout.has(Part::Group) && (scannable || !layout.has(Part::Queue)) &&
-        any([](auto& queue) { return queue.ready.valueOr(0) > 0; })) {
+        any([](auto& queue) { return queue.ready.ifKnown().value_or(0) > 0; })) {
         distribute(ask(m_groups, "the groups", sqlFile("postgres/deepest_groups", pieces)), table, queues,
                    [](QueueStats& queue, const DbRow& row) {
                        queue.deepestGroups.push_back(
@@ -77,7 +77,7 @@ void CauseReader::read(PgConnection& connection, const QueueTable& table, bool s
                             row.text("part"), row.integer("part_ready")});
                    });
     }
-    if (layout.has(Part::Held) && any([](auto& queue) { return queue.oldestReady.valueOr(0s) > 2s; })) {
+    if (layout.has(Part::Held) && any([](auto& queue) { return queue.oldestReady.ifKnown().value_or(0s) > 2s; })) {
         distribute(ask(m_held, "the held keys", fillSql(layout[Part::Held], pieces)), table, queues,
                    [](QueueStats& queue, const DbRow& row) {
                        queue.heldKeys.push_back({row.text("policy"), row.text("key"), row.text("job"),
@@ -104,7 +104,7 @@ void CauseReader::readFetches(PgConnection& connection, const QueueTable& table,
     constexpr Seconds longestMeasured = 300ms;
     std::vector<QueueStats*> deepest;
     for (QueueStats& queue : queues) {
-        if (queue.ready.valueOr(0) > 0 && table.layout.has(Part::FetchOrder))
+        if (queue.ready.ifKnown().value_or(0) > 0 && table.layout.has(Part::FetchOrder))
             deepest.push_back(&queue);
     }
     if (deepest.empty())

@@ -83,7 +83,7 @@ void DepthReader::read(PgConnection& connection, const QueueTable& table, TableS
 
     QStringList names = knownQueues(table);
     if (names.size() > queueLimit) {
-        const auto depth = [&](const QString& name) { return figures[name].ready.valueOr(0); };
+        const auto depth = [&](const QString& name) { return figures[name].ready.ifKnown().value_or(0); };
         std::stable_sort(names.begin(), names.end(), [&](auto& a, auto& b) { return depth(a) > depth(b); });
         names.resize(queueLimit);
         sample.blindSpots.push_back({"some queues of " + table.name, say("only the deepest %1 are shown", queueLimit)});
@@ -239,7 +239,9 @@ void DepthReader::addFigures(const Reading<QueueFigures>& found, QueueFigures& f
     }
     for (const auto& [name, queue] : found.value()) {
         mergeFigures(figures[name], queue);
-        const bool hasJobs = queue.ready.valueOr(0) + queue.scheduled.valueOr(0) + queue.running.valueOr(0) > 0;
+        const bool hasJobs = queue.ready.ifKnown().value_or(0) + queue.scheduled.ifKnown().value_or(0) +
+                                 queue.running.ifKnown().value_or(0) >
+                             0;
         if (!m_listIsComplete && (hasJobs || !m_lastSeen.contains(name)))
             m_lastSeen[name] = steadyNow();
     }

@@ -14,7 +14,8 @@ namespace {
 
 Count addCounts(const Count& a, const Count& b)
 {
-    return {a.valueOr(0) + b.valueOr(0), a.isExact() && b.isExact() ? Quality::Exact : Quality::AtLeast};
+    return {a.ifKnown().value_or(0) + b.ifKnown().value_or(0),
+            a.isExact() && b.isExact() ? Quality::Exact : Quality::AtLeast};
 }
 
 void addWaiting(QueueStats& total, const QueueStats& kind)
@@ -22,7 +23,7 @@ void addWaiting(QueueStats& total, const QueueStats& kind)
     const bool exactAge = total.oldestReady.isExact() && kind.oldestReady.isExact();
     total.ready = addCounts(total.ready, kind.ready);
     total.scheduled = addCounts(total.scheduled, kind.scheduled);
-    total.oldestReady = {std::max(total.oldestReady.valueOr(0s), kind.oldestReady.valueOr(0s)),
+    total.oldestReady = {std::max(total.oldestReady.ifKnown().value_or(0s), kind.oldestReady.ifKnown().value_or(0s)),
                          exactAge ? Quality::Exact : Quality::AtLeast};
 }
 
@@ -148,7 +149,7 @@ std::optional<QueueFigures> IndexProbe::countWaiting(const WaitingKind& kind, co
 
     // Jobs due later may have filled the limit. Skipping them costs no more than it costs the workers' own fetch.
     QStringList crowded = all->capped;
-    crowded.removeIf([&](const QString& name) { return all->figures[name].scheduled.valueOr(0) == 0; });
+    crowded.removeIf([&](const QString& name) { return all->figures[name].scheduled.ifKnown().value_or(0) == 0; });
     const QString dueOnly = say("%1 AND (%2)", kind.where, kind.isDue);
     for (const auto& [name, due] : probe(tally, dueOnly, order, crowded).value_or(Counted()).figures) {
         all->figures[name].ready = due.ready;
@@ -168,7 +169,8 @@ bool IndexProbe::findOldest(const WaitingKind& kind, const QStringList& queues, 
     for (const DbRow& row : answer.rows) {
         Age& age = figures[row.text("queue")].oldestReady;
         if (const auto found = row.seconds("age"); found && !age.isExact())
-            age = {std::max(*found, age.valueOr(0s)), row.flag("settled") ? Quality::Exact : Quality::AtLeast};
+            age = {std::max(*found, age.ifKnown().value_or(0s)),
+                   row.flag("settled") ? Quality::Exact : Quality::AtLeast};
     }
     return true;
 }
@@ -194,7 +196,7 @@ void IndexProbe::refineAges(const WaitingKind& kind, const QStringList& queues, 
     const QString sql = tallyWaiting(m_table, kind, sqlFile("postgres/rows_heads", pieces));
     for (const auto& [name, heads] : run(sql, queues).value_or(Counted()).figures) {
         Age& age = figures[name].oldestReady;
-        if (!age.isExact() && heads.oldestReady.valueOr(0s) > age.valueOr(0s))
+        if (!age.isExact() && heads.oldestReady.ifKnown().value_or(0s) > age.ifKnown().value_or(0s))
             age = Age::atLeast(heads.oldestReady.value());
     }
 }

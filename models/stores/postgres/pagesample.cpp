@@ -47,7 +47,7 @@ QueueFigures samplePages(PgConnection& connection, const QueueTable& table, cons
         const QueueStats seen = figuresFromTally(table.layout, &row, Quality::AtLeast);
         const auto scaled = [&](const Count& count) {
             constexpr qint64 enoughRows = 500;
-            if (count.valueOr(0) == 0)
+            if (count.ifKnown().value_or(0) == 0)
                 return Count();
             return count.value() >= enoughRows ? Count::estimate(count.value() * stride) : count;
         };

@@ -121,7 +121,7 @@ void PgStore::readServer(Sample& sample)
         seen.deepest = Count::atLeast(subtransactionLimit + 1);
     }
     // Traffic shows savepoints, not overflow. Whether there is one takes a closer look.
-    m_huntsOverflow = seen.overflowed.isKnown() && seen.slruAccesses.valueOr(0) >= subtransactionLimit / 2.0;
+    m_huntsOverflow = seen.overflowed.isKnown() && seen.slruAccesses.ifKnown().value_or(0) >= subtransactionLimit / 2.0;
 }
 
 void PgStore::readRareSettings(const std::vector<QueueTable>& tables, Sample& sample)

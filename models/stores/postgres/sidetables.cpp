@@ -32,7 +32,7 @@ void addSide(QueueStats& total, const QueueStats& side, const Layout& layout)
                       : total.scheduled.isKnown() ? side.scheduled
                                                   : total.scheduled;
     // Due jobs stay in a side table only while their scheduler is down, which has a rule of its own.
-    if (side.ready.valueOr(0) == 0 || !total.ready.isKnown())
+    if (side.ready.ifKnown().value_or(0) == 0 || !total.ready.isKnown())
         return;
     total.ready = combined(total.ready, side.ready, total.ready.value() + side.ready.value());
     if (total.oldestReady.isKnown() && side.oldestReady.isKnown())

@@ -176,9 +176,9 @@ void mergeFigures(QueueStats& into, const QueueStats& other)
     keepBetter(into.jobsOut, other.jobsOut);
     keepBetter(into.stuck, other.stuck);
     keepBetter(into.expiring, other.expiring);
-    if (other.stuck.valueOr(0) > 0)
+    if (other.stuck.ifKnown().value_or(0) > 0)
         into.longestOverdue = std::max(into.longestOverdue, other.longestOverdue);
-    if (other.expiring.valueOr(0) > 0 && into.expiring.readAt() == other.expiring.readAt())
+    if (other.expiring.ifKnown().value_or(0) > 0 && into.expiring.readAt() == other.expiring.readAt())
         into.firstExpiry = other.firstExpiry;
     if (other.activity.isKnown())
         into.activity = other.activity;
