@@ -1,6 +1,7 @@
 #include "models/alerts/alertbook.h"
 
 #include "models/alerts/causes.h"
+#include "models/alerts/doubts.h"
 
 #include <QHash>
 #include <QSet>
@@ -13,10 +14,12 @@ QString Alert::id() const
                toMilliseconds(since.time_since_epoch()).count());
 }
 
-void AlertBook::update(const History& history)
+void AlertBook::update(const History& history, const std::vector<Rule>& rules)
 {
     const Sample& sample = history.latest();
-    for (const Rule& rule : allRules()) {
+    m_doubts.clear();
+    m_blindSpots.clear();
+    for (const Rule& rule : rules) {
         RuleInput input{history, m_rules[rule.id], m_patience};
         for (const Alert& alert : m_alerts) {
             if (alert.isOpen() && alert.rule == rule.id)
@@ -29,9 +32,16 @@ void AlertBook::update(const History& history)
                 outcome = rule.judge(input);
         } catch (const std::exception& error) {
             // One rule that stumbles over what a server sent must not end the watch.
-            qWarning("the rule %s failed: %s", qUtf8Printable(rule.id), error.what());
+            m_doubts.push_back({say("what the rule %1 checks", rule.id),
+                                "the rule failed: " + oneLine(QString::fromUtf8(error.what()))});
         }
+        if (m_rules[rule.id].limits.enabled)
+            m_blindSpots.insert(m_blindSpots.end(), outcome.blindSpots.begin(), outcome.blindSpots.end());
         apply(rule, std::move(outcome), sample.at);
+    }
+    for (const QueueStats& queue : sample.queues) {
+        if (const auto doubt = doubtAbout(queue, {sample.at, m_patience.interval}))
+            m_doubts.push_back(*doubt);
     }
     order();
 }

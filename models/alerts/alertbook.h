@@ -48,7 +48,7 @@ public:
     void setRules(RuleBook rules) { m_rules = std::move(rules); }
 
     /// Judges the latest sample by every rule.
-    void update(const History& history);
+    void update(const History& history, const std::vector<Rule>& rules = allRules());
     /// Applies one rule's judgement.
     void apply(const Rule& rule, Outcome outcome, Instant now);
 
@@ -57,6 +57,10 @@ public:
 
     /// Open alerts, each root cause before its symptoms, then closed ones, the latest first.
     const std::vector<Alert>& alerts() const { return m_alerts; }
+    /// Why the latest sample cannot be called healthy, though it was read: rules that failed, and weak figures.
+    const std::vector<BlindSpot>& doubts() const { return m_doubts; }
+    /// What rules could not confirm.
+    const std::vector<BlindSpot>& blindSpots() const { return m_blindSpots; }
     /// The worst open alert that reaches a queue.
     std::optional<Severity> severityOf(const QueueId& queue) const;
 
@@ -81,6 +85,8 @@ private:
     QHash<QueueId, Severity> m_queueSeverity;
     QHash<QString, Severity> m_tableSeverity;
     std::vector<Alert> m_alerts;
+    std::vector<BlindSpot> m_doubts;
+    std::vector<BlindSpot> m_blindSpots;
 };
 
 } // namespace qs

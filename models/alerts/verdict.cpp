@@ -46,11 +46,11 @@ QString whyBlind(const Sample& sample)
     return {};
 }
 
-Verdict verdictOf(const Sample& sample, const std::vector<Alert>& alerts)
+Verdict verdictOf(const Sample& sample, const AlertBook& book)
 {
     std::vector<const Alert*> loud;
     qint64 notes = 0;
-    for (const Alert& alert : alerts) {
+    for (const Alert& alert : book.alerts()) {
         if (alert.isOpen() && alert.finding.matters())
             loud.push_back(&alert);
         else if (alert.isOpen())
@@ -59,7 +59,12 @@ Verdict verdictOf(const Sample& sample, const std::vector<Alert>& alerts)
 
     Verdict verdict;
     QStringList details;
-    const QString blind = whyBlind(sample);
+    const std::vector<BlindSpot>& doubts = book.doubts();
+    QString blind = whyBlind(sample);
+    const bool doubtLeads = blind.isEmpty() && !doubts.empty();
+    if (doubtLeads)
+        blind = say("cannot see %1: %2", doubts.front().what, doubts.front().why);
+    size_t inHeadline = 0;
     if (!loud.empty() && (blind.isEmpty() || !loud.front()->unconfirmed)) {
         const Finding& root = loud.front()->finding;
         verdict = {.health = Health::Info, .headline = root.summary, .action = root.actions.value(0)};
@@ -79,6 +84,7 @@ Verdict verdictOf(const Sample& sample, const std::vector<Alert>& alerts)
             details << formatCount(otherRoots, "other problem") + " under Alerts.";
     } else if (!blind.isEmpty()) {
         verdict = {Health::Unknown, blind};
+        inHeadline = doubtLeads ? 1 : 0;
     } else {
         verdict = {Health::Healthy, "All is well: " + formatCount(std::ssize(sample.queues), "queue") + ", no warning"};
     }
@@ -86,7 +92,11 @@ Verdict verdictOf(const Sample& sample, const std::vector<Alert>& alerts)
         details << formatCount(notes, "note") + " under Alerts.";
     if (!sample.isConnected())
         details << "Trying again at every poll.";
-    for (const BlindSpot& spot : std::span(sample.blindSpots).first(std::min<size_t>(sample.blindSpots.size(), 20)))
+    verdict.isInDoubt = !doubts.empty();
+    for (const auto* spots : {&doubts, &book.blindSpots(), &sample.blindSpots})
+        verdict.blindSpots.insert(verdict.blindSpots.end(), spots->begin(), spots->end());
+    const auto others = std::span(verdict.blindSpots).subspan(inHeadline);
+    for (const BlindSpot& spot : others.first(std::min<size_t>(others.size(), 20)))
         details << say("Cannot see %1 (%2). %3", spot.what, spot.why, spot.grant).trimmed();
     verdict.detail = details.join(' ');
     return verdict;

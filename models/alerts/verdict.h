@@ -18,11 +18,15 @@ struct Verdict {
     QString detail;
     /// The first fix for the root cause, if it has one.
     QString action;
+    /// A failed rule or a weak figure keeps the source from being called healthy.
+    bool isInDoubt = false;
+    /// All that cannot be seen, whether for the store or for the rules.
+    std::vector<BlindSpot> blindSpots;
 };
 
-/// Why the source cannot be called healthy even without an alert; empty if it can.
+/// Why the source, or a queue of it, gave nothing to judge; empty if all did.
 QString whyBlind(const Sample& sample);
 
-Verdict verdictOf(const Sample& sample, const std::vector<Alert>& alerts);
+Verdict verdictOf(const Sample& sample, const AlertBook& book);
 
 } // namespace qs

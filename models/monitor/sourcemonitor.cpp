@@ -188,7 +188,7 @@ Verdict SourceMonitor::verdict() const
         return {Health::Unknown, say("Connecting to %1…", m_source.name)};
     if (isStale() && latest().isConnected())
         return {Health::Unknown, "No data for " + formatDuration(now() - latest().at), "The server is not answering."};
-    return verdictOf(latest(), alerts());
+    return verdictOf(latest(), m_alerts);
 }
 
 Health SourceMonitor::healthOf(const QueueId& queue) const

@@ -7,53 +7,125 @@ namespace qs {
 
 namespace {
 
-/// For tables that forget finished jobs: when the charts last showed one being taken.
-std::optional<Instant> lastSignOfTaking(const History& history, const QueueStats& queue, Instant since)
+/// Whether the oldest job aged with the clock from one reading to the next, as it does while it stays.
+bool keptAging(const Point& before, const Point& after)
 {
-    std::optional<Instant> last;
-    const auto scan = [&](Metric metric, auto showsTaking) {
-        const auto points = history.series(metric, queue.id).recent(since);
-        for (size_t i = 1; i < points.size(); ++i) {
-            if (showsTaking(points[i - 1], points[i]))
-                last = std::max(points[i].at, last.value_or(points[i].at));
-        }
-    };
-    scan(Metric::Ready, [](const Point& a, const Point& b) { return b.quality == Quality::Exact && b.high < a.high; });
-    scan(Metric::Running,
-         [](const Point& a, const Point& b) { return b.quality == Quality::Exact && b.high > a.high; });
-    scan(Metric::OldestReady,
-         [](const Point& a, const Point& b) { return b.high - a.high < (b.at - a.at).count() * 0.7 - 0.1; });
-    if (!queue.ratesAreTableWide)
-        scan(Metric::JobsOut, [](const Point&, const Point& b) { return b.high > 0; });
-    return last;
+    return after.high - before.high >= (after.at - before.at).count() * 0.7 - 0.1;
 }
+
+/// What a queue's charts show of its jobs being taken, for tables that forget finished jobs.
+class TakingSigns
+{
+public:
+    TakingSigns(const History& history, const QueueStats& queue, const Freshness& freshness)
+        : m_history(history), m_queue(queue), m_freshness(freshness)
+    {
+    }
+
+    /// When one was last shown to be taken.
+    std::optional<Instant> last() const
+    {
+        std::optional<Instant> last;
+        const auto scan = [&](Metric metric, auto showsTaking) {
+            const auto points = run(metric);
+            for (size_t i = 1; i < points.size(); ++i) {
+                if (showsTaking(points[i - 1], points[i]))
+                    last = std::max(points[i].at, last.value_or(points[i].at));
+            }
+        };
+        scan(Metric::Ready, [](const Point& a, const Point& b) {
+            return a.quality != Quality::Estimate && b.quality == Quality::Exact && b.high < a.high;
+        });
+        scan(Metric::Running, [](const Point& a, const Point& b) {
+            return a.quality == Quality::Exact && b.quality != Quality::Estimate && b.high > a.high;
+        });
+        scan(Metric::OldestReady,
+             [](const Point& a, const Point& b) { return b.quality != Quality::AtLeast && !keptAging(a, b); });
+        scan(Metric::JobsOut, [](const Point&, const Point& b) { return b.high > 0; });
+        return last;
+    }
+
+    /// The longest time, up to the present, in which the readings would have shown one being taken and did not.
+    Seconds quietFor(std::optional<Instant> lastTaken) const
+    {
+        const auto waiting = stretch(Metric::Ready, [](const Point& point) { return point.low > 0; });
+        const auto counted = stretch(Metric::Ready, [](const Point& point) { return point.quality == Quality::Exact; });
+        const auto rated =
+            stretch(Metric::JobsOut, [](const Point& point) { return point.quality != Quality::AtLeast; });
+        const auto shared = [&](const std::optional<TimeRange>& a, const std::optional<TimeRange>& b) {
+            return !a || !b ? 0s : std::min(a->to, b->to) - std::max({a->from, b->from, lastTaken.value_or(a->from)});
+        };
+        const auto aging = agingStretch();
+        const TableStats* table = m_history.latest().table(m_queue.id.table);
+        const bool tableRests = table && Bounds(table->jobsOut, m_freshness).provesAtMost(0);
+        // A level depth may hide as many jobs in as out, unless the oldest one stays too.
+        const auto oldestStays = m_queue.oldestReady.isKnown() ? aging : waiting;
+        return std::max({shared(waiting, rated), shared(counted, oldestStays),
+                         tableRests ? shared(waiting, oldestStays) : Seconds()});
+    }
+
+private:
+    std::vector<Point> run(Metric metric) const
+    {
+        return freshRun(m_history.series(metric, m_queue.id), m_freshness, Series::detailSpan);
+    }
+
+    /// The latest readings that all pass a test.
+    template <typename Test>
+    std::optional<TimeRange> stretch(Metric metric, Test passes) const
+    {
+        const auto points = run(metric);
+        const auto first = std::find_if_not(points.rbegin(), points.rend(), passes).base();
+        return first == points.end() ? std::nullopt : std::optional(TimeRange{first->at, points.back().at});
+    }
+
+    std::optional<TimeRange> agingStretch() const
+    {
+        const auto points = run(Metric::OldestReady);
+        if (points.empty())
+            return std::nullopt;
+        auto first = std::prev(points.end());
+        while (first != points.begin() && keptAging(*std::prev(first), *first))
+            --first;
+        return TimeRange{first->at, points.back().at};
+    }
+
+    const History& m_history;
+    const QueueStats& m_queue;
+    Freshness m_freshness;
+};
 
 } // namespace
 
 Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, const Patience& patience)
 {
-    if (!queue.ready.isKnown())
-        return {};
-    const Instant now = history.latest().at;
-    if (queue.ready.value() == 0 || queue.oldestReady.valueOr(limit) < limit)
+    const Freshness freshness{history.latest().at, patience.interval};
+    const Bounds ready(queue.ready, freshness);
+    const Bounds age(queue.oldestReady, freshness);
+    if (ready.provesAtMost(0) || age.provesBelow(limit))
         return {Uptake::Taking};
-    if (queue.activity.isKnown() && queue.oldestReady.isKnown() && now - queue.activity.readAt() < limit) {
-        const Seconds idle =
-            std::min(queue.oldestReady.value(), queue.activity->sinceLastStart.value_or(Seconds::max()));
-        return {idle >= limit ? Uptake::Stalled : Uptake::Taking, Age::exact(idle)};
+    if (!ready.provesAbove(0))
+        return {};
+
+    const TakingSigns signs(history, queue, freshness);
+    const auto lastTaken = signs.last();
+    if (const auto& activity = queue.activity;
+        activity.isKnown() && !freshness.isOld(activity.readAt()) && freshness.now - activity.readAt() < limit) {
+        const Seconds sinceStart = activity->sinceLastStart.value_or(Seconds::max());
+        if (sinceStart < limit || lastTaken > activity.readAt() + 1s)
+            return {Uptake::Taking};
+        // A sample of the rows can show a start, but not that there was none.
+        if (activity.isExact() && age.provesAtLeast(limit)) {
+            const Seconds waited = queue.oldestReady.value();
+            return {Uptake::Stalled, sinceStart <= waited ? Age::exact(sinceStart) : queue.oldestReady};
+        }
     }
 
-    const auto watched = history.series(Metric::Ready, queue.id).recent(now - Series::detailSpan);
-    if (watched.size() < 2)
-        return {};
-    const auto lastTaken = lastSignOfTaking(history, queue, now - Series::detailSpan);
-    const Seconds idle = watched.back().at - lastTaken.value_or(watched.front().at);
-    if (lastTaken && idle < limit)
+    if (lastTaken && freshness.now - *lastTaken < limit)
         return {Uptake::Taking};
-    // Other queues' workers hide this one's in the table's counters, and an estimate hides them in the depth.
-    const bool hidden = queue.ratesAreTableWide && !queue.ready.isExact() && queue.jobsOut.valueOr(1) > 0;
-    // With no dates to go by, the whole limit has to be watched.
-    if (hidden || idle < (queue.oldestReady.isKnown() ? patience.fit(5500ms) : limit))
+    const Seconds idle = signs.quietFor(lastTaken);
+    // Unless the dates show that jobs have waited for the limit, all of it has to be watched.
+    if (idle <= 0s || idle < (age.provesAtLeast(limit) && !lastTaken ? patience.fit(5500ms) : limit))
         return {};
     return {Uptake::Stalled, Age::atLeast(idle)};
 }
@@ -62,44 +134,6 @@ Seconds stallLimit(const Patience& patience, Seconds usual)
 {
     return std::clamp<Seconds>(patience.watch.value_or(usual) * (patience.watch ? 0.6 : 1),
                                std::min<Seconds>(usual, 6s), usual);
-}
-
-void addOutlook(Finding& finding, const History& history, const QueueStats& queue)
-{
-    const auto forecast = forecastOf(history, queue);
-    finding.cause = forecast ? forecast->sentence : "It is too early to say when it will drain.";
-    finding.nextStep = "Deal with the alert that causes it. If there is none, see the Workers and Jobs pages.";
-    finding.sql = evidenceSql("queue", history.latest(), finding.subject);
-    if (forecast && forecast->drainsIn)
-        finding.evidence.emplace_back("drains_in", *forecast->drainsIn);
-    else if (forecast)
-        finding.evidence.emplace_back("extra_jobs_per_second_needed", forecast->growthPerSecond);
-}
-
-std::optional<Forecast> forecastOf(const History& history, const QueueStats& queue)
-{
-    const Instant now = history.latest().at;
-    const bool ownRates = queue.jobsIn.isKnown() && queue.jobsOut.isKnown() && !queue.ratesAreTableWide;
-    const auto trend =
-        trendOf(history.series(Metric::Ready, queue.id), now, std::min<Seconds>(now - history.startedAt(), 30s));
-    if (!queue.ready.isKnown() || (!trend && !ownRates))
-        return std::nullopt;
-
-    Forecast forecast{trend ? trend->perSecond : queue.jobsIn.value() - queue.jobsOut.value()};
-    const auto ready = static_cast<double>(queue.ready.value());
-    if (forecast.growthPerSecond < -0.001) {
-        forecast.drainsIn = Seconds(ready / -forecast.growthPerSecond);
-        forecast.sentence = say("At this rate it drains in about %1.", formatDuration(*forecast.drainsIn));
-        return forecast;
-    }
-    const double growth = forecast.growthPerSecond = std::max(forecast.growthPerSecond, 0.0);
-    const QString toClear = formatNumber(std::max(0.1, growth + ready / 600));
-    forecast.sentence =
-        growth < 0.05
-            ? say("It will not drain: clearing it in 10 min takes %1 more jobs/s.", toClear)
-            : say("It will not drain: it takes %1 more jobs/s to hold level, and %2 more to clear it in 10 min.",
-                  formatNumber(growth), toClear);
-    return forecast;
 }
 
 std::vector<QueueId> slowQueues(const Sample& sample, const QString& table)
@@ -112,19 +146,22 @@ std::vector<QueueId> slowQueues(const Sample& sample, const QString& table)
     return slow;
 }
 
-std::vector<QueueId> queuesSlowedByDebris(const Sample& sample, const TableStats& table)
+std::vector<QueueId> queuesSlowedByDebris(const RuleInput& input, const TableStats& table)
 {
+    const Sample& sample = input.sample();
     std::vector<QueueId> slow = slowQueues(sample, table.name);
     // A fetch that sorts reads every ready row anyway; only what it reads beyond them is debris.
     std::erase_if(slow, [&](const QueueId& id) {
         const QueueStats& queue = *sample.queue(id);
-        return queue.fetch->sorts && table.deadTuples.valueOr(0) < queue.ready.valueOr(0);
+        const auto ready = input.bounds(queue.ready).highest();
+        return queue.fetch->sorts && !(ready && input.bounds(table.deadTuples).provesAtLeast(*ready));
     });
     return slow;
 }
 
-QString evidenceSql(const QString& name, const Sample& sample, const Subject& subject)
+QString evidenceSql(const QString& name, const RuleInput& input, const Subject& subject)
 {
+    const Sample& sample = input.sample();
     if (!sample.serverHealth)
         return {};
     const TableStats* table = sample.table(subject.table);

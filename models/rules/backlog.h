@@ -12,33 +12,19 @@ struct Uptake {
     Age idleFor;
 };
 
-/// Stalled once nothing has been taken for the limit.
+/// Stalled once fresh readings show that nothing has been taken for the limit.
 Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, const Patience& patience);
 
 /// The stall limit for a watch of this length. Workers poll, so there is a floor under it.
 Seconds stallLimit(const Patience& patience, Seconds usual = 30s);
 
-/// Where a backlog is heading.
-struct Forecast {
-    double growthPerSecond = 0;
-    /// Empty if it will not drain.
-    std::optional<Seconds> drainsIn;
-    /// "It drains in 4 min." or "It will not drain: …".
-    QString sentence;
-};
-
-std::optional<Forecast> forecastOf(const History& history, const QueueStats& queue);
-
-/// Completes a finding about a backlog: where it is heading, and what to do.
-void addOutlook(Finding& finding, const History& history, const QueueStats& queue);
-
 /// The queues whose fetch was measured slow; of one table, if it is named.
 std::vector<QueueId> slowQueues(const Sample& sample, const QString& table = {});
 /// Those that have an index that fits and use it, so that what slows them is what they wade through.
-std::vector<QueueId> queuesSlowedByDebris(const Sample& sample, const TableStats& table);
+std::vector<QueueId> queuesSlowedByDebris(const RuleInput& input, const TableStats& table);
 
 /// Fills sql/evidence/NAME.sql for a subject: {in_queue}, {table_name} and the table's own pieces.
-QString evidenceSql(const QString& name, const Sample& sample, const Subject& subject);
+QString evidenceSql(const QString& name, const RuleInput& input, const Subject& subject);
 
 /// Judges each queue by a function that adds to the outcome.
 template <typename Judge>

@@ -1,4 +1,4 @@
-#include "models/rules/backlog.h"
+#include "models/rules/forecast.h"
 #include "models/rules/trend.h"
 
 namespace qs {
@@ -9,27 +9,30 @@ static Outcome judgeBacklogGrowth(const RuleInput& input)
     Outcome outcome;
     for (const QueueStats& queue : input.sample().queues) {
         const Subject subject = Subject::of(queue.id);
-        const auto level = input.level(subject, static_cast<double>(queue.ready.valueOr(0)));
-        if (!level && queue.ready.canProveLow())
+        const Level level = input.level(subject, queue.ready);
+        // While workers still reach every job within the window, a rise is only a burst.
+        if ((!level.severity && !level.isUnknown) || input.bounds(queue.oldestReady).provesBelow(window))
             continue;
-        const auto trend = trendOf(input.history.series(Metric::Ready, queue.id), input.sample().at, window);
-        if (!trend || !level) {
-            outcome.unknown.push_back(subject);
+        const auto trend =
+            trendOf(input.history.series(Metric::Ready, queue.id), input.freshness(), window, queue.ready.margin());
+        if (!trend || !trend->exceedsError || !level.severity) {
+            // Estimates that stay within their error for long show that it has stopped growing.
+            const auto longer =
+                trendOf(input.history.series(Metric::Ready, queue.id), input.freshness(), 2min, queue.ready.margin());
+            if (!longer || longer->exceedsError)
+                outcome.unknown.push_back(subject);
             continue;
         }
-        // While workers still reach every job within the window, a rise is only a burst.
-        const bool waiting = queue.oldestReady.valueOr(window) >= window;
-        const bool growing = input.isOpen(subject) ? trend->perSecond > 0 : trend->risesSteadily;
-        if (!growing || !waiting)
+        if (input.isOpen(subject) ? trend->perSecond <= 0 : !trend->risesSteadily)
             continue;
         outcome.firing.push_back({.subject = subject,
-                                  .severity = queue.paused || queue.deadLetter ? Severity::Info : *level,
+                                  .severity = queue.paused || queue.deadLetter ? Severity::Info : *level.severity,
                                   .summary = say("%1 is growing by %2 jobs/s, with %3 ready", queue.id.name,
                                                  formatNumber(trend->perSecond), formatReading(queue.ready)),
                                   .evidence = {{"ready", queue.ready},
                                                {"growth_per_second", trend->perSecond},
                                                {"measured_over", trend->span}}});
-        addOutlook(outcome.firing.back(), input.history, queue);
+        addOutlook(outcome.firing.back(), input, queue);
     }
     return outcome;
 }

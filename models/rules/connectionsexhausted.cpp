@@ -34,7 +34,7 @@ static Outcome judgeConnections(const RuleInput& input)
               .cause = "When they run out, a worker that restarts or grows its pool cannot connect.",
               .nextStep = "Shrink the largest pools, or put a pooler in front of the server.",
               .evidence = {{"used", used}, {"limit", slotCount}, {"top_users", top}},
-              .sql = evidenceSql("connections", sample, subject)}}};
+              .sql = evidenceSql("connections", input, subject)}}};
 }
 
 Rule connectionsExhaustedRule()

@@ -26,9 +26,17 @@ bool hasStoppedFetching(const Consumer& consumer, const TableStats& table, const
     return enqueues && consumer.fetchSightings >= 2 && silence > limit &&
            std::any_of(queues.begin(), queues.end(), [&](const QueueStats& queue) {
                return queue.id.table == table.name && !queue.paused && !queue.deadLetter &&
-                      queue.oldestReady.valueOr(0s) > limit &&
+                      input.bounds(queue.oldestReady).provesAbove(limit) &&
                       queue.activity.valueOr({}).runTime.value_or(0s) < limit / 2;
            });
+}
+
+bool hasUnseenBacklog(const TableStats& table, const RuleInput& input)
+{
+    const auto& queues = input.sample().queues;
+    return std::any_of(queues.begin(), queues.end(), [&](const QueueStats& queue) {
+        return queue.id.table == table.name && !input.bounds(queue.oldestReady).figure();
+    });
 }
 
 Outcome judgeLostConsumers(const RuleInput& input)
@@ -42,11 +50,16 @@ Outcome judgeLostConsumers(const RuleInput& input)
             return !isLost(each) && (each.sinceFetch ? each.sinceFetch < 1min : each.sinceHeartbeat.has_value());
         });
         for (const Consumer& consumer : all) {
-            if (working == 0 || !isLost(consumer))
+            const Subject subject{consumer.name, table.name};
+            if (working == 0 || !isLost(consumer)) {
+                // Only a fetch or a heartbeat ends the alert while the backlog that showed it cannot be seen.
+                if (input.isOpen(subject) && !consumer.sinceHeartbeat && !table.sql.fetchEvery &&
+                    silenceOf(consumer) > stallLimit(input.patience, 1min) && hasUnseenBacklog(table, input))
+                    outcome.unknown.push_back(subject);
                 continue;
+            }
             const Seconds silence = consumer.sinceHeartbeat.value_or(silenceOf(consumer));
             const QString share = say("%1 of %2", working, all.size());
-            const Subject subject{consumer.name, table.name};
             outcome.firing.push_back(
                 {.subject = subject,
                  .summary =
@@ -58,7 +71,7 @@ Outcome judgeLostConsumers(const RuleInput& input)
                                     formatDuration(silence)),
                  .nextStep = "Restart that process, and look in its log for the error that ended its polling.",
                  .evidence = {{"consumer", consumer.name}, {"working", share}, {"silent", silence}},
-                 .sql = evidenceSql("sessions", input.sample(), subject)});
+                 .sql = evidenceSql("sessions", input, subject)});
         }
     }
     return outcome;

@@ -27,12 +27,23 @@ static Outcome judgeConsumerStall(const RuleInput& input)
             return;
         const auto& consumers = sample.table(queue.id.table)->consumers;
         // Workers that are all inside long jobs take nothing either, and are not stalled until those run over.
-        const bool busy =
-            queue.running.valueOr(0) > queue.stuck.valueOr(0) && !(consumers.isKnown() && consumers->empty());
-        if (busy && uptake.idleFor.value() < 5min)
-            return;
-
         const bool meant = queue.paused || queue.deadLetter;
+        const bool noWorker = consumers.isKnown() && consumers->empty();
+        if (!noWorker && uptake.idleFor.value() < 5min && queue.running.quality() != Quality::NotApplicable) {
+            const Bounds running = input.bounds(queue.running);
+            const Bounds stuck = input.bounds(queue.stuck);
+            if (stuck.highest() && running.provesAbove(*stuck.highest()))
+                return;
+            const auto most = running.highest();
+            if (!most || (*most > 0 && !stuck.provesAtLeast(*most))) {
+                outcome.unknown.push_back(subject);
+                if (!meant && !running.provesAbove(0))
+                    outcome.blindSpots.push_back({say("whether the workers of %1 are busy or stalled", subject.name),
+                                                  "they take no new job, and its running jobs are not counted"});
+                return;
+            }
+        }
+
         const auto critical = input.limits(subject).critical;
         outcome.firing.push_back(
             {.subject = subject,
@@ -53,7 +64,7 @@ static Outcome judgeConsumerStall(const RuleInput& input)
                           {"running", queue.running},
                           {"workers_connected", consumers.isKnown() ? Count::exact(std::ssize(consumers.value()))
                                                                     : Count::unavailable(consumers.reason())}},
-             .sql = evidenceSql("queue", sample, subject)});
+             .sql = evidenceSql("queue", input, subject)});
     });
 }
 

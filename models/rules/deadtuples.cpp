@@ -9,11 +9,11 @@ static Outcome judgeDeadTuples(const RuleInput& input)
     Outcome outcome;
     for (const TableStats& table : sample.tables) {
         const Subject subject = Subject::of(table);
-        if (!table.deadTuples.isKnown() || !sample.server.isKnown()) {
+        const auto [level, isUnknown] = input.level(subject, table.deadTuples);
+        if (isUnknown || !sample.server.isKnown()) {
             outcome.unknown.push_back(subject);
             continue;
         }
-        const auto level = input.level(subject, static_cast<double>(table.deadTuples.value()));
         const PartitionStats* worst = deadestPartition(table);
         if (!level || !worst || worst->deadTuples <= std::min(worst->vacuumThreshold, worst->liveTuples))
             continue;
@@ -35,7 +35,7 @@ static Outcome judgeDeadTuples(const RuleInput& input)
                           {"vacuum_threshold", table.vacuumThreshold},
                           {"last_vacuum",
                            worst->sinceVacuum ? Age::exact(*worst->sinceVacuum) : Age::unavailable("none on record")}},
-             .sql = evidenceSql("vacuum", sample, subject),
+             .sql = evidenceSql("vacuum", input, subject),
              .actions = {"vacuum:" + table.name}});
     }
     return outcome;

@@ -24,35 +24,49 @@ Outcome judgeFailures(const RuleInput& input)
 {
     const Instant now = input.sample().at;
     return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
-        if (queue.failed.quality() == Quality::Unavailable)
-            outcome.unknown.push_back(subject);
-        const QueueActivity activity = queue.activity.valueOr({});
+        const Count& count = queue.deadLetter ? queue.ready : queue.failed;
+        const Freshness freshness = input.freshness();
+        const bool isCounted = count.isExact() && !freshness.isOld(count.readAt());
+        const bool isDated = queue.activity.isKnown() && !freshness.isOld(queue.activity.readAt());
+        const QueueActivity activity = isDated ? queue.activity.value() : QueueActivity();
         const Series& series = input.history.series(queue.deadLetter ? Metric::Ready : Metric::Failed, queue.id);
-        const double lately =
-            std::max(static_cast<double>(activity.failedLastMinute), riseBetween(series, now - 1min, now));
+        const auto dated = static_cast<double>(activity.failedLastMinute);
+        const double lately = std::max(dated, isCounted ? riseBetween(series, now - 1min, now) : 0);
         const double usual =
             std::max(activity.earlierFailuresPerMinute, riseBetween(series, now - 15min, now - 5min) / 10);
-        const double handled = activity.finishedLastMinute > 0 ? static_cast<double>(activity.finishedLastMinute)
-                                                               : queue.jobsOut.valueOr(0) * 60;
         const auto level = input.level(subject, lately);
-        if (!level || lately < usual * 3 || (!queue.deadLetter && lately < handled * 0.1))
+        if (!level) {
+            if (!isCounted && !(isDated && !queue.deadLetter) && count.quality() != Quality::NotApplicable)
+                outcome.unknown.push_back(subject);
+            return;
+        }
+        const bool fewOfAll = activity.finishedLastMinute > 0
+                                  ? lately < static_cast<double>(activity.finishedLastMinute) * 0.1
+                                  : input.bounds(queue.jobsOut).provesAbove(lately * 10 / 60);
+        if (lately < usual * 3 || (!queue.deadLetter && fewOfAll))
             return;
 
+        // Counts that are far apart give an average, and do not say when the jobs failed.
+        const auto points = series.recent(now - 1min);
+        const bool averaged = lately > dated && points.size() > 1 && points[0].at < now - 1min &&
+                              points[1].at - points[0].at > freshness.shelfLife();
+        const QString when = averaged ? say("a minute, on average, in the last %1", formatDuration(now - points[0].at))
+                                      : "in the last minute";
         const QString error = queue.errors.empty() ? QString() : queue.errors.front().error;
-        outcome.firing.push_back({.subject = subject,
-                                  .severity = *level,
-                                  .summary = say(queue.deadLetter ? "%1 dead letters reached %2 in the last minute%3"
-                                                                  : "%1 jobs of %2 failed in the last minute%3",
-                                                 formatNumber(lately), subject.name,
-                                                 error.isEmpty() ? error : say(", mostly with \"%1\"", error)),
-                                  .cause = say("Before, it was %1 a minute.", formatNumber(usual)),
-                                  .nextStep = "Read the errors on the Jobs page, and look at what changed: a deploy, "
-                                              "or a service that the jobs call.",
-                                  .evidence = {{"queue", subject.name},
-                                               {"failed_last_minute", lately},
-                                               {"earlier_per_minute", usual},
-                                               {"commonest_error", error}},
-                                  .sql = evidenceSql("errors", input.sample(), subject)});
+        outcome.firing.push_back(
+            {.subject = subject,
+             .severity = *level,
+             .summary = say(queue.deadLetter ? "%1 dead letters reached %2 %3%4" : "%1 jobs of %2 failed %3%4",
+                            formatNumber(lately), subject.name, when,
+                            error.isEmpty() ? error : say(", mostly with \"%1\"", error)),
+             .cause = say("Before, it was %1 a minute.", formatNumber(usual)),
+             .nextStep = "Read the errors on the Jobs page, and look at what changed: a deploy, "
+                         "or a service that the jobs call.",
+             .evidence = {{"queue", subject.name},
+                          {"failed_last_minute", lately},
+                          {"earlier_per_minute", usual},
+                          {"commonest_error", error}},
+             .sql = evidenceSql("errors", input, subject)});
     });
 }
 

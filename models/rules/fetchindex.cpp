@@ -81,7 +81,7 @@ static Outcome judgeFetchIndex(const RuleInput& input)
                          {"index_found", lead->describeFound()},
                          {"index_wanted", table.sql.wantedIndex},
                          {"partitions", names}},
-            .sql = evidenceSql("indexes", sample, subject),
+            .sql = evidenceSql("indexes", input, subject),
             .actions = {"rebuild-fetch-index:" + table.name},
             .delays = delayed};
         addLibraryFetchIndexFixes(table, finding.actions);

@@ -40,7 +40,7 @@ struct Fact {
     Fact(const QString& name, Seconds value);
     Fact(QString name, const QStringList& values);
     template <typename T>
-    Fact(const QString& name, const Reading<T>& reading) : Fact(name, reading.valueOr(T{}))
+    Fact(const QString& name, const Reading<T>& reading) : Fact(name, reading.isKnown() ? reading.value() : T{})
     {
         qualify(reading.quality(), reading.reason());
     }
@@ -85,6 +85,8 @@ struct Outcome {
     /// Subjects that could not be judged; their alerts stay as they are.
     std::vector<Subject> unknown;
     bool allUnknown = false;
+    /// Signs of trouble that a missing figure keeps it from confirming.
+    std::vector<BlindSpot> blindSpots;
 };
 
 } // namespace qs

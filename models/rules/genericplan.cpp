@@ -15,7 +15,7 @@ static Outcome judgeGenericPlans(const RuleInput& input)
                                            "a queue's index lookup into a scan of its whole history.",
                                   .nextStep = say("Run %1 Then have the workers reconnect.", forced.reset),
                                   .evidence = {{"set_for", forced.where}},
-                                  .sql = evidenceSql("plan_cache_mode", sample, {})});
+                                  .sql = evidenceSql("plan_cache_mode", input, {})});
     }
     return outcome;
 }

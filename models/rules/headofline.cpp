@@ -5,7 +5,7 @@ namespace qs {
 static Outcome judgeHeadOfLine(const RuleInput& input)
 {
     return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
-        if (!queue.ready.isKnown())
+        if (!input.bounds(queue.ready).lowest())
             outcome.unknown.push_back(subject);
         if (queue.heldKeys.empty())
             return;
@@ -13,8 +13,10 @@ static Outcome judgeHeadOfLine(const RuleInput& input)
         // Waiting for a job that is running is the policy doing its work, until the wait gets long.
         const bool frozen = key.blockingState == u"failed";
         const Seconds limit = stallLimit(input.patience, Seconds(input.limits(subject).warning));
-        const bool stalled = uptakeOf(input.history, queue, limit, input.patience).state == Uptake::Stalled;
-        if (!frozen && !(key.holdsAll && stalled))
+        const Uptake::State uptake = uptakeOf(input.history, queue, limit, input.patience).state;
+        if (key.holdsAll && uptake == Uptake::Unknown)
+            outcome.unknown.push_back(subject);
+        if (!frozen && !(key.holdsAll && uptake == Uptake::Stalled))
             return;
         outcome.firing.push_back({.subject = subject,
                                   .summary = say("%1 in %2 cannot be fetched: key \"%3\" is held by %4 job %5",
@@ -31,7 +33,7 @@ static Outcome judgeHeadOfLine(const RuleInput& input)
                                                {"policy", key.policy},
                                                {"held", key.held},
                                                {"keys_held", static_cast<int>(queue.heldKeys.size())}},
-                                  .sql = evidenceSql("taken_jobs", input.sample(), subject)});
+                                  .sql = evidenceSql("taken_jobs", input, subject)});
     });
 }
 

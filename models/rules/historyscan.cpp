@@ -15,15 +15,25 @@ static Outcome judgeHistoryScan(const RuleInput& input)
         std::vector<QueueId> queues;
         for (const QueueStats& queue : sample.queues) {
             if (queue.id.table == table.name) {
-                unfinished += queue.ready.valueOr(0) + queue.scheduled.valueOr(0) + queue.running.valueOr(0);
+                // Uncounted jobs would pass for history. Running ones are too few to matter.
+                const auto ready = input.bounds(queue.ready).highest();
+                if (!ready || queue.scheduled.isLowerBound())
+                    return outcome.unknown.push_back(subject);
+                unfinished += *ready;
+                for (const Count* others : {&queue.scheduled, &queue.running})
+                    unfinished += others->isKnown() ? others->value() : 0;
                 queues.push_back(queue.id);
             }
         }
+        const auto live = input.bounds(table.liveTuples).figure();
+        const auto dead = input.bounds(table.deadTuples).figure();
+        if (!live || !dead)
+            return outcome.unknown.push_back(subject);
         // Where the rows being read may be the backlog or dead ones, other rules have the answer.
-        const qint64 history = table.liveTuples.valueOr(0) - unfinished;
+        const qint64 history = *live - unfinished;
         const bool otherwiseExplained =
             !slowQueues(sample, table.name).empty() || load.readPerChange() <= static_cast<double>(unfinished);
-        if (history < std::max({qint64(5000), unfinished * 4, table.deadTuples.valueOr(0)}) || otherwiseExplained)
+        if (history < std::max({qint64(5000), unfinished * 4, *dead}) || otherwiseExplained)
             return;
         outcome.firing.push_back(
             {.subject = subject,
@@ -40,7 +50,7 @@ static Outcome judgeHistoryScan(const RuleInput& input)
                           {"statement",
                            load.statement.isEmpty() ? "unknown: needs pg_stat_statements" : load.statement},
                           {"sargable_form", table.sql.unfinished}},
-             .sql = evidenceSql("reads", sample, subject),
+             .sql = evidenceSql("reads", input, subject),
              .delays = queues});
     });
 }

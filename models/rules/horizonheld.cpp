@@ -27,7 +27,7 @@ QString releaseAdvice(const HorizonHolder& holder)
 }
 
 /// Dead tuples from before the holder began can be removed, so they are not its doing.
-qint64 deadTuplesSince(const History& history, const TableStats& table, const HorizonHolder& holder)
+qint64 deadTuplesSince(const History& history, const TableStats& table, qint64 dead, const HorizonHolder& holder)
 {
     const Point before =
         history.series(Metric::DeadTuples, {.table = table.name}).at(history.latest().at - holder.heldFor);
@@ -36,8 +36,7 @@ qint64 deadTuplesSince(const History& history, const TableStats& table, const Ho
     // A slot's age is only how long we have watched it.
     const bool dated =
         holder.kind <= HolderKind::PreparedTransaction && (!holder.session || holder.session->transactionAge);
-    return table.deadTuples.valueOr(0) -
-           (before.isGap() || vacuumedSince || !dated ? 0 : static_cast<qint64>(before.high));
+    return dead - (before.isGap() || vacuumedSince || !dated ? 0 : static_cast<qint64>(before.high));
 }
 
 Outcome judgeHorizon(const RuleInput& input)
@@ -52,22 +51,28 @@ Outcome judgeHorizon(const RuleInput& input)
 
     Finding finding{.subject = {oldest.name}, .severity = Severity::Info};
     qint64 dead = 0;
+    bool someUnseen = false;
     for (const TableStats& table : sample.tables) {
-        const qint64 kept = deadTuplesSince(input.history, table, oldest);
+        const auto all = input.bounds(table.deadTuples).figure();
+        if (!all) {
+            someUnseen = true;
+            continue;
+        }
+        const qint64 kept = deadTuplesSince(input.history, table, *all, oldest);
         const auto level = input.level(finding.subject, static_cast<double>(kept));
         if (!level)
             continue;
         dead += kept;
         finding.severity = std::max(finding.severity, *level);
         finding.tables << table.name;
-        const auto slowed = queuesSlowedByDebris(sample, table);
+        const auto slowed = queuesSlowedByDebris(input, table);
         finding.delays.insert(finding.delays.end(), slowed.begin(), slowed.end());
     }
     // A query of a few seconds on a busy queue is everyday life, unless the fetch already feels it.
     const bool passing =
         oldest.kind == HolderKind::Query && oldest.heldFor < input.patience.fit(1min) && finding.delays.empty();
     if (finding.tables.isEmpty() || passing)
-        return {};
+        return {.unknown = someUnseen ? std::vector{finding.subject} : std::vector<Subject>()};
 
     QStringList all;
     for (const HorizonHolder& holder : holders) {
@@ -89,7 +94,7 @@ Outcome judgeHorizon(const RuleInput& input)
                         {"dead_tuples", Count::estimate(dead)}};
     if (const auto& session = oldest.session)
         finding.addSession(*session);
-    finding.sql = evidenceSql("horizon", sample, finding.subject);
+    finding.sql = evidenceSql("horizon", input, finding.subject);
     return {{finding}};
 }
 

@@ -23,10 +23,10 @@ static Outcome judgeIndexBloat(const RuleInput& input)
                  .cause = "An earlier backlog or a held horizon grew it, and vacuum never shrinks an index.",
                  .nextStep = "Rebuild it with REINDEX INDEX CONCURRENTLY.",
                  .evidence = {{"index", index.name}, {"bytes", index.bytes}, {"expected_bytes", expected}},
-                 .sql = evidenceSql("indexes", input.sample(), subject),
+                 .sql = evidenceSql("indexes", input, subject),
                  .actions = {"reindex:" + index.name},
-                 .delays = index.fit == IndexFit::Serves ? queuesSlowedByDebris(input.sample(), table)
-                                                         : std::vector<QueueId>()});
+                 .delays =
+                     index.fit == IndexFit::Serves ? queuesSlowedByDebris(input, table) : std::vector<QueueId>()});
         }
     }
     return outcome;

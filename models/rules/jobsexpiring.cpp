@@ -5,17 +5,29 @@ namespace qs {
 static Outcome judgeExpiry(const RuleInput& input)
 {
     return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
-        if (!queue.expiring.isKnown())
-            outcome.unknown.push_back(subject);
-        if (queue.expiring.valueOr(0) == 0)
+        const Bounds expiring = input.bounds(queue.expiring);
+        if (expiring.provesAtMost(0))
             return;
+        if (!expiring.provesAbove(0))
+            return outcome.unknown.push_back(subject);
         const Seconds left = queue.firstExpiry;
-        const double taken = queue.jobsOut.valueOr(0) * left.count();
-        const bool reachedInTime = left > 0s && taken >= static_cast<double>(queue.ready.valueOr(0));
+        const Seconds limit = stallLimit(input.patience);
         // A short retention is no danger to jobs that have only just come due.
-        const bool fresh = left > 1min && queue.oldestReady.valueOr(1h) < stallLimit(input.patience);
-        if (reachedInTime || fresh)
+        if (left > 1min && input.bounds(queue.oldestReady).provesBelow(limit))
             return;
+        if (left > 0s) {
+            const Bounds ready = input.bounds(queue.ready);
+            const Bounds out = input.bounds(queue.jobsOut);
+            const auto rateToClear = [&](qint64 jobs) { return static_cast<double>(jobs) / left.count(); };
+            if (ready.highest() && out.provesAtLeast(rateToClear(*ready.highest())))
+                return;
+            if (!(ready.lowest() && out.provesBelow(rateToClear(*ready.lowest()))) &&
+                uptakeOf(input.history, queue, limit, input.patience).state != Uptake::Stalled) {
+                outcome.blindSpots.push_back({say("whether retention will delete ready jobs of %1", subject.name),
+                                              "some expire soon, and how fast the queue drains is not known"});
+                return outcome.unknown.push_back(subject);
+            }
+        }
         outcome.firing.push_back(
             {.subject = subject,
              .severity = left < 5min ? Severity::Critical : Severity::Warning,
@@ -25,7 +37,7 @@ static Outcome judgeExpiry(const RuleInput& input)
              .cause = "They are deleted without a trace, and the falling depth will look like recovery.",
              .nextStep = "Move their keep_until later now, then get the queue moving.",
              .evidence = {{"expiring", queue.expiring}, {"first_expiry", left}, {"out_per_second", queue.jobsOut}},
-             .sql = evidenceSql("ready_jobs", input.sample(), subject)});
+             .sql = evidenceSql("ready_jobs", input, subject)});
     });
 }
 

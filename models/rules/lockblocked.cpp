@@ -77,7 +77,7 @@ Outcome judgeLocks(const RuleInput& input)
                         .nextStep =
                             "Have it finish, or end it. Ending those that wait behind it will not help for long.",
                         .evidence = {{"chain", chain}, {"waiting", waiting}, {"longest_wait", blockage.longestWait}},
-                        .sql = evidenceSql("sessions", sample, {}),
+                        .sql = evidenceSql("sessions", input, {}),
                         .tables = blockage.tables};
         if (blocker) {
             finding.addSession(*blocker);

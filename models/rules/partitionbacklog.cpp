@@ -5,16 +5,19 @@ namespace qs {
 static Outcome judgeGroupBacklog(const RuleInput& input)
 {
     return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
-        if (!queue.ready.isKnown())
+        if (!input.bounds(queue.ready).lowest())
             outcome.unknown.push_back(subject);
         const auto& groups = queue.deepestGroups;
         const auto worst = std::max_element(groups.begin(), groups.end(),
                                             [](auto& a, auto& b) { return a.deepestPartReady < b.deepestPartReady; });
-        const auto level =
-            worst == groups.end() ? std::nullopt : input.level(subject, static_cast<double>(worst->deepestPartReady));
+        if (worst == groups.end() || !worst->ready.isKnown())
+            return;
+        const Count ready(worst->deepestPartReady, worst->ready.quality(), worst->ready.readAt());
+        const auto [level, isUnknown] = input.level(subject, ready);
+        if (isUnknown)
+            outcome.unknown.push_back(subject);
         if (!level)
             return;
-        const Count ready(worst->deepestPartReady, worst->ready.quality());
         outcome.firing.push_back(
             {.subject = subject,
              .severity = *level,
@@ -25,7 +28,7 @@ static Outcome judgeGroupBacklog(const RuleInput& input)
                       "of its backlog.",
              .nextStep = "Drain it in large batches, or discard what its reader no longer needs.",
              .evidence = {{"group", worst->name}, {"subgroup", worst->deepestPart}, {"ready", ready}},
-             .sql = evidenceSql("groups", input.sample(), subject)});
+             .sql = evidenceSql("groups", input, subject)});
     });
 }
 

@@ -19,4 +19,14 @@ std::optional<Severity> RuleInput::level(const Subject& subject, double figure) 
     return reaches(own.warning, Severity::Warning) ? std::optional(Severity::Warning) : std::nullopt;
 }
 
+Level RuleInput::levelBetween(const Subject& subject, std::optional<double> lowest, std::optional<double> highest) const
+{
+    const auto proven = lowest ? level(subject, *lowest) : std::nullopt;
+    const auto possible = highest ? level(subject, *highest) : Severity::Critical;
+    if (!proven || !possible)
+        return {.isUnknown = possible.has_value()};
+    // An open alert comes down a level only when the figure is shown to have.
+    return {std::max(*proven, std::min(*possible, open.value(subject, *proven)))};
+}
+
 } // namespace qs

@@ -3,6 +3,7 @@
 #include "models/config/rulesettings.h"
 #include "models/history/history.h"
 #include "models/rules/finding.h"
+#include "models/sample/bounds.h"
 #include "models/sample/format.h"
 
 #include <QHash>
@@ -19,6 +20,12 @@ struct Patience {
 
 Limits limitsOf(const RuleSettings& settings, const Subject& subject);
 
+/// How a figure stands to a subject's limits: over them, under them, or not shown to be either.
+struct Level {
+    std::optional<Severity> severity;
+    bool isUnknown = false;
+};
+
 /// All that a rule may look at.
 struct RuleInput {
     const History& history;
@@ -28,10 +35,27 @@ struct RuleInput {
     QHash<Subject, Severity> open;
 
     const Sample& sample() const { return history.latest(); }
+    Freshness freshness() const { return {sample().at, patience.interval}; }
+    template <Figure T>
+    Bounds<T> bounds(const Reading<T>& reading) const
+    {
+        return {reading, freshness()};
+    }
     Limits limits(const Subject& subject) const { return limitsOf(settings, subject); }
     bool isOpen(const Subject& subject) const { return open.contains(subject); }
     /// Compares a figure with the subject's limits. A level once reached holds until the figure is a fifth below it.
     std::optional<Severity> level(const Subject& subject, double figure) const;
+    /// As far as a reading proves it.
+    template <Figure T>
+    Level level(const Subject& subject, const Reading<T>& reading) const
+    {
+        const auto plain = [](const std::optional<T>& end) {
+            return end ? std::optional(plainNumber(*end)) : std::nullopt;
+        };
+        const Bounds<T> proven = bounds(reading);
+        return levelBetween(subject, plain(proven.lowest()), plain(proven.highest()));
+    }
+    Level levelBetween(const Subject& subject, std::optional<double> lowest, std::optional<double> highest) const;
 };
 
 struct Rule {

@@ -16,8 +16,12 @@ static Outcome judgeStatistics(const RuleInput& input)
         const bool lacksIndex = std::any_of(unserved.begin(), unserved.end(), [&](const UnservedPartition& each) {
             return fetch.partitions.contains(each.partition->bareName);
         });
-        if (lacksIndex || fetch.estimatedRows * 10 > static_cast<double>(queue.ready.valueOr(0)))
+        const Bounds ready = input.bounds(queue.ready);
+        const qint64 farMore = qRound64(fetch.estimatedRows * 10);
+        if (lacksIndex || ready.provesBelow(farMore))
             return;
+        if (!ready.provesAtLeast(farMore))
+            return outcome.unknown.push_back(subject);
         Finding finding{
             .subject = subject,
             .summary = say("the planner expects %1 ready in %2 where there are %3, and avoids the fetch index",
@@ -25,7 +29,7 @@ static Outcome judgeStatistics(const RuleInput& input)
             .cause = "The table's statistics date from before the backlog, so sorting it all looks cheap.",
             .nextStep = say("Run ANALYZE %1.", table.name),
             .evidence = {{"estimated_rows", fetch.estimatedRows}, {"ready", queue.ready}},
-            .sql = say("EXPLAIN %1;\n%2", fetch.sql, evidenceSql("vacuum", input.sample(), subject)),
+            .sql = say("EXPLAIN %1;\n%2", fetch.sql, evidenceSql("vacuum", input, subject)),
             .actions = {"vacuum:" + table.name},
             .delays = {queue.id}};
         finding.addFetch(fetch);

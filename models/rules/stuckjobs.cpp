@@ -5,10 +5,13 @@ namespace qs {
 static Outcome judgeStuckJobs(const RuleInput& input)
 {
     return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
-        if (!queue.stuck.isKnown())
-            outcome.unknown.push_back(subject);
+        const Bounds stuck = input.bounds(queue.stuck);
+        if (stuck.provesAtMost(0))
+            return;
+        if (!stuck.provesAbove(0))
+            return outcome.unknown.push_back(subject);
         const auto level = input.level(subject, queue.longestOverdue.count());
-        if (queue.stuck.valueOr(0) == 0 || !level)
+        if (!level)
             return;
         outcome.firing.push_back(
             {.subject = subject,
@@ -18,7 +21,7 @@ static Outcome judgeStuckJobs(const RuleInput& input)
              .cause = "Their workers died or hang, and the library has not taken the jobs back.",
              .nextStep = "Restart the workers that hold them, and check that the library's supervisor runs.",
              .evidence = {{"queue", subject.name}, {"stuck", queue.stuck}, {"oldest_overdue", queue.longestOverdue}},
-             .sql = evidenceSql("taken_jobs", input.sample(), subject)});
+             .sql = evidenceSql("taken_jobs", input, subject)});
     });
 }
 

@@ -4,8 +4,9 @@ namespace qs {
 
 namespace {
 
-Finding overflowFinding(const Sample& sample, const Subject& subject, const QString& summary)
+Finding overflowFinding(const RuleInput& input, const Subject& subject, const QString& summary)
 {
+    const Sample& sample = input.sample();
     Finding finding{
         .subject = subject,
         .summary = summary,
@@ -16,7 +17,7 @@ Finding overflowFinding(const Sample& sample, const Subject& subject, const QStr
         .evidence = {{"pg_subtrans_accesses_per_second", sample.health().subtransactions.slruAccesses},
                      {"pg_subtrans_disk_reads_per_second", sample.health().subtransactions.slruDiskReads},
                      {"accesses_per_transaction", sample.health().subtransactions.accessesPerTransaction}},
-        .sql = evidenceSql(sample.health().subtransactions.overflowed.isKnown() ? "subtransactions" : "slru", sample,
+        .sql = evidenceSql(sample.health().subtransactions.overflowed.isKnown() ? "subtransactions" : "slru", input,
                            subject),
         .delays = slowQueues(sample)};
     qint64 discarded = 0;
@@ -30,11 +31,11 @@ Finding overflowFinding(const Sample& sample, const Subject& subject, const QStr
 }
 
 /// Harmless savepoints cost up to 2.4 accesses for each transaction id; readers of an overflow cost 15 and more.
-bool trafficSuggestsOverflow(const History& history)
+bool trafficSuggestsOverflow(const RuleInput& input)
 {
-    const Sample& sample = history.latest();
-    const auto points = history.series(Metric::SubtransTraffic, {}).recent(sample.at - 6s);
-    return sample.health().subtransactions.accessesPerTransaction.valueOr(0) >= 8 &&
+    const Sample& sample = input.sample();
+    const auto points = input.history.series(Metric::SubtransTraffic, {}).recent(sample.at - 6s);
+    return input.bounds(sample.health().subtransactions.accessesPerTransaction).provesAtLeast(8) &&
            std::count_if(points.begin(), points.end(), [](const Point& point) { return point.high >= 3000; }) >= 2;
 }
 
@@ -44,14 +45,14 @@ Outcome judgeSubxactOverflow(const RuleInput& input)
     const Subtransactions& seen = sample.health().subtransactions;
     Outcome outcome{.allUnknown = !sample.health().sessions.isKnown() ||
                                   (!seen.overflowed.isKnown() && !seen.slruAccesses.isKnown())};
-    if (!seen.overflowed.isKnown() && trafficSuggestsOverflow(input.history)) {
+    if (!seen.overflowed.isKnown() && trafficSuggestsOverflow(input)) {
         outcome.firing.push_back(overflowFinding(
-            sample, {"server"},
+            input, {"server"},
             "subtransaction overflow is suspected from pg_subtrans traffic; naming the session needs PostgreSQL 16"));
     }
     for (const Session& session : seen.overflowed.valueOr({})) {
         outcome.firing.push_back(
-            overflowFinding(sample, {say("pid %1", session.id.pid)},
+            overflowFinding(input, {say("pid %1", session.id.pid)},
                             say("%1 has overflowed its %2 subtransactions, which slows every session",
                                 describeSession(session), subtransactionLimit)));
         outcome.firing.back().addSession(session);

@@ -1,20 +1,35 @@
 #include "models/rules/trend.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace qs {
 
-std::optional<Trend> trendOf(const Series& series, Instant now, Seconds window)
+std::vector<Point> freshRun(const Series& series, const Freshness& freshness, Seconds length)
 {
-    std::vector<Point> points = series.recent(now - window);
-    // The budget can leave a dear count too few readings for the window, which then reaches back for more.
-    if (points.size() < 3) {
-        points = series.recent(now - 15min);
-        points.erase(points.begin(), points.end() - std::min<std::ptrdiff_t>(4, std::ssize(points)));
-    }
-    const bool bounded =
-        std::any_of(points.begin(), points.end(), [](const Point& point) { return point.quality == Quality::AtLeast; });
-    if (points.size() < 3 || bounded || now - points.front().at < window * 0.9)
+    if (series.isEmpty() || freshness.isOld(series.last().at))
+        return {};
+    std::vector<Point> points = series.recent(series.last().at - length);
+    const auto beyondHole = std::adjacent_find(points.rbegin(), points.rend(), [&](auto& later, auto& earlier) {
+        return later.at - earlier.at > freshness.shelfLife();
+    });
+    if (beyondHole != points.rend())
+        points.erase(points.begin(), std::prev(beyondHole.base()));
+    return points;
+}
+
+std::optional<Trend> trendOf(const Series& series, const Freshness& freshness, Seconds window,
+                             std::optional<double> margin)
+{
+    // It takes three readings, however seldom the polls come.
+    std::vector<Point> points = freshRun(series, freshness, std::max(window, freshness.interval * 2.5));
+    const auto hasQuality = [](Quality quality) {
+        return [=](const Point& point) { return point.quality == quality; };
+    };
+    points.erase(points.begin(), std::find_if(points.rbegin(), points.rend(), hasQuality(Quality::AtLeast)).base());
+    const Instant now = freshness.now;
+    if (points.size() < 3 || now - points.front().at < window * 0.9 ||
+        points.back().at - points.front().at < window / 2)
         return std::nullopt;
 
     Trend trend{.first = points.front().high, .last = points.back().high, .span = points.back().at - points.front().at};
@@ -34,11 +49,12 @@ std::optional<Trend> trendOf(const Series& series, Instant now, Seconds window)
     }
     trend.perSecond = covariance / variance;
 
-    // Sampled counts wobble by a few percent on their own.
-    const double noise = points.back().quality == Quality::Estimate ? 1.05 : 1.0;
+    // Sampled counts that state no margin wobble by a few percent.
+    trend.exceedsError = std::none_of(points.begin(), points.end(), hasQuality(Quality::Estimate)) ||
+                         std::abs(trend.last - trend.first) > (margin ? *margin * 2 : trend.first * 0.05);
     const size_t steps = std::min<size_t>(3, points.size() - 1);
     const auto mark = [&](size_t step) { return points[(points.size() - 1) * step / steps].high; };
-    trend.risesSteadily = trend.last > trend.first * noise;
+    trend.risesSteadily = trend.exceedsError;
     for (size_t step = 0; step < steps; ++step)
         trend.risesSteadily = trend.risesSteadily && mark(step + 1) > mark(step);
     return trend;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/history/series.h"
+#include "models/sample/bounds.h"
 
 namespace qs {
 
@@ -10,12 +11,18 @@ struct Trend {
     double last = 0;
     /// By least squares.
     double perSecond = 0;
+    /// It moved further than its readings can be wrong.
+    bool exceedsError = false;
     /// Each third of the window is above the one before, which one burst cannot do.
     bool risesSteadily = false;
     Seconds span{};
 };
 
-/// Empty until the series covers the window without a gap, or where a lower bound hides its movement.
-std::optional<Trend> trendOf(const Series& series, Instant now, Seconds window);
+/// The readings that can speak for the stretch up to now: the last is fresh, and none came too long after another.
+std::vector<Point> freshRun(const Series& series, const Freshness& freshness, Seconds length);
+
+/// Empty unless fresh readings cover the window, none of them a lower bound. The margin is that of its estimates.
+std::optional<Trend> trendOf(const Series& series, const Freshness& freshness, Seconds window,
+                             std::optional<double> margin = {});
 
 } // namespace qs

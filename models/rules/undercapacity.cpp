@@ -1,4 +1,5 @@
 #include "models/rules/backlog.h"
+#include "models/rules/forecast.h"
 
 namespace qs {
 
@@ -10,12 +11,11 @@ struct Shortfall {
     QString nextStep;
 };
 
-Shortfall explainShortfall(const History& history, const QueueStats& queue)
+Shortfall explainShortfall(const RuleInput& input, const QueueStats& queue, const QueueActivity& activity)
 {
-    const QueueActivity activity = queue.activity.valueOr({});
     std::optional<double> earlierRate = activity.earlierArrivalRate;
-    if (const Point then = history.series(Metric::JobsIn, queue.id).at(history.latest().at - 5min);
-        !earlierRate && !then.isGap())
+    if (const Point then = input.history.series(Metric::JobsIn, queue.id).at(input.sample().at - 5min);
+        !earlierRate && !then.isGap() && then.quality != Quality::AtLeast)
         earlierRate = then.high;
 
     const Seconds runTime = activity.runTime.value_or(0s);
@@ -25,7 +25,8 @@ Shortfall explainShortfall(const History& history, const QueueStats& queue)
                 say("handlers slowed from %1 to %2 a job", formatDuration(earlierRunTime), formatDuration(runTime)),
                 "Look at what the handlers call, and at the last deploy."};
     }
-    if (const double earlier = earlierRate.value_or(0); earlier > 0 && queue.jobsIn.valueOr(0) > earlier * 1.5 + 0.5) {
+    if (const double earlier = earlierRate.value_or(0);
+        earlier > 0 && input.bounds(queue.jobsIn).provesAbove(earlier * 1.5 + 0.5)) {
         return {"arrivals-rose",
                 say("arrivals rose from %1/s to %2", formatNumber(earlier), formatReading(queue.jobsIn)),
                 "Add workers, or find out who is enqueuing so much."};
@@ -37,44 +38,54 @@ Outcome judgeCapacity(const RuleInput& input)
 {
     return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
         const Seconds limit(input.limits(subject).warning);
-        const Seconds age = queue.oldestReady.valueOr(0s);
-        const auto forecast = forecastOf(input.history, queue);
+        const Bounds waited = input.bounds(queue.oldestReady);
+        const Bounds ready = input.bounds(queue.ready);
+        const Bounds out = input.bounds(queue.jobsOut);
+        // A short watch cannot wait for the limit, so there a deep backlog stands in for it.
+        const Seconds sooner = input.patience.watch ? stallLimit(input.patience, limit) : limit;
+        if (queue.paused || ready.provesAtMost(0) || waited.provesBelow(sooner) ||
+            (waited.provesBelow(limit) && ready.provesBelow(100)))
+            return;
         const Uptake uptake = uptakeOf(input.history, queue, stallLimit(input.patience), input.patience);
-        if (uptake.state == Uptake::Unknown || (age >= limit && !forecast))
-            outcome.unknown.push_back(subject);
-        // A short watch cannot wait for the limit, so there steady growth stands in for it.
-        const bool behind = age >= limit || (input.patience.watch && age >= stallLimit(input.patience, limit) &&
-                                             queue.ready.valueOr(0) >= 100);
-        if (!behind || !forecast || uptake.state != Uptake::Taking || queue.paused || queue.jobsOut.valueOr(0) <= 0)
+        if (uptake.state == Uptake::Stalled || out.provesAtMost(0))
             return;
-        if (forecast->drainsIn && age + *forecast->drainsIn < limit * 5)
+        const bool behind = waited.provesAtLeast(limit) || (waited.provesAtLeast(sooner) && ready.provesAtLeast(100));
+        const auto forecast = behind ? forecastOf(input, queue) : std::nullopt;
+        if (!forecast || uptake.state == Uptake::Unknown || !out.provesAbove(0))
+            return outcome.unknown.push_back(subject);
+        if (forecast->drainsIn && !waited.provesAtLeast(limit * 5 - *forecast->drainsIn)) {
+            if (!waited.provesBelow(limit * 5 - *forecast->drainsIn))
+                outcome.unknown.push_back(subject);
             return;
+        }
         // A slow fetch clears the workers only if it is a real share of a job's time.
-        const QueueActivity activity = queue.activity.valueOr({});
+        const QueueActivity activity =
+            input.freshness().isOld(queue.activity.readAt()) ? QueueActivity() : queue.activity.valueOr({});
         const bool cheapFetch =
             queue.fetch.isKnown() && (!queue.fetch->isSlow() || queue.fetch->time * 50 < activity.runTime.value_or(0s));
         // Other stores' fetch is not measured, so there the database cannot be cleared.
-        if (!cheapFetch || (!queue.heldKeys.empty() && queue.heldKeys.front().held * 2 > queue.ready.valueOr(0)))
+        if (!cheapFetch || (!queue.heldKeys.empty() && ready.provesBelow(queue.heldKeys.front().held * 2)))
             return;
 
-        const Shortfall why = explainShortfall(input.history, queue);
+        const Shortfall why = explainShortfall(input, queue, activity);
         const auto runTime = [](const std::optional<Seconds>& time) {
             return time ? Age::estimate(*time) : Age::unavailable("not recorded");
         };
-        outcome.firing.push_back({.subject = subject,
-                                  .severity = input.level(subject, age.count()).value_or(Severity::Warning),
-                                  .summary = say("the workers of %1 cannot keep up: %2", subject.name, why.text),
-                                  .cause = say("The database is not the bottleneck: the fetch takes %1. %2",
-                                               formatDuration(queue.fetch->time), forecast->sentence),
-                                  .nextStep = why.nextStep,
-                                  .evidence = {{"reason", why.id},
-                                               {"in_per_second", queue.jobsIn},
-                                               {"out_per_second", queue.jobsOut},
-                                               {"running", queue.running},
-                                               {"run_time", runTime(activity.runTime)},
-                                               {"earlier_run_time", runTime(activity.earlierRunTime)},
-                                               {"fetch_time", queue.fetch->time}},
-                                  .sql = evidenceSql("queue", input.sample(), subject)});
+        outcome.firing.push_back(
+            {.subject = subject,
+             .severity = input.level(subject, queue.oldestReady).severity.value_or(Severity::Warning),
+             .summary = say("the workers of %1 cannot keep up: %2", subject.name, why.text),
+             .cause = say("The database is not the bottleneck: the fetch takes %1. %2",
+                          formatDuration(queue.fetch->time), forecast->sentence),
+             .nextStep = why.nextStep,
+             .evidence = {{"reason", why.id},
+                          {"in_per_second", queue.jobsIn},
+                          {"out_per_second", queue.jobsOut},
+                          {"running", queue.running},
+                          {"run_time", runTime(activity.runTime)},
+                          {"earlier_run_time", runTime(activity.earlierRunTime)},
+                          {"fetch_time", queue.fetch->time}},
+             .sql = evidenceSql("queue", input, subject)});
     });
 }
 

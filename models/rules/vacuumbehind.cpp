@@ -15,7 +15,7 @@ static Outcome judgeVacuum(const RuleInput& input)
         const auto level = input.level(subject, static_cast<double>(worst->deadTuples));
         if (!level)
             return;
-        const auto slowed = queuesSlowedByDebris(sample, table);
+        const auto slowed = queuesSlowedByDebris(input, table);
         const bool held = !lastingHolders(sample, 1s).empty();
         VacuumState state = vacuumStateOf(*worst, sample.server.value());
         // Under the threshold, only a fetch that is wading through them makes dead tuples a problem.
@@ -50,7 +50,7 @@ static Outcome judgeVacuum(const RuleInput& input)
                                                {"reason", why},
                                                {"dead_tuples", Count::estimate(worst->deadTuples)},
                                                {"vacuum_threshold", worst->vacuumThreshold}},
-                                  .sql = evidenceSql("vacuum", sample, subject),
+                                  .sql = evidenceSql("vacuum", input, subject),
                                   .actions = {"vacuum:" + table.name, "tune-autovacuum:" + table.name},
                                   .delays = slowed});
     });

@@ -18,7 +18,7 @@ static Outcome judgeWatchIndex(const RuleInput& input)
                       "unknown.",
              .nextStep = "Add a small partial index for each, if you want them exact.",
              .evidence = {{"states", table.unindexedStates.value()}, {"live_tuples", table.liveTuples}},
-             .sql = evidenceSql("indexes", input.sample(), subject),
+             .sql = evidenceSql("indexes", input, subject),
              .actions = {"add-watch-index:" + table.name}});
     });
 }

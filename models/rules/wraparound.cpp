@@ -20,7 +20,7 @@ static Outcome judgeWraparound(const RuleInput& input)
               .nextStep = say("Release whatever holds the horizon or a lock on it, then run VACUUM (FREEZE) on %1.",
                               subject.name),
               .evidence = {{"table", subject.name}, {"xid_age", oldest.age}},
-              .sql = evidenceSql("freeze_age", input.sample(), subject)}}};
+              .sql = evidenceSql("freeze_age", input, subject)}}};
 }
 
 Rule wraparoundRule()

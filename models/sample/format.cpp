@@ -122,17 +122,23 @@ QString withQuality(Quality quality, const QString& figure)
 
 QString formatReading(const Count& count)
 {
-    return withQuality(count.quality(), formatCount(count.valueOr(0)));
+    return withQuality(count.quality(), count.isKnown() ? formatCount(count.value()) : QString());
 }
 
 QString formatReading(const Age& age)
 {
-    return withQuality(age.quality(), formatDuration(age.valueOr(0s)));
+    return withQuality(age.quality(), age.isKnown() ? formatDuration(age.value()) : QString());
 }
 
 QString formatReading(const Rate& rate)
 {
-    return withQuality(rate.quality(), formatNumber(rate.valueOr(0)) + "/s");
+    return withQuality(rate.quality(), rate.isKnown() ? formatNumber(rate.value()) + "/s" : QString());
+}
+
+QString formatMargin(const Count& count)
+{
+    const auto margin = count.margin();
+    return margin ? "±" + formatCount(std::llround(std::ceil(*margin))) : QString();
 }
 
 QString describeSession(const Session& session)

@@ -41,6 +41,8 @@ QString withQuality(Quality quality, const QString& figure);
 QString formatReading(const Count& count);
 QString formatReading(const Age& age);
 QString formatReading(const Rate& rate);
+/// "±1,200"; empty where the count states no margin.
+QString formatMargin(const Count& count);
 
 /// "pid 4121 (reporting, idle in transaction for 32 min)".
 QString describeSession(const Session& session);

@@ -3,12 +3,26 @@
 #include "models/sample/units.h"
 
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 namespace qs {
 
 /// The history file stores these by number.
 enum class Quality { Exact, Estimate, AtLeast, Unavailable, NotApplicable };
+
+/// A count, an age or a rate.
+template <typename T>
+concept Figure = std::is_same_v<T, qint64> || std::is_same_v<T, double> || std::is_same_v<T, Seconds>;
+
+template <Figure T>
+double plainNumber(T figure)
+{
+    if constexpr (std::is_same_v<T, Seconds>)
+        return figure.count();
+    else
+        return static_cast<double>(figure);
+}
 
 /// A figure that says how far it can be trusted and when it was read, so that "unknown" cannot pass for zero.
 template <typename T>
@@ -29,14 +43,18 @@ public:
 
     bool isKnown() const { return m_value.has_value(); }
     bool isExact() const { return m_quality == Quality::Exact; }
-    /// A lower bound can prove "too high" but never "fine".
-    bool canProveLow() const { return isKnown() && m_quality != Quality::AtLeast; }
+    bool isLowerBound() const { return m_quality == Quality::AtLeast; }
 
     const T& value() const { return m_value.value(); }
     const T* operator->() const { return &value(); }
-    /// For reading, showing and sorting.
+    /// For reading, showing and sorting. To judge a figure, ask its Bounds.
     const std::optional<T>& ifKnown() const { return m_value; }
-    T valueOr(T fallback) const { return m_value.value_or(std::move(fallback)); }
+    /// Not for figures, where it would turn "unknown" into a number.
+    T valueOr(T fallback) const
+    {
+        static_assert(!Figure<T>, "an unknown figure is not a number: ask its Bounds what it proves");
+        return m_value.value_or(std::move(fallback));
+    }
     Quality quality() const { return m_quality; }
     const QString& reason() const { return m_reason; }
     Instant readAt() const { return m_readAt; }

@@ -137,7 +137,7 @@ private slots:
         qint64 counter = 1'000'000;
         for (int second = 0; second < 5000; ++second) {
             counter = random.bounded(50) == 0 ? 0 : counter + random.bounded(100);
-            const double rate = meter.add(counter, Seconds(second)).valueOr(0);
+            const double rate = meter.add(counter, Seconds(second)).ifKnown().value_or(0);
             QVERIFY(rate >= 0 && rate < 100);
         }
     }
@@ -154,30 +154,9 @@ private slots:
                 growing.add(Instant(Seconds(second)), slope * (second + random.bounded(1.0)), Quality::Exact);
                 bursting.add(Instant(Seconds(second)), second < burstAt ? 0 : 5000 - second, Quality::Exact);
             }
-            const Trend trend = trendOf(growing, Instant(30s), 30s).value();
+            const Trend trend = trendOf(growing, {Instant(30s)}, 30s).value();
             QVERIFY(trend.risesSteadily && std::abs(trend.perSecond / slope - 1) < 0.05);
-            QVERIFY(!trendOf(bursting, Instant(30s), 30s).value().risesSteadily);
-        }
-    }
-
-    void aTrendIsSeenInACountThatIsSeldomRead()
-    {
-        for (int seed = 0; seed < 30; ++seed) {
-            QRandomGenerator random(seed);
-            const double slope = 5 + random.bounded(500.0);
-            const int burstAt = 1 + random.bounded(5);
-            Series growing;
-            Series bursting;
-            int second = 0;
-            for (int reading = 0; reading <= 5; ++reading) {
-                second += random.bounded(31, 200);
-                growing.add(Instant(Seconds(second)), slope * second, Quality::Exact);
-                bursting.add(Instant(Seconds(second)), reading < burstAt ? 0 : 5000 - second, Quality::Exact);
-            }
-            const Instant now(Seconds(second + random.bounded(60)));
-            const Trend trend = trendOf(growing, now, 30s).value_or(Trend());
-            QVERIFY(trend.risesSteadily && std::abs(trend.perSecond / slope - 1) < 0.01);
-            QVERIFY(!trendOf(bursting, now, 30s).value_or(trend).risesSteadily);
+            QVERIFY(!trendOf(bursting, {Instant(30s)}, 30s).value().risesSteadily);
         }
     }
 

@@ -24,7 +24,7 @@ public:
     const Sample& sample() const { return m_history.latest(); }
     const History& history() const { return m_history; }
     const std::vector<Alert>& alerts() const { return m_alerts.alerts(); }
-    Verdict verdict() const { return verdictOf(sample(), alerts()); }
+    Verdict verdict() const { return verdictOf(sample(), m_alerts); }
     /// Throws if there is no such queue.
     QueueStats queue(const QString& name) const;
     QStringList queueNames() const;

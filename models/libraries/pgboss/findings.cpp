@@ -18,8 +18,7 @@ std::optional<Finding> pendingPgBossUpgrade(const RuleInput& input, const TableS
         .subject = subject,
         .severity = Severity::Info,
         .evidence = {{"schema_version", version}, {"background_commands", static_cast<int>(schema.background.size())}},
-        .sql =
-            evidenceSql(schema.background.empty() ? "pg_boss_version" : "pg_boss_background", input.sample(), subject)};
+        .sql = evidenceSql(schema.background.empty() ? "pg_boss_version" : "pg_boss_background", input, subject)};
     if (schema.background.empty()) {
         finding.summary = say("pg-boss's schema is version %1, and 40 (12.30) has a much faster fetch",
                               describePgBossSchema(version));
@@ -53,7 +52,7 @@ std::optional<Finding> stuckPgBossUpgrade(const RuleInput& input, const TableSta
         .cause = failed ? stuck->error : "It was claimed over 5 min ago, and nothing is working on its table.",
         .nextStep = "Finish the migration before pg-boss drops an old index whose replacement is not there.",
         .evidence = {{"command", stuck->sql}, {"status", stuck->status}, {"error", failed ? stuck->error : QString()}},
-        .sql = evidenceSql("pg_boss_background", input.sample(), subject),
+        .sql = evidenceSql("pg_boss_background", input, subject),
         .actions = {"finish-pg-boss-migration:" + table.name}};
 }
 

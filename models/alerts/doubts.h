@@ -1,0 +1,11 @@
+#pragma once
+
+#include "models/sample/bounds.h"
+#include "models/sample/sample.h"
+
+namespace qs {
+
+/// Why a queue cannot be called well although it has figures: its depth or its age is old, or only a lower bound.
+std::optional<BlindSpot> doubtAbout(const QueueStats& queue, const Freshness& freshness);
+
+} // namespace qs
