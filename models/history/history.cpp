@@ -1,20 +1,44 @@
 #include "models/history/history.h"
 
+#include "models/sample/bounds.h"
+
 #include <QSet>
+
+#include <cmath>
 
 namespace qs {
 
 namespace {
 
-double plain(Seconds span)
+/// Puts the earlier reading back where it is the better one, is not old, and agrees with the later.
+template <Figure T>
+void keepBetterReading(Reading<T>& later, const Reading<T>& earlier, const Freshness& freshness)
 {
-    return span.count();
+    if (!later.isKnown() || earlier.quality() >= later.quality() || freshness.isOld(earlier.readAt()))
+        return;
+    const double before = plainNumber(earlier.value());
+    const double after = plainNumber(later.value());
+    // An estimate follows the figure, so it waits only briefly for the next exact count.
+    const bool holds = later.isLowerBound() ? after <= before + earlier.margin().value_or(0)
+                                            : std::abs(after - before) <= later.margin().value_or(0) &&
+                                                  later.readAt() - earlier.readAt() < 3s;
+    if (holds || later.readAt() <= earlier.readAt())
+        later = earlier;
 }
 
-template <typename Number>
-double plain(Number number)
+void keepBetterReadings(Sample& sample, const Sample& previous)
 {
-    return static_cast<double>(number);
+    const Freshness freshness{sample.at, sample.at - previous.at};
+    for (QueueStats& queue : sample.queues) {
+        const QueueStats* before = previous.queue(queue.id);
+        if (!before)
+            continue;
+        for (const auto count : {&QueueStats::ready, &QueueStats::scheduled, &QueueStats::running, &QueueStats::failed})
+            keepBetterReading(queue.*count, before->*count, freshness);
+        keepBetterReading(queue.oldestReady, before->oldestReady, freshness);
+        keepBetterReading(queue.jobsIn, before->jobsIn, freshness);
+        keepBetterReading(queue.jobsOut, before->jobsOut, freshness);
+    }
 }
 
 qint64 vacuumsOf(const TableStats& table)
@@ -59,6 +83,8 @@ Additions History::add(Sample sample)
         m_startedAt = sample.at;
     if (!broken)
         added.markers = vacuumsSinceLatest(sample);
+    if (!broken && sample.at >= m_latest.at)
+        keepBetterReadings(sample, m_latest);
     m_markers.insert(m_markers.end(), added.markers.begin(), added.markers.end());
 
     QSet<const Series*> continued;
@@ -69,7 +95,7 @@ Additions History::add(Sample sample)
         Series& series = m_series[key];
         if (broken && series.addGap())
             added.points.emplace_back(key, series.last());
-        if (series.add(reading.readAt(), plain(reading.value()), reading.quality()))
+        if (series.add(reading.readAt(), plainNumber(reading.value()), reading.quality()))
             added.points.emplace_back(key, series.last());
         continued << &series;
     };

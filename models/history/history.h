@@ -59,6 +59,7 @@ public:
     /// Polls further apart than this have a gap between them.
     explicit History(Seconds longestSilence = 30s) : m_longestSilence(longestSilence) {}
 
+    /// Where the sample has a weaker reading than one that still holds, the better one stays.
     Additions add(Sample sample);
 
     bool isEmpty() const { return m_startedAt == Instant(); }
