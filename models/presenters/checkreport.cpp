@@ -4,6 +4,8 @@
 
 #include <QJsonArray>
 
+#include <cmath>
+
 namespace qs {
 
 namespace {
@@ -44,14 +46,17 @@ QJsonObject queueJson(const QueueStats& queue)
                      {"oldest_ready_exact", queue.oldestReady.isExact()},
                      {"in_per_second", figure(queue.jobsIn)},
                      {"out_per_second", figure(queue.jobsOut)},
-                     {"rates_for_whole_table", queue.ratesAreTableWide}};
+                     {"rates_are_lower_bounds", queue.jobsIn.isLowerBound() || queue.jobsOut.isLowerBound()},
+                     {"rates_for_whole_table", false}};
     const std::pair<QString, const Count&> counts[]{
         {"ready", queue.ready}, {"scheduled", queue.scheduled}, {"running", queue.running}, {"failed", queue.failed}};
     for (const auto& [key, count] : counts) {
         json[key] = figure(count);
         json[key + "_exact"] = count.isExact();
     }
-    json["ready_is_lower_bound"] = queue.ready.quality() == Quality::AtLeast;
+    json["ready_is_lower_bound"] = queue.ready.isLowerBound();
+    const auto margin = queue.ready.margin();
+    json["ready_margin"] = margin ? std::ceil(*margin) : queue.ready.isExact() ? 0 : QJsonValue();
     json["ready_read_seconds_ago"] =
         figure(queue.ready.isKnown() ? std::optional(clockNow() - queue.ready.readAt()) : std::nullopt);
     json["deepest_groups"] = arrayOf(queue.deepestGroups, [](const GroupDepth& group) {
@@ -89,6 +94,8 @@ QJsonObject tableJson(const TableStats& table)
             {"live_tuples", figure(table.liveTuples)},
             {"dead_tuples", figure(table.deadTuples)},
             {"vacuum_threshold", figure(table.vacuumThreshold)},
+            {"in_per_second", figure(table.jobsIn)},
+            {"out_per_second", figure(table.jobsOut)},
             {"partitions", arrayOf(table.partitions, partitionJson)}};
 }
 
@@ -122,20 +129,23 @@ QJsonObject sourceJson(const SourceView& monitor)
     const auto blindSpotJson = [](const BlindSpot& spot) {
         return QJsonObject{{"what", spot.what}, {"why", spot.why}, {"grant", orNull(spot.grant)}};
     };
+    const Verdict verdict = monitor.verdict();
     return {{"name", monitor.source().name},
             {"connected", monitor.isLive()},
             {"error", orNull(whyUnseen(monitor))},
-            {"verdict", monitor.verdict().headline},
+            {"slow", sample.isSlow},
+            {"verdict", verdict.headline},
             {"server_version", orNull(sample.server.valueOr({}).version)},
             {"xmin_horizon_age", sample.health().horizon.isKnown() ? sample.health().horizon->xidAge() : QJsonValue()},
             {"deepest_subtransactions", figure(sample.health().subtransactions.deepest)},
             {"subtrans_accesses_per_second", figure(sample.health().subtransactions.slruAccesses)},
             {"monitor_core_share", sample.cost.coreShare.isKnown() ? sample.cost.coreShare.value() : QJsonValue()},
+            {"monitor_allowed_share", sample.cost.allowedShare > 0 ? sample.cost.allowedShare : QJsonValue()},
             {"monitor_rationed", sample.cost.isRationed},
             {"queues", arrayOf(sample.queues, queueJson)},
             {"tables", arrayOf(sample.tables, tableJson)},
             {"alerts", arrayOf(monitor.alerts(), alertJson)},
-            {"unavailable", arrayOf(sample.blindSpots, blindSpotJson)}};
+            {"unavailable", arrayOf(verdict.blindSpots, blindSpotJson)}};
 }
 
 QString alertText(const Alert& alert)
@@ -170,7 +180,8 @@ CheckStatus checkStatus(const Fleet& fleet)
         for (const Alert& alert : monitor->alerts())
             status = std::max(status, static_cast<CheckStatus>(alert.peak));
         // An alert says more than "could not see", as long as there is a connection behind it.
-        if (!whyUnseen(*monitor).isEmpty() && (status == CheckStatus::Healthy || !monitor->isLive()))
+        const bool unseen = !whyUnseen(*monitor).isEmpty() || monitor->verdict().isInDoubt;
+        if (unseen && (status == CheckStatus::Healthy || !monitor->isLive()))
             status = CheckStatus::CouldNotSee;
         worst = std::max(worst, status);
     }
@@ -185,10 +196,10 @@ QJsonObject checkJson(const Fleet& fleet)
 QString checkText(const SourceView& monitor)
 {
     const Sample& sample = monitor.latest();
-    QStringList blocks{say("%1: %2\n", oneLine(monitor.source().name), oneLine(monitor.verdict().headline)),
-                       queueTable(sample).toText(),
-                       sample.serverHealth.has_value() ? tableTotals(sample).toText() : QString(),
-                       scheduleTable(sample).toText()};
+    const Verdict verdict = monitor.verdict();
+    QStringList blocks{
+        say("%1: %2\n", oneLine(monitor.source().name), oneLine(verdict.headline)), queueTable(sample).toText(),
+        sample.serverHealth.has_value() ? tableTotals(sample).toText() : QString(), scheduleTable(sample).toText()};
     for (const QueueStats& queue : sample.queues) {
         if (!queue.deepestGroups.empty())
             blocks << groupTable(queue).toText();
@@ -196,7 +207,7 @@ QString checkText(const SourceView& monitor)
     for (const Alert& alert : monitor.alerts())
         blocks << alertText(alert);
     QString unseen;
-    for (const BlindSpot& spot : sample.blindSpots) {
+    for (const BlindSpot& spot : verdict.blindSpots) {
         unseen += oneLine(say("Cannot see %1: %2", spot.what, spot.why)) + '\n';
         if (!spot.grant.isEmpty())
             unseen += "    " + oneLine(spot.grant) + '\n';

@@ -2,6 +2,7 @@
 
 #include "models/presenters/checkreport.h"
 
+#include <cmath>
 #include <map>
 
 namespace qs {
@@ -51,7 +52,18 @@ private:
     std::map<QString, Family> m_families;
 };
 
-void exposeQueue(Exposition& out, const QueueStats& queue, Labels labels)
+/// A lower bound would pass for the figure, so it stands under a name of its own.
+template <typename T>
+void exposeFigure(Exposition& out, const QString& name, const QString& help, const Labels& labels,
+                  const Reading<T>& reading)
+{
+    if (reading.isLowerBound())
+        out.add(name + "_at_least", say("A lower bound, where queuescope_%1 is not known.", name), labels, reading);
+    else
+        out.add(name, help, labels, reading);
+}
+
+void exposeQueue(Exposition& out, const QueueStats& queue, const TableStats* table, Labels labels)
 {
     labels += Labels{{"system", queue.id.system}, {"table", queue.id.table}, {"queue", queue.id.name}};
     const auto addQuality = [&](const QString& figure, const auto& reading) {
@@ -65,17 +77,27 @@ void exposeQueue(Exposition& out, const QueueStats& queue, Labels labels)
                                        {"scheduled", &queue.scheduled},
                                        {"running", &queue.running},
                                        {"failed", &queue.failed}}) {
-        out.add("queue_jobs", "Jobs in a state.", labels + Labels{{"state", state}}, *count);
+        const Labels inState = labels + Labels{{"state", state}};
+        exposeFigure(out, "queue_jobs", "Jobs in a state.", inState, *count);
+        if (const auto margin = count->margin())
+            out.add("queue_jobs_margin", "How far an estimate of jobs can be from the truth.", inState,
+                    std::ceil(*margin));
         addQuality(state, *count);
     }
-    out.add("queue_oldest_ready_seconds", "How long the oldest ready job has been due.", labels, queue.oldestReady);
+    exposeFigure(out, "queue_oldest_ready_seconds", "How long the oldest ready job has been due.", labels,
+                 queue.oldestReady);
     addQuality("oldest_ready", queue.oldestReady);
     out.add("queue_paused", "Whether the queue is paused.", labels, queue.paused ? 1 : 0);
-    labels.emplace_back("scope", queue.ratesAreTableWide ? "table" : "queue");
-    out.add("queue_jobs_in_per_second", "Estimated arrivals, of the queue or of its whole table.", labels,
-            queue.jobsIn);
-    out.add("queue_jobs_out_per_second", "Estimated jobs taken, of the queue or of its whole table.", labels,
-            queue.jobsOut);
+
+    const auto addRate = [&](const QString& name, const QString& help, const Rate& own, const Rate& ofTable) {
+        exposeFigure(out, name, help, labels + Labels{{"scope", "queue"}}, own);
+        if (!own.isKnown() || own.isLowerBound())
+            exposeFigure(out, name, help, labels + Labels{{"scope", "table"}}, ofTable);
+    };
+    addRate("queue_jobs_in_per_second", "Estimated arrivals, of the queue or of its whole table.", queue.jobsIn,
+            table ? table->jobsIn : Rate());
+    addRate("queue_jobs_out_per_second", "Estimated jobs taken, of the queue or of its whole table.", queue.jobsOut,
+            table ? table->jobsOut : Rate());
 }
 
 void exposeSource(Exposition& out, const SourceView& monitor)
@@ -83,7 +105,7 @@ void exposeSource(Exposition& out, const SourceView& monitor)
     const Labels source{{"source", monitor.source().name}};
     out.add("source_up", "Whether the source answers.", source, monitor.isLive() ? 1 : 0);
     out.add("source_blind", "Whether some queue of the source cannot be seen.", source,
-            whyUnseen(monitor).isEmpty() ? 0 : 1);
+            whyUnseen(monitor).isEmpty() && !monitor.verdict().isInDoubt ? 0 : 1);
     for (const Alert& alert : monitor.alerts()) {
         const Finding& finding = alert.finding;
         if (alert.isOpen())
@@ -103,7 +125,7 @@ void exposeSource(Exposition& out, const SourceView& monitor)
         out.add("server_core_ratio", "Share of a server core that watching took in the last minute.", source,
                 share.value());
     for (const QueueStats& queue : sample.queues)
-        exposeQueue(out, queue, source);
+        exposeQueue(out, queue, sample.table(queue.id.table), source);
     for (const TableStats& table : sample.tables) {
         const Labels labels = source + Labels{{"table", table.name}};
         out.add("table_live_tuples", "The server's estimate of live rows.", labels, table.liveTuples);

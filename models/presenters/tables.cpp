@@ -4,18 +4,27 @@
 
 namespace qs {
 
+static Cell countCell(const Count& count)
+{
+    Cell cell(count);
+    if (count.margin())
+        cell.tip = say("%1 %2", cell.text, formatMargin(count));
+    return cell;
+}
+
 Table queueTable(const Sample& sample)
 {
     Table table{{"Queue", "System", "Ready", "Scheduled", "Running", "Failed", "Oldest", "In", "Out", "Note"}};
     for (const QueueStats& queue : sample.queues) {
         const Seconds readAgo = queue.ready.isKnown() ? sample.at - queue.ready.readAt() : 0s;
         QStringList notes{queue.paused ? "paused" : "", queue.deadLetter ? "dead letters" : "",
-                          queue.ratesAreTableWide ? "rates are the whole table's" : "",
+                          queue.ready.margin() ? "ready " + formatMargin(queue.ready) : "",
                           readAgo > 5s ? say("counted %1 ago", formatDuration(readAgo)) : ""};
         notes.removeAll(QString());
         table.rows.push_back({queue.id.table + '/' + queue.id.name,
-                              {queue.id.name, queue.id.system, queue.ready, queue.scheduled, queue.running,
-                               queue.failed, queue.oldestReady, queue.jobsIn, queue.jobsOut, notes.join(", ")}});
+                              {queue.id.name, queue.id.system, countCell(queue.ready), countCell(queue.scheduled),
+                               countCell(queue.running), countCell(queue.failed), queue.oldestReady, queue.jobsIn,
+                               queue.jobsOut, notes.join(", ")}});
     }
     return table;
 }

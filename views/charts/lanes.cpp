@@ -57,12 +57,17 @@ QString laneNote(const LaneSpec& lane, const Selection& selection)
     switch (lane.lines.front().metric) {
     case Metric::Ready: {
         const Seconds age = sample.at - queue->ready.readAt();
-        return queue->ready.isKnown() && age > 5s ? say("counted %1 ago", formatDuration(age)) : queue->ready.reason();
+        QStringList notes{queue->ready.reason(), formatMargin(queue->ready),
+                          queue->ready.isKnown() && age > 5s ? say("counted %1 ago", formatDuration(age)) : QString()};
+        notes.removeAll(QString());
+        return notes.join(", ");
     }
     case Metric::OldestReady:
         return queue->oldestReady.reason();
     case Metric::JobsIn:
-        return queue->ratesAreTableWide ? "for the whole table" : queue->jobsIn.reason();
+        return queue->jobsIn.isLowerBound() || queue->jobsOut.isLowerBound()
+                   ? "jobs that come and go between polls are missed"
+                   : queue->jobsIn.reason();
     case Metric::Subtransactions:
         return sample.health().subtransactions.deepest.isKnown()
                    ? "for the whole server"
