@@ -14,12 +14,12 @@ QString Alert::id() const
                toMilliseconds(since.time_since_epoch()).count());
 }
 
-void AlertBook::update(const History& history, const std::vector<Rule>& rules)
+void AlertBook::update(const History& history)
 {
     const Sample& sample = history.latest();
     m_doubts.clear();
     m_blindSpots.clear();
-    for (const Rule& rule : rules) {
+    for (const Rule& rule : allRules()) {
         RuleInput input{history, m_rules[rule.id], m_patience};
         for (const Alert& alert : m_alerts) {
             if (alert.isOpen() && alert.rule == rule.id)

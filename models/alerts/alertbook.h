@@ -48,7 +48,7 @@ public:
     void setRules(RuleBook rules) { m_rules = std::move(rules); }
 
     /// Judges the latest sample by every rule.
-    void update(const History& history, const std::vector<Rule>& rules = allRules());
+    void update(const History& history);
     /// Applies one rule's judgement.
     void apply(const Rule& rule, Outcome outcome, Instant now);
 

@@ -25,7 +25,7 @@ static Outcome judgeConsumerStall(const RuleInput& input)
             outcome.unknown.push_back(subject);
         if (uptake.state != Uptake::Stalled || (!queue.heldKeys.empty() && queue.heldKeys.front().holdsAll))
             return;
-        const auto& consumers = sample.table(queue.id.table)->consumers;
+        const auto& consumers = input.tableOf(queue).consumers;
         // Workers that are all inside long jobs take nothing either, and are not stalled until those run over.
         const bool meant = queue.paused || queue.deadLetter;
         const bool noWorker = consumers.isKnown() && consumers->empty();

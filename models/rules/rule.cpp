@@ -7,6 +7,14 @@ Limits limitsOf(const RuleSettings& settings, const Subject& subject)
     return subject.queue ? settings.forQueue(subject.queue->name) : settings.limits;
 }
 
+const TableStats& RuleInput::tableOf(const QueueStats& queue) const
+{
+    const TableStats* table = sample().table(queue.id.table);
+    if (!table)
+        throw Error(say("%1 has no figures", queue.id.table));
+    return *table;
+}
+
 std::optional<Severity> RuleInput::level(const Subject& subject, double figure) const
 {
     const auto reaches = [&](double limit, Severity severity) {

@@ -35,6 +35,8 @@ struct RuleInput {
     QHash<Subject, Severity> open;
 
     const Sample& sample() const { return history.latest(); }
+    /// Throws if the sample lacks it.
+    const TableStats& tableOf(const QueueStats& queue) const;
     Freshness freshness() const { return {sample().at, patience.interval}; }
     template <Figure T>
     Bounds<T> bounds(const Reading<T>& reading) const

@@ -6,7 +6,7 @@ namespace qs {
 static Outcome judgeStatistics(const RuleInput& input)
 {
     return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
-        const TableStats& table = *input.sample().table(queue.id.table);
+        const TableStats& table = input.tableOf(queue);
         if (!table.indexes.isKnown())
             outcome.unknown.push_back(subject);
         if (!table.indexes.isKnown() || !queue.fetch.isKnown() || !queue.fetch->sorts || !queue.fetch->isSlow())
