@@ -1,6 +1,7 @@
 #include "models/db/connectionspec.h"
 
-#include "models/db/pgconnection.h"
+#include "models/db/pgconnect.h"
+#include "models/db/result.h"
 #include "models/sample/format.h"
 
 #include <QRegularExpression>
@@ -86,19 +87,14 @@ QString ConnectionSpec::option(const char* keyword, const char* variable, const 
 
 ConnectionSpec ConnectionSpec::resolved() const
 {
-    ConnectionSpec spec = *this;
-    spec.m_options.insert(PgConnection::lookUp(*this));
-    return spec;
-}
-
-ConnectionSpec ConnectionSpec::withNextHostFirst() const
-{
-    ConnectionSpec spec = *this;
-    for (const char* keyword : {"host", "hostaddr", "port"}) {
-        if (const QString list = m_options.value(keyword); list.contains(','))
-            spec.m_options[keyword] = list.section(',', 1) + ',' + list.section(',', 0, 0);
-    }
-    return spec;
+    const QMap<QString, QString> found = optionsInForce(*this);
+    const QString address = found.value("hostaddr");
+    const QString host = found.value("host", address.isEmpty() ? "localhost" : address);
+    if (host.contains(','))
+        throw ConnectionError("a source that goes through ssh can have only one host");
+    const ConnectionSpec spec =
+        with("host", host).with("port", found.value("port", "5432")).with("password", found.value("password"));
+    return address.isEmpty() ? spec : spec.with("hostaddr", address);
 }
 
 QString ConnectionSpec::location() const

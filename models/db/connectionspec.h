@@ -23,8 +23,6 @@ public:
     /// connecting.
     /// Throws a ConnectionError for a list of hosts.
     ConnectionSpec resolved() const;
-    /// With the first of several hosts moved to the end.
-    ConnectionSpec withNextHostFirst() const;
     /// "host:port/database", or the service's name: the same for every role.
     QString location() const;
     const QMap<QString, QString>& options() const { return m_options; }

@@ -1,5 +1,6 @@
 #include "models/db/pgconnection.h"
 
+#include "models/db/pgconnect.h"
 #include "models/db/sqltext.h"
 #include "models/sample/format.h"
 
@@ -35,42 +36,11 @@ private:
     std::vector<const char*> m_pointers;
 };
 
-pg_conn* startConnecting(const ConnectionSpec& spec, const QString& application)
-{
-    const auto options = spec.with("application_name", application).with("client_encoding", "UTF8").options();
-    return PQconnectStartParams(CStrings(options.keys()).data(), CStrings(options.values()).data(), 0);
-}
-
 } // namespace
 
 PgConnection::PgConnection(const ConnectionSpec& spec, const QString& application, std::stop_token stop)
-    : m_connection(startConnecting(spec, application), PQfinish), m_stop(std::move(stop))
+    : m_connection(connectToPostgres(spec, application, stop)), m_stop(std::move(stop))
 {
-    pg_conn* connection = m_connection.get();
-    if (PQstatus(connection) == CONNECTION_BAD)
-        failConnection();
-    PQsetNoticeProcessor(
-        connection, [](void*, const char*) {}, nullptr);
-
-    const Deadline deadline = std::chrono::steady_clock::now() + connectTimeout;
-    for (auto state = PGRES_POLLING_WRITING; state != PGRES_POLLING_OK; state = PQconnectPoll(connection)) {
-        if (state == PGRES_POLLING_FAILED)
-            failConnection();
-        waitForSocket(state == PGRES_POLLING_READING, state == PGRES_POLLING_WRITING, deadline);
-    }
-    PQsetnonblocking(connection, 1);
-}
-
-QMap<QString, QString> PgConnection::lookUp(const ConnectionSpec& spec)
-{
-    // libpq reads its files first, and then stops at the address, which is none.
-    const std::unique_ptr<pg_conn, void (*)(pg_conn*)> unopened(startConnecting(spec.with("hostaddr", "none"), {}),
-                                                                PQfinish);
-    const QMap<QString, QString> found = takeOptions(PQconninfo(unopened.get()));
-    const QString host = found.value("host", spec.options().value("hostaddr", "localhost"));
-    if (host.contains(','))
-        throw ConnectionError("a source that goes through ssh can have only one host");
-    return {{"host", host}, {"port", found.value("port", "5432")}, {"password", PQpass(unopened.get())}};
 }
 
 std::vector<Answer> PgConnection::readAll(const std::vector<Statement>& statements, Planner planner)

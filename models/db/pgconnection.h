@@ -28,15 +28,11 @@ enum class Planner {
 class PgConnection
 {
 public:
-    static constexpr Seconds connectTimeout = 5s;
     static constexpr Seconds statementTimeout = 1500ms;
     static constexpr Seconds lockTimeout = 100ms;
     static constexpr Seconds silenceTimeout = 5s;
 
     PgConnection(const ConnectionSpec& spec, const QString& application, std::stop_token stop = {});
-
-    /// The host, port and password for ConnectionSpec::resolved.
-    static QMap<QString, QString> lookUp(const ConnectionSpec& spec);
 
     /// Watches: one round trip in one read-only, time-limited transaction that leaves nothing on the session.
     /// A statement that fails costs only its own answer.

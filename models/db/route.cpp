@@ -108,12 +108,6 @@ Place Route::open()
     return spec.with("hostaddr", "127.0.0.1").with("port", QString::number(local));
 }
 
-void Route::tryNextHostFirst()
-{
-    if (auto* spec = std::get_if<ConnectionSpec>(&m_place))
-        *spec = spec->withNextHostFirst();
-}
-
 QString Route::runPasswordCommand() const
 {
 #ifdef Q_OS_WIN

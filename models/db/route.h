@@ -31,9 +31,6 @@ public:
     /// What to connect to now. Call it for each new connection, since tokens expire. Throws a ConnectionError.
     Place open();
 
-    /// libpq moves on from a host that refuses, but not from one that is silent.
-    void tryNextHostFirst();
-
 private:
     QString runPasswordCommand() const;
     /// Returns the local port that leads to "host:port", or to a socket's path, as the bastion sees it.

@@ -24,8 +24,6 @@ Sample PgStore::poll()
             connect();
         sample = readWithinBudget();
     } catch (const std::exception& error) {
-        if (!m_connection)
-            m_route.tryNextHostFirst();
         m_connection.reset();
         sample = {.connectionError = QString::fromUtf8(error.what()), .serverHealth = ServerHealth()};
     }
