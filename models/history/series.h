@@ -38,6 +38,7 @@ public:
     /// Each returns whether it added a point. A reading that is not newer than the last adds none.
     bool add(Instant at, double value, Quality quality);
     bool addGap();
+    const Point& first() const { return m_points.front(); }
     const Point& last() const { return m_points.back(); }
     void forgetBefore(Instant now);
     /// For a clock that was set back.

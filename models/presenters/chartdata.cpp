@@ -30,11 +30,20 @@ Instant ChartData::seam() const
     return std::max(started, std::min(past->range.to - 1min, now - Series::detailSpan));
 }
 
+Instant ChartData::seamOf(Metric metric) const
+{
+    // The first poll's readings are older than the poll, and a costly one may be the only one for a while.
+    const History& history = selection.monitor->history();
+    const Series& series = history.series(metric, queue());
+    const Instant cut = seam();
+    return cut == history.startedAt() && !series.isEmpty() ? std::min(cut, series.first().at) : cut;
+}
+
 std::vector<Point> ChartData::over(Metric metric, TimeRange range, int buckets) const
 {
     std::vector<Point> points = selection.monitor->history().series(metric, queue()).over(range, buckets);
     const Series* earlier = pastSeries(metric);
-    const Instant cut = seam();
+    const Instant cut = seamOf(metric);
     if (!earlier || range.from >= cut)
         return points;
     // A bucket that straddles the seam is kept from both sides, so that no peak is lost.
@@ -52,7 +61,8 @@ std::vector<Point> ChartData::over(Metric metric, TimeRange range, int buckets) 
 Point ChartData::at(Metric metric, Instant time) const
 {
     const Series* earlier = pastSeries(metric);
-    return (earlier && time < seam() ? *earlier : selection.monitor->history().series(metric, queue())).at(time);
+    return (earlier && time < seamOf(metric) ? *earlier : selection.monitor->history().series(metric, queue()))
+        .at(time);
 }
 
 std::vector<Marker> ChartData::markers() const

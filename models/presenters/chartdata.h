@@ -22,7 +22,9 @@ struct ChartData {
 
 private:
     const Series* pastSeries(Metric metric) const;
+    /// Where memory takes over from the file.
     Instant seam() const;
+    Instant seamOf(Metric metric) const;
 };
 
 } // namespace qs

@@ -79,7 +79,7 @@ void LaneChart::display(const ChartData& data, TimeRange range, bool greyed)
     double left = m_spec.floor;
     std::optional<double> right;
     Unit rightUnit = Unit::Number;
-    for (const Line& line : m_lines) {
+    for (Line& line : m_lines) {
         const double peak = fillLine(line, range);
         if (!line.graph->visible())
             continue;
@@ -96,7 +96,7 @@ void LaneChart::display(const ChartData& data, TimeRange range, bool greyed)
     axis(QCPAxis::atRight)->setVisible(right.has_value());
 }
 
-double LaneChart::fillLine(const Line& line, TimeRange range)
+double LaneChart::fillLine(Line& line, TimeRange range)
 {
     const std::vector<Point> points = m_data.over(line.spec->metric, range, std::max(width(), 400) / 3);
     QVector<QCPGraphData> data;
@@ -108,6 +108,14 @@ double LaneChart::fillLine(const Line& line, TimeRange range)
         peak = point.isGap() ? peak : std::max<double>(peak, point.high);
     }
     line.graph->data()->set(data, true);
+    line.lonePoints.clear();
+    for (size_t i = 0; i < points.size(); ++i) {
+        if (!points[i].isGap() && (i == 0 || points[i - 1].isGap()) &&
+            (i + 1 == points.size() || points[i + 1].isGap()))
+            line.lonePoints.push_back(points[i]);
+    }
+    const Point last = m_data.at(line.spec->metric, range.to);
+    line.standing = last.isGap() || points.empty() || points.back().at > last.at ? std::nullopt : std::optional(last);
 
     // Wide pens and fills cost a hundred times more on a dense line, and smoothing a third more.
     const bool sparse = data.size() < 500;
@@ -117,8 +125,30 @@ double LaneChart::fillLine(const Line& line, TimeRange range)
     line.graph->setPen(
         QPen(color, sparse && !line.spec->dashed ? thickness : 1, line.spec->dashed ? Qt::DashLine : Qt::SolidLine));
     line.graph->setBrush(sparse && &line == &m_lines.front() ? QBrush(faded(color, 28)) : QBrush());
-    line.graph->setScatterStyle(data.size() < 3 ? QCPScatterStyle(QCPScatterStyle::ssDisc, 5) : QCPScatterStyle());
     return peak;
+}
+
+void LaneChart::drawLooseEnds(QCPPainter* painter, const Line& line) const
+{
+    const auto placeOf = [&](const Point& point) {
+        return line.graph->coordsToPixels(epochSeconds(point.at), point.high);
+    };
+    painter->save();
+    painter->setAntialiasing(true);
+    painter->setPen(Qt::NoPen);
+    painter->setBrush(colorOf(line));
+    for (const Point& point : line.lonePoints)
+        painter->drawEllipse(placeOf(point), 2.5, 2.5);
+    // Dotted, since the figure in the legend was not read again in that time.
+    if (line.standing) {
+        const QPointF start = placeOf(*line.standing);
+        const double from = std::max<double>(start.x(), left());
+        const double to = std::min<double>(pixelOf(m_data.selection.monitor->latest().at), right());
+        painter->setPen(QPen(colorOf(line), 1.7, Qt::DotLine));
+        if (to > from + 2)
+            painter->drawLine(QLineF(from, start.y(), to, start.y()));
+    }
+    painter->restore();
 }
 
 void LaneChart::styleAxes()
@@ -156,6 +186,10 @@ void LaneChart::draw(QCPPainter* painter)
                 painter->fillRect(QRectF(from, top(), to - from + 1, height()),
                                   theme.tinted(theme.colorOf(healthOf(severity)), 0.09F));
         }
+    }
+    for (auto line = m_lines.rbegin(); line != m_lines.rend(); ++line) {
+        if (line->graph->visible())
+            drawLooseEnds(painter, *line);
     }
     if (m_spec.limit) {
         const double y = axis(QCPAxis::atLeft)->coordToPixel(*m_spec.limit);

@@ -32,11 +32,16 @@ private:
         const LineSpec* spec;
         QCPGraph* graph;
         QRect legendEntry;
+        /// Readings with a gap on each side, which no line passes through.
+        std::vector<Point> lonePoints;
+        /// The last reading, if no gap has ended it.
+        std::optional<Point> standing;
     };
 
     /// Returns the highest value shown.
-    double fillLine(const Line& line, TimeRange range);
+    double fillLine(Line& line, TimeRange range);
     void styleAxes();
+    void drawLooseEnds(QCPPainter* painter, const Line& line) const;
     /// Labels it too, unless that would run into the label before, which ends at `free`.
     void drawMarker(QCPPainter* painter, Instant at, const QString& label, const QColor& color, double& free) const;
     QColor colorOf(const Line& line) const
