@@ -35,7 +35,7 @@ QJsonArray arrayOf(const Items& items, Convert convert)
     return array;
 }
 
-QJsonObject queueJson(const QueueStats& queue)
+QJsonObject queueJson(const QueueStats& queue, Instant now)
 {
     QJsonObject json{{"system", queue.id.system},
                      {"table", queue.id.table},
@@ -58,7 +58,7 @@ QJsonObject queueJson(const QueueStats& queue)
     const auto margin = queue.ready.margin();
     json["ready_margin"] = margin ? std::ceil(*margin) : queue.ready.isExact() ? 0 : QJsonValue();
     json["ready_read_seconds_ago"] =
-        figure(queue.ready.isKnown() ? std::optional(clockNow() - queue.ready.readAt()) : std::nullopt);
+        figure(queue.ready.isKnown() ? std::optional(now - queue.ready.readAt()) : std::nullopt);
     json["deepest_groups"] = arrayOf(queue.deepestGroups, [](const GroupDepth& group) {
         return QJsonObject{
             {"name", group.name}, {"ready", figure(group.ready)}, {"ready_exact", group.ready.isExact()}};
@@ -130,22 +130,23 @@ QJsonObject sourceJson(const SourceView& monitor)
         return QJsonObject{{"what", spot.what}, {"why", spot.why}, {"grant", orNull(spot.grant)}};
     };
     const Verdict verdict = monitor.verdict();
-    return {{"name", monitor.source().name},
-            {"connected", monitor.isLive()},
-            {"error", orNull(whyUnseen(monitor))},
-            {"slow", sample.isSlow},
-            {"verdict", verdict.headline},
-            {"server_version", orNull(sample.server.valueOr({}).version)},
-            {"xmin_horizon_age", sample.health().horizon.isKnown() ? sample.health().horizon->xidAge() : QJsonValue()},
-            {"deepest_subtransactions", figure(sample.health().subtransactions.deepest)},
-            {"subtrans_accesses_per_second", figure(sample.health().subtransactions.slruAccesses)},
-            {"monitor_core_share", sample.cost.coreShare.isKnown() ? sample.cost.coreShare.value() : QJsonValue()},
-            {"monitor_allowed_share", sample.cost.allowedShare > 0 ? sample.cost.allowedShare : QJsonValue()},
-            {"monitor_rationed", sample.cost.isRationed},
-            {"queues", arrayOf(sample.queues, queueJson)},
-            {"tables", arrayOf(sample.tables, tableJson)},
-            {"alerts", arrayOf(monitor.alerts(), alertJson)},
-            {"unavailable", arrayOf(verdict.blindSpots, blindSpotJson)}};
+    return {
+        {"name", monitor.source().name},
+        {"connected", monitor.isLive()},
+        {"error", orNull(whyUnseen(monitor))},
+        {"slow", sample.isSlow},
+        {"verdict", verdict.headline},
+        {"server_version", orNull(sample.server.valueOr({}).version)},
+        {"xmin_horizon_age", sample.health().horizon.isKnown() ? sample.health().horizon->xidAge() : QJsonValue()},
+        {"deepest_subtransactions", figure(sample.health().subtransactions.deepest)},
+        {"subtrans_accesses_per_second", figure(sample.health().subtransactions.slruAccesses)},
+        {"monitor_core_share", sample.cost.coreShare.isKnown() ? sample.cost.coreShare.value() : QJsonValue()},
+        {"monitor_allowed_share", sample.cost.allowedShare > 0 ? sample.cost.allowedShare : QJsonValue()},
+        {"monitor_rationed", sample.cost.isRationed},
+        {"queues", arrayOf(sample.queues, [&](const QueueStats& queue) { return queueJson(queue, monitor.now()); })},
+        {"tables", arrayOf(sample.tables, tableJson)},
+        {"alerts", arrayOf(monitor.alerts(), alertJson)},
+        {"unavailable", arrayOf(verdict.blindSpots, blindSpotJson)}};
 }
 
 QString alertText(const Alert& alert)

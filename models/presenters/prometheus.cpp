@@ -63,7 +63,7 @@ void exposeFigure(Exposition& out, const QString& name, const QString& help, con
         out.add(name, help, labels, reading);
 }
 
-void exposeQueue(Exposition& out, const QueueStats& queue, const TableStats* table, Labels labels)
+void exposeQueue(Exposition& out, const QueueStats& queue, const TableStats* table, Instant now, Labels labels)
 {
     labels += Labels{{"system", queue.id.system}, {"table", queue.id.table}, {"queue", queue.id.name}};
     const auto addQuality = [&](const QString& figure, const auto& reading) {
@@ -71,7 +71,7 @@ void exposeQueue(Exposition& out, const QueueStats& queue, const TableStats* tab
             return;
         out.add("queue_figure_age_seconds", "Time since a figure was read, with how far it can be trusted.",
                 labels + Labels{{"figure", figure}, {"quality", qualityName(reading.quality())}},
-                std::round((clockNow() - reading.readAt()).count() * 1000) / 1000);
+                std::round((now - reading.readAt()).count() * 1000) / 1000);
     };
     for (const auto& [state, count] : {std::pair{"ready", &queue.ready},
                                        {"scheduled", &queue.scheduled},
@@ -125,7 +125,7 @@ void exposeSource(Exposition& out, const SourceView& monitor)
         out.add("server_core_ratio", "Share of a server core that watching took in the last minute.", source,
                 share.value());
     for (const QueueStats& queue : sample.queues)
-        exposeQueue(out, queue, sample.table(queue.id.table), source);
+        exposeQueue(out, queue, sample.table(queue.id.table), monitor.now(), source);
     for (const TableStats& table : sample.tables) {
         const Labels labels = source + Labels{{"table", table.name}};
         out.add("table_live_tuples", "The server's estimate of live rows.", labels, table.liveTuples);
