@@ -13,14 +13,19 @@ static Outcome judgeBacklogGrowth(const RuleInput& input)
         // While workers still reach every job within the window, a rise is only a burst.
         if ((!level.severity && !level.isUnknown) || input.bounds(queue.oldestReady).provesBelow(window))
             continue;
-        const auto trend =
-            trendOf(input.history.series(Metric::Ready, queue.id), input.freshness(), window, queue.ready.margin());
-        if (!trend || !trend->exceedsError || !level.severity) {
-            // Estimates that stay within their error for long show that it has stopped growing.
-            const auto longer =
-                trendOf(input.history.series(Metric::Ready, queue.id), input.freshness(), 2min, queue.ready.margin());
-            if (!longer || longer->exceedsError)
-                outcome.unknown.push_back(subject);
+        const auto trendOver = [&](Seconds span) {
+            return trendOf(input.history.series(Metric::Ready, queue.id), input.freshness(), span,
+                           queue.ready.margin());
+        };
+        // Estimates show slow growth, or that it has ended, only over a longer time.
+        auto trend = trendOver(window);
+        const bool looksFurther = trend && !trend->exceedsError;
+        if (looksFurther)
+            trend = trendOver(2min);
+        if (trend && !trend->exceedsError)
+            continue;
+        if (!trend || !level.severity || (looksFurther && !trend->risesSteadily)) {
+            outcome.unknown.push_back(subject);
             continue;
         }
         if (input.isOpen(subject) ? trend->perSecond <= 0 : !trend->risesSteadily)

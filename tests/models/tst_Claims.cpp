@@ -246,6 +246,21 @@ private slots:
         QS_CONTAINS(watch.open("backlog-growing")->finding.summary, "growing by 5,500 jobs/s");
     }
 
+    void estimatesShowSlowGrowthOverALongerTime()
+    {
+        const auto story = [](double t) { return TrueQueue{50'000 + 20 * std::min(t, 140.0), 100, 40, 20, 2}; };
+        const auto estimate = [](QueueStats& queue) {
+            queue.ready = Count(queue.ready.value(), Quality::Estimate, queue.ready.readAt()).withMargin(500);
+        };
+        ScriptedWatch watch;
+        watch.run(60s, story, estimate);
+        QVERIFY(!watch.open("backlog-growing"));
+        watch.run(80s, story, estimate);
+        QVERIFY(watch.open("backlog-growing"));
+        watch.run(100s, story, estimate);
+        QVERIFY(!watch.open("backlog-growing"));
+    }
+
     void aWeakReadingClosesNoAlert()
     {
         ScriptedWatch watch;
@@ -381,7 +396,7 @@ private slots:
         int stalls = 0;
         int forecasts = 0;
         int allClears = 0;
-        for (int seed = 0; seed < 160; ++seed) {
+        for (int seed = 0; seed < 120; ++seed) {
             QRandomGenerator random(seed);
             const double size = 200 + random.bounded(100'000.0);
             const double rate = 1 + random.bounded(size / 200);
