@@ -187,9 +187,9 @@ void LaneChart::draw(QCPPainter* painter)
                                   theme.tinted(theme.colorOf(healthOf(severity)), 0.09F));
         }
     }
-    for (auto line = m_lines.rbegin(); line != m_lines.rend(); ++line) {
-        if (line->graph->visible())
-            drawLooseEnds(painter, *line);
+    for (size_t i = m_lines.size(); i-- > 0;) {
+        if (m_lines[i].graph->visible())
+            drawLooseEnds(painter, m_lines[i]);
     }
     if (m_spec.limit) {
         const double y = axis(QCPAxis::atLeft)->coordToPixel(*m_spec.limit);
