@@ -64,8 +64,8 @@ void finishTimedWatch(Fleet& fleet, Seconds length)
     QTimer end;
     end.setTimerType(Qt::PreciseTimer);
     QObject::connect(&end, &QTimer::timeout, &loop, &QEventLoop::quit);
-    // The watch starts once every source has answered; a name lookup that hangs gets this long.
-    end.start(20s);
+    // The watch starts once every source has answered; a long list of silent hosts gets this long.
+    end.start(2min);
     bool started = false;
     QObject::connect(&fleet, &Fleet::updated, &loop, [&] {
         const auto& all = fleet.monitors();
