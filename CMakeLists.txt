@@ -30,6 +30,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(PostgreSQL 14 REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(Threads REQUIRED)
 

@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(queuescope_models STATIC ${sources})
 target_link_libraries(queuescope_models
     PUBLIC Qt6::Core Qt6::Network Threads::Threads
-    PRIVATE Qt6::Sql Qt6Keychain::Qt6Keychain PkgConfig::hiredis PostgreSQL::PostgreSQL tomlplusplus::tomlplusplus
+    PRIVATE Qt6::Sql SQLite::SQLite3 Qt6Keychain::Qt6Keychain PkgConfig::hiredis PostgreSQL::PostgreSQL tomlplusplus::tomlplusplus
             $<$<PLATFORM_ID:Windows>:ws2_32>)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sql/* ${PROJECT_SOURCE_DIR}/resources/*)

@@ -29,9 +29,13 @@ namespace qs {
 
 static QString describeCost(const WatchCost& cost)
 {
-    const QString percent = QString::number(cost.coreShare.ifKnown().value_or(0) * 100, 'f', 1) + '%';
-    return say("costs %1 of a server core%2", withQuality(cost.coreShare.quality(), percent),
-               cost.isRationed ? ", so dear figures are read less often" : "");
+    if (!cost.coreShare.isKnown())
+        return "cost not known yet";
+    const auto percent = [](double share) { return QString::number(share * 100, 'g', 2) + '%'; };
+    return say("costs %1 of a server core, of %2 allowed%3%4",
+               withQuality(cost.coreShare.quality(), QString::number(cost.coreShare.value() * 100, 'f', 1) + '%'),
+               percent(cost.allowedShare), cost.isRaised ? " during an incident" : "",
+               cost.isRationed ? "; costly figures are read less often" : "");
 }
 
 MainWindow::MainWindow(Fleet& fleet)

@@ -1,13 +1,9 @@
 #include "models/actions/action.h"
 
 #include "models/libraries/libraries.h"
+#include "models/polling/poller.h"
+#include "models/readers/postgresreader.h"
 #include "models/sample/format.h"
-#include "models/stores/postgres/consumertracker.h"
-#include "models/stores/postgres/fetchprobe.h"
-#include "models/stores/postgres/question.h"
-#include "models/stores/postgres/schemaprobe.h"
-#include "models/stores/postgres/serverprobe.h"
-#include "models/stores/postgres/tablestatsprobe.h"
 
 namespace qs {
 
@@ -69,22 +65,15 @@ const Action& actionFor(const ActionRequest& request)
 
 ActionContext ActionContext::survey(PgConnection& connection, const Config& config)
 {
-    ActionContext context{connection, config, {.at = clockNow(), .discovered = true}};
-    ServerProbe().read(connection, context.sample);
-    if (!context.sample.server.isKnown())
-        throw Error("cannot read the server's settings: " + context.sample.server.reason());
-    context.tables = discoverQueueTables(connection, config.systems, context.sample.server->role).tables;
-    TableStatsProbe().read(connection, context.tables, context.sample);
-    for (size_t i = 0; i < context.tables.size(); ++i) {
-        TableStats& stats = context.sample.tables[i];
-        stats.sql = describeSql(context.tables[i]);
-        stats.schema = attempt([&] { return readSchemaState(connection, context.tables[i]); });
-        stats.indexes = attempt([&] { return readIndexes(connection, context.tables[i]); });
-        if (stats.indexes.reason() == lockedReason)
-            stats.lockHolders = readLockHolders(connection, context.tables[i]);
-        ConsumerTracker().update(context.tables[i], context.sample, stats);
-    }
-    return context;
+    PostgresReader reader({connection.serverVersion(), connection.address(), config.systems, libraryReaderFor, false});
+    readToEnd(connection, [&](Round& round) { reader.prepare(round); });
+    Sample sample = reader.sample(clockNow());
+    sample.at = clockNow();
+    if (!sample.server.isKnown())
+        throw Error("cannot read the server's settings: " + sample.server.reason());
+    if (!sample.discovered)
+        throw Error("cannot look for queue tables: " + sample.blindSpots.back().why);
+    return {connection, config, std::move(sample), reader.tables()};
 }
 
 const QueueTable& ActionContext::table(const QString& name) const

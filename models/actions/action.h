@@ -3,7 +3,8 @@
 #include "models/actions/plan.h"
 #include "models/config/config.h"
 #include "models/db/endpoint.h"
-#include "models/stores/postgres/discovery.h"
+#include "models/db/pgconnection.h"
+#include "models/readers/queues/discovery.h"
 
 #include <memory>
 

@@ -1,19 +1,12 @@
 #include "models/actions/action.h"
 #include "models/actions/indexsteps.h"
+#include "models/actions/jobcounts.h"
+#include "models/readers/pacedquery.h"
 #include "models/sample/format.h"
-#include "models/stores/postgres/indexprobe.h"
-#include "models/stores/postgres/question.h"
 
 namespace qs {
 
 namespace {
-
-std::vector<JobFilter> unindexedIn(const ActionContext& context, const QueueTable& table)
-{
-    const TableSize size = TableSize::read(context.connection, table);
-    return size.isScannable() ? std::vector<JobFilter>()
-                              : IndexProbe(context.connection, table, size).unindexedStates();
-}
 
 void planWatchIndexes(const ActionContext& context, const QString& target, Plan& plan)
 {
@@ -27,12 +20,12 @@ void planWatchIndexes(const ActionContext& context, const QString& target, Plan&
         "Each job gets an index entry as it enters such a state, and a library's drift check may list the new index.");
 
     // With no queue column any key will do, and a constant is the smallest.
-    const QString key = table.layout.expression(Part::Queue, "(true)");
-    for (const JobFilter& state : unindexedIn(context, table)) {
+    const QString key = table.layout.jobs.queue.orElse("(true)");
+    for (const JobFilter& state : unindexedStates(context, table)) {
         for (const PartitionStats& partition : context.stats(table).partitions) {
             const IndexSite site(context, table, partition);
-            const QString name = say("queuescope_%1_%2", state.name, partition.oid);
-            plan.steps.push_back(site.build(name, say("(%1) WHERE %2", key, state.where)));
+            const QString name = say("queuescope_%1_%2", state.name(), partition.oid);
+            plan.steps.push_back(site.build(name, say("(%1) WHERE %2", key, state.kind.where)));
             plan.undoSteps.push_back(site.drop(name));
             site.addBuildCost(plan);
         }
@@ -42,7 +35,7 @@ void planWatchIndexes(const ActionContext& context, const QString& target, Plan&
 QStringList watchIndexTargets(const ActionContext& context, const ActionRequest&)
 {
     return tablesWhere(context, [&](const QueueTable& table, const TableStats&) {
-        return attempt([&] { return !unindexedIn(context, table).empty(); }).valueOr(false);
+        return attempt([&] { return !unindexedStates(context, table).empty(); }).valueOr(false);
     });
 }
 

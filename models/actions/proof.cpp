@@ -1,21 +1,15 @@
 #include "models/actions/proof.h"
 
+#include "models/actions/jobcounts.h"
+#include "models/readers/health/postgres/fetchprobe.h"
+#include "models/readers/pacedquery.h"
 #include "models/sample/format.h"
-#include "models/stores/postgres/fetchprobe.h"
 
 #include <thread>
 
 namespace qs {
 
 namespace {
-
-std::vector<QueueStats> countJobs(const ActionContext& context, const QueueTable& table)
-{
-    Sample sample;
-    TableStats stats;
-    DepthReader().read(context.connection, table, stats, sample);
-    return sample.queues;
-}
 
 /// By how much the depth falls in a second; only exact counts can show that.
 Rate drainRate(const ActionContext& context, const QueueTable& table, const QString& queue)
@@ -47,7 +41,7 @@ Proof::Proof(const ActionContext& context, const Plan& plan) : m_plan(plan)
         const auto queues = countJobs(context, table);
         const auto deepest = std::max_element(queues.begin(), queues.end(),
                                               [](auto& a, auto& b) { return a.ready.ifKnown() < b.ready.ifKnown(); });
-        QStringList orders{table.layout[Part::FetchOrder], table.layout[Part::OtherFetchOrder]};
+        QStringList orders{table.layout.fetch.order.text, table.layout.fetch.otherOrder.text};
         orders.removeAll(QString());
         if (deepest != queues.end())
             m_fetches[name] = {deepest->id.name, orders};
@@ -103,10 +97,8 @@ void Proof::measureTable(const ActionContext& context, const QueueTable& table, 
     if (const auto found = m_fetches.find(table.name); found != m_fetches.end()) {
         const Fetch& fetch = found->second;
         for (const QString& order : fetch.orders) {
-            const auto cost = attempt([&] {
-                return measureFetch(context.connection, table, fetchStatement(table, fetch.queue, order),
-                                    PgConnection::statementTimeout);
-            });
+            const auto cost = attempt(
+                [&] { return context.connection.ask(fetchCostQuery(table, fetch.queue, order, statementTimeLimit)); });
             if (!cost.isKnown())
                 continue;
             const QString what = say("fetch of %1 by %2", fetch.queue, order);

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "models/actions/action.h"
-#include "models/stores/postgres/depthreader.h"
+
+#include <map>
 
 namespace qs {
 

@@ -34,9 +34,9 @@ std::vector<Step> swapSteps(const IndexSite& site, const QString& name, const QS
 void planPartition(const IndexSite& site, const QueueTable& table, const QString& shape, Plan& plan)
 {
     const PartitionStats& partition = site.partition;
-    QString name = fillSql(table.layout.has(Part::IndexName) ? table.layout[Part::IndexName] : "{partition}_fetch",
+    QString name = fillSql(table.layout.fetch.indexName ? table.layout.fetch.indexName.text : "{partition}_fetch",
                            {{"partition", partition.bareName}});
-    if (name.toUtf8().size() > 63 && !table.layout.has(Part::IndexName))
+    if (name.toUtf8().size() > 63 && !table.layout.fetch.indexName)
         name = say("queuescope_fetch_%1", partition.oid);
     const QString staging = stagingName(partition);
     const bool served = std::any_of(site.indexes.begin(), site.indexes.end(), [&](const IndexStats& index) {
@@ -82,7 +82,7 @@ void planRebuild(const ActionContext& context, const QString& target, Plan& plan
     plan.summary = say("Give %1 the index that its fetch needs", table.name);
     plan.locks = concurrentLocks;
     plan.reversal = Reversal::Undoable;
-    if (stats.sql.wantedIndex.isEmpty())
+    if (stats.wantedIndex.isEmpty())
         throw Error(say("The fetch order of %1 is not known; give its description a fetch_order.", table.name));
     requireOwnership(context, table, plan);
     requireKnownSchema(stats, plan);
@@ -90,11 +90,11 @@ void planRebuild(const ActionContext& context, const QString& target, Plan& plan
 
     const size_t earlier = plan.undoSteps.size();
     for (const PartitionStats& partition : stats.partitions)
-        planPartition({context, table, partition}, table, stats.sql.wantedIndex, plan);
+        planPartition({context, table, partition}, table, stats.wantedIndex, plan);
     // A later migration may have adopted the new index and dropped the old one.
     if (const auto version = stats.schema.valueOr({}).version) {
         for (size_t i = earlier; i < plan.undoSteps.size(); ++i) {
-            plan.undoSteps[i].guard = say("(%1) = %2", table.layout[Part::SchemaVersion], *version);
+            plan.undoSteps[i].guard = say("(%1) = %2", table.layout.status.schemaVersion.text, *version);
             plan.undoSteps[i].guardFailure = "The schema has been migrated since, and may now rely on this index.";
         }
     }
@@ -108,8 +108,7 @@ QStringList rebuildTargets(const ActionContext& context, const ActionRequest&)
             return index.bareName.startsWith("queuescope_new_") || index.bareName.startsWith("queuescope_old_");
         });
         // One that cannot be read gets a plan that says so, not "nothing to do".
-        return halfDone || !unservedPartitions(stats).empty() ||
-               (!stats.indexes.isKnown() && table.layout.has(Part::FetchOrder));
+        return halfDone || !unservedPartitions(stats).empty() || (!stats.indexes.isKnown() && table.layout.fetch.order);
     });
 }
 

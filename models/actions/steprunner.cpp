@@ -1,8 +1,9 @@
 #include "models/actions/steprunner.h"
 
 #include "models/db/sqltext.h"
+#include "models/readers/pacedquery.h"
+#include "models/sample/clock.h"
 #include "models/sample/format.h"
-#include "models/stores/postgres/question.h"
 
 #include <QScopeGuard>
 #include <QScopedValueRollback>
@@ -135,8 +136,8 @@ void StepRunner::observe()
     const QString pid = QString::number(m_connection.backendPid());
     if (m_cancel.stop_requested() && !m_cleaningUp)
         m_observer.execute({"SELECT pg_cancel_backend($1)", {pid}}, PgConnection::silenceTimeout);
-    const auto answers = m_observer.readAll({{sqlFile("actions/progress"), {pid}}});
-    for (const DbRow& row : answers.front().rows) {
+    const Answer answer = m_observer.tryRead({sqlFile("actions/progress"), {pid}});
+    for (const DbRow& row : answer.rows) {
         m_progress.phase = row.text("phase");
         m_progress.fraction = row.number("fraction");
         m_progress.waitingFor = row.text("waiting_for");

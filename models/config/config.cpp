@@ -57,6 +57,24 @@ void readRules(const TomlSection& section, RuleBook& rules)
     }
 }
 
+BudgetShares readBudget(const TomlSection& section, BudgetShares shares)
+{
+    const auto read = [&](const char* key) {
+        const auto percent = section.number(key);
+        if (percent && (*percent < 0.1 || *percent > 100))
+            section.fail(key, "expected a percentage of one server core, between 0.1 and 100");
+        return percent ? std::optional(*percent / 100) : std::nullopt;
+    };
+    const auto calm = read("calm_budget_percent");
+    const auto incident = read("incident_budget_percent");
+    if (calm && incident && *incident < *calm)
+        section.fail("incident_budget_percent", "expected at least as much as calm_budget_percent");
+    // A share set on its own pushes the inherited one out of its way.
+    shares.calm = calm.value_or(std::min(shares.calm, incident.value_or(shares.calm)));
+    shares.incident = incident.value_or(std::max(shares.incident, shares.calm));
+    return shares;
+}
+
 void readHistorySettings(const TomlSection& section, Config& config)
 {
     section.allowOnly({"enabled", "max_megabytes"});
@@ -74,8 +92,8 @@ std::vector<SavedSource> readSources(const TomlSection& root)
 {
     std::vector<SavedSource> sources;
     for (const TomlSection& section : root.sections("source")) {
-        section.allowOnly(
-            {"name", "url", "action_url", "read_only", "keychain", "password_command", "ssh", "ssh_options"});
+        section.allowOnly({"name", "url", "action_url", "read_only", "keychain", "password_command", "ssh",
+                           "ssh_options", "calm_budget_percent", "incident_budget_percent"});
         if (sources.size() == Config::mostSources)
             section.fail("name", say("one too many; expected at most %1 sources", Config::mostSources));
         SavedSource source{section.requiredText("name"),
@@ -85,7 +103,8 @@ std::vector<SavedSource> readSources(const TomlSection& root)
                            section.flag("keychain").value_or(false),
                            section.text("password_command"),
                            section.text("ssh"),
-                           section.texts("ssh_options")};
+                           section.texts("ssh_options"),
+                           readBudget(section, readBudget(root, {}))};
         if (source.usesKeychain && !source.passwordCommand.isEmpty())
             section.fail("keychain", "expected either this or password_command");
         for (const SavedSource& earlier : sources) {
@@ -111,13 +130,15 @@ Config parseConfig(const QString& text, const QString& path, const RuleBook& def
 {
     const toml::table table = parseToml(text, path);
     const TomlSection root(table, path);
-    root.allowOnly({"interval", "source", "rules", "system", "history", "notifications", "webhook"});
+    root.allowOnly({"interval", "calm_budget_percent", "incident_budget_percent", "source", "rules", "system",
+                    "history", "notifications", "webhook"});
 
     Config config = defaultConfig(defaultRules);
     config.interval = root.duration("interval").value_or(config.interval);
     if (config.interval < Config::shortestInterval || config.interval > Config::longestInterval)
         root.fail("interval", "expected between 100ms and 5m");
     config.path = path;
+    config.budget = readBudget(root, {});
     config.sources = readSources(root);
     config.notices = readNoticeSettings(root);
     if (const auto history = root.section("history"))
@@ -127,6 +148,13 @@ Config parseConfig(const QString& text, const QString& path, const RuleBook& def
     if (const auto rules = root.section("rules"))
         readRules(*rules, config.rules);
     return config;
+}
+
+BudgetShares Config::budgetOf(const QString& source) const
+{
+    const auto saved =
+        std::find_if(sources.begin(), sources.end(), [&](const SavedSource& each) { return each.name == source; });
+    return saved == sources.end() ? budget : saved->budget;
 }
 
 QString defaultConfigPath()

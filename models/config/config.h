@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/config/budgetshares.h"
 #include "models/config/noticesettings.h"
 #include "models/config/rulesettings.h"
 #include "models/systems/systemdescription.h"
@@ -16,6 +17,7 @@ struct SavedSource {
     QString passwordCommand;
     QString ssh;
     QStringList sshOptions;
+    BudgetShares budget;
 };
 
 struct Config {
@@ -27,6 +29,8 @@ struct Config {
     /// Where changes are saved; the file need not exist.
     QString path;
     Seconds interval = 2s;
+    /// For a source that has none of its own.
+    BudgetShares budget;
     std::vector<SavedSource> sources;
     /// The user's come first, so that they win over a built-in one for the same table.
     std::vector<SystemDescription> systems;
@@ -34,6 +38,8 @@ struct Config {
     bool keepsHistory = true;
     qint64 historyBytes = 1000 << 20;
     NoticeSettings notices;
+
+    BudgetShares budgetOf(const QString& source) const;
 };
 
 Config defaultConfig(const RuleBook& defaultRules);

@@ -43,55 +43,71 @@ PgConnection::PgConnection(const ConnectionSpec& spec, const QString& applicatio
 {
 }
 
-std::vector<Answer> PgConnection::readAll(const std::vector<Statement>& statements, Planner planner)
+std::vector<Statement> PgConnection::asTransaction(const Batch& batch, Seconds lockWait) const
 {
-    const Statement limits{sqlFile("postgres/watch_limits"),
-                           {QString::number(toMilliseconds(statementTimeout).count()),
-                            planner == Planner::Free ? "on" : "off",
-                            QString::number(toMilliseconds(lockTimeout).count())}};
-    const Statement cost{sqlFile("postgres/transaction_cost")};
-
-    constexpr size_t opening = 3;
-    std::vector<Answer> answers;
-    while (answers.size() < statements.size()) {
-        const Statement counter = m_rowCounter && m_countsReads ? *m_rowCounter : Statement{"SELECT"};
-        std::vector<Statement> batch{{"BEGIN ISOLATION LEVEL READ COMMITTED, READ ONLY"}, limits, counter};
-        batch.insert(batch.end(), statements.begin() + std::ssize(answers), statements.end());
-        batch.insert(batch.end(), {counter, cost, {"COMMIT"}});
-
-        const auto started = std::chrono::steady_clock::now();
-        const std::vector<Answer> got = pipeline(batch);
-        ++m_roundTrips;
-        // What the transaction's own clock leaves out: reading the request, the commit and the reply.
-        m_serverTime += 300us;
-        if (const auto& error = got.back().error) {
-            // Waiting for a lock costs the server nothing.
-            m_serverTime += std::max<Seconds>(
-                std::chrono::steady_clock::now() - started - (error->isLockTimeout() ? lockTimeout : 0s), 0s);
-            execute({"ROLLBACK"}, silenceTimeout);
-        } else {
-            m_serverTime += got[got.size() - 2].rows.at(0).seconds("seconds").value_or(0s);
-            const auto grown = [&](const char* column) {
-                return got[got.size() - 3].rows.at(0).integer(column) - got[opening - 1].rows.at(0).integer(column);
-            };
-            m_rowsRead += grown("rows");
-            m_buffersRead += grown("buffers");
-        }
-        if (const auto& error = got.back().error;
-            error && error->isDenied() && got.size() == opening && std::exchange(m_countsReads, false))
-            continue;
-        if (const auto& error = got.back().error; error && got.size() <= opening)
-            throw SqlError(*error);
-        // The statements behind one that failed did not run; the next round sends them again.
-        for (size_t i = opening; i < got.size() && answers.size() < statements.size(); ++i)
-            answers.push_back(got[i]);
-    }
-    return answers;
+    const auto milliseconds = [](Seconds span) { return QString::number(toMilliseconds(span).count()); };
+    std::vector<Statement> statements{
+        {"BEGIN ISOLATION LEVEL READ COMMITTED, READ ONLY"},
+        {sqlFile("postgres/watch_limits"),
+         {milliseconds(batch.timeLimit), batch.planner == Planner::Free ? "on" : "off", milliseconds(lockWait)}}};
+    if (batch.readsStatistics && serverVersion() < 150000)
+        statements.push_back({sqlFile("postgres/await_statistics")});
+    statements.insert(statements.end(), batch.statements.begin(), batch.statements.end());
+    statements.push_back({sqlFile("postgres/transaction_cost")});
+    return statements;
 }
 
-DbRows PgConnection::read(const Statement& statement, Planner planner)
+std::vector<Reply> PgConnection::run(const std::vector<Batch>& batches)
 {
-    return readAll({statement}, planner).front().get();
+    // What a transaction's own clock leaves out: reading the request, the commit and the reply.
+    constexpr Seconds unclocked = 150us;
+    if (batches.empty())
+        return {};
+    if (!PQenterPipelineMode(m_connection.get()))
+        failConnection();
+
+    // However many tables are locked, the waits for them add up to about a second.
+    const Seconds lockWait = std::clamp<Seconds>(1.0s / batches.size(), 2ms, lockTimeout);
+    std::vector<size_t> lengths;
+    for (const Batch& batch : batches) {
+        std::vector<Statement> segment = asTransaction(batch, lockWait);
+        // A failure skips the rest of its segment, so the next one ends the transaction. That also keeps a pooler on
+        // one server connection until the last.
+        if (!lengths.empty())
+            segment.insert(segment.begin(), {"COMMIT"});
+        sendSegment(segment);
+        lengths.push_back(segment.size());
+    }
+    sendSegment({{"COMMIT"}});
+    countRoundTrip();
+
+    std::vector<Reply> replies;
+    for (const Batch& batch : batches) {
+        const std::vector<Answer> answers = receiveSegment(lengths[replies.size()]);
+        const auto own = answers.end() - 1 - std::ssize(batch.statements);
+        Reply reply{{own, answers.end() - 1}};
+        Seconds took = 1ms;
+        if (const auto& error = answers.back().error; !error) {
+            const DbRow& clock = answers.back().rows.at(0);
+            reply.serverTime = clock.number("began").value_or(0);
+            took = clock.seconds("seconds").value_or(0s);
+        } else if (error->isCancelled()) {
+            took = batch.timeLimit;
+        }
+        const DbRows& before = std::prev(own)->rows;
+        const Seconds slept = before.empty() ? 0s : before.front().seconds("slept").value_or(0s);
+        reply.cost = std::max<Seconds>(took - slept, 0s) + unclocked;
+        replies.push_back(answered(std::move(reply), took));
+    }
+    receiveSegment(1);
+    if (!PQexitPipelineMode(m_connection.get()))
+        failConnection();
+    return replies;
+}
+
+void PgConnection::ping()
+{
+    execute({"SELECT"}, silenceTimeout);
 }
 
 DbRows PgConnection::execute(const Statement& statement, Seconds patience)
@@ -121,6 +137,11 @@ QMap<QString, QString> PgConnection::effectiveOptions() const
     return options;
 }
 
+QString PgConnection::address() const
+{
+    return say("%1:%2", PQhost(m_connection.get()), PQport(m_connection.get()));
+}
+
 int PgConnection::serverVersion() const
 {
     return PQserverVersion(m_connection.get());
@@ -131,25 +152,22 @@ int PgConnection::backendPid() const
     return PQbackendPID(m_connection.get());
 }
 
-/// Answers up to and including the first error.
-std::vector<Answer> PgConnection::pipeline(const std::vector<Statement>& statements)
+void PgConnection::sendSegment(const std::vector<Statement>& statements)
 {
-    if (!PQenterPipelineMode(m_connection.get()))
-        failConnection();
     for (const Statement& statement : statements)
         send(statement);
     if (!PQpipelineSync(m_connection.get()))
         failConnection();
+}
 
+std::vector<Answer> PgConnection::receiveSegment(size_t statements)
+{
     std::vector<Answer> answers;
-    for (size_t i = 0; i < statements.size(); ++i) {
+    while (answers.size() < statements) {
         Answer answer = receive(silenceTimeout);
-        if (answers.empty() || !answers.back().error)
-            answers.push_back(std::move(answer));
+        answers.push_back(!answers.empty() && answers.back().error ? answers.back() : std::move(answer));
     }
     nextResult(std::chrono::steady_clock::now() + silenceTimeout); // the sync marker
-    if (!PQexitPipelineMode(m_connection.get()))
-        failConnection();
     return answers;
 }
 
@@ -159,6 +177,21 @@ void PgConnection::send(const Statement& statement)
                            static_cast<int>(statement.parameters.size()), nullptr,
                            CStrings(statement.parameters).data(), nullptr, nullptr, 0))
         failConnection();
+}
+
+static DbRows rowsOf(const pg_result* result)
+{
+    const auto columns = std::make_shared<QByteArrayList>();
+    for (int column = 0; column < PQnfields(result); ++column)
+        columns->append(PQfname(result, column));
+    DbRows rows;
+    for (int row = 0; row < PQntuples(result); ++row) {
+        QByteArrayList values;
+        for (int column = 0; column < columns->size(); ++column)
+            values << (PQgetisnull(result, row, column) ? QByteArray() : QByteArray(PQgetvalue(result, row, column)));
+        rows.emplace_back(columns, std::move(values));
+    }
+    return rows;
 }
 
 Answer PgConnection::receive(Seconds patience)
@@ -172,9 +205,7 @@ Answer PgConnection::receive(Seconds patience)
                 throw ConnectionError(oneLine(QString::fromUtf8(PQresultErrorMessage(result.get()))));
             answer.error.emplace(field(PG_DIAG_MESSAGE_PRIMARY), field(PG_DIAG_SQLSTATE));
         } else if (PQresultStatus(result.get()) == PGRES_TUPLES_OK) {
-            answer.rows.clear();
-            for (int row = 0; row < PQntuples(result.get()); ++row)
-                answer.rows.emplace_back(result, row);
+            answer.rows = rowsOf(result.get());
         }
     }
     return answer;

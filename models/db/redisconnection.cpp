@@ -106,6 +106,54 @@ std::vector<RedisReply> RedisConnection::pipeline(const std::vector<QStringList>
     return replies;
 }
 
+static void flattenReply(const RedisReply& reply, DbRows& rows)
+{
+    static const auto columns = std::make_shared<const QByteArrayList>(QByteArrayList{"value"});
+    if (!reply.text.isNull())
+        rows.emplace_back(columns, QByteArrayList{QByteArray("").append(reply.text.toUtf8())});
+    for (const RedisReply& item : reply.items)
+        flattenReply(item, rows);
+}
+
+Answer RedisReply::toAnswer() const
+{
+    Answer answer;
+    if (isError)
+        answer.error.emplace(text, QString());
+    else
+        flattenReply(*this, answer.rows);
+    return answer;
+}
+
+std::vector<Reply> RedisConnection::run(const std::vector<Batch>& batches)
+{
+    std::vector<QStringList> commands{{"TIME"}};
+    for (const Batch& batch : batches) {
+        for (const Statement& statement : batch.statements)
+            commands.push_back(QStringList{statement.sql} + statement.parameters);
+        commands.push_back({"TIME"});
+    }
+    const std::vector<RedisReply> received = pipeline(commands);
+    countRoundTrip();
+
+    const auto timeOf = [](const RedisReply& time) {
+        if (time.isError)
+            throw ConnectionError(time.text);
+        return time.items.at(0).text.toDouble() + time.items.at(1).text.toDouble() / 1e6;
+    };
+    std::vector<Reply> replies;
+    auto next = received.begin();
+    for (const Batch& batch : batches) {
+        Reply reply{.serverTime = timeOf(*next++)};
+        while (reply.answers.size() < batch.statements.size())
+            reply.answers.push_back((next++)->toAnswer());
+        // The clocks leave out reading the commands and writing the replies.
+        reply.cost = Seconds(std::max(timeOf(*next) - reply.serverTime, 0.0)) + 2us * batch.statements.size();
+        replies.push_back(answered(std::move(reply), Seconds(timeOf(received.back()) - timeOf(received.front()))));
+    }
+    return replies;
+}
+
 RedisReply RedisConnection::command(const QStringList& words)
 {
     RedisReply reply = pipeline({words}).front();
@@ -116,7 +164,7 @@ RedisReply RedisConnection::command(const QStringList& words)
 
 void RedisConnection::await(const std::function<bool()>& condition)
 {
-    const QDeadlineTimer deadline(5s);
+    const QDeadlineTimer deadline(toMilliseconds(silenceTimeout));
     QEventLoop events;
     QTimer slice;
     slice.start(50ms);

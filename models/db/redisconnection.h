@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/db/endpoint.h"
-#include "models/db/result.h"
+#include "models/db/storesession.h"
 
 #include <QStringList>
 
@@ -20,14 +20,19 @@ struct RedisReply {
 
     qint64 integer() const { return static_cast<qint64>(text.toDouble()); }
     QStringList texts() const;
+    Answer toAnswer() const;
 };
 
 /// hiredis speaks the protocol, over Qt's socket: Debian 12's hiredis has no TLS, and its waits cannot be interrupted.
-class RedisConnection
+class RedisConnection : public StoreSession
 {
 public:
     RedisConnection(const Endpoint& endpoint, std::stop_token stop = {});
-    ~RedisConnection();
+    ~RedisConnection() override;
+
+    /// A statement is a command with its arguments, and its rows are the values of the reply, flattened.
+    std::vector<Reply> run(const std::vector<Batch>& batches) override;
+    void ping() override { pipeline({{"PING"}}); }
 
     /// One round trip. A command's error is in its reply.
     std::vector<RedisReply> pipeline(const std::vector<QStringList>& commands);

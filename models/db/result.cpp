@@ -3,29 +3,27 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <libpq-fe.h>
 
 #include <cmath>
 
 namespace qs {
 
-const char* DbRow::raw(const char* column) const
+QByteArray DbRow::raw(const char* column) const
 {
-    const int index = PQfnumber(m_result.get(), column);
-    return index < 0 || PQgetisnull(m_result.get(), m_row, index) ? nullptr : PQgetvalue(m_result.get(), m_row, index);
+    return m_values.value(m_columns->indexOf(QByteArrayView(column)));
 }
 
 std::optional<qint64> DbRow::maybeInteger(const char* column) const
 {
     bool ok = false;
-    const qint64 value = QByteArray(raw(column)).toLongLong(&ok);
+    const qint64 value = raw(column).toLongLong(&ok);
     return ok ? std::optional(value) : std::nullopt;
 }
 
 std::optional<double> DbRow::number(const char* column) const
 {
     bool ok = false;
-    const double value = QByteArray(raw(column)).toDouble(&ok);
+    const double value = raw(column).toDouble(&ok);
     return ok && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
@@ -44,9 +42,16 @@ QJsonValue DbRow::json(const char* column) const
 QStringList DbRow::values() const
 {
     QStringList all;
-    for (int i = 0; i < PQnfields(m_result.get()); ++i)
-        all << (PQgetisnull(m_result.get(), m_row, i) ? QString()
-                                                      : QString::fromUtf8(PQgetvalue(m_result.get(), m_row, i)));
+    for (const QByteArray& value : m_values)
+        all << (value.isNull() ? QString() : QString("").append(QString::fromUtf8(value)));
+    return all;
+}
+
+QStringList Answer::texts() const
+{
+    QStringList all;
+    for (const DbRow& row : get())
+        all << row.values().value(0);
     return all;
 }
 

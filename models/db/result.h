@@ -2,6 +2,7 @@
 
 #include "models/sample/units.h"
 
+#include <QByteArrayList>
 #include <QJsonValue>
 #include <QStringList>
 
@@ -9,19 +10,23 @@
 #include <optional>
 #include <vector>
 
-struct pg_result;
-
 namespace qs {
 
 /// One row of a result, read by column name. A column that is not there reads as NULL.
 class DbRow
 {
 public:
-    DbRow(std::shared_ptr<pg_result> result, int row) : m_result(std::move(result)), m_row(row) {}
+    using Columns = std::shared_ptr<const QByteArrayList>;
 
-    bool isNull(const char* column) const { return raw(column) == nullptr; }
+    /// Each value as text; NULL is a null array.
+    DbRow(Columns columns, QByteArrayList values) : m_columns(std::move(columns)), m_values(std::move(values)) {}
+
+    /// A row in which every column is NULL.
+    static DbRow empty() { return {std::make_shared<QByteArrayList>(), {}}; }
+
+    bool isNull(const char* column) const { return raw(column).isNull(); }
     QString text(const char* column) const { return QString::fromUtf8(raw(column)); }
-    bool flag(const char* column) const { return text(column) == u"t"; }
+    bool flag(const char* column) const { return raw(column) == "t" || raw(column) == "1"; }
     std::optional<qint64> maybeInteger(const char* column) const;
     qint64 integer(const char* column) const { return maybeInteger(column).value_or(0); }
     int smallInteger(const char* column) const { return static_cast<int>(integer(column)); }
@@ -33,10 +38,10 @@ public:
     QStringList values() const;
 
 private:
-    const char* raw(const char* column) const;
+    QByteArray raw(const char* column) const;
 
-    std::shared_ptr<pg_result> m_result;
-    int m_row;
+    Columns m_columns;
+    QByteArrayList m_values;
 };
 
 using DbRows = std::vector<DbRow>;
@@ -47,10 +52,14 @@ class SqlError : public Error
 public:
     SqlError(const QString& message, QString state) : Error(message), m_state(std::move(state)) {}
 
+    /// PostgreSQL's codes, which the other stores use for the same two cases.
+    static constexpr auto lockTimeoutState = "55P03";
+    static constexpr auto cancelledState = "57014";
+
     const QString& state() const { return m_state; }
     bool isDenied() const { return m_state == u"42501"; }
-    bool isLockTimeout() const { return m_state == u"55P03"; }
-    bool isCancelled() const { return m_state == u"57014"; }
+    bool isLockTimeout() const { return m_state == lockTimeoutState; }
+    bool isCancelled() const { return m_state == cancelledState; }
 
 private:
     QString m_state;
@@ -70,6 +79,8 @@ struct Answer {
 
     /// The rows; throws the error if there was one.
     const DbRows& get() const;
+    /// The first value of each row; throws the error if there was one.
+    QStringList texts() const;
 };
 
 } // namespace qs

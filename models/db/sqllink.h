@@ -1,14 +1,14 @@
 #pragma once
 
+#include "models/db/dialect.h"
 #include "models/db/endpoint.h"
 #include "models/db/pgconnection.h"
 
 namespace qs {
 
-enum class Dialect { Postgres, MySql, Sqlite };
-
 /// Each value as text; NULL is a null QString.
 using TextRows = std::vector<QStringList>;
+TextRows textsOf(const DbRows& rows);
 
 /// The little that code needs which must run on any SQL store. It throws SqlError and ConnectionError.
 class SqlLink
@@ -20,9 +20,9 @@ public:
 
     virtual Dialect dialect() const = 0;
     virtual TextRows query(const QString& sql) = 0;
-    virtual QString literal(const QString& text) const = 0;
+    QString literal(const QString& text) const { return quoteLiteral(dialect(), text); }
 
-    QString identifier(const QString& name) const;
+    QString identifier(const QString& name) const { return quoteIdentifier(dialect(), name); }
     /// Runs this dialect's sql/DIALECT/NAME.sql.
     TextRows queryFile(const QString& name, const QHash<QString, QString>& pieces = {});
     /// The first value of the first row.

@@ -2,6 +2,7 @@
 
 #include "models/history/series.h"
 #include "models/sample/sample.h"
+#include "models/sample/tablesql.h"
 
 #include <unordered_map>
 
@@ -64,6 +65,9 @@ public:
 
     bool isEmpty() const { return m_startedAt == Instant(); }
     Instant startedAt() const { return m_startedAt; }
+    void describe(SqlByTable sql) { m_sql = std::move(sql); }
+    TableSql sqlOf(const QString& table) const { return m_sql.value(table); }
+
     const Sample& latest() const { return m_latest; }
     /// The queues last seen, which outlast a lost connection.
     const std::vector<QueueId>& knownQueues() const { return m_knownQueues; }
@@ -76,6 +80,7 @@ private:
     Seconds m_longestSilence;
     Instant m_startedAt;
     Sample m_latest;
+    SqlByTable m_sql;
     std::vector<QueueId> m_knownQueues;
     struct Hash {
         size_t operator()(const SeriesKey& key) const { return qHash(key.second, static_cast<size_t>(key.first)); }

@@ -2,6 +2,8 @@
 
 #include "models/libraries/boringnode/library.h"
 #include "models/libraries/pgboss/library.h"
+#include "models/readers/queues/statusreader.h"
+#include "models/readers/sourcereader.h"
 
 #include <algorithm>
 
@@ -20,6 +22,21 @@ const Library* libraryNamed(const QString& system)
             return &library;
     }
     return nullptr;
+}
+
+std::unique_ptr<LibraryReader> libraryReaderFor(const QueueTable& table)
+{
+    const Library* library = libraryNamed(table.layout.status.schedules.text);
+    return library && library->scheduleReader ? library->scheduleReader(table) : nullptr;
+}
+
+std::unique_ptr<SourceReader> redisReaderFor(const Endpoint& endpoint)
+{
+    for (const Library& library : allLibraries()) {
+        if (library.redisReader)
+            return library.redisReader(endpoint);
+    }
+    throw Error("no library that Queuescope knows keeps its jobs in Redis");
 }
 
 bool isNewerThanKnown(const TableStats& table)

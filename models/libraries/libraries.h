@@ -10,6 +10,10 @@
 namespace qs {
 
 struct Action;
+struct Endpoint;
+struct QueueTable;
+class LibraryReader;
+class SourceReader;
 
 /// What the Upgrades page says of one table's schema.
 struct VersionStatus {
@@ -42,6 +46,11 @@ struct Library {
     /// An action's target may be the schema's name in place of the table's.
     bool isNamedBySchema = false;
 
+    /// For a table whose description names this library under `schedules`.
+    std::unique_ptr<LibraryReader> (*scheduleReader)(const QueueTable&) = nullptr;
+    /// Redis has no tables to describe, so a library that lives there brings the whole reader.
+    std::unique_ptr<SourceReader> (*redisReader)(const Endpoint&) = nullptr;
+
     /// For the rules upgrade-pending and upgrade-stuck.
     std::optional<Finding> (*pendingUpgrade)(const RuleInput&, const TableStats&) = nullptr;
     std::optional<Finding> (*stuckUpgrade)(const RuleInput&, const TableStats&) = nullptr;
@@ -63,6 +72,9 @@ const std::vector<Library>& allLibraries();
 
 /// Null if that system has no code of its own.
 const Library* libraryNamed(const QString& system);
+/// Null if its description needs none.
+std::unique_ptr<LibraryReader> libraryReaderFor(const QueueTable& table);
+std::unique_ptr<SourceReader> redisReaderFor(const Endpoint& endpoint);
 bool isNewerThanKnown(const TableStats& table);
 void addLibraryFetchIndexFixes(const TableStats& table, QStringList& actions);
 

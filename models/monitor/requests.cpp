@@ -1,10 +1,16 @@
 #include "models/monitor/requests.h"
 
+#include "models/monitor/connector.h"
 #include "models/sample/format.h"
 
 #include <stop_token>
 
 namespace qs {
+
+static Sample pollOnce(const Source& source, const std::vector<SystemDescription>& systems, const std::stop_token& stop)
+{
+    return Poller(connectorFor(source, systems, stop), {}, std::make_shared<Clock>(), stop).poll();
+}
 
 template <typename T, typename Read>
 static SourceRequest startRequest(ResultHandler<T> answer, Read read)
@@ -23,21 +29,21 @@ SourceRequest requestJobs(const Source& source, const std::vector<SystemDescript
                           ResultHandler<JobPage> answer)
 {
     return startRequest(std::move(answer),
-                        [=](const std::stop_token& stop) { return source.openStore(systems, stop)->browse(query); });
+                        [=](const std::stop_token& stop) { return readJobs(source, systems, query, stop); });
 }
 
 SourceRequest requestOtherTables(const Source& source, const std::vector<SystemDescription>& systems,
                                  ResultHandler<std::vector<Proposal>> answer)
 {
     return startRequest(std::move(answer),
-                        [=](const std::stop_token& stop) { return source.openStore(systems, stop)->candidates(); });
+                        [=](const std::stop_token& stop) { return readOtherTables(source, systems, stop); });
 }
 
 SourceRequest requestConnectionTest(const Source& source, const std::vector<SystemDescription>& systems,
                                     ResultHandler<Sample> answer)
 {
     return startRequest(std::move(answer),
-                        [=](const std::stop_token& stop) { return source.openStore(systems, stop)->poll(); });
+                        [=](const std::stop_token& stop) { return pollOnce(source, systems, stop); });
 }
 
 SourceRequest requestTablePreview(const Source& source, const Proposal& proposal, ResultHandler<Sample> answer)
@@ -46,11 +52,7 @@ SourceRequest requestTablePreview(const Source& source, const Proposal& proposal
         QString toml = "[[system]]\n";
         for (const auto& [key, value] : proposal.toToml(source.name))
             toml += say("%1 = %2\n", key, value);
-        const auto store = source.openStore({parseConfig(toml, "the description", {}).systems.front()}, stop);
-        // The first poll also pays for connecting, so the second gives the cost.
-        store->poll();
-        store->rest(300ms);
-        return store->poll();
+        return pollOnce(source, {parseConfig(toml, "the description", {}).systems.front()}, stop);
     });
 }
 

@@ -1,9 +1,6 @@
 #include "models/monitor/source.h"
 
-#include "models/libraries/boringnode/redisstore.h"
-#include "models/libraries/boringnode/sqlstore.h"
 #include "models/sample/format.h"
-#include "models/stores/postgres/pgstore.h"
 
 namespace qs {
 
@@ -50,16 +47,6 @@ Fixer Source::fixer(Config config) const
     return {actionConnection.value_or(connection),
             sameRole ? access : Access{.ssh = access.ssh, .sshOptions = access.sshOptions}, readOnly,
             std::move(config)};
-}
-
-std::unique_ptr<Store> Source::openStore(const std::vector<SystemDescription>& systems, std::stop_token stop) const
-{
-    Route route(connection, access, stop);
-    if (std::holds_alternative<ConnectionSpec>(connection))
-        return std::make_unique<PgStore>(std::move(route), systemsFor(systems, name), std::move(stop));
-    if (std::get<Endpoint>(connection).kind == Endpoint::Redis)
-        return std::make_unique<RedisStore>(std::move(route), std::move(stop));
-    return std::make_unique<SqlStore>(std::move(route), std::move(stop));
 }
 
 } // namespace qs

@@ -3,7 +3,7 @@
 #include "models/actions/fixer.h"
 #include "models/config/config.h"
 #include "models/db/connectionspec.h"
-#include "models/stores/store.h"
+#include "models/db/route.h"
 
 #include <memory>
 #include <stop_token>
@@ -30,7 +30,6 @@ struct Source {
     /// What its history and incidents are kept under: where it is, whatever its name or role.
     QString key() const;
     Fixer fixer(Config config) const;
-    std::unique_ptr<Store> openStore(const std::vector<SystemDescription>& systems, std::stop_token stop) const;
 };
 
 } // namespace qs

@@ -1,20 +1,13 @@
 #include "models/monitor/sourcemonitor.h"
 
-#include "models/monitor/redaction.h"
-#include "models/sample/clock.h"
+#include "models/alerts/doubts.h"
 
 namespace qs {
 
 namespace {
 
-Reading<std::vector<JournalEntry>> readJournal(const QString& database)
-{
-    try {
-        return Reading<std::vector<JournalEntry>>::exact(Journal().read(database));
-    } catch (const Error& error) {
-        return Reading<std::vector<JournalEntry>>::unavailable(error.message());
-    }
-}
+/// The poller asks for a sign of life every few seconds, and gives up itself after about eight.
+constexpr Seconds downAfter = 9s;
 
 Seconds longestSilence(Seconds interval)
 {
@@ -23,14 +16,14 @@ Seconds longestSilence(Seconds interval)
 
 } // namespace
 
-SourceMonitor::SourceMonitor(Source source, const Config& config, WatchStyle style, Recorder* recorder)
-    : m_source(std::move(source)), m_systems(systemsFor(config.systems, m_source.name)), m_interval(config.interval),
-      m_history(longestSilence(m_interval)), m_alerts(config.rules, {style.length, m_interval}),
-      m_isPublic(style.isPublic), m_recorder(recorder)
+SourceMonitor::SourceMonitor(Source source, const Config& config, const WatchStyle& style, Recorder* recorder)
+    : m_source(std::move(source)), m_systems(systemsFor(config.systems, m_source.name)),
+      m_shares(config.budgetOf(m_source.name)), m_interval(config.interval), m_style(style),
+      m_history(longestSilence(m_interval)), m_alerts(config.rules, {style.length, m_interval}), m_recorder(recorder)
 {
     if (recorder) {
-        recorder->readPast(m_source.key(), this, [this, style](Past past) {
-            if (!style.polls)
+        recorder->readPast(m_source.key(), this, [this](Past past) {
+            if (!m_style.polls)
                 m_journal = readJournal(past.identity);
             m_past = std::move(past);
             emit updated();
@@ -38,7 +31,7 @@ SourceMonitor::SourceMonitor(Source source, const Config& config, WatchStyle sty
     }
     // A poller that hangs cannot report that it does.
     connect(&m_staleTimer, &QTimer::timeout, this, [this] {
-        if (isStale())
+        if (isOverdue() || isSilent())
             emit updated();
     });
     if (style.polls)
@@ -48,9 +41,9 @@ SourceMonitor::SourceMonitor(Source source, const Config& config, WatchStyle sty
 void SourceMonitor::adopt(const Config& config)
 {
     m_alerts.setRules(config.rules);
-    const size_t before = std::exchange(m_systems, systemsFor(config.systems, m_source.name)).size();
-
-    if (m_poller && m_systems.size() != before)
+    const auto systems = std::exchange(m_systems, systemsFor(config.systems, m_source.name));
+    const BudgetShares shares = std::exchange(m_shares, config.budgetOf(m_source.name));
+    if (m_poller && (m_systems != systems || m_shares != shares))
         startPolling();
 }
 
@@ -64,34 +57,43 @@ void SourceMonitor::startPolling()
 {
     m_staleTimer.start(1s);
 
-    m_poller = std::make_unique<BackgroundThread>(
-        [this, source = m_source, systems = m_systems, isPublic = m_isPublic,
-         interval = m_interval](const std::stop_token& stop, const BackgroundThread::Post& post) {
-            const auto store = source.openStore(systems, stop);
-            const Journal journal;
-            std::pair<QString, qint64> journalRead;
-            while (!stop.stop_requested()) {
-                const Seconds started = steadyNow();
-                Sample sample = store->poll();
-                if (isPublic)
-                    redactForPublic(sample);
-                const std::pair journalNow(sample.server.valueOr({}).identity, journal.size());
-                if (sample.server.isKnown() && std::exchange(journalRead, journalNow) != journalNow)
-                    post([this, entries = readJournal(journalNow.first)] { m_journal = entries; });
-                post([this, sample = std::move(sample)]() mutable { accept(std::move(sample)); });
-                // A slow server gets a pause too.
-                store->rest(std::max(interval - (steadyNow() - started), interval / 2));
-            }
-        });
+    // A new poller counts its epochs anew, and no line may join its figures to the last one's.
+    const auto take = [this, firstEpoch = latest().epoch](Sample sample, SqlByTable sql) {
+        sample.epoch += firstEpoch;
+        if (sample.discovered)
+            m_history.describe(std::move(sql));
+        accept(std::move(sample));
+    };
+    m_poller =
+        std::make_unique<PollThread>(PollThread::Setup{m_source, m_systems, m_shares, m_interval, m_style},
+                                     PollThread::Outlets{take, [this](const auto& entries) { m_journal = entries; }});
+    m_poller->setAttention(attention());
+}
+
+Attention SourceMonitor::attention() const
+{
+    Attention attention;
+    for (const Alert& alert : alerts()) {
+        const Finding& finding = alert.finding;
+        if (!alert.isOpen() || !finding.matters())
+            continue;
+        attention.isRaised = true;
+        for (const QString& table :
+             finding.subject.table.isEmpty() ? finding.tables : QStringList{finding.subject.table})
+            attention.tables << table;
+    }
+    return attention;
 }
 
 void SourceMonitor::accept(Sample sample)
 {
-    m_acceptedAt = steadyNow();
+    m_acceptedAt = m_style.clock->steady();
     if (sample.isConnected())
         m_heardAt = sample.at;
     Additions added = m_history.add(std::move(sample));
     m_alerts.update(m_history);
+    if (m_poller)
+        m_poller->setAttention(attention());
     if (m_past) {
         // An alert that was open a moment ago, in `serve` or before a restart, is the same one.
         std::erase_if(m_past->alerts, [&](const Alert& alert) {
@@ -170,25 +172,41 @@ const std::vector<QueueId>& SourceMonitor::queues() const
     return m_history.knownQueues().empty() && m_past && !isLive() ? m_past->queues : m_history.knownQueues();
 }
 
-bool SourceMonitor::isStale() const
+bool SourceMonitor::isOverdue() const
 {
     // The wall clock may be set back, and the steady one stands still in sleep.
     return !m_history.isEmpty() &&
-           std::max(now() - latest().at, steadyNow() - m_acceptedAt) > longestSilence(m_interval);
+           std::max(now() - latest().at, m_style.clock->steady() - m_acceptedAt) > longestSilence(m_interval);
+}
+
+bool SourceMonitor::isSilent() const
+{
+    return m_poller ? !m_history.isEmpty() && m_poller->silentFor() > downAfter : isOverdue();
 }
 
 bool SourceMonitor::isLive() const
 {
-    return !m_history.isEmpty() && latest().isConnected() && !isStale();
+    return !m_history.isEmpty() && latest().isConnected() && !isSilent();
 }
 
 Verdict SourceMonitor::verdict() const
 {
     if (m_history.isEmpty())
         return {Health::Unknown, say("Connecting to %1…", m_source.name)};
-    if (isStale() && latest().isConnected())
-        return {Health::Unknown, "No data for " + formatDuration(now() - latest().at), "The server is not answering."};
-    return verdictOf(latest(), m_alerts);
+    const QString age = formatDuration(now() - latest().at);
+    if (isSilent() && latest().isConnected())
+        return {Health::Unknown, "No data for " + age, "The server is not answering."};
+
+    Verdict verdict = verdictOf(latest(), m_alerts);
+    if (!latest().isConnected() || (!latest().isSlow && !isOverdue()))
+        return verdict;
+    const QString slow = isOverdue() ? say("The server is slow, and the last figures are %1 old", age)
+                                     : "The server is slow, so Queuescope asks it less";
+    if (verdict.health == Health::Healthy)
+        return {isOverdue() ? Health::Unknown : Health::Info, slow,
+                "No warning in the figures that it has. " + verdict.detail};
+    verdict.detail.prepend(slow + ". ");
+    return verdict;
 }
 
 Health SourceMonitor::healthOf(const QueueId& queue) const
@@ -198,7 +216,8 @@ Health SourceMonitor::healthOf(const QueueId& queue) const
         return Health::Unknown;
     const auto severity = m_alerts.severityOf(queue);
     return std::max(severity ? qs::healthOf(*severity) : Health::Healthy,
-                    stats->ready.isKnown() ? Health::Healthy : Health::Unknown);
+                    stats->ready.isKnown() && !doubtAbout(*stats, {latest().at, m_interval}) ? Health::Healthy
+                                                                                             : Health::Unknown);
 }
 
 } // namespace qs

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/backgroundthread.h"
+#include "models/monitor/pollthread.h"
 #include "models/monitor/recorder.h"
 #include "models/monitor/sourceview.h"
 #include "models/monitor/watchstyle.h"
@@ -16,12 +16,12 @@ class SourceMonitor : public SourceView
     Q_OBJECT
 public:
     /// The recorder, if there is one, must outlive it.
-    SourceMonitor(Source source, const Config& config, WatchStyle style = {}, Recorder* recorder = nullptr);
+    SourceMonitor(Source source, const Config& config, const WatchStyle& style = {}, Recorder* recorder = nullptr);
 
     /// Takes one sample in, as from the poller.
     void accept(Sample sample);
     void stop();
-    /// Takes its thresholds, and any description that was added.
+    /// Takes its thresholds, descriptions and budget.
     void adopt(const Config& config);
 
     /// Null where no history is kept.
@@ -30,7 +30,7 @@ public:
     const Source& source() const override { return m_source; }
     Capabilities capabilities() const override;
     Seconds interval() const override { return m_interval; }
-    Instant now() const override { return clockNow(); }
+    Instant now() const override { return m_style.clock->now(); }
     const History& history() const override { return m_history; }
     const std::vector<QueueId>& queues() const override;
     const Reading<std::vector<JournalEntry>>& journal() const override { return m_journal; }
@@ -52,23 +52,28 @@ private:
 
     /// The alerts that the history file should get anew.
     std::vector<Alert> takeUnrecordedAlerts();
-    bool isStale() const;
+    /// The next sample should have come by now.
+    bool isOverdue() const;
+    /// Not even a part of it has.
+    bool isSilent() const;
+    Attention attention() const;
 
     Source m_source;
     std::vector<SystemDescription> m_systems;
+    BudgetShares m_shares;
     Seconds m_interval;
+    WatchStyle m_style;
     History m_history;
     AlertBook m_alerts;
     Reading<std::vector<JournalEntry>> m_journal;
-    bool m_isPublic;
     Recorder* m_recorder;
     std::optional<Past> m_past;
     /// By id: when each open alert was last recorded, and at which level.
     QHash<QString, std::pair<Instant, Severity>> m_recordedAlerts;
     Seconds m_acceptedAt{};
-    Instant m_heardAt = clockNow();
+    Instant m_heardAt = m_style.clock->now();
     QTimer m_staleTimer;
-    std::unique_ptr<BackgroundThread> m_poller;
+    std::unique_ptr<PollThread> m_poller;
 };
 
 } // namespace qs

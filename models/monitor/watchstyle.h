@@ -1,7 +1,8 @@
 #pragma once
 
-#include "models/sample/units.h"
+#include "models/polling/clock.h"
 
+#include <memory>
 #include <optional>
 
 namespace qs {
@@ -13,6 +14,7 @@ struct WatchStyle {
     bool isPublic = false;
     /// Without, it shows only what the history file holds.
     bool polls = true;
+    std::shared_ptr<Clock> clock = std::make_shared<Clock>();
 };
 
 } // namespace qs

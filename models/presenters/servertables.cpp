@@ -36,8 +36,8 @@ Row sessionRow(const Session& session, const Sample& sample, int depth, bool blo
 
 QString fetchPlans(const Sample& sample, const TableStats& table)
 {
-    QString text = table.sql.wantedIndex.isEmpty() ? "This table's fetch order is not known, so no index is asked for."
-                                                   : "Wanted: " + table.sql.wantedIndex;
+    QString text = table.wantedIndex.isEmpty() ? "This table's fetch order is not known, so no index is asked for."
+                                               : "Wanted: " + table.wantedIndex;
     for (const QueueStats& queue : sample.queues) {
         if (queue.id.table == table.name && queue.fetch.isKnown()) {
             text += say("\n\nThe fetch of %1 reads %2 and %3 in %4:\n%5", queue.id.name,
@@ -150,7 +150,7 @@ Table indexTable(const Sample& sample)
         for (const UnservedPartition& each : unserved) {
             table.rows.push_back({each.partition->name,
                                   {Cell(Health::Warning, "wanted"), "on " + each.partition->name, Cell("", -1),
-                                   Cell("", -1), Cell("", -1), stats.sql.wantedIndex},
+                                   Cell("", -1), Cell("", -1), stats.wantedIndex},
                                   say("Found: %1\n%2", each.describeFound(), plans),
                                   {{{"rebuild-fetch-index", stats.name}}}});
         }

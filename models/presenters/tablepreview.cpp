@@ -1,6 +1,5 @@
 #include "models/presenters/tablepreview.h"
 
-#include "models/db/budget.h"
 #include "models/presenters/tables.h"
 
 namespace qs {
@@ -10,11 +9,12 @@ TablePreview tablePreview(const Sample& sample, Seconds interval)
     if (!sample.isConnected() || sample.tables.empty() || !sample.tables.front().error.isEmpty())
         return {{}, whyBlind(sample)};
 
-    const double share = sample.cost.thisPoll / interval;
+    const double share = sample.tables.front().countCost / interval;
     return {queueTable(sample),
-            say("A poll took %1 of server time: %2% of a core at one every %3.%4 %5",
-                formatDuration(sample.cost.thisPoll), QString::number(share * 100, 'f', 2), formatDuration(interval),
-                share > Budget::share ? " That is over the budget, so it will be counted less often." : "",
+            say("A count took %1 of server time: %2% of a core at one every %3.%4 %5",
+                formatDuration(sample.tables.front().countCost), QString::number(share * 100, 'f', 2),
+                formatDuration(interval),
+                share > sample.cost.allowedShare ? " That is over the budget, so it will be counted less often." : "",
                 whyBlind(sample)),
             true};
 }

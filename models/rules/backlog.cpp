@@ -159,18 +159,24 @@ std::vector<QueueId> queuesSlowedByDebris(const RuleInput& input, const TableSta
     return slow;
 }
 
-QString evidenceSql(const QString& name, const RuleInput& input, const Subject& subject)
+static SqlPieces piecesFor(const RuleInput& input, const Subject& subject)
 {
-    const Sample& sample = input.sample();
-    if (!sample.serverHealth)
-        return {};
-    const TableStats* table = sample.table(subject.table);
-    SqlPieces pieces = table ? table->sql.pieces : SqlPieces();
+    SqlPieces pieces = input.history.sqlOf(subject.table).pieces;
     pieces["table_name"] = quoteLiteral(subject.table);
     pieces["in_queue"] = !subject.queue ? "true"
                                         : queueCondition(pieces["queue"], subject.name,
                                                          quoteIdentifier(subject.name) == pieces["alias"]);
-    return sqlFile("evidence/" + name, pieces);
+    return pieces;
+}
+
+QString evidenceSql(const QString& name, const RuleInput& input, const Subject& subject)
+{
+    return input.sample().serverHealth ? sqlFile("evidence/" + name, piecesFor(input, subject)) : QString();
+}
+
+QString fetchSql(const RuleInput& input, const Subject& subject)
+{
+    return fillSql(input.history.sqlOf(subject.table).fetch, piecesFor(input, subject));
 }
 
 } // namespace qs

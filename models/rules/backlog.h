@@ -25,6 +25,8 @@ std::vector<QueueId> queuesSlowedByDebris(const RuleInput& input, const TableSta
 
 /// Fills sql/evidence/NAME.sql for a subject: {in_queue}, {table_name} and the table's own pieces.
 QString evidenceSql(const QString& name, const RuleInput& input, const Subject& subject);
+/// The fetch of a queue, as a plain SELECT.
+QString fetchSql(const RuleInput& input, const Subject& subject);
 
 /// Judges each queue by a function that adds to the outcome.
 template <typename Judge>

@@ -16,8 +16,8 @@ bool hasStoppedFetching(const Consumer& consumer, const TableStats& table, const
     const Seconds silence = silenceOf(consumer);
     const bool enqueues = consumer.sinceEnqueue.value_or(Seconds::max()) < std::min<Seconds>(silence - 1s, 1min);
     // Its next enqueue can hide any one fetch from us, so it must have missed many that the others were seen to make.
-    if (table.sql.fetchEvery)
-        return enqueues && (consumer.listens || consumer.fetchSightings > 0) && silence > *table.sql.fetchEvery * 1.4 &&
+    if (table.fetchEvery)
+        return enqueues && (consumer.listens || consumer.fetchSightings > 0) && silence > *table.fetchEvery * 1.4 &&
                consumer.fetchesMissed >= 8;
 
     // Elsewhere a worker may rightly stop when there is nothing to do, or be inside a long job.
@@ -53,7 +53,7 @@ Outcome judgeLostConsumers(const RuleInput& input)
             const Subject subject{consumer.name, table.name};
             if (working == 0 || !isLost(consumer)) {
                 // Only a fetch or a heartbeat ends the alert while the backlog that showed it cannot be seen.
-                if (input.isOpen(subject) && !consumer.sinceHeartbeat && !table.sql.fetchEvery &&
+                if (input.isOpen(subject) && !consumer.sinceHeartbeat && !table.fetchEvery &&
                     silenceOf(consumer) > stallLimit(input.patience, 1min) && hasUnseenBacklog(table, input))
                     outcome.unknown.push_back(subject);
                 continue;

@@ -16,7 +16,7 @@ QString UnservedPartition::describeFound() const
 std::vector<UnservedPartition> unservedPartitions(const TableStats& table)
 {
     std::vector<UnservedPartition> unserved;
-    if (table.sql.wantedIndex.isEmpty() || !table.indexes.isKnown())
+    if (table.wantedIndex.isEmpty() || !table.indexes.isKnown())
         return unserved;
     for (const PartitionStats& partition : table.partitions) {
         const IndexStats* nearest = nullptr;
@@ -75,11 +75,11 @@ static Outcome judgeFetchIndex(const RuleInput& input)
                 worst ? "No index gives the jobs in the fetch's order, so the deeper the backlog, the slower it drains."
                       : "It does no harm while the queue is short. A backlog would make every fetch read and sort all "
                         "of it.",
-            .nextStep = say("Build an index on %1, concurrently.", table.sql.wantedIndex),
+            .nextStep = say("Build an index on %1, concurrently.", table.wantedIndex),
             .evidence = {{"table", lead->partition->name},
                          {"problem", QString(problem).section(' ', 1).remove("the ").toLower()},
                          {"index_found", lead->describeFound()},
-                         {"index_wanted", table.sql.wantedIndex},
+                         {"index_wanted", table.wantedIndex},
                          {"partitions", names}},
             .sql = evidenceSql("indexes", input, subject),
             .actions = {"rebuild-fetch-index:" + table.name},

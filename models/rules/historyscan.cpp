@@ -44,12 +44,12 @@ static Outcome judgeHistoryScan(const RuleInput& input)
                           formatCount(history)),
              .nextStep = say("Have the statement list the states it wants: %1. Leaving the state out, or testing it "
                              "with <>, cannot use the index.",
-                             table.sql.unfinished),
+                             input.history.sqlOf(table.name).unfinished),
              .evidence = {{"rows_read_per_row_changed", load.readPerChange()},
                           {"rows_read_per_second", load.readPerSecond},
                           {"statement",
                            load.statement.isEmpty() ? "unknown: needs pg_stat_statements" : load.statement},
-                          {"sargable_form", table.sql.unfinished}},
+                          {"sargable_form", input.history.sqlOf(table.name).unfinished}},
              .sql = evidenceSql("reads", input, subject),
              .delays = queues});
     });

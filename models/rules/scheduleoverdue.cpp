@@ -22,7 +22,7 @@ static Outcome judgeChores(const RuleInput& input)
                      .evidence = {{"which", task.name},
                                   {"silent", task.silentFor},
                                   {"since", formatClock(input.sample().at - task.silentFor)}},
-                     .sql = task.sql});
+                     .sql = input.history.sqlOf(table.name).periodicTasks});
             }
             if (!task.queue.isEmpty())
                 outcome.firing[findingOf[task.name]].delays.push_back({table.system, table.name, task.queue});

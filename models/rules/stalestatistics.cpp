@@ -29,7 +29,7 @@ static Outcome judgeStatistics(const RuleInput& input)
             .cause = "The table's statistics date from before the backlog, so sorting it all looks cheap.",
             .nextStep = say("Run ANALYZE %1.", table.name),
             .evidence = {{"estimated_rows", fetch.estimatedRows}, {"ready", queue.ready}},
-            .sql = say("EXPLAIN %1;\n%2", fetch.sql, evidenceSql("vacuum", input, subject)),
+            .sql = say("EXPLAIN %1;\n%2", fetchSql(input, subject), evidenceSql("vacuum", input, subject)),
             .actions = {"vacuum:" + table.name},
             .delays = {queue.id}};
         finding.addFetch(fetch);

@@ -66,7 +66,6 @@ struct ErrorCount {
 
 /// The workers' fetch, run without its lock.
 struct FetchCost {
-    QString sql;
     /// From a plain EXPLAIN.
     QString plan;
     bool sorts = false;
@@ -97,8 +96,6 @@ struct QueueStats {
 
     Rate jobsIn;
     Rate jobsOut;
-    /// The rates come from the table's counters and include its other queues.
-    bool ratesAreTableWide = false;
 
     /// Running past their expiry, lease or heartbeat.
     Count stuck;

@@ -22,7 +22,7 @@ struct BlindSpot {
 struct WatchCost {
     /// Of one core, over the last minute.
     Rate coreShare;
-    /// In this poll, to read PostgreSQL.
+    /// In this poll.
     int roundTrips = 0;
     /// Some figures are read less often, to keep within the budget.
     bool isRationed = false;
@@ -53,13 +53,16 @@ struct Sample {
     std::vector<QueueStats> queues;
     std::vector<BlindSpot> blindSpots;
     WatchCost cost;
-    /// For queue(); History fills it in.
+    /// For queue() and table(); History fills them in.
     QHash<QueueId, size_t> places;
+    QHash<QString, size_t> tablePlaces;
 
     void index()
     {
         for (size_t i = 0; i < queues.size(); ++i)
             places[queues[i].id] = i;
+        for (size_t i = 0; i < tables.size(); ++i)
+            tablePlaces[tables[i].name] = i;
     }
 
     /// The server's health; every figure in it is "not applicable" where the store has none.
@@ -89,6 +92,8 @@ struct Sample {
 
     const TableStats* table(const QString& name) const
     {
+        if (const auto place = tablePlaces.find(name); place != tablePlaces.end())
+            return &tables[*place];
         const auto found =
             std::find_if(tables.begin(), tables.end(), [&](const auto& each) { return each.name == name; });
         return found == tables.end() ? nullptr : &*found;

@@ -38,7 +38,6 @@ struct PartitionStats {
     std::optional<VacuumProgress> vacuum;
     /// Its storage parameters.
     QHash<QString, QString> options;
-    std::vector<RelationId> indexes;
 };
 
 enum class IndexFit { Unrelated, WrongShape, Invalid, Serves };
@@ -90,8 +89,6 @@ struct PeriodicTask {
     Seconds allowed{};
     /// The queue whose jobs wait for it, if there is one.
     QString queue;
-    /// The query that found it.
-    QString sql;
 };
 
 /// An index command that a library has queued to finish a migration.
@@ -125,18 +122,6 @@ struct ReadLoad {
     bool isHeavy() const { return readPerSecond >= 20'000 && changedPerSecond > 0 && readPerChange() >= 1000; }
 };
 
-/// What a table's description says, for advice and for SQL to paste.
-struct TableSql {
-    /// By placeholder: table, queue, ready, running and so on.
-    QHash<QString, QString> pieces;
-    /// The shape of the index that the fetch needs; empty where its order is not known.
-    QString wantedIndex;
-    /// A condition for the unfinished rows that an index can use.
-    QString unfinished;
-    /// How often a consumer fetches even when idle, where the library fixes that.
-    std::optional<Seconds> fetchEvery;
-};
-
 /// A queue table, summed over its partitions.
 struct TableStats {
     QString system;
@@ -160,13 +145,18 @@ struct TableStats {
     /// Sessions whose latest statement names it.
     std::vector<int> sessionPids;
 
-    TableSql sql;
+    /// The shape of the index that the fetch needs; empty where its order is not known.
+    QString wantedIndex;
+    /// How often a consumer fetches even when idle, where the library fixes that.
+    std::optional<Seconds> fetchEvery;
+    /// The server's time for one count of its jobs.
+    Seconds countCost{};
     Reading<std::vector<IndexStats>> indexes;
     Reading<std::vector<Consumer>> consumers;
     Reading<std::vector<PeriodicTask>> periodicTasks;
     Reading<ReadLoad> readLoad;
     Reading<SchemaState> schema;
-    /// Of ready, running and failed: those that are too dear to count, and that a partial index would make cheap.
+    /// Of ready, running and failed: those that are too costly to count, and that a partial index would make cheap.
     Reading<QStringList> unindexedStates;
 };
 

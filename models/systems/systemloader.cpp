@@ -9,46 +9,6 @@ namespace qs {
 
 namespace {
 
-const QMap<QString, Part>& partsByKey()
-{
-    static const QMap<QString, Part> parts{
-        {"queue", Part::Queue},
-        {"ready", Part::Ready},
-        {"due_at", Part::DueAt},
-        {"is_due", Part::IsDue},
-        {"running", Part::Running},
-        {"failed", Part::Failed},
-        {"created_at", Part::CreatedAt},
-        {"started_at", Part::StartedAt},
-        {"finished_at", Part::FinishedAt},
-        {"group", Part::Group},
-        {"subgroup", Part::Subgroup},
-        {"fetch_order", Part::FetchOrder},
-        {"other_fetch_order", Part::OtherFetchOrder},
-        {"queue_list", Part::QueueList},
-        {"finished", Part::Finished},
-        {"unfinished", Part::Unfinished},
-        {"stuck_at", Part::StuckAt},
-        {"expires_at", Part::ExpiresAt},
-        {"id", Part::Id},
-        {"kind", Part::Kind},
-        {"error", Part::Error},
-        {"payload", Part::Payload},
-        {"index_keys", Part::IndexKeys},
-        {"index_where", Part::IndexWhere},
-        {"index_name", Part::IndexName},
-        {"held", Part::Held},
-        {"scheduler", Part::Scheduler},
-        {"supervisor", Part::Supervisor},
-        {"consumers", Part::Consumers},
-        {"channel", Part::Channel},
-        {"schema_version", Part::SchemaVersion},
-        {"background", Part::Background},
-        {"schedules", Part::Schedules},
-    };
-    return parts;
-}
-
 std::vector<ColumnNeed> readColumnNeeds(const TomlSection& section, const QString& key)
 {
     static const QRegularExpression form(R"(^(?:([^.:]+)\.)?([^.:]+)(?::(\w+))?$)");
@@ -62,19 +22,86 @@ std::vector<ColumnNeed> readColumnNeeds(const TomlSection& section, const QStrin
     return needs;
 }
 
-Layout readLayout(const TomlSection& section, const QStringList& otherKeys)
+/// Checks each store's overrides, which may replace these keys, and returns the section and then this store's.
+std::vector<TomlSection> withOverrides(const TomlSection& section, Dialect dialect, const QStringList& keys,
+                                       const QStringList& otherKeys = {})
 {
-    section.allowOnly(otherKeys + partsByKey().keys() + QStringList{"also_ready", "utc"});
-    Layout layout{.isUtc = section.flag("utc").value_or(false)};
-    for (const auto& [key, part] : partsByKey().asKeyValueRange()) {
-        if (section.has(key))
-            layout.parts[part] = section.text(key);
+    section.allowOnly(otherKeys + keys + dialectNames);
+    std::vector<TomlSection> layers{section};
+    for (const QString& store : dialectNames) {
+        if (const auto overrides = section.section(store)) {
+            overrides->allowOnly(keys);
+            if (store == dialectName(dialect))
+                layers.push_back(*overrides);
+        }
     }
-    for (const TomlSection& kind : section.sections("also_ready")) {
-        kind.allowOnly({"where", "due_at", "is_due"});
-        layout.alsoWaiting.push_back({kind.requiredText("where"), kind.text("due_at"), kind.text("is_due")});
+    return layers;
+}
+
+WaitingKind readWaitingKind(const TomlSection& section, Dialect dialect)
+{
+    WaitingKind kind{section.requiredText("where")};
+    for (const TomlSection& layer : withOverrides(section, dialect, {"where", "due_at", "is_due"})) {
+        for (const auto& [key, sql] :
+             {std::pair{"where", &kind.where}, {"due_at", &kind.dueAt}, {"is_due", &kind.isDue}})
+            *sql = layer.has(key) ? layer.text(key) : *sql;
     }
+    return kind;
+}
+
+Layout readLayout(const TomlSection& section, Dialect dialect, const QStringList& otherKeys)
+{
+    Layout layout;
+    QStringList keys{"utc"};
+    for (const auto& entry : layout.parts())
+        keys << entry.first;
+    for (const TomlSection& layer : withOverrides(section, dialect, keys, otherKeys + QStringList{"also_ready"})) {
+        layout.isUtc = layer.flag("utc").value_or(layout.isUtc);
+        for (const auto& [key, part] : layout.parts()) {
+            if (layer.has(key))
+                part->text = QString("").append(layer.text(key));
+        }
+    }
+    for (const TomlSection& kind : section.sections("also_ready"))
+        layout.alsoWaiting.push_back(readWaitingKind(kind, dialect));
     return layout;
+}
+
+std::vector<Dialect> readStores(const TomlSection& section)
+{
+    std::vector<Dialect> dialects;
+    for (const QString& store : section.has("stores") ? section.texts("stores") : QStringList{"postgres"}) {
+        if (!dialectNames.contains(store))
+            section.fail("stores", "expected some of " + dialectNames.join(", "));
+        dialects.push_back(static_cast<Dialect>(dialectNames.indexOf(store)));
+    }
+    return dialects;
+}
+
+SystemDescription readSystem(const TomlSection& section, Dialect dialect)
+{
+    SystemDescription system{.dialect = dialect};
+    system.base = readLayout(section, dialect,
+                             {"name", "table", "columns", "without", "states_exclusive", "fetch_every", "variant",
+                              "without_any", "source", "stores", "table_prefix", "also_in"});
+    system.base.fetch.every = section.duration("fetch_every");
+    system.base.statesExclusive = section.flag("states_exclusive").value_or(false);
+    section.requiredText("ready");
+    system.name = section.requiredText("name");
+    system.tablePrefix = section.text("table_prefix");
+
+    Detection& detection = system.detection;
+    detection.columns = readColumnNeeds(section, "columns");
+    detection.without = readColumnNeeds(section, "without");
+    detection.withoutAny = readColumnNeeds(section, "without_any");
+    detection.source = section.text("source");
+    detection.table = detection.columns.empty() ? section.requiredText("table") : section.text("table");
+
+    for (const TomlSection& side : section.sections("also_in"))
+        system.sideTables.push_back({side.requiredText("table"), readLayout(side, dialect, {"table"})});
+    for (const TomlSection& variant : section.sections("variant"))
+        system.variants.push_back({readColumnNeeds(variant, "when"), readLayout(variant, dialect, {"when"})});
+    return system;
 }
 
 } // namespace
@@ -83,28 +110,16 @@ std::vector<SystemDescription> readSystems(const TomlSection& root)
 {
     std::vector<SystemDescription> systems;
     for (const TomlSection& section : root.sections("system")) {
-        SystemDescription system;
-        system.base = readLayout(section, {"name", "table", "columns", "without", "states_exclusive", "fetch_every",
-                                           "variant", "without_any", "source", "table_prefix", "also_in"});
-        system.base.fetchEvery = section.duration("fetch_every");
-        system.base.statesExclusive = section.flag("states_exclusive").value_or(false);
-        system.base.parts[Part::Ready] = section.requiredText("ready");
-        system.name = section.requiredText("name");
-        system.columns = readColumnNeeds(section, "columns");
-        system.without = readColumnNeeds(section, "without");
-        system.withoutAny = readColumnNeeds(section, "without_any");
-        system.source = section.text("source");
-        system.tablePrefix = section.text("table_prefix");
-        for (const TomlSection& side : section.sections("also_in"))
-            system.sideTables.push_back({side.requiredText("table"), readLayout(side, {"table"})});
-        system.table = system.columns.empty() ? section.requiredText("table") : section.text("table");
-        for (const TomlSection& variant : section.sections("variant"))
-            system.variants.push_back({readColumnNeeds(variant, "when"), readLayout(variant, {"when"})});
-        for (const SystemDescription& earlier : systems) {
-            if (!system.table.isEmpty() && earlier.table == system.table && earlier.source == system.source)
-                section.fail("table", "already described; expected one description for each table");
+        for (const Dialect dialect : readStores(section)) {
+            SystemDescription system = readSystem(section, dialect);
+            const Detection& own = system.detection;
+            for (const SystemDescription& earlier : systems) {
+                if (!own.table.isEmpty() && earlier.dialect == dialect && earlier.detection.table == own.table &&
+                    earlier.detection.source == own.source)
+                    section.fail("table", "already described; expected one description for each table");
+            }
+            systems.push_back(std::move(system));
         }
-        systems.push_back(std::move(system));
     }
     return systems;
 }

@@ -1,2 +1,2 @@
 -- A loose index scan: one descent for each name.
-SELECT queue FROM {table} GROUP BY queue LIMIT 2000
+SELECT {queue} FROM {table} WHERE {queue} IS NOT NULL GROUP BY {queue} LIMIT {limit}

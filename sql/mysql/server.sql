@@ -1,1 +1,1 @@
-SELECT version(), concat(@@hostname, ':', @@port), CAST(@@read_only AS CHAR)
+SELECT version() AS version, concat(@@hostname, ':', @@port) AS host, CAST(@@read_only AS CHAR) AS read_only

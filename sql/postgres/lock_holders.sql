@@ -1,6 +1,4 @@
--- Who holds, or is queued for, the lock that keeps readers out of a table.
-SELECT DISTINCT coalesce(l.pid, 0) AS pid
-FROM pg_locks l
-WHERE l.mode = 'AccessExclusiveLock'
-  AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database())
-  AND (l.relation = ANY ($1::oid[]) OR l.relation IN (SELECT oid FROM ({partitions}) p))
+-- Who holds, or is queued for, a lock that keeps readers out of a relation. A prepared transaction has no pid.
+SELECT DISTINCT relation, coalesce(pid, 0) AS pid
+FROM pg_locks
+WHERE mode = 'AccessExclusiveLock' AND relation IS NOT NULL AND database = $1

@@ -1,6 +1,6 @@
--- The tables that hold the rows of the tables in $1. pg_partition_tree would wait behind locks.
+-- The tables that hold the rows of the tables in {roots}. pg_partition_tree would wait behind locks.
 WITH RECURSIVE tree AS (
-    SELECT root, root AS oid FROM unnest($1::oid[]) root
+    SELECT root, root AS oid FROM unnest({roots}) root
     UNION ALL
     SELECT tree.root, i.inhrelid FROM tree JOIN pg_inherits i ON i.inhparent = tree.oid
 )

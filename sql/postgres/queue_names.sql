@@ -5,4 +5,4 @@ WITH RECURSIVE qs_names (qs_name) AS (
     SELECT (SELECT {queue} FROM {table} WHERE {where} AND {queue} > qs_name ORDER BY 1 LIMIT 1)
     FROM qs_names WHERE qs_name IS NOT NULL
 )
-SELECT qs_name::text AS name FROM qs_names LIMIT {limit}
+SELECT qs_name::text AS name FROM qs_names WHERE qs_name IS NOT NULL LIMIT {limit}

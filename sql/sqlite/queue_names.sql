@@ -1,7 +1,7 @@
 -- One index descent for each name.
-WITH RECURSIVE names (name) AS (
-    SELECT min(queue) FROM {table}
+WITH RECURSIVE qs_names (qs_name) AS (
+    SELECT min({queue}) FROM {table}
     UNION ALL
-    SELECT (SELECT min(queue) FROM {table} WHERE queue > names.name) FROM names WHERE name IS NOT NULL LIMIT 2000
+    SELECT (SELECT min({queue}) FROM {table} WHERE {queue} > qs_name) FROM qs_names WHERE qs_name IS NOT NULL LIMIT {limit} + 1
 )
-SELECT name FROM names
+SELECT qs_name FROM qs_names WHERE qs_name IS NOT NULL

@@ -21,7 +21,7 @@ class FixTest : public QObject
         return db
             .run("SELECT string_agg(indexdef, '; ' ORDER BY indexname) AS all FROM pg_indexes WHERE schemaname = "
                  "'public'")[0]
-            .text("\"all\"");
+            .text("all");
     }
 
     static void fillFedify(Database& db, int messages)

@@ -93,16 +93,16 @@ private slots:
     {
         const SystemDescription outbox = loadConfig(fixture("config.toml"), defaultRuleBook()).systems.front();
         QCOMPARE(outbox.name, "outbox");
-        QCOMPARE(outbox.source, "shop");
-        QCOMPARE(outbox.table, "public.outbox");
-        QCOMPARE(outbox.base[Part::Ready], "sent_at IS NULL");
-        QCOMPARE(outbox.base[Part::Running], "sent_at IS NULL AND locked_by IS NOT NULL");
-        QCOMPARE(outbox.base[Part::Failed], "attempts >= 10");
-        QCOMPARE(outbox.base[Part::Finished], "sent_at IS NOT NULL");
-        QCOMPARE(outbox.base[Part::DueAt], "created_at");
-        QCOMPARE(outbox.base[Part::Queue], "topic");
-        QCOMPARE(outbox.base[Part::FetchOrder], "created_at");
-        QCOMPARE(outbox.base[Part::Id], "id");
+        QCOMPARE(outbox.detection.source, "shop");
+        QCOMPARE(outbox.detection.table, "public.outbox");
+        QCOMPARE(outbox.base.jobs.ready.text, "sent_at IS NULL");
+        QCOMPARE(outbox.base.jobs.running.text, "sent_at IS NULL AND locked_by IS NOT NULL");
+        QCOMPARE(outbox.base.jobs.failed.text, "attempts >= 10");
+        QCOMPARE(outbox.base.jobs.finished.text, "sent_at IS NOT NULL");
+        QCOMPARE(outbox.base.jobs.dueAt.text, "created_at");
+        QCOMPARE(outbox.base.jobs.queue.text, "topic");
+        QCOMPARE(outbox.base.fetch.order.text, "created_at");
+        QCOMPARE(outbox.base.jobs.id.text, "id");
     }
 
     void configKeepsItsOnCallSettings()

@@ -1,3 +1,4 @@
+#include "models/monitor/connector.h"
 #include "models/sample/clock.h"
 #include "tests/benchmarks/benchmarks.h"
 
@@ -35,7 +36,7 @@ Minute watchFor(int minutes, Database& db, const QString& toml = {})
     const int polls = 30 * minutes;
     {
         const Config config = configFrom(toml);
-        const auto store = Source::resolve(db.url(), config).openStore(config.systems, {});
+        const auto store = std::make_unique<Poller>(connectorFor(Source::resolve(db.url(), config), config.systems, {}), config.budget, std::make_shared<Clock>(), std::stop_token());
         const Seconds started = steadyNow();
         double spent = 0;
         for (int poll = 1; poll <= polls; ++poll) {

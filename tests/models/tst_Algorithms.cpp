@@ -1,7 +1,6 @@
 #include "models/notices/incidenttracker.h"
+#include "models/readers/ratemeter.h"
 #include "models/rules/trend.h"
-#include "models/stores/pace.h"
-#include "models/stores/ratemeter.h"
 #include "tests/support/suite.h"
 
 #include <QRandomGenerator>
@@ -57,49 +56,6 @@ private slots:
         QVERIFY(series.over({Instant(1e9s), now}, 10'000'000).size() <= 24 * 60 + 15 * 30);
     }
 
-    void aPacedQuestionKeepsToItsShare()
-    {
-        for (int seed = 0; seed < 30; ++seed) {
-            QRandomGenerator random(seed);
-            Pace pace(0.01);
-            const double dearest = random.bounded(1.5);
-            Seconds spent{};
-            for (int second = 0; second < 3600; second += 2) {
-                const Seconds cost(pace.isDue(Seconds(second)) ? random.bounded(dearest) : 0);
-                if (cost > 0s)
-                    pace.spend(cost, Seconds(second));
-                spent += cost;
-            }
-            QVERIFY(spent <= 36s + Pace::burst + Seconds(dearest));
-            QVERIFY(spent >= std::min<Seconds>(30s, Seconds(dearest * 600)));
-        }
-    }
-
-    void aBudgetHoldsAllQuestionsToItsShareAndSparesTheCheap()
-    {
-        for (int seed = 0; seed < 20; ++seed) {
-            QRandomGenerator random(seed);
-            Budget budget;
-            std::vector<std::pair<std::shared_ptr<Budget::Claim>, double>> questions{
-                {std::make_shared<Budget::Claim>(Budget::Claim{0.01}), 1e-5}};
-            for (int count = random.bounded(5, 60); count > 0; --count)
-                questions.emplace_back(std::make_shared<Budget::Claim>(Budget::Claim{0.001 + random.bounded(0.01)}),
-                                       random.bounded(0.2));
-            std::vector<int> asked(questions.size());
-            for (Seconds now = 1h; now < 2h; now += 2s) {
-                budget.rebalance(now);
-                for (size_t i = 0; i < questions.size(); ++i) {
-                    if (const auto& [claim, cost] = questions[i]; budget.allows(claim, now)) {
-                        budget.spend(*claim, Seconds(cost * (0.5 + random.bounded(1.0))), now);
-                        ++asked[i];
-                    }
-                }
-            }
-            QVERIFY(budget.spent() <= 1h * Budget::share + 2s && budget.spent() > 1h * Budget::share / 2);
-            QVERIFY(asked.front() > 1790 && *std::min_element(asked.begin(), asked.end()) > 0);
-        }
-    }
-
     void anIncidentIsAnnouncedOnceHoweverItsAlertsComeAndGo()
     {
         for (int seed = 0; seed < 100; ++seed) {
@@ -137,7 +93,7 @@ private slots:
         qint64 counter = 1'000'000;
         for (int second = 0; second < 5000; ++second) {
             counter = random.bounded(50) == 0 ? 0 : counter + random.bounded(100);
-            const double rate = meter.add(counter, Seconds(second)).ifKnown().value_or(0);
+            const double rate = meter.add(counter, Instant(Seconds(second))).ifKnown().value_or(0);
             QVERIFY(rate >= 0 && rate < 100);
         }
     }

@@ -5,8 +5,8 @@ class LargeTablesTest : public QObject
     Q_OBJECT
 
 private slots:
-    void readsABoundedPartAndMarksWhatItEstimates_data() { addServerVersionRows(); }
-    void readsABoundedPartAndMarksWhatItEstimates()
+    void countsADeepQueueThroughItsIndex_data() { addServerVersionRows(); }
+    void countsADeepQueueThroughItsIndex()
     {
         QFETCH(int, major);
         Database db(major);
@@ -23,25 +23,17 @@ private slots:
             "interval '2 h');"
             "INSERT INTO pgboss.job (name) SELECT 'empty' FROM generate_series(1, 300);"
             "ANALYZE pgboss.job");
-        const QString scans = "SELECT seq_tup_read n FROM pg_stat_user_tables WHERE relname = 'job_common'";
-        QTest::qWait(600); // up to 14 the counters arrive by way of a collector
-        const qint64 readBefore = db.number(scans);
-        {
-            const Watch watch(db.url());
-            const QueueStats deep = watch.queue("emails");
-            QCOMPARE(deep.ready.quality(), Quality::Estimate);
-            QVERIFY2(std::abs(deep.ready.value() - 50'051) < 5000, qPrintable(formatReading(deep.ready)));
-            QVERIFY2(deep.oldestReady.value() >= 2h && deep.oldestReady.value() < 130min,
-                     qPrintable(formatReading(deep.oldestReady)));
-            QVERIFY(!deep.running.isExact());
+        const Watch watch(db.url());
+        const QueueStats deep = watch.queue("emails");
+        QVERIFY(deep.ready.isExact() && deep.oldestReady.isExact());
+        QCOMPARE(deep.ready.value(), 50'051);
+        QVERIFY2(deep.oldestReady.value() >= 2h && deep.oldestReady.value() < 130min,
+                 qPrintable(formatReading(deep.oldestReady)));
+        QCOMPARE(deep.running.ifKnown(), 0);
 
-            const QueueStats shallow = watch.queue("empty");
-            QVERIFY(shallow.ready.isExact() && shallow.oldestReady.isExact());
-            QCOMPARE(shallow.ready.value(), 300);
-        }
-        db.waitUntil("NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'queuescope')");
-        QTest::qWait(600);
-        QVERIFY(db.number(scans) - readBefore < 50'000);
+        const QueueStats shallow = watch.queue("empty");
+        QVERIFY(shallow.ready.isExact() && shallow.oldestReady.isExact());
+        QCOMPARE(shallow.ready.value(), 300);
     }
 
     void backlogAgeIsExactBehindRetriesAndFutureJobs()
@@ -67,6 +59,19 @@ private slots:
         }
     }
 
+    void aFewReadyJobsAreCountedBesideManyScheduledOnes()
+    {
+        Database db;
+        db.runFile("pg_boss_layout");
+        db.runAndFlush("INSERT INTO pgboss.job (name, start_after, created_on) SELECT 'emails', now() + interval '1 "
+                       "day', now() - interval '1 h' FROM generate_series(1, 200000); ANALYZE");
+        Watch watch(db.url(), {}, std::nullopt);
+        QCOMPARE(watch.queue("emails").scheduled.value(), 200'012);
+        db.run("INSERT INTO pgboss.job (name) SELECT 'emails' FROM generate_series(1, 3)");
+        QVERIFY(watch.until([&] { return watch.queue("emails").ready.ifKnown() == 3; }));
+        QVERIFY(watch.queue("emails").ready.isExact() && watch.queue("emails").scheduled.value() == 200'012);
+    }
+
     void offersAnIndexThatMakesWatchingExact()
     {
         Database db;
@@ -75,7 +80,6 @@ private slots:
                "ELSE 'completed' END)::pgboss.job_state,"
                " to_jsonb(repeat('x', 1000)) FROM generate_series(1, 100000) n; ANALYZE pgboss.job");
         Watch watch(db.url());
-        QVERIFY(!watch.queue("emails").running.isExact());
         const QString action = watch.awaitAlert("watch-index").finding.actions.at(0);
         const Finished fix = runQueuescope({"fix", db.url(), action, "--apply"});
         QVERIFY2(fix.code == 0, qUtf8Printable(fix.out));
@@ -99,17 +103,19 @@ private slots:
             db.run(say("INSERT INTO pgboss.queue SELECT 'q' || n FROM generate_series(1, %1) n; INSERT INTO pgboss.job "
                        "(name) SELECT name FROM pgboss.queue",
                        size * 5));
-            const Watch watch(db.url());
+            Watch watch(db.url());
+            db.runAndFlush("UPDATE pgboss.job SET priority = 1");
+            watch.poll(500ms);
             QCOMPARE(watch.queue("q1").ready.ifKnown().value_or(0), 1);
-            QVERIFY2(watch.sample().cost.roundTrips <= 22, qPrintable(say("%1", watch.sample().cost.roundTrips)));
+            QVERIFY2(watch.sample().cost.roundTrips <= 4, qPrintable(say("%1", watch.sample().cost.roundTrips)));
         }
     }
 
     void withoutAnIndexAFewJobsAreUnknownRatherThanZero()
     {
         Database db;
-        db.run("CREATE TABLE outbox AS SELECT n, true AS sent, now() AS at, repeat('x', 1000) FROM generate_series(1, "
-               "120000) n");
+        db.run("CREATE TABLE outbox WITH (fillfactor = 10) AS SELECT n, true AS sent, now() AS at, repeat('x', 1000) "
+               "FROM generate_series(1, 66000) n");
         const QString config = "[[system]]\nname='o'\ntable='outbox'\nready='NOT sent'\ndue_at='at'";
         const Watch blind(db.url(), config);
         QS_CONTAINS(blind.queue("outbox").ready.reason(), "no index");

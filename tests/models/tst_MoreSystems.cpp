@@ -1,3 +1,4 @@
+#include "models/monitor/connector.h"
 #include "tests/support/suite.h"
 
 /// Graphile Worker and delayed_job run their real clients. The others run layouts that were checked against their
@@ -64,11 +65,13 @@ private slots:
         QVERIFY2(watch.alerts().empty(),
                  watch.alerts().empty() ? "" : qUtf8Printable(watch.alerts().front().finding.summary));
 
-        const auto store = Source::resolve(db.url(), {}).openStore(configFrom().systems, {});
-        QCOMPARE(store->browse({queue.id, JobState::Ready, 0, {}, true}).jobs.size(), 6);
-        QCOMPARE(store->browse({queue.id, JobState::Running}).jobs.size(), 1);
+        const auto browse = [&](const JobQuery& query) {
+            return readJobs(watch.monitor().source(), configFrom().systems, query);
+        };
+        QCOMPARE(browse({queue.id, JobState::Ready, 0, {}, true}).jobs.size(), 6);
+        QCOMPARE(browse({queue.id, JobState::Running}).jobs.size(), 1);
         if (system != u"pgmq" && system != u"procrastinate")
-            QS_CONTAINS(store->browse({queue.id, JobState::Failed}).jobs.at(0).error, "mailbox full");
+            QS_CONTAINS(browse({queue.id, JobState::Failed}).jobs.at(0).error, "mailbox full");
 
         db.run(age);
         db.run(dropIndex);

@@ -95,10 +95,10 @@ private slots:
         const Statement timeouts{"SELECT current_setting('statement_timeout') || current_setting('lock_timeout') AS t"};
         QCOMPARE(connection.read(timeouts)[0].text("t"), "1500ms100ms");
         QCOMPARE(connection.execute(timeouts)[0].text("t"), "00");
-        const auto answers =
-            connection.readAll({{"SELECT pg_sleep(30)"}, {"COMMIT; DROP TABLE outbox"}, {"SELECT 3 n"}});
-        QVERIFY(answers[0].error && answers[1].error);
-        QCOMPARE(answers[2].get()[0].integer("n"), 3);
+        const auto replies = connection.run(
+            {{{{"SELECT pg_sleep(30)"}, {"SELECT 1"}}}, {{{"COMMIT; DROP TABLE outbox"}}}, {{{"SELECT 3 n"}}}});
+        QVERIFY(replies[0].answers[0].error && replies[0].answers[1].error && replies[1].answers[0].error);
+        QCOMPARE(replies[2].rows()[0].integer("n"), 3);
     }
 
     void aLockedTableHidesOnlyItself()

@@ -2,6 +2,7 @@
 
 #include "models/sample/clock.h"
 
+#include <QEventLoop>
 #include <QTemporaryFile>
 #include <QTest>
 
@@ -22,17 +23,39 @@ Config configFrom(const QString& toml)
     return loadConfig(file.fileName(), defaultRuleBook());
 }
 
-Watch::Watch(const QString& url, const QString& toml, std::optional<Seconds> length)
-    : m_config(configFrom(toml)), m_store(Source::resolve(url, m_config).openStore(m_config.systems, {})),
-      m_alerts(m_config.rules, {length, pollInterval})
+static Config pollingFast(const QString& toml)
 {
-    poll();
+    Config config = configFrom(toml);
+    config.interval = pollInterval;
+    return config;
 }
 
-const Sample& Watch::poll()
+Watch::Watch(const QString& url, const QString& toml, std::optional<Seconds> length)
+    : Watch(pollingFast(toml), url, length)
 {
-    m_history.add(m_store->poll());
-    m_alerts.update(m_history);
+}
+
+Watch::Watch(const Config& config, const QString& url, std::optional<Seconds> length)
+    : m_monitor(Source::resolve(url, config), config, {.length = length, .clock = m_clock})
+{
+    awaitSample();
+}
+
+void Watch::awaitSample()
+{
+    const Instant before = sample().at;
+    QEventLoop events;
+    QObject::connect(&m_monitor, &SourceView::updated, &events, [&] {
+        if (sample().at != before)
+            events.quit();
+    });
+    events.exec();
+}
+
+const Sample& Watch::poll(Seconds rest)
+{
+    m_clock->allowPoll(rest);
+    awaitSample();
     return sample();
 }
 
@@ -42,9 +65,7 @@ bool Watch::until(const std::function<bool()>& condition, Seconds limit)
     while (!condition()) {
         if (steadyNow() > deadline)
             return false;
-        m_store->rest(pollInterval);
-        QCoreApplication::processEvents();
-        poll();
+        poll(pollInterval);
     }
     return true;
 }

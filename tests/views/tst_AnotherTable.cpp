@@ -1,3 +1,4 @@
+#include "models/monitor/connector.h"
 #include "tests/support/suite.h"
 #include "tests/support/windowdriver.h"
 
@@ -53,7 +54,7 @@ private slots:
         QFETCH(QString, proposal);
         Database db;
         db.run("CREATE TYPE mood AS ENUM ('NEW', 'RETRY', 'IN_PROGRESS', 'DEAD', 'OK'); CREATE TABLE " + table);
-        const auto found = Source::resolve(db.url(), {}).openStore({}, {})->candidates();
+        const auto found = readOtherTables(Source::resolve(db.url(), {}), {});
         QStringList expressions = found.empty() ? QStringList{"none"} : found.front().expressions.values();
         expressions.removeAll(QString());
         QCOMPARE(expressions.join('|'), proposal);

@@ -117,13 +117,13 @@ std::vector<ConvertedSchedule> convertSchedules(SqlLink& link, const SqlTable& t
     bool zoneless = false;
     for (const QString& name : scheduleDateColumns) {
         const SqlColumn& source = sourceOf(table, name);
-        selected << asText(link, source);
+        selected << asText(link.dialect(), source);
         zoneless = zoneless || (!source.isInteger() && !source.type.endsWith("with time zone") &&
                                 link.dialect() != Dialect::Sqlite);
     }
-    const TextRows rows =
-        link.query(say("SELECT %1, id, cron_expression, timezone, every_ms, %2 FROM %3 ORDER BY id LIMIT %4",
-                       selected.join(", "), nowMsSql(link), table.reference(link), mostSchedules + 1));
+    const TextRows rows = link.query(
+        say("SELECT %1, id, cron_expression, timezone, every_ms, %2 FROM %3 ORDER BY id LIMIT %4", selected.join(", "),
+            nowMsSql(link.dialect()), table.reference(link.dialect()), mostSchedules + 1));
     if (rows.size() > mostSchedules)
         throw Error("The upgrade takes 10,000 schedules at most.");
     const QTimeZone zone = chooseZone(rows, zoneless, plan);

@@ -3,6 +3,8 @@
 #include "models/actions/action.h"
 #include "models/libraries/boringnode/findings.h"
 #include "models/libraries/boringnode/redisbackend.h"
+#include "models/libraries/boringnode/redisreader.h"
+#include "models/libraries/boringnode/schedulereader.h"
 #include "models/libraries/boringnode/sqlbackend.h"
 #include "models/libraries/boringnode/upgradestatus.h"
 
@@ -35,6 +37,12 @@ static Action widenBoringnodeTextAction()
 Library boringnodeLibrary()
 {
     return {.system = "boringnode",
+            .scheduleReader = [](const QueueTable& table) -> std::unique_ptr<LibraryReader> {
+                return std::make_unique<ScheduleReader>(table);
+            },
+            .redisReader = [](const Endpoint& endpoint) -> std::unique_ptr<SourceReader> {
+                return std::make_unique<RedisReader>(endpoint);
+            },
             .pendingUpgrade = pendingBoringnodeUpgrade,
             .versionStatus = boringnodeVersionStatus,
             .upgradeSteps = boringnodeUpgradeSteps,

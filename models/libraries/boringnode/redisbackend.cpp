@@ -76,7 +76,8 @@ QStringList BoringnodeRedisBackend::signsOfUse()
 {
     QStringList signs;
     RedisQueueFinder finder;
-    finder.advance(m_redis, m_prefix, 10'000);
+    for (int step = 0; step < 10'000 && !finder.hasSeenAll; ++step)
+        finder.take(m_redis.command(finder.nextCommand(m_prefix, 1000)).toAnswer().texts(), m_prefix);
     const qint64 now = redisNowMs(m_redis);
     for (const QString& queue : finder.names) {
         const QStringList leases =

@@ -1,7 +1,6 @@
 #include "models/libraries/boringnode/redisstore.h"
 
 #include "models/sample/format.h"
-#include "models/stores/postgres/question.h"
 
 #include <QRegularExpression>
 
@@ -15,13 +14,18 @@ QString keyPrefix(const Endpoint& endpoint)
 
 ServerInfo describeRedis(RedisConnection& redis, const Endpoint& endpoint)
 {
-    const auto info = redis.pipeline({{"INFO", "server"}, {"INFO", "replication"}});
+    const auto info = redis.pipeline(redisInfoCommands);
+    return describeRedis(info[0].text + info[1].text, endpoint);
+}
+
+ServerInfo describeRedis(const QString& info, const Endpoint& endpoint)
+{
     const QString database = endpoint.database.isEmpty() ? "0" : endpoint.database;
     return {.product = "Redis",
-            .version = info[0].text.section("redis_version:", 1).section('\r', 0, 0),
+            .version = info.section("redis_version:", 1).section('\r', 0, 0),
             .database = database,
             .identity = say("%1:%2/%3/%4", endpoint.url.host(), endpoint.url.port(6379), database, keyPrefix(endpoint)),
-            .isStandby = info[1].text.contains("role:slave")};
+            .isStandby = info.contains("role:slave")};
 }
 
 qint64 redisNowMs(RedisConnection& redis)
@@ -49,27 +53,43 @@ std::vector<RedisSchedule> readRedisSchedules(RedisConnection& redis, const QStr
             ids.insert(id.text);
     } while (cursor != u"0" && std::ssize(ids) < limit);
 
+    std::vector<Answer> answers;
+    for (const RedisReply& reply : redis.pipeline(scheduleCommands(prefix, ids)))
+        answers.push_back(reply.toAnswer());
+    return schedulesFrom(ids, answers);
+}
+
+std::vector<QStringList> scheduleCommands(const QString& prefix, const std::set<QString>& ids)
+{
+    const QString base = prefix + "schedules::";
     std::vector<QStringList> commands;
     for (const QString& id : ids)
         commands.insert(commands.end(),
                         {{"HGETALL", base + id}, {"HGETALL", base + "data::" + id}, {"ZSCORE", base + "due", id}});
-    const auto replies = redis.pipeline(commands);
-    auto reply = replies.begin();
+    return commands;
+}
+
+std::vector<RedisSchedule> schedulesFrom(const std::set<QString>& ids, const std::vector<Answer>& answers)
+{
+    // A key of another type is no schedule.
+    auto nextTexts = [answer = answers.begin()]() mutable {
+        const Answer& next = *answer++;
+        return next.error ? QStringList() : next.texts();
+    };
     std::vector<RedisSchedule> schedules;
     for (const QString& id : ids) {
         RedisSchedule schedule{id};
         // Old and new keys can collide, so a hash counts only if it says that it is this schedule.
         for (bool* found : {&schedule.atOldKey, &schedule.atNewKey}) {
             QMap<QString, QString> fields;
-            const QStringList flat = (reply++)->texts();
+            const QStringList flat = nextTexts();
             for (qsizetype i = 0; i + 1 < flat.size(); i += 2)
                 fields[flat[i]] = flat[i + 1];
             *found = fields.contains("id") && fields["id"] == id;
             if (*found)
                 schedule.fields = fields;
         }
-        schedule.dueScore = reply->isError ? QString() : reply->text;
-        ++reply;
+        schedule.dueScore = nextTexts().value(0);
         if (schedule.atOldKey || schedule.atNewKey)
             schedules.push_back(schedule);
     }
@@ -86,105 +106,25 @@ BoringnodeState::Layout layoutOf(const std::vector<RedisSchedule>& schedules)
     return unindexed || any([](auto& each) { return each.atOldKey; }) ? BoringnodeState::HalfWay : BoringnodeState::V08;
 }
 
-void RedisQueueFinder::advance(RedisConnection& redis, const QString& prefix, int steps)
+QStringList RedisQueueFinder::nextCommand(const QString& prefix, int keys) const
 {
     static const QRegularExpression globSign(R"(([*?\[\]\\]))");
+    return {"SCAN",  m_cursor,
+            "MATCH", QString(prefix).replace(globSign, R"(\\1)") + "jobs::*",
+            "COUNT", QString::number(keys)};
+}
+
+void RedisQueueFinder::take(const QStringList& reply, const QString& prefix)
+{
     static const QRegularExpression key(
         R"(^jobs::((?:(?!::dedup::).)+)::(?:pending|delayed|active|completed|failed)\z)",
         QRegularExpression::DotMatchesEverythingOption);
-    const QString pattern = QString(prefix).replace(globSign, R"(\\1)") + "jobs::*";
-    for (int step = 0; step < steps; ++step) {
-        const RedisReply page = redis.command({"SCAN", m_cursor, "MATCH", pattern, "COUNT", "1000"});
-        m_cursor = page.items.at(0).text;
-        for (const RedisReply& found : page.items.at(1).items) {
-            if (const auto match = key.match(found.text.mid(prefix.size())); match.hasMatch() && names.size() < 2000)
-                names.insert(match.captured(1));
-        }
-        if (m_cursor == u"0") {
-            hasSeenAll = true;
-            return;
-        }
+    m_cursor = reply.value(0, "0");
+    hasSeenAll = hasSeenAll || m_cursor == u"0";
+    for (const QString& found : reply.mid(1)) {
+        if (const auto match = key.match(found.mid(prefix.size())); match.hasMatch() && names.size() < 2000)
+            names.insert(match.captured(1));
     }
-}
-
-void RedisStore::read(Sample& sample)
-{
-    if (!m_redis)
-        m_redis = std::make_unique<RedisConnection>(std::get<Endpoint>(m_route.open()), m_stop);
-    const QString prefix = keyPrefix(m_endpoint);
-    sample.server = Reading<ServerInfo>::exact(describeRedis(*m_redis, m_endpoint));
-    m_finder.advance(*m_redis, prefix, m_finder.hasSeenAll ? 3 : 100);
-    if (!m_finder.hasSeenAll)
-        sample.blindSpots.push_back({"some queues", "the scan of the keyspace is still under way"});
-    const qint64 now = redisNowMs(*m_redis);
-    const qint64 since = sinceLastPoll(now);
-    const auto state = attempt([&] { return readState(now); });
-    if (m_finder.names.empty() && state.valueOr({}).schedules.empty())
-        return;
-    addTable(prefix + "jobs", state, {}, sample);
-    for (const QString& name : m_finder.names.empty() ? std::set<QString>{"default"} : m_finder.names)
-        addQueue(count(name, now, since), sample);
-}
-
-BoringnodeState RedisStore::readState(qint64 now)
-{
-    const QString prefix = keyPrefix(m_endpoint);
-    const auto schedules = readRedisSchedules(*m_redis, prefix, 500);
-    BoringnodeState state{.layout = layoutOf(schedules),
-                          .hasBackup = m_redis->command({"EXISTS", prefix + backupKey}).integer() > 0};
-    for (const RedisSchedule& each : schedules) {
-        Schedule& schedule = state.schedules.emplace_back(Schedule{each.id, each.fields["status"] != u"active"});
-        if (const qint64 next = each.fields["next_run_at"].toLongLong(); next > 0)
-            schedule.nextRunIn = std::chrono::milliseconds(next - now);
-    }
-    return state;
-}
-
-BoringnodeStore::Counts RedisStore::count(const QString& queue, qint64 now, qint64 since)
-{
-    const QString table = keyPrefix(m_endpoint) + "jobs";
-    const auto key = [&](const char* part) { return say("%1::%2::%3", table, queue, part); };
-    const auto text = [](qint64 number) { return QString::number(number); };
-    enum { Pending, Due, Delayed, FirstDelayed, Running, Failed, Completed, NewlyFailed };
-    const auto replies = m_redis->pipeline({{"ZCARD", key("pending")},
-                                            {"ZCOUNT", key("delayed"), "-inf", text(now)},
-                                            {"ZCOUNT", key("delayed"), '(' + text(now), "+inf"},
-                                            {"ZRANGE", key("delayed"), "0", "0", "WITHSCORES"},
-                                            {"HLEN", key("active")},
-                                            {"HLEN", key("failed")},
-                                            {"ZCOUNT", key("completed::index"), '(' + text(since), text(now)},
-                                            {"ZCOUNT", key("failed::index"), '(' + text(since), text(now)}});
-    Counts counts{{.id = {"boringnode", table, queue}}};
-    if (const auto bad = std::find_if(replies.begin(), replies.end(), [](auto& each) { return each.isError; });
-        bad != replies.end()) {
-        counts.stats.ready = Count::unavailable(bad->text);
-        return counts;
-    }
-
-    qint64 first =
-        replies[FirstDelayed].items.empty() ? now : std::min(now, replies[FirstDelayed].items.at(1).integer());
-    // The oldest job is the first of one of the priorities.
-    qint64 floor = 0;
-    bool sawAll = replies[Pending].integer() == 0;
-    for (int priorities = 0; !sawAll && priorities < 32; ++priorities) {
-        const RedisReply head =
-            m_redis->command({"ZRANGEBYSCORE", key("pending"), text(floor), "+inf", "WITHSCORES", "LIMIT", "0", "1"});
-        sawAll = head.items.empty();
-        if (sawAll)
-            break;
-        const qint64 base = head.items.at(1).integer() / priorityStep * priorityStep;
-        first = std::min(first, head.items.at(1).integer() - base);
-        counts.arrived +=
-            m_redis->command({"ZCOUNT", key("pending"), '(' + text(base + since), text(base + now)}).integer();
-        floor = base + priorityStep;
-    }
-    counts.stats.ready = Count::exact(replies[Pending].integer() + replies[Due].integer());
-    counts.stats.scheduled = Count::exact(replies[Delayed].integer());
-    counts.stats.running = Count::exact(replies[Running].integer());
-    counts.stats.failed = Count::exact(replies[Failed].integer());
-    counts.stats.oldestReady = {std::chrono::milliseconds(now - first), sawAll ? Quality::Exact : Quality::AtLeast};
-    counts.finished = replies[Completed].integer() + replies[NewlyFailed].integer();
-    return counts;
 }
 
 } // namespace qs

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "models/db/redisconnection.h"
-#include "models/libraries/boringnode/boringnodestore.h"
+#include "models/sample/boringnodestate.h"
+#include "models/sample/serverstats.h"
 
 #include <QMap>
 
@@ -14,6 +15,9 @@ constexpr auto backupKey = "queuescope::07";
 
 /// The connection's key prefix; boringnode's default unless the URL has its own.
 QString keyPrefix(const Endpoint& endpoint);
+inline const std::vector<QStringList> redisInfoCommands{{"INFO", "server"}, {"INFO", "replication"}};
+/// From the replies to those commands.
+ServerInfo describeRedis(const QString& info, const Endpoint& endpoint);
 ServerInfo describeRedis(RedisConnection& redis, const Endpoint& endpoint);
 qint64 redisNowMs(RedisConnection& redis);
 
@@ -29,6 +33,8 @@ struct RedisSchedule {
     std::optional<qint64> wantedScore() const;
 };
 
+std::vector<QStringList> scheduleCommands(const QString& prefix, const std::set<QString>& ids);
+std::vector<RedisSchedule> schedulesFrom(const std::set<QString>& ids, const std::vector<Answer>& answers);
 std::vector<RedisSchedule> readRedisSchedules(RedisConnection& redis, const QString& prefix, int limit);
 BoringnodeState::Layout layoutOf(const std::vector<RedisSchedule>& schedules);
 
@@ -36,29 +42,15 @@ BoringnodeState::Layout layoutOf(const std::vector<RedisSchedule>& schedules);
 class RedisQueueFinder
 {
 public:
-    void advance(RedisConnection& redis, const QString& prefix, int steps);
+    QStringList nextCommand(const QString& prefix, int keys) const;
+    /// The reply's cursor, and then its keys.
+    void take(const QStringList& reply, const QString& prefix);
 
     std::set<QString> names;
     bool hasSeenAll = false;
 
 private:
     QString m_cursor = "0";
-};
-
-/// @boringnode/queue on Redis. No command's cost grows faster than the logarithm of the backlog.
-class RedisStore : public BoringnodeStore
-{
-public:
-    RedisStore(Route route, std::stop_token stop) : BoringnodeStore(std::move(route), std::move(stop)) {}
-
-private:
-    void read(Sample& sample) override;
-    void disconnect() override { m_redis.reset(); }
-    BoringnodeState readState(qint64 now);
-    Counts count(const QString& queue, qint64 now, qint64 since);
-
-    std::unique_ptr<RedisConnection> m_redis;
-    RedisQueueFinder m_finder;
 };
 
 } // namespace qs

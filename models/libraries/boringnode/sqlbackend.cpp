@@ -1,8 +1,9 @@
 #include "models/libraries/boringnode/sqlbackend.h"
 
 #include "models/libraries/boringnode/checklist.h"
-#include "models/libraries/boringnode/sqlstore.h"
 #include "models/libraries/boringnode/tablesteps.h"
+#include "models/readers/sqlreader.h"
+#include "models/sample/clock.h"
 #include "models/sample/format.h"
 
 #include <thread>
@@ -20,8 +21,8 @@ TextRows everyValue(SqlLink& link, const SqlTable& table)
 {
     QStringList columns;
     for (const SqlColumn& column : table.columns)
-        columns << asText(link, column);
-    TextRows rows = link.query(say("SELECT %1 FROM %2", columns.join(", "), table.reference(link)));
+        columns << asText(link.dialect(), column);
+    TextRows rows = link.query(say("SELECT %1 FROM %2", columns.join(", "), table.reference(link.dialect())));
     std::sort(rows.begin(), rows.end());
     return rows;
 }
@@ -41,7 +42,7 @@ BoringnodeSqlBackend::BoringnodeSqlBackend(std::unique_ptr<PgActionBackend> post
 
 ServerInfo BoringnodeSqlBackend::server()
 {
-    return m_postgres ? m_postgres->server() : describeSqlStore(*m_link, m_endpoint);
+    return m_postgres ? m_postgres->server() : describeSqlStore(m_link->queryFile("server").at(0), m_endpoint);
 }
 
 std::vector<ActionId> BoringnodeSqlBackend::candidates()
@@ -52,7 +53,7 @@ std::vector<ActionId> BoringnodeSqlBackend::candidates()
                     [](auto& table) { return table.holdsSchedules() && layoutOf(table) != BoringnodeState::V08; }))
         ids.push_back({"upgrade-boringnode"});
     if (std::any_of(tables.begin(), tables.end(),
-                    [&](auto& table) { return !narrowTextColumns(*m_link, table).empty(); }))
+                    [&](auto& table) { return !narrowTextColumns(m_link->dialect(), table).empty(); }))
         ids.push_back({"widen-boringnode-text"});
     return ids;
 }
@@ -109,15 +110,15 @@ void BoringnodeSqlBackend::planUpgrade(const std::vector<SqlTable>& tables, cons
     if (table.name.toUtf8().size() > 47)
         throw Error(say("The name %1 is too long to keep a backup beside it.", table.name));
     if (m_postgres && m_link->value(say("SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = %1::regclass",
-                                        m_link->literal(table.reference(*m_link)))) != u"t")
+                                        m_link->literal(table.reference(m_link->dialect())))) != u"t")
         throw Error(say("This role lacks the privilege: it does not own %1.", table.name));
-    const auto& schedules = m_expected[table.reference(*m_link)] = convertSchedules(*m_link, table, plan);
+    const auto& schedules = m_expected[table.reference(m_link->dialect())] = convertSchedules(*m_link, table, plan);
     const auto steps = upgradeSteps(*m_link, table, schedules);
     plan.steps.insert(plan.steps.end(), steps.begin(), steps.end());
     plan.diskBytes += 2 * (16'384 + std::ssize(schedules) * 500);
     plan.pass(say("%1 is backed up as %1%2.", table.name, backupSuffix));
     if (std::any_of(tables.begin(), tables.end(),
-                    [&](auto& each) { return !narrowTextColumns(*m_link, each).empty(); }))
+                    [&](auto& each) { return !narrowTextColumns(m_link->dialect(), each).empty(); }))
         plan.leftToYou.prepend("Run widen-boringnode-text if a payload or error can pass 64 KB.");
 }
 
@@ -141,7 +142,7 @@ void BoringnodeSqlBackend::planWidening(const SqlTable& table, Plan& plan)
 {
     QStringList clauses;
     qint64 bytes = 0;
-    for (const SqlColumn& column : narrowTextColumns(*m_link, table)) {
+    for (const SqlColumn& column : narrowTextColumns(m_link->dialect(), table)) {
         const QStringList facts = m_link
                                       ->queryFile("text_column", {{"name", m_link->literal(table.name)},
                                                                   {"column", m_link->literal(column.name)}})
@@ -154,7 +155,7 @@ void BoringnodeSqlBackend::planWidening(const SqlTable& table, Plan& plan)
         return;
     plan.warn(say("%1 takes %2. This blocks writes to it while it is copied.", table.name, formatBytes(bytes)));
     plan.steps.push_back(
-        {"Widen " + table.name, say("ALTER TABLE %1 %2", table.reference(*m_link), clauses.join(", "))});
+        {"Widen " + table.name, say("ALTER TABLE %1 %2", table.reference(m_link->dialect()), clauses.join(", "))});
     plan.diskBytes += bytes;
     plan.expectedTime += Seconds(static_cast<double>(bytes) / 20e6);
 }
@@ -169,7 +170,7 @@ QStringList BoringnodeSqlBackend::signsOfUse(const std::vector<SqlTable>& tables
             continue;
         const QString sql =
             say("SELECT DISTINCT queue, worker_id FROM %1 WHERE status = 'active' AND acquired_at > %2 - %3 LIMIT 10",
-                table.reference(*m_link), nowMsSql(*m_link), freshLeaseMs);
+                table.reference(m_link->dialect()), nowMsSql(m_link->dialect()), freshLeaseMs);
         for (const QStringList& row : m_link->query(sql))
             signs << say("worker %1 holds a fresh lease in %2", row[1], row[0]);
     }
@@ -248,7 +249,7 @@ void BoringnodeSqlBackend::runSteps(const Plan& plan, size_t& done, const std::s
 void BoringnodeSqlBackend::verify(const Plan& plan)
 {
     for (const SqlTable& table : findBoringnodeTables(*m_link)) {
-        const auto expected = m_expected.find(table.reference(*m_link));
+        const auto expected = m_expected.find(table.reference(m_link->dialect()));
         Plan scratch{.request = plan.request};
         if (expected != m_expected.end() &&
             (layoutOf(table) != BoringnodeState::V08 || convertSchedules(*m_link, table, scratch) != expected->second))
@@ -263,11 +264,11 @@ std::vector<Measurement> BoringnodeSqlBackend::describeTables()
         if (table.holdsSchedules()) {
             facts.push_back({"layout of " + table.name, BoringnodeState{layoutOf(table)}.layoutName()});
             facts.push_back({"schedules read from " + table.name,
-                             m_link->value("SELECT count(*) FROM " + table.reference(*m_link))});
+                             m_link->value("SELECT count(*) FROM " + table.reference(m_link->dialect()))});
         }
         if (m_link->dialect() == Dialect::MySql && (table.holdsSchedules() || table.holdsJobs()))
             facts.push_back({"columns of " + table.name + " that stop at 64 KB",
-                             QString::number(narrowTextColumns(*m_link, table).size())});
+                             QString::number(narrowTextColumns(m_link->dialect(), table).size())});
     }
     return facts;
 }

@@ -1,5 +1,6 @@
 #include "models/libraries/boringnode/sqltables.h"
 
+#include "models/db/sqltext.h"
 #include "models/libraries/boringnode/scheduledates.h"
 #include "models/sample/format.h"
 
@@ -24,20 +25,31 @@ bool SqlTable::holdsSchedules() const
            !name.contains("_queuescope_");
 }
 
-QString SqlTable::reference(const SqlLink& link, const QString& suffix) const
+QString SqlTable::reference(Dialect dialect, const QString& suffix) const
 {
-    return (schema.isEmpty() ? schema : schema + '.') + link.identifier(name + suffix);
+    return (schema.isEmpty() ? schema : schema + '.') + quoteIdentifier(dialect, name + suffix);
 }
 
-std::vector<SqlTable> findBoringnodeTables(SqlLink& link)
+static std::vector<SqlTable> tablesFromColumns(const TextRows& rows)
 {
     std::vector<SqlTable> tables;
-    for (const QStringList& row : link.queryFile("boringnode_columns")) {
+    for (const QStringList& row : rows) {
         if (tables.empty() || tables.back().schema != row[0] || tables.back().name != row[1])
             tables.push_back({row[0], row[1]});
         tables.back().columns.push_back({row[2], row[3], row[4] == u"1", row[5], row[6] == u"1"});
     }
     return tables;
+}
+
+Query<std::vector<SqlTable>> boringnodeTablesQuery(Dialect dialect)
+{
+    return {{{{sqlFile(dialectName(dialect) + "/boringnode_columns")}}},
+            [](const Reply& reply) { return tablesFromColumns(textsOf(reply.rows())); }};
+}
+
+std::vector<SqlTable> findBoringnodeTables(SqlLink& link)
+{
+    return tablesFromColumns(link.queryFile("boringnode_columns"));
 }
 
 const SqlTable* copyOf(const std::vector<SqlTable>& tables, const SqlTable& table, const QString& suffix)
@@ -48,42 +60,47 @@ const SqlTable* copyOf(const std::vector<SqlTable>& tables, const SqlTable& tabl
     return found == tables.end() ? nullptr : &*found;
 }
 
+static QString indexesSql(Dialect dialect, const SqlTable& table)
+{
+    const QString name = dialect == Dialect::Postgres ? table.reference(dialect) : table.name;
+    return sqlFile(dialectName(dialect) + "/index_columns", {{"name", quoteLiteral(dialect, name)}});
+}
+
 std::vector<SqlIndex> indexesOf(SqlLink& link, const SqlTable& table)
 {
     std::vector<SqlIndex> indexes;
-    const QString name = link.dialect() == Dialect::Postgres ? table.reference(link) : table.name;
-    for (const QStringList& row : link.queryFile("index_columns", {{"name", link.literal(name)}}))
+    for (const QStringList& row : link.query(indexesSql(link.dialect(), table)))
         indexes.push_back({row[0], row[1], row.value(2)});
     return indexes;
 }
 
-std::vector<SqlColumn> narrowTextColumns(const SqlLink& link, const SqlTable& table)
+std::vector<SqlColumn> narrowTextColumns(Dialect dialect, const SqlTable& table)
 {
     const QStringList wide = table.holdsJobs()        ? QStringList{"data", "error"}
                              : table.holdsSchedules() ? QStringList{"payload"}
                                                       : QStringList();
     std::vector<SqlColumn> narrow;
     std::copy_if(table.columns.begin(), table.columns.end(), std::back_inserter(narrow), [&](const SqlColumn& column) {
-        return link.dialect() == Dialect::MySql && wide.contains(column.name) && column.type.endsWith("text") &&
+        return dialect == Dialect::MySql && wide.contains(column.name) && column.type.endsWith("text") &&
                column.type != u"longtext";
     });
     return narrow;
 }
 
-QString asText(const SqlLink& link, const SqlColumn& column)
+QString asText(Dialect dialect, const SqlColumn& column)
 {
-    const QString name = link.identifier(column.name);
-    if (link.dialect() == Dialect::Postgres && column.type.startsWith("timestamp"))
+    const QString name = quoteIdentifier(dialect, column.name);
+    if (dialect == Dialect::Postgres && column.type.startsWith("timestamp"))
         return say("to_json(%1) #>> '{}'", name);
-    return say("CAST(%1 AS %2)", name, link.dialect() == Dialect::MySql ? "CHAR" : "TEXT");
+    return say("CAST(%1 AS %2)", name, dialect == Dialect::MySql ? "CHAR" : "TEXT");
 }
 
-QString nowMsSql(const SqlLink& link)
+QString nowMsSql(Dialect dialect)
 {
     const char* const clocks[]{"(extract(epoch FROM now()) * 1000)::bigint",
                                "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000",
                                "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)"};
-    return clocks[static_cast<int>(link.dialect())];
+    return clocks[static_cast<int>(dialect)];
 }
 
 BoringnodeState::Layout layoutOf(const SqlTable& schedules)
@@ -100,49 +117,56 @@ BoringnodeState::Layout layoutOf(const SqlTable& schedules)
                                                      : BoringnodeState::HalfWay;
 }
 
-static void addSchedules(SqlLink& link, const SqlTable& table, BoringnodeState& state)
+static Schedule scheduleFrom(const QStringList& row, Dialect dialect)
 {
-    const SqlColumn* next = table.column("next_run_at");
-    if (!next)
-        return;
-    const QString sql =
-        say("SELECT id, status, %1, %2 FROM %3 ORDER BY status, next_run_at IS NULL, next_run_at LIMIT 500",
-            asText(link, *next), nowMsSql(link), table.reference(link));
-    for (const QStringList& row : link.query(sql)) {
-        Schedule& schedule = state.schedules.emplace_back(Schedule{row[0], row[1] != u"active"});
-        try {
-            if (const auto date = readScheduleDate(row[2], QTimeZone::utc())) {
-                schedule.nextRunIn = std::chrono::milliseconds(date->epochMs - row[3].toLongLong());
-                schedule.zoneUnknown = !date->hadZone && link.dialect() != Dialect::Sqlite;
-            }
-        } catch (const Error&) {
-            continue; // shown with no next run; the upgrade names it
+    Schedule schedule{row[0], row[1] != u"active"};
+    try {
+        if (const auto date = readScheduleDate(row[2], QTimeZone::utc())) {
+            schedule.nextRunIn = std::chrono::milliseconds(date->epochMs - row[3].toLongLong());
+            schedule.zoneUnknown = !date->hadZone && dialect != Dialect::Sqlite;
         }
+    } catch (const Error&) {
+        return schedule; // shown with no next run; the upgrade names it
     }
+    return schedule;
 }
 
-BoringnodeState readBoringnodeState(SqlLink& link, const std::vector<SqlTable>& tables, const QString& schema)
+Query<BoringnodeState> boringnodeStateQuery(Dialect dialect, const std::vector<SqlTable>& tables, const QString& schema)
 {
-    BoringnodeState state;
+    BoringnodeState known;
+    // For each table of schedules, its indexes and then its rows.
+    Batch batch;
     for (const SqlTable& table : tables) {
         if (table.schema != schema)
             continue;
-        state.hasNarrowText = state.hasNarrowText || !narrowTextColumns(link, table).empty();
+        known.hasNarrowText = known.hasNarrowText || !narrowTextColumns(dialect, table).empty();
         if (!table.holdsSchedules())
             continue;
-        if (!state.needsUpgrade())
-            state.layout = layoutOf(table);
-        state.hasBackup = state.hasBackup || copyOf(tables, table, backupSuffix);
-        // The two name their index differently.
-        for (const SqlIndex& index : indexesOf(link, table)) {
-            if (index.columns == u"status,next_run_at")
-                state.writer = index.name.endsWith("_next_run_idx")        ? "Kysely"
-                               : index.name.endsWith("_next_run_at_index") ? "Knex"
-                                                                           : "";
+        if (!known.needsUpgrade())
+            known.layout = layoutOf(table);
+        known.hasBackup = known.hasBackup || copyOf(tables, table, backupSuffix);
+        if (const SqlColumn* next = table.column("next_run_at")) {
+            batch.statements.push_back({indexesSql(dialect, table)});
+            batch.statements.push_back(
+                {say("SELECT id, status, %1, %2 FROM %3 ORDER BY status, next_run_at IS NULL, next_run_at LIMIT 500",
+                     asText(dialect, *next), nowMsSql(dialect), table.reference(dialect))});
         }
-        addSchedules(link, table, state);
     }
-    return state;
+    return {batch, [known, dialect](const Reply& reply) {
+                BoringnodeState state = known;
+                for (size_t i = 0; i < reply.answers.size(); i += 2) {
+                    // The two name their index differently.
+                    for (const QStringList& index : textsOf(reply.rows(i))) {
+                        if (index[1] == u"status,next_run_at")
+                            state.writer = index[0].endsWith("_next_run_idx")        ? "Kysely"
+                                           : index[0].endsWith("_next_run_at_index") ? "Knex"
+                                                                                     : "";
+                    }
+                    for (const QStringList& row : textsOf(reply.rows(i + 1)))
+                        state.schedules.push_back(scheduleFrom(row, dialect));
+                }
+                return state;
+            }};
 }
 
 } // namespace qs

@@ -27,7 +27,7 @@ struct SqlTable {
     /// The upgrade's own copies do not count.
     bool holdsSchedules() const;
     /// Quoted. With a suffix, the table of that name beside it.
-    QString reference(const SqlLink& link, const QString& suffix = {}) const;
+    QString reference(Dialect dialect, const QString& suffix = {}) const;
 };
 
 struct SqlIndex {
@@ -41,20 +41,22 @@ inline const QStringList scheduleDateColumns{"from_date", "to_date", "next_run_a
 inline const QString epochSuffix = "__epoch";
 inline const QString backupSuffix = "_queuescope_07";
 
+Query<std::vector<SqlTable>> boringnodeTablesQuery(Dialect dialect);
 std::vector<SqlTable> findBoringnodeTables(SqlLink& link);
 /// The copy that the upgrade keeps beside a table under this suffix; null if there is none.
 const SqlTable* copyOf(const std::vector<SqlTable>& tables, const SqlTable& table, const QString& suffix);
 std::vector<SqlIndex> indexesOf(SqlLink& link, const SqlTable& table);
 /// Its payload and error columns that stop short of LONGTEXT.
-std::vector<SqlColumn> narrowTextColumns(const SqlLink& link, const SqlTable& table);
+std::vector<SqlColumn> narrowTextColumns(Dialect dialect, const SqlTable& table);
 
 /// A column's value as text that does not depend on the session's date style.
-QString asText(const SqlLink& link, const SqlColumn& column);
+QString asText(Dialect dialect, const SqlColumn& column);
 /// The store's clock in epoch milliseconds, as SQL.
-QString nowMsSql(const SqlLink& link);
+QString nowMsSql(Dialect dialect);
 
 BoringnodeState::Layout layoutOf(const SqlTable& schedules);
 /// The state of the schedules in one schema.
-BoringnodeState readBoringnodeState(SqlLink& link, const std::vector<SqlTable>& tables, const QString& schema);
+Query<BoringnodeState> boringnodeStateQuery(Dialect dialect, const std::vector<SqlTable>& tables,
+                                            const QString& schema);
 
 } // namespace qs

@@ -97,10 +97,10 @@ QString sqliteDefinition(const SqlLink& link, const SqlTable& table)
 std::vector<Step> upgradeSteps(SqlLink& link, const SqlTable& table, const std::vector<ConvertedSchedule>& schedules)
 {
     const Dialect dialect = link.dialect();
-    const QString name = table.reference(link);
-    const QString backup = table.reference(link, backupSuffix);
-    const QString after = table.reference(link, afterSuffix);
-    const QString target = dialect == Dialect::MySql ? table.reference(link, "_queuescope_new") : name;
+    const QString name = table.reference(link.dialect());
+    const QString backup = table.reference(link.dialect(), backupSuffix);
+    const QString after = table.reference(link.dialect(), afterSuffix);
+    const QString target = dialect == Dialect::MySql ? table.reference(link.dialect(), "_queuescope_new") : name;
     const auto indexes = indexesOf(link, table);
     if (dialect != Dialect::Postgres) {
         for (const QStringList& row : link.queryFile("entanglements", {{"name", link.literal(table.name)}}))
@@ -146,11 +146,11 @@ std::vector<Step> upgradeSteps(SqlLink& link, const SqlTable& table, const std::
 
 std::vector<Step> undoSteps(SqlLink& link, const SqlTable& table, const SqlTable& backup)
 {
-    const QString name = table.reference(link);
-    const QString old = backup.reference(link);
+    const QString name = table.reference(link.dialect());
+    const QString old = backup.reference(link.dialect());
     Script script;
     if (link.dialect() == Dialect::MySql) {
-        const QString aside = table.reference(link, "_queuescope_new");
+        const QString aside = table.reference(link.dialect(), "_queuescope_new");
         script.add("Clear what an earlier run left", "DROP TABLE IF EXISTS %1", aside);
         script.add("Swap the backup in", "RENAME TABLE %1 TO %2, %3 TO %1", name, aside, old);
         script.add("Drop the upgraded table", "DROP TABLE %1", aside);
@@ -186,7 +186,7 @@ std::vector<Step> undoSteps(SqlLink& link, const SqlTable& table, const SqlTable
         script.add("Restore the defaults", "ALTER TABLE %1 %2", name, rules.join(",\n  "));
         script.add("Drop the backup", "DROP TABLE %1", old);
     }
-    script.add("Drop the record of the upgrade", "DROP TABLE %1", table.reference(link, afterSuffix));
+    script.add("Drop the record of the upgrade", "DROP TABLE %1", table.reference(link.dialect(), afterSuffix));
     return script.steps;
 }
 

@@ -77,7 +77,7 @@ static void planFinish(const ActionContext& context, const QString& target, Plan
 static QStringList finishTargets(const ActionContext& context, const ActionRequest&)
 {
     return tablesWhere(context, [](const QueueTable& table, const TableStats& stats) {
-        return table.layout.has(Part::Background) && (!stats.schema.isKnown() || !stats.schema->background.empty());
+        return table.layout.status.background && (!stats.schema.isKnown() || !stats.schema->background.empty());
     });
 }
 

@@ -112,7 +112,7 @@ void planProjectMigration(const ActionContext& context, const QueueTable& table,
     plan.steps.push_back({.title = "Migrate the schema, and queue its index commands",
                           .sql = sql,
                           .mode = Step::Brief,
-                          .guard = say("(%1) = %2", table.layout[Part::SchemaVersion], installed),
+                          .guard = say("(%1) = %2", table.layout.status.schemaVersion.text, installed),
                           .guardFailure = "Someone else has migrated the schema meanwhile."});
     for (const BackgroundCommand& command : commands)
         planBackgroundCommand(context, table, command, plan);

@@ -60,7 +60,7 @@ void planSwitch(const ActionContext& context, const QueueTable& table, const Fet
     for (const PartitionStats& partition : context.stats(table).partitions) {
         const IndexSite site(context, table, partition);
         const QString name = to.nameOn(partition);
-        plan.steps.push_back(site.build(name, say("%1 WHERE %2", to.keys, table.layout[Part::IndexWhere])));
+        plan.steps.push_back(site.build(name, say("%1 WHERE %2", to.keys, table.layout.fetch.indexWhere.text)));
         if (!plan.steps.back().done)
             site.addBuildCost(plan);
         else if (!site.named(name)->shape.startsWith(to.keys))

@@ -1,0 +1,29 @@
+#include "models/actions/jobcounts.h"
+
+#include "models/polling/poller.h"
+#include "models/readers/queues/postgres/pgcounter.h"
+#include "models/readers/queues/queuereader.h"
+
+namespace qs {
+
+std::vector<QueueStats> countJobs(const ActionContext& context, const QueueTable& table)
+{
+    QueueReader reader(std::make_unique<PgCounter>(table.layout, context.connection.serverVersion()));
+    readToEnd(context.connection, [&](Round& round) { reader.prepare(round, table, {}, {}, {}); });
+    TableStats stats;
+    std::vector<BlindSpot> blindSpots;
+    return reader.queues(table, clockNow(), stats, blindSpots).listed;
+}
+
+std::vector<JobFilter> unindexedStates(const ActionContext& context, const QueueTable& table)
+{
+    const TableSize size = context.connection.ask(TableSize::query(table));
+    std::vector<JobFilter> states = size.isScannable() ? std::vector<JobFilter>() : JobFilter::allOf(table.layout);
+    std::erase_if(states, [&](const JobFilter& state) {
+        return !couldBeIndexed(state, table.layout) ||
+               context.connection.ask(IndexPlan::query(table, size, state)).isServed();
+    });
+    return states;
+}
+
+} // namespace qs

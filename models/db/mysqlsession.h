@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/db/qtdatabase.h"
+#include "models/db/storesession.h"
+
+#include <span>
+
+namespace qs {
+
+/// Watches MySQL or MariaDB. Each statement is a transaction of its own, so its locks end with it.
+class MySqlSession : public StoreSession
+{
+public:
+    explicit MySqlSession(const Endpoint& endpoint) : m_database(endpoint, true) {}
+
+    /// The server stops at a statement that fails, so the batches behind it take another round trip.
+    std::vector<Reply> run(const std::vector<Batch>& batches) override;
+    void ping() override { m_database.run("SELECT 1"); }
+
+private:
+    /// Adds the replies up to and including the first batch that fails.
+    void runUntilFailure(std::span<const Batch> batches, std::vector<Reply>& replies);
+
+    QtDatabase m_database;
+};
+
+} // namespace qs

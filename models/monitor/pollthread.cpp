@@ -1,0 +1,71 @@
+#include "models/monitor/pollthread.h"
+
+#include "models/monitor/connector.h"
+#include "models/monitor/redaction.h"
+
+namespace qs {
+
+Reading<std::vector<JournalEntry>> readJournal(const QString& database)
+{
+    try {
+        return Reading<std::vector<JournalEntry>>::exact(Journal().read(database));
+    } catch (const Error& error) {
+        return Reading<std::vector<JournalEntry>>::unavailable(error.message());
+    }
+}
+
+PollThread::PollThread(const Setup& setup, const Outlets& outlets)
+    : m_clock(setup.style.clock), m_shared(std::make_shared<Shared>(m_clock->now(), m_clock->steady())),
+      m_thread([setup, outlets, shared = m_shared](const std::stop_token& stop, const BackgroundThread::Post& post) {
+          run(setup, outlets, *shared, stop, post);
+      })
+{
+}
+
+void PollThread::run(const Setup& setup, const Outlets& outlets, Shared& shared, const std::stop_token& stop,
+                     const BackgroundThread::Post& post)
+{
+    Clock& clock = *setup.style.clock;
+    Poller poller(connectorFor(setup.source, setup.systems, stop), setup.shares, setup.style.clock, stop);
+    poller.setOnAnswer([&] {
+        const std::lock_guard lock(shared.mutex);
+        shared.answeredAt = clock.now();
+        shared.answeredAtSteady = clock.steady();
+    });
+    const auto attention = [&] {
+        const std::lock_guard lock(shared.mutex);
+        return Attention{shared.attention.isRaised || setup.style.length.has_value(), shared.attention.tables};
+    };
+
+    const Journal journal;
+    std::pair<QString, qint64> journalRead;
+    while (!stop.stop_requested()) {
+        const Seconds started = steadyNow();
+        Sample sample = poller.poll(attention());
+        if (setup.style.isPublic)
+            redactForPublic(sample);
+        const std::pair journalNow(sample.server.valueOr({}).identity, journal.size());
+        if (sample.server.isKnown() && std::exchange(journalRead, journalNow) != journalNow)
+            post([take = outlets.journal, entries = readJournal(journalNow.first)] { take(entries); });
+        post([take = outlets.sample, sample = std::move(sample), sql = poller.describedSql()]() mutable {
+            take(std::move(sample), sql);
+        });
+        // A slow server gets a pause too.
+        poller.rest(clock.nextRest(std::max(setup.interval - (steadyNow() - started), setup.interval / 2), stop));
+    }
+}
+
+void PollThread::setAttention(Attention attention)
+{
+    const std::lock_guard lock(m_shared->mutex);
+    m_shared->attention = std::move(attention);
+}
+
+Seconds PollThread::silentFor() const
+{
+    // The wall clock may be set back, and the steady one stands still in sleep.
+    const std::lock_guard lock(m_shared->mutex);
+    return std::max(m_clock->now() - m_shared->answeredAt, m_clock->steady() - m_shared->answeredAtSteady);
+}
+
+} // namespace qs

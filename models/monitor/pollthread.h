@@ -1,0 +1,59 @@
+#pragma once
+
+#include "models/actions/journal.h"
+#include "models/monitor/backgroundthread.h"
+#include "models/monitor/source.h"
+#include "models/monitor/watchstyle.h"
+#include "models/polling/urgency.h"
+#include "models/sample/tablesql.h"
+
+#include <mutex>
+
+namespace qs {
+
+/// The journal's entries for one database, or why it cannot be read.
+Reading<std::vector<JournalEntry>> readJournal(const QString& database);
+
+/// Polls one source on a thread of its own, and hands what it reads to the thread that owns this object.
+class PollThread
+{
+public:
+    struct Setup {
+        Source source;
+        std::vector<SystemDescription> systems;
+        BudgetShares shares;
+        Seconds interval{};
+        WatchStyle style;
+    };
+    struct Outlets {
+        std::function<void(Sample, SqlByTable)> sample;
+        std::function<void(Reading<std::vector<JournalEntry>>)> journal;
+    };
+
+    PollThread(const Setup& setup, const Outlets& outlets);
+
+    void requestStop() { m_thread.requestStop(); }
+    /// Applies from the next poll on.
+    void setAttention(Attention attention);
+    /// Since the store last answered anything, which it may do long before a poll is over.
+    Seconds silentFor() const;
+
+private:
+    struct Shared {
+        Shared(Instant now, Seconds steady) : answeredAt(now), answeredAtSteady(steady) {}
+
+        std::mutex mutex;
+        Attention attention;
+        Instant answeredAt;
+        Seconds answeredAtSteady{};
+    };
+
+    static void run(const Setup& setup, const Outlets& outlets, Shared& shared, const std::stop_token& stop,
+                    const BackgroundThread::Post& post);
+
+    std::shared_ptr<Clock> m_clock;
+    std::shared_ptr<Shared> m_shared;
+    BackgroundThread m_thread;
+};
+
+} // namespace qs

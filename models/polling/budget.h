@@ -1,0 +1,63 @@
+#pragma once
+
+#include "models/readers/round.h"
+
+#include <array>
+
+namespace qs {
+
+/// Holds all of one source's requests together to a share of a server core.
+///
+/// A request's cost is known only once it has run, so a costly one overdraws. To keep that from holding up the rest,
+/// the share is paid into four accounts: the server's state, quick counts, slow counts, and details. What a full
+/// account cannot take goes to the others in that order.
+class Budget
+{
+public:
+    /// The first reading of each table is not held to the share, up to this much in all, so that a short watch gets
+    /// whole answers.
+    static constexpr Seconds firstCountAllowance = 5s;
+    static constexpr Seconds firstDetailAllowance = 500ms;
+
+    /// Pays in what has been earned at the share in force until now, and sets the share from now on.
+    void advance(Seconds now, double share);
+    /// For a new connection, at most once a minute.
+    void renewAllowance(Seconds now);
+
+    void endPoll() { m_isFirstPoll = false; }
+
+    /// False while the polls themselves have cost more than their part.
+    bool allowsPoll() const { return m_credit[Vitals] >= 0s; }
+
+    struct Admitted {
+        Request request;
+        Seconds* account;
+        Seconds expected;
+    };
+    /// Those that may run now, in the order to run them.
+    std::vector<Admitted> admit(std::vector<Request> requests);
+    void settle(const Admitted& admitted, Seconds cost);
+
+    Seconds spent() const { return m_spent; }
+    /// Whether it has held a count back since the last call.
+    bool takeWasBinding() { return std::exchange(m_wasBinding, false); }
+
+private:
+    enum Account { Vitals, QuickCounts, SlowCounts, Details };
+    static constexpr std::array<double, 4> parts{0.35, 0.3, 0.2, 0.15};
+
+    Seconds capacity(size_t account) const;
+    Seconds* accountFor(const Request& request);
+
+    double m_share = 0;
+    std::optional<Seconds> m_paidUntil;
+    std::optional<Seconds> m_renewedAt;
+    std::array<Seconds, 4> m_credit{};
+    Seconds m_firstCounts{};
+    Seconds m_firstDetails{};
+    Seconds m_spent{};
+    bool m_wasBinding = false;
+    bool m_isFirstPoll = false;
+};
+
+} // namespace qs

@@ -1,0 +1,116 @@
+#include "models/readers/pgtablereader.h"
+
+#include "models/readers/health/postgres/fetchprobe.h"
+#include "models/readers/health/postgres/indexshape.h"
+#include "models/readers/queues/postgres/rowpieces.h"
+
+namespace qs {
+
+static QString indexFilesOf(const QueueTable& table)
+{
+    QString all;
+    for (const Partition& partition : table.partitions)
+        all += partition.indexFiles + ';';
+    return all;
+}
+
+PgTableReader::PgTableReader(const QueueTable& table, int serverVersion, std::unique_ptr<LibraryReader> library)
+    : PgTableReader(table, std::make_unique<PgCounter>(table.layout, serverVersion), std::move(library))
+{
+}
+
+PgTableReader::PgTableReader(const QueueTable& table, std::unique_ptr<PgCounter> counter,
+                             std::unique_ptr<LibraryReader> library)
+    : m_table(table), m_counter(counter.get()), m_queues(std::move(counter)), m_status(std::move(library))
+{
+    if (const auto wanted = WantedIndex::of(table.layout))
+        m_wantedIndex = shapeText(wanted->keys, wanted->predicate);
+}
+
+void PgTableReader::update(const QueueTable& table)
+{
+    // Whoever has just built or dropped an index is waiting to see what came of it.
+    if (indexFilesOf(table) != indexFilesOf(m_table)) {
+        m_indexes.hurry();
+        m_causes.hurry();
+        m_status.hurry();
+    }
+    m_table.partitions = table.partitions;
+    m_table.related = table.related;
+}
+
+void PgTableReader::prepare(Round& round, const Context& context)
+{
+    if (!m_table.readable)
+        return;
+    const size_t first = round.requests.size();
+    m_countsJobs = context.countsJobs;
+    m_countsOwnReads = context.countsOwnReads;
+    if (context.countsJobs)
+        m_queues.prepare(round, m_table, context.own, context.related, m_counters);
+    const bool isCounting = round.requests.size() > first;
+
+    if (!context.countsJobs || m_counter->whyUnknown() != lockedReason) {
+        m_indexes.prepare(round, m_table, context.own);
+        m_status.prepare(round, m_table, context.related);
+        m_readLoad.prepare(round, m_table);
+        // What there is to explain is known once the counts are in.
+        if (context.countsJobs && !isCounting) {
+            m_causes.prepare(round, m_table, context.own, m_queues.latest(m_table, round),
+                             {m_counter->isScannable(), m_counter->indexesFailed()});
+        }
+    }
+    // Reading a small table cannot look like a heavy load.
+    const bool isSmall = m_counters.liveTuples.isKnown() && m_counters.liveTuples.value() < 1000;
+    if (context.countsOwnReads && !isSmall && m_counters.liveTuples.isKnown())
+        m_readLoad.countRowsOf(std::span(round.requests).subspan(first), m_table);
+}
+
+TableFigures PgTableReader::figures(TableStats stats, const Sample& server, Instant now,
+                                    std::vector<BlindSpot>& blindSpots)
+{
+    m_counters = {
+        .liveTuples = stats.liveTuples, .deletes = stats.deletes, .jobsIn = stats.jobsIn, .jobsOut = stats.jobsOut};
+    QueueReader::Queues queues;
+    if (m_countsJobs)
+        queues = m_queues.queues(m_table, now, stats, blindSpots);
+    stats.wantedIndex = m_wantedIndex;
+    stats.fetchEvery = m_table.layout.fetch.every;
+    m_consumers.update(m_table, server, stats);
+    if (!stats.error.isEmpty() || !m_table.readable) {
+        const QString why = m_table.readable ? stats.error : "permission denied";
+        stats.indexes = decltype(stats.indexes)::unavailable(why);
+        stats.schema = decltype(stats.schema)::unavailable(why);
+        return {&m_table, std::move(stats), std::move(queues)};
+    }
+
+    stats.indexes = m_indexes.indexes();
+    if (const QString why = m_indexes.failure(); !why.isEmpty())
+        blindSpots.push_back({"the indexes of " + m_table.name, why});
+    m_status.complete(m_table, stats, now, blindSpots);
+    m_causes.complete(m_table, queues.listed, blindSpots);
+    if (m_countsOwnReads)
+        m_readLoad.update(stats, now);
+    if (const auto states = m_counter->unindexedStates(m_table.layout); states.isKnown() && m_countsJobs) {
+        QStringList names;
+        for (const JobFilter& state : states.value())
+            names << state.name();
+        stats.unindexedStates = {names, Quality::Exact, now};
+    }
+    return {&m_table, std::move(stats), std::move(queues)};
+}
+
+TableSql describeSql(const QueueTable& table)
+{
+    const Layout& layout = table.layout;
+    QStringList periodic;
+    for (const SqlPart& query : {layout.status.scheduler, layout.status.supervisor}) {
+        if (query)
+            periodic << query.text + ';';
+    }
+    return {rowPieces(table), layout.jobs.unfinished ? layout.jobs.unfinished.text : layout.jobs.ready.text,
+            periodic.join('\n'),
+            layout.fetch.order ? fetchStatement(table, "{in_queue}", layout.fetch.order.text) : QString()};
+}
+
+} // namespace qs

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/readers/queues/figures.h"
+#include "models/readers/queues/postgres/tablesize.h"
+
+namespace qs {
+
+/// The {columns} and {figures} of a statement that looks at every state of each row. It has only what the table's
+/// description can give, which keeps a thousand such statements short.
+SqlPieces tallyPieces(const QueueTable& table, double since, bool withActivity);
+
+/// Counts everything in one scan, unless the table has more pages than that; then it finds nothing.
+/// `size` gets the table's size either way.
+Query<Counted> tallyQuery(const QueueTable& table, qint64 mostPages, double since, std::optional<TableSize>& size);
+
+} // namespace qs

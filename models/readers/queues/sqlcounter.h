@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/readers/queues/jobcounter.h"
+#include "models/readers/queues/pacedcount.h"
+
+namespace qs {
+
+/// Counts a table on MySQL or SQLite: one statement for each state, over all its queues.
+class SqlCounter : public JobCounter
+{
+public:
+    void prepare(Round& round, const CountContext& context) override;
+    Counted figures(Instant now) const override;
+    QString whyUnknown() const override
+    {
+        return m_full.failure().isEmpty() ? notReadReason.toString() : m_full.failure();
+    }
+    bool hasStarted() const override { return m_full.hasRun() && (!timesOut() || m_capped.hasRun()); }
+    Seconds cost() const override { return m_full.lastCost().value_or(0s); }
+
+private:
+    bool timesOut() const { return m_full.failure() == timedOutReason; }
+
+    PacedQuery<QStringList> m_names{Purpose::Count, 0s, 0.3};
+    PacedCount m_full{Purpose::Count};
+    /// Lower bounds, for while the full count times out.
+    PacedCount m_capped{Purpose::Count};
+};
+
+} // namespace qs

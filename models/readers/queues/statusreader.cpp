@@ -1,0 +1,129 @@
+#include "models/readers/queues/statusreader.h"
+
+namespace qs {
+
+namespace {
+
+Query<SchemaState> schemaQuery(const StatusQueries& status)
+{
+    const auto parse = [](const Reply& reply) {
+        SchemaState state;
+        for (const DbRow& row : reply.rows(0)) {
+            if (!row.isNull("version"))
+                state.version = row.smallInteger("version");
+        }
+        for (const DbRow& row : reply.answers.size() > 1 ? reply.rows(1) : DbRows()) {
+            const bool abandoned =
+                row.text("status") == u"in_progress" && row.seconds("since_start") > 5min && !row.flag("building");
+            state.background.push_back({row.text("name"), row.smallInteger("version"), row.text("table_name"),
+                                        row.text("command"), abandoned ? "abandoned" : row.text("status"),
+                                        row.text("error")});
+        }
+        return state;
+    };
+    Batch batch{{{status.schemaVersion ? status.schemaVersion.text : "SELECT NULL AS version"}}};
+    if (status.background)
+        batch.statements.push_back({status.background.text});
+    return {batch, parse};
+}
+
+Query<std::vector<PeriodicTask>> periodicTaskQuery(const SqlPart& sql)
+{
+    const auto parse = [](const Reply& reply) {
+        std::vector<PeriodicTask> tasks;
+        for (const DbRow& row : reply.rows()) {
+            if (const auto silent = row.seconds("silent"))
+                tasks.push_back({row.text("name"), *silent, row.seconds("allowed").value_or(0s), row.text("queue")});
+        }
+        return tasks;
+    };
+    return {{{{sql.text}}}, parse};
+}
+
+Query<std::vector<Consumer>> registryQuery(const SqlPart& sql)
+{
+    const auto parse = [](const Reply& reply) {
+        std::vector<Consumer> consumers;
+        for (const DbRow& row : reply.rows()) {
+            consumers.push_back({.name = row.text("name"),
+                                 .queues = row.text("queues"),
+                                 .connections = row.smallInteger("connections"),
+                                 .sinceFetch = row.seconds("since_fetch"),
+                                 .sinceHeartbeat = row.seconds("since_heartbeat"),
+                                 .heartbeatMissed = row.flag("missed")});
+        }
+        return consumers;
+    };
+    return {{{{sql.text}}}, parse};
+}
+
+} // namespace
+
+void noteFailure(const Pacer& query, const QString& what, const QueueTable& table, std::vector<BlindSpot>& blindSpots)
+{
+    if (!query.failure().isEmpty())
+        blindSpots.push_back({what + " of " + table.name, query.failure()});
+}
+
+void StatusReader::prepare(Round& round, const QueueTable& table, const Changes& changes)
+{
+    // These look for silence, which grows while nothing is written. So they are asked again within a while anyway.
+    const auto soon = [&round](Pacer& query) {
+        return [&query, at = round.now + 15s](auto& answer, const Reply&) {
+            query.expireAt(answer.empty() ? at + 15s : at);
+        };
+    };
+    const StatusQueries& status = table.layout.status;
+    if (status.schemaVersion || status.background) {
+        m_schema.offer(
+            round, changes, [&status] { return schemaQuery(status); },
+            [this](const SchemaState& state, const Reply& reply) {
+                if (!state.background.empty())
+                    m_schema.expireAt(reply.at);
+            });
+    }
+    if (status.scheduler)
+        m_scheduler.offer(
+            round, changes, [&status] { return periodicTaskQuery(status.scheduler); }, soon(m_scheduler));
+    if (status.supervisor)
+        m_supervisor.offer(
+            round, changes, [&status] { return periodicTaskQuery(status.supervisor); }, soon(m_supervisor));
+    if (status.consumers)
+        m_registry.offer(
+            round, changes, [&status] { return registryQuery(status.consumers); }, soon(m_registry));
+    if (m_library)
+        m_library->prepare(round, changes);
+}
+
+void StatusReader::complete(const QueueTable& table, TableStats& stats, Instant now,
+                            std::vector<BlindSpot>& blindSpots) const
+{
+    const StatusQueries& status = table.layout.status;
+    stats.schema =
+        status.schemaVersion || status.background ? m_schema.current() : Reading<SchemaState>({}, Quality::Exact, now);
+
+    // One of the two may be refused, as a standby refuses an unlogged table. The other still counts.
+    std::vector<PeriodicTask> tasks;
+    QString missing;
+    for (const auto& [sql, query] : {std::pair{&status.scheduler, &m_scheduler}, {&status.supervisor, &m_supervisor}}) {
+        if (query->answer().isKnown())
+            tasks.insert(tasks.end(), query->answer()->begin(), query->answer()->end());
+        else if (*sql)
+            missing = query->answer().reason();
+    }
+    using Tasks = Reading<std::vector<PeriodicTask>>;
+    stats.periodicTasks = missing.isEmpty() ? Tasks(tasks, Quality::Exact, now)
+                          : tasks.empty()   ? Tasks::unavailable(missing)
+                                            : Tasks(tasks, Quality::AtLeast, now);
+
+    if (m_registry.answer().isKnown() && !m_registry.answer()->empty())
+        stats.consumers = m_registry.answer();
+    noteFailure(m_schema, "the schema version", table, blindSpots);
+    noteFailure(m_scheduler, "the scheduler", table, blindSpots);
+    noteFailure(m_supervisor, "the supervisor", table, blindSpots);
+    noteFailure(m_registry, "the registered workers", table, blindSpots);
+    if (m_library)
+        m_library->complete(stats, blindSpots);
+}
+
+} // namespace qs

@@ -1,0 +1,102 @@
+#include "models/systems/layout.h"
+
+namespace qs {
+
+QString SqlPart::orElse(const QString& fallback) const
+{
+    // The line break ends any "--" comment inside.
+    return *this ? "(" + text + (text.contains("--") ? "\n)" : ")") : fallback;
+}
+
+std::vector<std::pair<QString, SqlPart*>> Layout::parts()
+{
+    return {{"queue", &jobs.queue},
+            {"ready", &jobs.ready},
+            {"due_at", &jobs.dueAt},
+            {"is_due", &jobs.isDue},
+            {"running", &jobs.running},
+            {"failed", &jobs.failed},
+            {"finished", &jobs.finished},
+            {"unfinished", &jobs.unfinished},
+            {"finished_lately", &jobs.finishedLately},
+            {"created_at", &jobs.createdAt},
+            {"started_at", &jobs.startedAt},
+            {"finished_at", &jobs.finishedAt},
+            {"stuck_at", &jobs.stuckAt},
+            {"expires_at", &jobs.expiresAt},
+            {"group", &jobs.group},
+            {"subgroup", &jobs.subgroup},
+            {"id", &jobs.id},
+            {"kind", &jobs.kind},
+            {"error", &jobs.error},
+            {"payload", &jobs.payload},
+            {"fetch_order", &fetch.order},
+            {"other_fetch_order", &fetch.otherOrder},
+            {"index_keys", &fetch.indexKeys},
+            {"index_where", &fetch.indexWhere},
+            {"index_name", &fetch.indexName},
+            {"channel", &fetch.channel},
+            {"queue_list", &status.queueList},
+            {"held", &status.held},
+            {"scheduler", &status.scheduler},
+            {"supervisor", &status.supervisor},
+            {"consumers", &status.consumers},
+            {"schema_version", &status.schemaVersion},
+            {"background", &status.background},
+            {"schedules", &status.schedules}};
+}
+
+void Layout::overlay(Layout changes)
+{
+    const auto own = parts();
+    const auto given = changes.parts();
+    for (size_t i = 0; i < own.size(); ++i) {
+        if (!given[i].second->text.isNull())
+            *own[i].second = *given[i].second;
+    }
+    isUtc = isUtc || changes.isUtc;
+    if (!changes.alsoWaiting.empty())
+        alsoWaiting = changes.alsoWaiting;
+}
+
+void Layout::bind(Dialect dialect, QHash<QString, QString> pieces, const Fill& fill)
+{
+    const bool needsZone = isUtc && dialect == Dialect::Postgres;
+    const auto giveZone = [&](QString& time) {
+        if (needsZone && !time.isEmpty())
+            time = "(" + time + ") AT TIME ZONE 'UTC'";
+    };
+    // The test of being due stays in the column's own type, where an index can use it.
+    const auto completeDue = [&](QString& dueAt, QString& isDue) {
+        if (isDue.isEmpty())
+            isDue = dueAt.isEmpty() ? "true" : SqlPart{dueAt}.orElse({}) + " <= {now}";
+        giveZone(dueAt);
+    };
+    completeDue(jobs.dueAt.text, jobs.isDue.text);
+    for (WaitingKind& kind : alsoWaiting)
+        completeDue(kind.dueAt, kind.isDue);
+    for (SqlPart* time : {&jobs.createdAt, &jobs.startedAt, &jobs.finishedAt, &jobs.stuckAt, &jobs.expiresAt})
+        giveZone(time->text);
+
+    for (const auto& entry : parts())
+        entry.second->text = fill(entry.second->text, pieces);
+    pieces["running"] = jobs.running.orElse("false");
+    for (WaitingKind& kind : alsoWaiting)
+        kind = {fill(kind.where, pieces), fill(kind.dueAt, pieces), fill(kind.isDue, pieces)};
+}
+
+std::vector<WaitingKind> Layout::waitingKinds() const
+{
+    QString where = jobs.ready.orElse("true");
+    for (const SqlPart& taken : {jobs.running, jobs.failed}) {
+        if (taken && !statesExclusive)
+            where += " AND " + taken.orElse({}) + " IS NOT TRUE";
+    }
+    std::vector<WaitingKind> kinds{{where, jobs.dueAt.orElse({}), jobs.isDue.orElse("true")}};
+    for (const WaitingKind& kind : alsoWaiting)
+        kinds.push_back(
+            {SqlPart{kind.where}.orElse({}), SqlPart{kind.dueAt}.orElse({}), SqlPart{kind.isDue}.orElse("true")});
+    return kinds;
+}
+
+} // namespace qs

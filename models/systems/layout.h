@@ -1,0 +1,90 @@
+#pragma once
+
+#include "models/sample/dialect.h"
+#include "models/sample/units.h"
+
+#include <QHash>
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace qs {
+
+/// One value of a description; docs/configuration.md says what each means.
+struct SqlPart {
+    /// Null where it is not given, and empty where an override takes it away.
+    QString text;
+
+    explicit operator bool() const { return !text.isEmpty(); }
+    /// In parentheses, or the fallback where the system has none.
+    QString orElse(const QString& fallback) const;
+    bool operator==(const SqlPart&) const = default;
+};
+
+/// Expressions over one job's row.
+struct JobColumns {
+    SqlPart queue, ready, dueAt, isDue, running, failed, finished, unfinished, finishedLately;
+    SqlPart createdAt, startedAt, finishedAt, stuckAt, expiresAt;
+    SqlPart group, subgroup, id, kind, error, payload;
+
+    bool operator==(const JobColumns&) const = default;
+};
+
+/// How workers take jobs.
+struct FetchMethod {
+    SqlPart order, otherOrder, indexKeys, indexWhere, indexName, channel;
+    /// How often a consumer fetches even when idle, where the library fixes that.
+    std::optional<Seconds> every;
+
+    bool operator==(const FetchMethod&) const = default;
+};
+
+/// Whole queries about the library's own state.
+struct StatusQueries {
+    SqlPart queueList, held, scheduler, supervisor, consumers, schemaVersion, background;
+    /// The library whose code reads its schedules.
+    SqlPart schedules;
+
+    bool operator==(const StatusQueries&) const = default;
+};
+
+/// One way for a job to wait for a worker.
+struct WaitingKind {
+    QString where;
+    QString dueAt; ///< empty when the table does not record it
+    QString isDue; ///< "dueAt has passed", in the form that an index can use
+
+    bool operator==(const WaitingKind&) const = default;
+};
+
+/// How one version of a system keeps its jobs, on one kind of store.
+struct Layout {
+    JobColumns jobs;
+    FetchMethod fetch;
+    StatusQueries status;
+    /// Kinds of waiting beside the one that jobs.ready gives.
+    std::vector<WaitingKind> alsoWaiting;
+    /// No ready row is also running or failed, so counts need not test for it and can stay inside an index.
+    bool statesExclusive = false;
+    /// Its times have no zone and are in UTC, whatever the session's zone.
+    bool isUtc = false;
+
+    /// Every part, under its key in a description.
+    std::vector<std::pair<QString, SqlPart*>> parts();
+    /// Takes over whatever the other gives.
+    void overlay(Layout changes);
+
+    using Fill = std::function<QString(const QString&, const QHash<QString, QString>&)>;
+    /// Fills in these placeholders, {now} among them, and on PostgreSQL gives its times their zone.
+    void bind(Dialect dialect, QHash<QString, QString> pieces, const Fill& fill);
+
+    /// Every kind of waiting of a bound layout, the one that workers fetch first.
+    std::vector<WaitingKind> waitingKinds() const;
+    /// Finished jobs stay and are dated, so their own times give each queue's rates.
+    bool datesJobs() const { return jobs.createdAt && jobs.startedAt; }
+
+    bool operator==(const Layout&) const = default;
+};
+
+} // namespace qs
