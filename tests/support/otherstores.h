@@ -3,6 +3,8 @@
 #include "models/db/sqllink.h"
 #include "tests/support/database.h"
 
+#include <QUrl>
+
 namespace qs::test {
 
 /// A real, empty store for @boringnode/queue: "postgres", "mysql", "sqlite" or "redis".
@@ -13,6 +15,8 @@ public:
     ~AnyStore();
 
     const QString& url() const { return m_url; }
+    /// Of a server.
+    int port() const { return QUrl(m_url).port(); }
     /// Redis only: the same database over TLS.
     const QString& secureUrl() const { return m_secureUrl; }
     /// Each call connects anew, so that no idle client looks like a worker.
