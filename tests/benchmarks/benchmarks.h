@@ -6,7 +6,8 @@ namespace qs::test {
 
 /// Each prints its figures.
 void measureStartAndActions();
-void measureBuffers();
+void measureDepth();
+void measureDistant();
 void measureServerTime();
 void measureManyQueues();
 void measureDayOfHistory(int queues);

@@ -8,7 +8,8 @@
 int main(int argc, char** argv)
 {
     const QMap<QString, void (*)()> benchmarks{{"start", measureStartAndActions},
-                                               {"buffers", measureBuffers},
+                                               {"depth", measureDepth},
+                                               {"distant", measureDistant},
                                                {"server-time", measureServerTime},
                                                {"queues", measureManyQueues},
                                                {"memory", [] { measureDayOfHistory(100); }},

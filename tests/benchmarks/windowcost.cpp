@@ -2,6 +2,7 @@
 #include "models/monitor/sourcemonitor.h"
 #include "models/sample/clock.h"
 #include "tests/benchmarks/benchmarks.h"
+#include "tests/support/otherstores.h"
 #include "tests/support/tcpproxy.h"
 #include "tests/support/windowdriver.h"
 #include "views/charts/chartstack.h"
@@ -169,24 +170,27 @@ void measureIdleWindow()
 
 void measureSilence()
 {
-    const auto server = startServer();
-    Database db(*server);
-    db.runFile("fedify_layout");
-    TcpProxy proxy(server->port());
-    const QString url = QString(db.url()).replace(say(":%1/", server->port()), say(":%1/", proxy.port()));
-    auto ui = std::make_unique<WindowDriver>(configFile(say("[[source]]\nname = 's'\nurl = '%1'\n", url)));
-    while (!ui->verdict().startsWith("All is well"))
-        runEvents(10ms);
-    proxy.setSilent(true);
-    const Seconds silenced = steadyNow();
-    while (ui->verdict().startsWith("All is well"))
-        runEvents(10ms);
-    const Seconds noticed = steadyNow() - silenced;
-    runEvents(2s);
-    const Seconds closing = steadyNow();
-    ui.reset();
-    qInfo("a silent connection: noticed after %.1f s; closing then takes %.0f ms", noticed.count(),
-          (steadyNow() - closing).count() * 1000);
+    for (const char* kind : {"postgres", "mysql", "redis"}) {
+        AnyStore store(kind);
+        store.client("fill");
+        TcpProxy proxy(store.port());
+        proxy.setRoundTrip(20ms);
+        auto ui = std::make_unique<WindowDriver>(
+            configFile(say("[[source]]\nname = 's'\nurl = '%1'\n", proxy.reroute(store.url()))));
+        const SourceView& source = *ui->fleet.monitors().front();
+        while (!source.isLive())
+            runEvents(10ms);
+        proxy.setSilent(true);
+        const Seconds silenced = steadyNow();
+        while (source.isLive())
+            runEvents(10ms);
+        const Seconds noticed = steadyNow() - silenced;
+        runEvents(2s);
+        const Seconds closing = steadyNow();
+        ui.reset();
+        qInfo("a silent connection to %s: shown as down after %.1f s; closing then takes %.0f ms", kind,
+              noticed.count(), (steadyNow() - closing).count() * 1000);
+    }
 }
 
 } // namespace qs::test

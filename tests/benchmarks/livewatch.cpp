@@ -1,0 +1,80 @@
+#include "tests/benchmarks/livewatch.h"
+
+namespace qs::test {
+
+// The books are read from another database, so that reading them adds nothing to them.
+LiveWatch::LiveWatch(Database& db, const QString& url, const QString& toml)
+    : m_books(db.spec().with("dbname", "postgres"), "books"), m_monitor(Source::resolve(url, {}), configFrom(toml))
+{
+}
+
+Seconds LiveWatch::until(const std::function<bool()>& condition, Seconds limit)
+{
+    const Seconds started = steadyNow();
+    while (!condition() && steadyNow() - started < limit)
+        QTest::qWait(20);
+    return steadyNow() - started;
+}
+
+Seconds LiveWatch::backendTime()
+{
+    const DbRows rows = m_books.execute(
+        {"SELECT pid FROM pg_stat_activity WHERE application_name = 'queuescope' ORDER BY backend_start DESC"});
+    return rows.empty()
+               ? 0s
+               : Seconds(readFile(say("/proc/%1/schedstat", rows[0].text("pid"))).section(' ', 0, 0).toDouble() / 1e9);
+}
+
+QueueStats LiveWatch::queue(const QString& name, const QString& table) const
+{
+    for (const QueueStats& each : m_monitor.latest().queues) {
+        if (each.id.name == name && (table.isEmpty() || each.id.table == table))
+            return each;
+    }
+    return {};
+}
+
+LiveWatch::Stretch LiveWatch::during(Seconds length, const QString& name,
+                                     const std::function<void(const Sample&)>& onSample)
+{
+    Stretch stretch;
+    const Seconds before = backendTime();
+    Instant seen = m_monitor.latest().at;
+    Count ready = queue(name).ready;
+    const auto note = [&] {
+        if (ready.isKnown())
+            stretch.oldestCount = std::max(stretch.oldestCount, clockNow() - ready.readAt());
+        const Sample& sample = m_monitor.latest();
+        if (std::exchange(seen, sample.at) != sample.at) {
+            ready = queue(name).ready;
+            ++stretch.polls;
+            stretch.mostRoundTrips = std::max(stretch.mostRoundTrips, sample.cost.roundTrips);
+            if (onSample)
+                onSample(sample);
+        }
+        return false;
+    };
+    const Seconds took = until(note, length);
+    stretch.coreShare = (backendTime() - before) / took;
+    stretch.shownShare = m_monitor.latest().cost.coreShare.ifKnown().value_or(NAN);
+    return stretch;
+}
+
+std::unique_ptr<PgServer> startQuietServer(int major)
+{
+    return startServer({"autovacuum=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=16GB",
+                        "maintenance_work_mem=1GB", "max_locks_per_transaction=256", "shared_buffers=4GB"},
+                       major);
+}
+
+QList<int> benchmarkedVersions()
+{
+    if (qEnvironmentVariableIsSet("QUEUESCOPE_BENCHMARK_VERSION"))
+        return {qEnvironmentVariableIntValue("QUEUESCOPE_BENCHMARK_VERSION")};
+    QList<int> majors{newestMajor()};
+    if (installedServers().size() > 1)
+        majors << installedServers().firstKey();
+    return majors;
+}
+
+} // namespace qs::test
