@@ -22,6 +22,7 @@ public:
         Changes related;
         bool countsJobs = true;
         bool countsOwnReads = true;
+        bool readsDetails = true;
     };
     void prepare(Round& round, const Context& context);
     /// Once in a poll: completes the table's statistics, and adds its queues.

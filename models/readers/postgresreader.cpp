@@ -71,11 +71,16 @@ void PostgresReader::prepareTables(Round& round)
     for (const auto& reader : m_readers)
         costOfAll += reader->counter().cost();
     const Seconds trusted = trustedFor(costOfAll, round.share);
+    // With many tables, the first figures do not wait for what explains them.
+    constexpr size_t manyTables = 50;
+    if (m_readers.size() > manyTables && !m_countsOnlyInPoll && isStarting())
+        m_countsOnlyInPoll = round.poll;
 
     for (const auto& reader : m_readers) {
         const QueueTable& table = reader->table();
         PgTableReader::Context context{m_changes.ofTable(m_server, table), m_changes.ofRelated(m_server, table),
-                                       m_setup.countsJobs, m_server.canCountOwnReads()};
+                                       m_setup.countsJobs, m_server.canCountOwnReads(),
+                                       m_countsOnlyInPoll != round.poll};
         context.own.isUrgent = context.related.isUrgent = round.urgentTables.contains(table.mainTable);
         context.own.trustedFor = context.own.isUrgent ? 3s : trusted;
         context.related.trustedFor = std::max<Seconds>(trusted, 30s);

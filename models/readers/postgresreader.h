@@ -48,6 +48,7 @@ private:
     ChangeTracker m_changes;
     TableStatsReader m_tableStats;
     int m_hintedInPoll = -1;
+    std::optional<int> m_countsOnlyInPoll;
 
     PacedQuery<Discovery> m_discovery{Purpose::Count, 0s, 0.2};
     bool m_hasNewTables = false;
