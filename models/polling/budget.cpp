@@ -48,6 +48,8 @@ Seconds* Budget::accountFor(const Request& request)
     switch (request.purpose) {
     case Purpose::Vital:
         return m_isFirstPoll && m_firstCounts > 0s ? &m_firstCounts : &m_credit[Vitals];
+    case Purpose::Estimate:
+        return &m_credit[QuickCounts];
     case Purpose::Count:
         if (!request.lastCost && m_firstCounts > 0s)
             return &m_firstCounts;

@@ -10,6 +10,8 @@ namespace qs {
 enum class Purpose {
     /// The server's own state and the change counters. Every poll reads them.
     Vital,
+    /// An estimate that stands in for a slow count during an incident, and so must not wait for that to be paid off.
+    Estimate,
     /// Jobs, and which tables hold them.
     Count,
     /// What explains the counts, and second looks at what seems unchanged.

@@ -87,8 +87,10 @@ void PageSurveyor::prepare(Round& round, const CountContext& context, const Tabl
     if ((givesReady || wantsRecent) && !wholeKeepsUp && (wanted.lastCount || !m_whole.ranIn(round))) {
         m_partial.part = givesReady || m_foundTraffic <= busyTraffic ? 0.65 : 0.15;
         m_partial.purpose = givesReady || !m_partial.hasRun() ? Purpose::Count : Purpose::Detail;
-        if (isGenerous(round, context))
+        if (isGenerous(round, context)) {
             m_partial.shortestGap = 0s;
+            m_partial.purpose = givesReady && m_partial.hasRun() ? Purpose::Estimate : m_partial.purpose;
+        }
         m_partial.offerCount(round, context.changes, survey(wanted.waiting));
     }
     if (wantsRest && !givesReady && !readsWhole && (!m_namesEachRow || context.changes.isUrgent))
