@@ -8,10 +8,10 @@ namespace {
 
 /// A table up to this size is now and then read whole; 512 MB.
 constexpr qint64 wholeSurveyPages = 65'536;
-/// PostgreSQL 13 has no quick way to search a table bit by bit, so in an incident it reads larger ones whole too; 2 GB.
-constexpr qint64 wholeSurveyPagesOn13 = 262'144;
+/// PostgreSQL 13 has no quick way to search a table bit by bit, so in an incident it reads larger ones whole too; 1 GB.
+constexpr qint64 wholeSurveyPagesOn13 = 131'072;
 /// The workers' own buffers should stay in memory, so a calm source is held to about this many a second.
-constexpr double calmBuffersPerSecond = 600;
+constexpr double calmBuffersPerSecond = 300;
 
 /// Jobs a second, in and out.
 constexpr double busyTraffic = 100;
@@ -39,7 +39,9 @@ void PageSurveyor::markGrowth(const TableSize& size)
         const auto before = m_sizes.find(oid);
         if (before != m_sizes.end() && before->second == pages && pages < size.largestPartitionPages())
             continue;
-        m_map.mark(PageMap::New, before == m_sizes.end() ? pages - 4 * tail : std::max(before->second, pages - 20'000),
+        m_map.mark(PageMap::New,
+                   before == m_sizes.end() ? pages - (m_namesEachRow ? 1 : 4) * tail
+                                           : std::max(before->second, pages - 20'000),
                    pages);
         m_map.mark(PageMap::Running, pages - tail, pages + tail);
     }
