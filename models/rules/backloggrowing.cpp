@@ -28,7 +28,7 @@ static Outcome judgeBacklogGrowth(const RuleInput& input)
             outcome.unknown.push_back(subject);
             continue;
         }
-        if (input.isOpen(subject) ? trend->perSecond <= 0 : !trend->risesSteadily)
+        if (input.isOpen(subject) ? trend->perSecond <= 0 || trend->hasTurnedDown : !trend->risesSteadily)
             continue;
         outcome.firing.push_back({.subject = subject,
                                   .severity = queue.paused || queue.deadLetter ? Severity::Info : *level.severity,

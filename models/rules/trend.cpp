@@ -57,6 +57,10 @@ std::optional<Trend> trendOf(const Series& series, const Freshness& freshness, S
     trend.risesSteadily = trend.exceedsError;
     for (size_t step = 0; step < steps; ++step)
         trend.risesSteadily = trend.risesSteadily && mark(step + 1) > mark(step);
+    const auto lastThird = points.begin() + static_cast<std::ptrdiff_t>((points.size() - 1) * (steps - 1) / steps);
+    const auto holdsOrRises = [](const Point& before, const Point& after) { return after.high >= before.high; };
+    trend.hasTurnedDown =
+        points.end() - lastThird >= 3 && std::adjacent_find(lastThird, points.end(), holdsOrRises) == points.end();
     return trend;
 }
 

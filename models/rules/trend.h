@@ -15,6 +15,8 @@ struct Trend {
     bool exceedsError = false;
     /// Each third of the window is above the one before, which one burst cannot do.
     bool risesSteadily = false;
+    /// All through the last third of the window it fell, whatever it did before.
+    bool hasTurnedDown = false;
     Seconds span{};
 };
 

@@ -113,6 +113,14 @@ private slots:
             const Trend trend = trendOf(growing, {Instant(30s)}, 30s).value();
             QVERIFY(trend.risesSteadily && std::abs(trend.perSecond / slope - 1) < 0.05);
             QVERIFY(!trendOf(bursting, {Instant(30s)}, 30s).value().risesSteadily);
+
+            // It is still above where it began, and draining.
+            Series draining;
+            for (int second = 0; second <= 30; ++second)
+                draining.add(Instant(Seconds(second)), slope * std::min<double>(second, 27 - second / 2.0),
+                             Quality::Exact);
+            const Trend turned = trendOf(draining, {Instant(30s)}, 30s).value();
+            QVERIFY(turned.perSecond > 0 && turned.hasTurnedDown && !trend.hasTurnedDown);
         }
     }
 
