@@ -108,6 +108,19 @@ private slots:
         }
     }
 
+    void aRateDoesNotReachBackOverALongGap()
+    {
+        FlowMeter meter;
+        Rate in;
+        for (const auto& [second, cameDue] : {std::pair{0, 0}, {20, 50'000}, {24, 0}}) {
+            const Instant at{Seconds(second)};
+            Counted counted{.queues = {{"q", {.ready = {50'000, Quality::Exact, at}}}}, .cameDue = {{"q", cameDue}}};
+            meter.measure(counted, second, at);
+            in = counted.queues["q"].jobsIn;
+        }
+        QCOMPARE(in.value(), 0.0);
+    }
+
     void ratesFromCountsNeverPassTheTruth()
     {
         for (int seed = 0; seed < 30; ++seed) {

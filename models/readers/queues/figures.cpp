@@ -40,8 +40,10 @@ bool keepBetter(Reading<T>& into, const Reading<T>& other)
     const Reading<T>& older = otherIsNewer ? into : other;
     const Seconds apart = newer.readAt() - older.readAt();
     const bool together = apart < 1500ms;
-    const auto disproves = [](const Reading<T>& bound, const Reading<T>& figure) {
-        return bound.quality() == Quality::AtLeast && bound.value() > figure.value();
+    // Two rates can cover different stretches, so one read just after the other does not contradict it.
+    const bool isComparable = !std::is_same_v<T, double> || apart > 5s;
+    const auto disproves = [&](const Reading<T>& bound, const Reading<T>& figure) {
+        return isComparable && bound.quality() == Quality::AtLeast && bound.value() > figure.value();
     };
     // A fresh estimate says more than an earlier count, and a fresh bound more than a figure from long ago.
     const bool outdated = newer.quality() == Quality::Estimate ? !together : apart > 2min;

@@ -28,7 +28,8 @@ void FlowMeter::measure(Counted& counted, double serverTime, Instant at)
             step.in = last.in + std::max(counted.cameDue[name], growth + out);
         }
         steps.push_back(step);
-        while (steps.size() > 2 && at - steps[1].at >= window)
+        // Where counts are far apart, a short window says more about the present than a long one.
+        while (steps.size() > 2 && (at - steps[1].at >= window || at - steps[0].at > window * 1.5))
             steps.pop_front();
 
         const double span = (at - steps.front().at).count();
