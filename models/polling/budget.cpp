@@ -43,8 +43,7 @@ void Budget::renewAllowance(Seconds now)
 
 Seconds* Budget::accountFor(const Request& request)
 {
-    // 15 ms at the usual calm share.
-    const Seconds slowCount = 1.5s * m_share;
+    constexpr Seconds slowCount = 15ms;
     switch (request.purpose) {
     case Purpose::Vital:
         return m_isFirstPoll && m_firstCounts > 0s ? &m_firstCounts : &m_credit[Vitals];

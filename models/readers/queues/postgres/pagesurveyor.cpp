@@ -68,7 +68,8 @@ void PageSurveyor::prepare(Round& round, const CountContext& context, const Tabl
                                (!m_hasSeenEveryPage || !followsFlow());
     if (searchesWhole && !readsWhole)
         offerWhole(round, context, size.pages, {});
-    if (readsWhole && (wanted.waiting || wantsRecent || wantsRest))
+    // While the ready jobs are estimated from an exact count, that count needs the budget more.
+    if (readsWhole && (wanted.waiting || wantsRecent || wantsRest) && !(wanted.lastCount && m_whole.hasRun()))
         offerWhole(round, context, size.pages, wanted);
     if (wantsRecent && wanted.firstJobs && !followsFlow() && (m_partial.hasRun() || !readsWhole))
         offerFirstPages(round, context, queues, *wanted.firstJobs);
