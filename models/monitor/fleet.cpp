@@ -4,7 +4,7 @@
 
 namespace qs {
 
-Fleet::Fleet(Config config, WatchStyle style) : m_config(std::move(config)), m_style(style) {}
+Fleet::Fleet(Config config, WatchStyle style) : m_config(std::move(config)), m_style(std::move(style)) {}
 
 Fleet::~Fleet()
 {
