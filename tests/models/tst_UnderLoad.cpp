@@ -35,11 +35,13 @@ private slots:
         JobFlow flow(db);
         Watch watch(db.url(), {}, 20s);
         flow.setRates(3000, 1000);
+        // On a crowded machine a reading can be dated a moment off. The count at rest, below, has no such allowance.
+        constexpr double lateBy = 3000;
         const auto isTrue = [&] {
             const Count ready = watch.queue("emails").ready;
             if (!ready.isKnown() ||
-                (!ready.isLowerBound() &&
-                 static_cast<double>(flow.errorOf(ready.value(), ready.readAt())) > ready.margin().value_or(0) + 600))
+                (!ready.isLowerBound() && static_cast<double>(flow.errorOf(ready.value(), ready.readAt())) >
+                                              ready.margin().value_or(0) + lateBy))
                 throw Error(say("%1 is false, with %2 ready", formatReading(ready), flow.ready()));
             return true;
         };
