@@ -23,7 +23,7 @@ public:
         Seconds oldestCount{};
     };
     /// Lets it run, noting the age of the queue's ready count at every moment and calling `onSample` at each poll.
-    Stretch during(Seconds length, const QString& queue, const std::function<void(const Sample&)>& onSample = {});
+    Stretch during(Seconds length, const QString& name, const std::function<void(const Sample&)>& onSample = {});
 
     const SourceMonitor& monitor() const { return m_monitor; }
     /// All unknown if there is no such queue.
