@@ -126,9 +126,16 @@ std::vector<SystemDescription> readSystems(const TomlSection& root)
 
 std::vector<SystemDescription> builtInSystems()
 {
+    // NAME.TOPIC.toml holds more variants of the system in NAME.toml.
+    const QDir folder(":/resources/systems");
     std::vector<SystemDescription> systems;
-    for (const QFileInfo& file : QDir(":/resources/systems").entryInfoList()) {
-        const toml::table root = parseTomlFile(file.filePath());
+    for (const QFileInfo& file : folder.entryInfoList()) {
+        if (file.completeSuffix() != u"toml")
+            continue;
+        QByteArray text = readTomlBytes(file.filePath());
+        for (const QFileInfo& topic : folder.entryInfoList({file.baseName() + ".*.toml"}))
+            text += readTomlBytes(topic.filePath());
+        const toml::table root = parseToml(QString::fromUtf8(text), file.filePath());
         for (SystemDescription& system : readSystems({root, file.filePath()}))
             systems.push_back(std::move(system));
     }
