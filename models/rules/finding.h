@@ -87,6 +87,9 @@ struct Outcome {
     bool allUnknown = false;
     /// Signs of trouble that a missing figure keeps it from confirming.
     std::vector<BlindSpot> blindSpots;
+    /// For the list of checks: why subjects are unknown, and why the rule has nothing to judge in this source.
+    QString whyUnknown;
+    QString whyNotApplicable;
 };
 
 } // namespace qs

@@ -2,43 +2,36 @@
 
 namespace qs {
 
-// One line for each rule. The two about upgrades are in models/libraries, and each other has a file in this folder.
-#define QUEUESCOPE_RULES(X)                                                                                            \
-    X(connectionLostRule)                                                                                              \
-    X(lockBlockedRule)                                                                                                 \
-    X(scheduleOverdueRule)                                                                                             \
-    X(headOfLineRule)                                                                                                  \
-    X(connectionsExhaustedRule)                                                                                        \
-    X(stuckJobsRule)                                                                                                   \
-    X(consumerLostRule)                                                                                                \
-    X(consumerStalledRule)                                                                                             \
-    X(horizonHeldRule)                                                                                                 \
-    X(vacuumBehindRule)                                                                                                \
-    X(staleStatisticsRule)                                                                                             \
-    X(fetchIndexRule)                                                                                                  \
-    X(watchIndexRule)                                                                                                  \
-    X(indexBloatRule)                                                                                                  \
-    X(genericPlanRule)                                                                                                 \
-    X(historyScanRule)                                                                                                 \
-    X(partitionBacklogRule)                                                                                            \
-    X(underCapacityRule)                                                                                               \
-    X(failureSpikeRule)                                                                                                \
-    X(jobsExpiringRule)                                                                                                \
-    X(upgradeStuckRule)                                                                                                \
-    X(upgradePendingRule)                                                                                              \
-    X(wraparoundRule)                                                                                                  \
-    X(subxactOverflowRule)                                                                                             \
-    X(deadTuplesRule)                                                                                                  \
-    X(backlogAgeRule)                                                                                                  \
-    X(backlogGrowingRule)
+// The two about upgrades are in models/libraries, and each other has a file in this folder.
+Rule connectionLostRule();
+Rule headOfLineRule();
+Rule stuckJobsRule();
+Rule consumerLostRule();
+Rule consumerStalledRule();
+Rule partitionBacklogRule();
+Rule underCapacityRule();
+Rule failureSpikeRule();
+Rule jobsExpiringRule();
+Rule upgradeStuckRule();
+Rule upgradePendingRule();
+Rule backlogAgeRule();
+Rule backlogGrowingRule();
 
-#define QUEUESCOPE_DECLARE(name) Rule name();
-#define QUEUESCOPE_CALL(name) name(),
-QUEUESCOPE_RULES(QUEUESCOPE_DECLARE)
+static std::vector<Rule> jobRules()
+{
+    return {connectionLostRule(),   headOfLineRule(),    stuckJobsRule(),     consumerLostRule(), consumerStalledRule(),
+            partitionBacklogRule(), underCapacityRule(), failureSpikeRule(),  jobsExpiringRule(), upgradeStuckRule(),
+            upgradePendingRule(),   backlogAgeRule(),    backlogGrowingRule()};
+}
 
 const std::vector<Rule>& allRules()
 {
-    static const std::vector<Rule> rules{QUEUESCOPE_RULES(QUEUESCOPE_CALL)};
+    static const std::vector<Rule> rules = [] {
+        std::vector<Rule> all = jobRules();
+        for (const std::vector<Rule>& group : {recurringRules(), serverRules()})
+            all.insert(all.end(), group.begin(), group.end());
+        return all;
+    }();
     return rules;
 }
 

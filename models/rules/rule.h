@@ -60,6 +60,26 @@ struct RuleInput {
     Level levelBetween(const Subject& subject, std::optional<double> lowest, std::optional<double> highest) const;
 };
 
+/// How a rule stands in the list of what was checked.
+struct CheckText {
+    /// What is true when it passes, as a sentence.
+    QString passed;
+    /// The verdict says so while such a check is unknown.
+    bool isImportant = false;
+};
+
+/// What a rule judges.
+enum class RuleScope {
+    /// Rows of the queue tables, which a standby that is behind shows as they once were.
+    Jobs,
+    /// The same, by figures that only PostgreSQL gives.
+    PostgresJobs,
+    /// The PostgreSQL server itself.
+    PostgresServer,
+    /// Holds on any store, however old its rows.
+    Source,
+};
+
 struct Rule {
     QString id;
     RuleSettings defaults;
@@ -68,7 +88,13 @@ struct Rule {
     /// How long it must stay clear before its alert closes.
     Seconds linger = 6s;
     Outcome (*judge)(const RuleInput&) = nullptr;
+    RuleScope scope = RuleScope::Jobs;
+    CheckText check;
 };
+
+/// Each group is listed in a file of its own.
+std::vector<Rule> serverRules();
+std::vector<Rule> recurringRules();
 
 const std::vector<Rule>& allRules();
 RuleBook defaultRuleBook();

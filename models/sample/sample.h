@@ -47,6 +47,9 @@ struct Sample {
     /// Empty for a store that has no sessions, subtransactions, vacuum or plans to show.
     std::optional<ServerHealth> serverHealth;
 
+    /// Why the jobs are shown as they once were, as on a standby that is behind; empty when they are current.
+    QString whyJobsAreOld;
+
     /// False when the catalog could not be read, so that no tables does not mean no queues.
     bool discovered = false;
     std::vector<TableStats> tables;

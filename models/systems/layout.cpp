@@ -43,6 +43,8 @@ std::vector<std::pair<QString, SqlPart*>> Layout::parts()
             {"consumers", &status.consumers},
             {"schema_version", &status.schemaVersion},
             {"background", &status.background},
+            {"schedule_list", &status.scheduleList},
+            {"retention", &status.retention},
             {"schedules", &status.schedules}};
 }
 
