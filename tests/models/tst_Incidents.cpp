@@ -78,7 +78,8 @@ private slots:
 
     void theRunbookHasEveryRule()
     {
-        const QString runbook = readFile(sourcePath("docs/alerts.md"));
+        const QString runbook = readFile(sourcePath("docs/alerts.md")) + readFile(sourcePath("docs/server-alerts.md")) +
+                                readFile(sourcePath("docs/schedules.md"));
         for (const Rule& rule : allRules())
             QVERIFY2(runbook.contains(say("### `%1`", rule.id)), qPrintable(rule.id));
     }
