@@ -1,8 +1,10 @@
 #include "views/mainwindow.h"
 
+#include "models/presenters/schedules.h"
 #include "models/presenters/servertables.h"
 #include "models/presenters/tables.h"
 #include "models/presenters/upgradetables.h"
+#include "models/presenters/workertable.h"
 #include "views/dialogs/actiondialog.h"
 #include "views/dialogs/dialogparts.h"
 #include "views/dialogs/noticesdialog.h"
@@ -228,11 +230,7 @@ void MainWindow::refresh()
         m_pages->setTabVisible(static_cast<int>(names.indexOf("jobs")), can.browsesJobs);
         for (const char* name : {"workers", "sessions", "vacuum", "indexes"})
             m_pages->setTabVisible(static_cast<int>(names.indexOf(name)), can.showsServerHealth);
-        m_pages->setTabVisible(static_cast<int>(names.indexOf("schedules")),
-                               std::any_of(sample.tables.begin(), sample.tables.end(), [](const TableStats& table) {
-                                   return table.schema.isKnown() && table.schema->boringnode &&
-                                          !table.schema->boringnode->schedules.empty();
-                               }));
+        m_pages->setTabVisible(static_cast<int>(names.indexOf("schedules")), !scheduleTable(sample).rows.empty());
     }
     static_cast<OverviewPage*>(m_pages->widget(0))->follow(selection);
     static_cast<Page*>(m_pages->currentWidget())->display(selection);

@@ -1,5 +1,6 @@
 #include "models/presenters/checkreport.h"
 
+#include "models/presenters/schedules.h"
 #include "models/presenters/tables.h"
 
 #include <QJsonArray>
@@ -81,16 +82,10 @@ QJsonObject tableJson(const TableStats& table)
                            {"last_vacuum_seconds_ago", figure(partition.sinceVacuum)},
                            {"vacuum", vacuum}};
     };
-    const auto scheduleJson = [](const Schedule& schedule) {
-        return QJsonObject{{"id", schedule.id},
-                           {"paused", schedule.paused},
-                           {"overdue", schedule.isOverdue()},
-                           {"next_run_in_seconds", figure(schedule.zoneUnknown ? std::nullopt : schedule.nextRunIn)}};
-    };
     const auto boringnode = table.schema.valueOr({}).boringnode;
     return {{"name", table.name},
             {"layout", boringnode ? boringnode->layoutName() : QJsonValue()},
-            {"schedules", boringnode ? arrayOf(boringnode->schedules, scheduleJson) : QJsonValue()},
+            {"schedules", schedulesJson(table)},
             {"live_tuples", figure(table.liveTuples)},
             {"dead_tuples", figure(table.deadTuples)},
             {"vacuum_threshold", figure(table.vacuumThreshold)},

@@ -173,40 +173,4 @@ Table indexTable(const Sample& sample)
     return table;
 }
 
-Table workerTable(const Sample& sample)
-{
-    Table table{{"Worker", "Table", "Connections", "Since fetch", "Since enqueue", "Since heartbeat", "Known from"},
-                {},
-                "No session is seen fetching jobs"};
-    for (const TableStats& stats : sample.tables) {
-        if (!stats.consumers.isKnown())
-            table.whenEmpty = "Workers cannot be seen: " + stats.consumers.reason();
-        for (const Consumer& worker : stats.consumers.valueOr({})) {
-            table.rows.push_back(
-                {stats.name + '/' + worker.name,
-                 {worker.heartbeatMissed ? Cell(Health::Warning, worker.name) : Cell(worker.name), stats.name,
-                  qint64(worker.connections), worker.sinceFetch, worker.sinceEnqueue, worker.sinceHeartbeat,
-                  worker.sinceHeartbeat ? say("%1's registry: %2", stats.system, worker.queues)
-                                        : QString(worker.listens ? "LISTEN" : "sessions")}});
-        }
-    }
-    return table;
-}
-
-Table jobTable(const JobPage& page)
-{
-    Table table{{"Id", "State", "For", "Kind", "Error"}, {}, "No such job"};
-    for (const Job& job : page.jobs)
-        table.rows.push_back({job.id, {job.id, job.state, job.age, job.kind, job.error}, job.payload});
-    return table;
-}
-
-Table shareTable(const QString& heading, const std::vector<JobShare>& shares)
-{
-    Table table{{"Jobs", heading}, {}, "None recorded"};
-    for (const JobShare& share : shares)
-        table.rows.push_back({share.name, {share.jobs, share.name}});
-    return table;
-}
-
 } // namespace qs

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "models/presenters/table.h"
-#include "models/sample/jobs.h"
 
 namespace qs {
 
@@ -10,8 +9,5 @@ Table sessionTable(const Sample& sample);
 Table holderTable(const Sample& sample);
 Table vacuumTable(const Sample& sample);
 Table indexTable(const Sample& sample);
-Table workerTable(const Sample& sample);
-Table jobTable(const JobPage& page);
-Table shareTable(const QString& heading, const std::vector<JobShare>& shares);
 
 } // namespace qs

@@ -48,24 +48,6 @@ Table tableTotals(const Sample& sample)
     return table;
 }
 
-Table scheduleTable(const Sample& sample)
-{
-    Table table{{"State", "Schedule", "Next run"}, {}, "No schedules"};
-    for (const TableStats& stats : sample.tables) {
-        for (const Schedule& schedule : stats.schema.valueOr({}).boringnode.value_or(BoringnodeState()).schedules) {
-            const Seconds in = schedule.nextRunIn.value_or(0s);
-            const QString next =
-                !schedule.nextRunIn ? "none" : say(in < 0s ? "%1 ago" : "in %1", formatDuration(std::chrono::abs(in)));
-            table.rows.push_back({stats.name + '/' + schedule.id,
-                                  {schedule.paused        ? Cell(Health::Info, "paused")
-                                   : schedule.isOverdue() ? Cell(Health::Warning, "overdue")
-                                                          : Cell(Health::Healthy, "active"),
-                                   schedule.id, next + (schedule.zoneUnknown ? ", if it was written in UTC" : "")}});
-        }
-    }
-    return table;
-}
-
 Table alertTable(const SourceView& monitor)
 {
     Table table{{"State", "Since", "Rule", "What is wrong"}, {}, "No alerts"};

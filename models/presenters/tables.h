@@ -9,7 +9,6 @@ Table queueTable(const Sample& sample);
 Table groupTable(const QueueStats& queue);
 /// Dead tuples and vacuum for each queue table, summed over its partitions.
 Table tableTotals(const Sample& sample);
-Table scheduleTable(const Sample& sample);
 /// Each row's key is its alert's id.
 Table alertTable(const SourceView& monitor);
 

@@ -53,6 +53,7 @@ void PgTableReader::prepare(Round& round, const Context& context)
     if (context.readsDetails && (!context.countsJobs || m_counter->whyUnknown() != lockedReason)) {
         m_indexes.prepare(round, m_table, context.own);
         m_status.prepare(round, m_table, context.related);
+        m_registry.prepare(round, m_table, context.related);
         m_readLoad.prepare(round, m_table);
         // What there is to explain is known once the counts are in.
         if (context.countsJobs && !isCounting) {
@@ -88,6 +89,7 @@ TableFigures PgTableReader::figures(TableStats stats, const Sample& server, Inst
     if (const QString why = m_indexes.failure(); !why.isEmpty())
         blindSpots.push_back({"the indexes of " + m_table.name, why});
     m_status.complete(m_table, stats, now, blindSpots);
+    m_registry.complete(m_table, stats, blindSpots);
     m_causes.complete(m_table, queues.listed, blindSpots);
     if (m_countsOwnReads)
         m_readLoad.update(stats, now);

@@ -5,6 +5,7 @@
 #include "models/readers/health/postgres/indexreader.h"
 #include "models/readers/health/postgres/readloadmeter.h"
 #include "models/readers/queues/postgres/pgcounter.h"
+#include "models/readers/queues/registryreader.h"
 #include "models/readers/queues/sidetables.h"
 #include "models/readers/queues/statusreader.h"
 #include "models/sample/tablesql.h"
@@ -44,6 +45,7 @@ private:
     PgCounter* m_counter;
     QueueReader m_queues;
     StatusReader m_status;
+    RegistryReader m_registry;
     IndexReader m_indexes;
     CauseReader m_causes;
     ConsumerTracker m_consumers;

@@ -45,8 +45,10 @@ void SqlReader::prepare(Round& round)
                               .isUrgent = round.urgentTables.contains(reader->table.mainTable)};
         reader->queues.prepare(round, reader->table, changes, changes, {});
         // On MySQL each statement that fails takes a round trip.
-        if (reader->queues.counter().whyUnknown() != lockedReason)
-            reader->status.prepare(round, reader->table, changes);
+        if (reader->queues.counter().whyUnknown() == lockedReason)
+            continue;
+        reader->status.prepare(round, reader->table, changes);
+        reader->registry.prepare(round, reader->table, changes);
     }
 }
 
@@ -91,6 +93,7 @@ Sample SqlReader::sample(Instant now)
             TableFigures{&reader->table, statsWithoutCounters(reader->table.system, reader->table.name)});
         figures.queues = reader->queues.queues(reader->table, now, figures.stats, sample.blindSpots);
         reader->status.complete(reader->table, figures.stats, now, sample.blindSpots);
+        reader->registry.complete(reader->table, figures.stats, sample.blindSpots);
     }
     addTables(std::move(tables), sample);
     for (QueueStats& queue : sample.queues)

@@ -3,6 +3,7 @@
 #include "models/db/endpoint.h"
 #include "models/readers/queues/discovery.h"
 #include "models/readers/queues/queuereader.h"
+#include "models/readers/queues/registryreader.h"
 #include "models/readers/queues/statusreader.h"
 #include "models/readers/sourcereader.h"
 
@@ -27,6 +28,7 @@ private:
         QueueTable table;
         QueueReader queues;
         StatusReader status;
+        RegistryReader registry;
     };
 
     void adopt(const std::vector<QueueTable>& tables);

@@ -2,6 +2,7 @@
 
 #include "models/sample/boringnodestate.h"
 #include "models/sample/reading.h"
+#include "models/sample/workers.h"
 
 #include <QHash>
 
@@ -62,24 +63,6 @@ struct IndexStats {
         return expectedBytes ? static_cast<double>(bytes) / static_cast<double>(*expectedBytes) : 0;
     }
     bool isBloated() const { return valid && bytes >= (2 << 20) && bloat() >= 5; }
-};
-
-/// A process that takes a table's jobs, from the library's registry or from its sessions.
-struct Consumer {
-    QString name;
-    QString queues;
-    int connections = 0;
-    bool listens = false;
-    std::optional<Seconds> sinceFetch;
-    std::optional<Seconds> sinceEnqueue;
-    /// Polls at which it was seen to have fetched anew.
-    int fetchSightings = 0;
-    /// How often the average other consumer has been seen to fetch since this one last was.
-    int fetchesMissed = 0;
-    Seconds watchedFor{};
-    /// From a registry only.
-    std::optional<Seconds> sinceHeartbeat;
-    bool heartbeatMissed = false;
 };
 
 /// Periodic work of the library itself.
@@ -153,6 +136,10 @@ struct TableStats {
     Seconds countCost{};
     Reading<std::vector<IndexStats>> indexes;
     Reading<std::vector<Consumer>> consumers;
+    /// The library lists its workers itself, so one that is not among the consumers does not run.
+    bool hasWorkerRegistry = false;
+    /// How far the times that are written into it lie before the server's; zero unless they seem to be in another zone.
+    Reading<Seconds> clockOffset;
     Reading<std::vector<PeriodicTask>> periodicTasks;
     Reading<ReadLoad> readLoad;
     Reading<SchemaState> schema;

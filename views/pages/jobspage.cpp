@@ -1,6 +1,6 @@
 #include "views/pages/jobspage.h"
 
-#include "models/presenters/servertables.h"
+#include "models/presenters/jobtables.h"
 #include "views/elidedlabel.h"
 #include "views/pages/tablepage.h"
 #include "views/tableview.h"

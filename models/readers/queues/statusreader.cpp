@@ -40,23 +40,6 @@ Query<std::vector<PeriodicTask>> periodicTaskQuery(const SqlPart& sql)
     return {{{{sql.text}}}, parse};
 }
 
-Query<std::vector<Consumer>> registryQuery(const SqlPart& sql)
-{
-    const auto parse = [](const Reply& reply) {
-        std::vector<Consumer> consumers;
-        for (const DbRow& row : reply.rows()) {
-            consumers.push_back({.name = row.text("name"),
-                                 .queues = row.text("queues"),
-                                 .connections = row.smallInteger("connections"),
-                                 .sinceFetch = row.seconds("since_fetch"),
-                                 .sinceHeartbeat = row.seconds("since_heartbeat"),
-                                 .heartbeatMissed = row.flag("missed")});
-        }
-        return consumers;
-    };
-    return {{{{sql.text}}}, parse};
-}
-
 } // namespace
 
 void noteFailure(const Pacer& query, const QString& what, const QueueTable& table, std::vector<BlindSpot>& blindSpots)
@@ -88,9 +71,6 @@ void StatusReader::prepare(Round& round, const QueueTable& table, const Changes&
     if (status.supervisor)
         m_supervisor.offer(
             round, changes, [&status] { return periodicTaskQuery(status.supervisor); }, soon(m_supervisor));
-    if (status.consumers)
-        m_registry.offer(
-            round, changes, [&status] { return registryQuery(status.consumers); }, soon(m_registry));
     if (m_library)
         m_library->prepare(round, changes);
 }
@@ -116,12 +96,9 @@ void StatusReader::complete(const QueueTable& table, TableStats& stats, Instant 
                           : tasks.empty()   ? Tasks::unavailable(missing)
                                             : Tasks(tasks, Quality::AtLeast, now);
 
-    if (m_registry.answer().isKnown() && !m_registry.answer()->empty())
-        stats.consumers = m_registry.answer();
     noteFailure(m_schema, "the schema version", table, blindSpots);
     noteFailure(m_scheduler, "the scheduler", table, blindSpots);
     noteFailure(m_supervisor, "the supervisor", table, blindSpots);
-    noteFailure(m_registry, "the registered workers", table, blindSpots);
     if (m_library)
         m_library->complete(stats, blindSpots);
 }

@@ -18,7 +18,7 @@ public:
 /// Gives null for a table that needs none.
 using LibraryReaders = std::function<std::unique_ptr<LibraryReader>(const QueueTable&)>;
 
-/// Runs a description's queries about the library's own state: its schema, periodic work and registry of workers.
+/// Runs a description's queries about the library's own state: its schema and periodic work.
 class StatusReader
 {
 public:
@@ -34,7 +34,6 @@ private:
     PacedQuery<SchemaState> m_schema{Purpose::Detail, 2s};
     PacedQuery<std::vector<PeriodicTask>> m_scheduler{Purpose::Detail, 3s};
     PacedQuery<std::vector<PeriodicTask>> m_supervisor{Purpose::Detail, 3s};
-    PacedQuery<std::vector<Consumer>> m_registry{Purpose::Detail, 2s};
 };
 
 /// Notes a query's failure as a blind spot.

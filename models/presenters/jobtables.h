@@ -1,0 +1,11 @@
+#pragma once
+
+#include "models/presenters/table.h"
+#include "models/sample/jobs.h"
+
+namespace qs {
+
+Table jobTable(const JobPage& page);
+Table shareTable(const QString& heading, const std::vector<JobShare>& shares);
+
+} // namespace qs

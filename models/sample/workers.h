@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/sample/units.h"
+
+#include <optional>
+
+namespace qs {
+
+/// A process that takes a table's jobs, from the library's registry or from its sessions.
+struct Consumer {
+    QString name;
+    QString queues;
+    int connections = 0;
+    bool listens = false;
+    std::optional<Seconds> sinceFetch;
+    std::optional<Seconds> sinceEnqueue;
+    /// Polls at which it was seen to have fetched anew.
+    int fetchSightings = 0;
+    /// How often the average other consumer has been seen to fetch since this one last was.
+    int fetchesMissed = 0;
+    Seconds watchedFor{};
+    /// From a registry only.
+    std::optional<Seconds> sinceHeartbeat;
+    bool heartbeatMissed = false;
+};
+
+} // namespace qs
