@@ -45,6 +45,7 @@ std::vector<std::pair<QString, SqlPart*>> Layout::parts()
             {"background", &status.background},
             {"schedule_list", &status.scheduleList},
             {"retention", &status.retention},
+            {"all_jobs", &status.allJobs},
             {"schedules", &status.schedules}};
 }
 

@@ -43,7 +43,7 @@ struct FetchMethod {
 /// Whole queries about the library's own state.
 struct StatusQueries {
     SqlPart queueList, held, scheduler, supervisor, consumers, schemaVersion, background;
-    SqlPart scheduleList, retention;
+    SqlPart scheduleList, retention, allJobs;
     /// The library whose code reads its schedules.
     SqlPart schedules;
 
