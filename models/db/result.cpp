@@ -13,6 +13,12 @@ QByteArray DbRow::raw(const char* column) const
     return m_values.value(m_columns->indexOf(QByteArrayView(column)));
 }
 
+QString DbRow::name(const char* column) const
+{
+    const QByteArray bytes = raw(column);
+    return bytes.isValidUtf8() ? text(column) : text(column) + " (" + bytes.toPercentEncoding() + ')';
+}
+
 std::optional<qint64> DbRow::maybeInteger(const char* column) const
 {
     bool ok = false;

@@ -26,6 +26,8 @@ public:
 
     bool isNull(const char* column) const { return raw(column).isNull(); }
     QString text(const char* column) const { return QString::fromUtf8(raw(column)); }
+    /// Like text(), but two names that are not UTF-8 stay apart.
+    QString name(const char* column) const;
     bool flag(const char* column) const { return raw(column) == "t" || raw(column) == "1"; }
     std::optional<qint64> maybeInteger(const char* column) const;
     qint64 integer(const char* column) const { return maybeInteger(column).value_or(0); }
