@@ -6,6 +6,7 @@
 
 #include <QStandardPaths>
 #include <QTextStream>
+#include <QTimeZone>
 
 namespace qs {
 
@@ -75,6 +76,15 @@ BudgetShares readBudget(const TomlSection& section, BudgetShares shares)
     return shares;
 }
 
+QString readTimeZone(const TomlSection& section)
+{
+    const QString zone = section.text("timezone");
+    // PostgreSQL reads the sign of "UTC+05:00" the other way round.
+    if (!zone.isEmpty() && (zone.contains(':') || !QTimeZone::isTimeZoneIdAvailable(zone.toUtf8())))
+        section.fail("timezone", "expected the name of a time zone, such as \"America/New_York\"");
+    return zone;
+}
+
 void readHistorySettings(const TomlSection& section, Config& config)
 {
     section.allowOnly({"enabled", "max_megabytes"});
@@ -93,7 +103,7 @@ std::vector<SavedSource> readSources(const TomlSection& root)
     std::vector<SavedSource> sources;
     for (const TomlSection& section : root.sections("source")) {
         section.allowOnly({"name", "url", "action_url", "read_only", "keychain", "password_command", "ssh",
-                           "ssh_options", "calm_budget_percent", "incident_budget_percent"});
+                           "ssh_options", "timezone", "calm_budget_percent", "incident_budget_percent"});
         if (sources.size() == Config::mostSources)
             section.fail("name", say("one too many; expected at most %1 sources", Config::mostSources));
         SavedSource source{section.requiredText("name"),
@@ -104,7 +114,8 @@ std::vector<SavedSource> readSources(const TomlSection& root)
                            section.text("password_command"),
                            section.text("ssh"),
                            section.texts("ssh_options"),
-                           readBudget(section, readBudget(root, {}))};
+                           readBudget(section, readBudget(root, {})),
+                           readTimeZone(section)};
         if (source.usesKeychain && !source.passwordCommand.isEmpty())
             section.fail("keychain", "expected either this or password_command");
         for (const SavedSource& earlier : sources) {

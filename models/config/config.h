@@ -18,6 +18,7 @@ struct SavedSource {
     QString ssh;
     QStringList sshOptions;
     BudgetShares budget;
+    QString timeZone;
 };
 
 struct Config {

@@ -3,6 +3,8 @@
 #include "models/db/sqltext.h"
 #include "models/sample/format.h"
 
+#include <QTimeZone>
+
 namespace qs {
 
 QString quoteIdentifier(Dialect dialect, const QString& name)
@@ -18,13 +20,16 @@ QString quoteLiteral(Dialect dialect, const QString& text)
     return dialect == Dialect::Sqlite ? '\'' + QString(text).replace('\'', "''") + '\'' : quoteLiteral(text);
 }
 
-QString currentTimeSql(Dialect dialect, bool isUtc)
+QString currentTimeSql(Dialect dialect, bool hasNoZone, const QString& zone)
 {
+    if (dialect == Dialect::Postgres)
+        return hasNoZone ? say("(now() AT TIME ZONE %1)", quoteLiteral(zone.isEmpty() ? "UTC" : zone)) : "now()";
+    // SQLite knows no zones, and MySQL only if they were loaded.
+    const int ahead =
+        hasNoZone && !zone.isEmpty() ? QTimeZone(zone.toUtf8()).offsetFromUtc(QDateTime::currentDateTimeUtc()) : 0;
     if (dialect == Dialect::Sqlite)
-        return "strftime('%Y-%m-%d %H:%M:%f', 'now')";
-    if (dialect == Dialect::MySql)
-        return isUtc ? "UTC_TIMESTAMP(6)" : "NOW(6)";
-    return isUtc ? "(now() AT TIME ZONE 'UTC')" : "now()";
+        return "strftime('%Y-%m-%d %H:%M:%f', 'now', '" + QString::number(ahead) + " seconds')";
+    return hasNoZone ? say("(UTC_TIMESTAMP(6) + INTERVAL %1 SECOND)", ahead) : "NOW(6)";
 }
 
 QString epochNowSql(Dialect dialect)

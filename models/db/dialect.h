@@ -7,8 +7,8 @@ namespace qs {
 QString quoteIdentifier(Dialect dialect, const QString& name);
 QString quoteLiteral(Dialect dialect, const QString& text);
 
-/// The server's present time, in the type of a column that has no zone and is in UTC, or else of any other.
-QString currentTimeSql(Dialect dialect, bool isUtc);
+/// The server's present time, in the type of a column that has no zone, or else of any other. No zone means UTC.
+QString currentTimeSql(Dialect dialect, bool hasNoZone, const QString& zone = {});
 /// The server's present time in seconds since 1970.
 QString epochNowSql(Dialect dialect);
 /// The seconds from one time to another.

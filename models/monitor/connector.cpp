@@ -50,7 +50,8 @@ Connector::Connection connectThrough(Route& route, const std::vector<SystemDescr
 Connector connectorFor(const Source& source, const std::vector<SystemDescription>& systems, const std::stop_token& stop)
 {
     return {[route = std::make_shared<Route>(source.connection, source.access, stop),
-             own = systemsFor(systems, source.name), stop] { return connectThrough(*route, own, stop); },
+             own = systemsFor(systems, source.name, source.timeZone),
+             stop] { return connectThrough(*route, own, stop); },
             std::holds_alternative<ConnectionSpec>(source.connection)};
 }
 
@@ -59,8 +60,8 @@ JobPage readJobs(const Source& source, const std::vector<SystemDescription>& sys
 {
     Route route(source.connection, source.access, stop);
     const auto connection = openWatching(route, stop);
-    return connection->ask(
-        jobPageQuery(connection->ask(discoveryQuery(Dialect::Postgres, systemsFor(systems, source.name))), query));
+    return connection->ask(jobPageQuery(
+        connection->ask(discoveryQuery(Dialect::Postgres, systemsFor(systems, source.name, source.timeZone))), query));
 }
 
 std::vector<Proposal> readOtherTables(const Source& source, const std::vector<SystemDescription>& systems,
@@ -68,7 +69,8 @@ std::vector<Proposal> readOtherTables(const Source& source, const std::vector<Sy
 {
     Route route(source.connection, source.access, stop);
     const auto connection = openWatching(route, stop);
-    const Discovery watched = connection->ask(discoveryQuery(Dialect::Postgres, systemsFor(systems, source.name)));
+    const Discovery watched =
+        connection->ask(discoveryQuery(Dialect::Postgres, systemsFor(systems, source.name, source.timeZone)));
     std::vector<Proposal> proposals;
     for (const Candidate& candidate : connection->ask(candidatesQuery(watched))) {
         if (const auto proposal = connection->ask(proposalQuery(candidate)))

@@ -47,6 +47,16 @@ void redactForPublic(Sample& sample)
         queue.errors.clear();
         if (!queue.ready.isKnown())
             queue.ready = Count::unavailable(withheld);
+        for (JobGroup& group : queue.blockers)
+            group.waitsFor = "something that is hidden on this public screen";
+        for (JobGroup& group : queue.unaccountedGroups)
+            group.status = withheld;
+        amend(queue.attempts, [](Attempts& attempts) {
+            for (const auto role : Attempts::named) {
+                if (auto& job = attempts.*role)
+                    job->error = job->remark = role == &Attempts::unclaimable ? "cannot be claimed" : "";
+            }
+        });
         for (HeldKey& held : queue.heldKeys)
             held.key = "…";
         for (GroupDepth& group : queue.deepestGroups)

@@ -18,7 +18,9 @@ Source Source::from(const SavedSource& saved)
                 saved.actionUrl.isEmpty() ? std::nullopt : std::optional(parsePlace(saved.actionUrl)),
                 saved.readOnly,
                 {saved.passwordCommand, saved.usesKeychain ? saved.name : QString(), saved.ssh, saved.sshOptions},
-                true};
+                true,
+                false,
+                saved.timeZone};
     } catch (const Error& error) {
         throw Error(say("source \"%1\": %2", saved.name, error.message()));
     }
@@ -41,7 +43,7 @@ QString Source::key() const
 
 Fixer Source::fixer(Config config) const
 {
-    config.systems = systemsFor(config.systems, name);
+    config.systems = systemsFor(config.systems, name, timeZone);
     // The stored password is for the watching role, and goes to no other.
     const bool sameRole = !actionConnection || userOf(*actionConnection) == userOf(connection);
     return {actionConnection.value_or(connection),

@@ -21,6 +21,8 @@ struct Source {
     bool isSaved = false;
     /// The demo's: it is neither recorded nor announced.
     bool isThrowaway = false;
+    /// Of times that are stored without a zone; empty for UTC.
+    QString timeZone;
 
     static Source from(const SavedSource& saved);
 

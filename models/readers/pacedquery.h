@@ -9,6 +9,9 @@ constexpr QStringView lockedReason = u"the table is locked";
 constexpr QStringView timedOutReason = u"the query timed out";
 constexpr QStringView notReadReason = u"not read yet";
 
+/// An answer that has not been confirmed for this long is dropped.
+constexpr Seconds oldestUsefulFigure = 10min;
+
 QString reasonFor(const SqlError& error);
 
 /// What a function reads, or why the server would not say.

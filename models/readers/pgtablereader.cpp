@@ -57,8 +57,14 @@ void PgTableReader::prepare(Round& round, const Context& context)
         m_readLoad.prepare(round, m_table);
         // What there is to explain is known once the counts are in.
         if (context.countsJobs && !isCounting) {
-            m_causes.prepare(round, m_table, context.own, m_queues.latest(m_table, round),
-                             {m_counter->isScannable(), m_counter->indexesFailed()});
+            const std::vector<QueueStats> queues = m_queues.latest(m_table, round);
+            const bool isScannable = m_counter->isScannable();
+            m_causes.prepare(round, m_table, context.own, queues, {isScannable, m_counter->indexesFailed()});
+            if (m_counter->hasStarted() && m_counter->hasSize()) {
+                m_attempts.prepare(round, m_table, context.own, queues, m_counter->reachableStates(), isScannable);
+                m_blocked.prepare(round, m_table, context.related, isScannable);
+            }
+            m_clock.prepare(round, m_table, context.related);
         }
     }
     // Reading a small table cannot look like a heavy load.
@@ -73,6 +79,7 @@ TableFigures PgTableReader::figures(TableStats stats, const Sample& server, Inst
     m_counters = {
         .liveTuples = stats.liveTuples, .deletes = stats.deletes, .jobsIn = stats.jobsIn, .jobsOut = stats.jobsOut};
     QueueReader::Queues queues;
+    m_queues.noteQueues(m_table, m_blocked.queues(), now);
     if (m_countsJobs)
         queues = m_queues.queues(m_table, now, stats, blindSpots);
     stats.wantedIndex = m_wantedIndex;
@@ -91,6 +98,15 @@ TableFigures PgTableReader::figures(TableStats stats, const Sample& server, Inst
     m_status.complete(m_table, stats, now, blindSpots);
     m_registry.complete(m_table, stats, blindSpots);
     m_causes.complete(m_table, queues.listed, blindSpots);
+    const auto addDetails = [&](QueueStats& queue) {
+        m_blocked.complete(m_table, queue, now);
+        m_attempts.complete(m_table, queue, now);
+    };
+    std::for_each(queues.listed.begin(), queues.listed.end(), addDetails);
+    addDetails(queues.absent);
+    m_blocked.addBlindSpots(m_table, blindSpots);
+    m_attempts.addBlindSpots(m_table, blindSpots);
+    m_clock.complete(m_table, stats);
     if (m_countsOwnReads)
         m_readLoad.update(stats, now);
     if (const auto states = m_counter->unindexedStates(m_table.layout); states.isKnown() && m_countsJobs) {
@@ -110,9 +126,14 @@ TableSql describeSql(const QueueTable& table)
         if (query)
             periodic << query.text + ';';
     }
-    return {rowPieces(table), layout.jobs.unfinished ? layout.jobs.unfinished.text : layout.jobs.ready.text,
+    const SqlPieces wholeTable{{"limit", "50000"}, {"scannable", "true"}};
+    return {rowPieces(table),
+            layout.jobs.unfinished ? layout.jobs.unfinished.text : layout.jobs.ready.text,
             periodic.join('\n'),
-            layout.fetch.order ? fetchStatement(table, "{in_queue}", layout.fetch.order.text) : QString()};
+            layout.fetch.order ? fetchStatement(table, "{in_queue}", layout.fetch.order.text) : QString(),
+            fillSql(layout.status.blocked.text, wholeTable),
+            fillSql(layout.status.unaccounted.text, wholeTable),
+            layout.status.lastWrite.text};
 }
 
 } // namespace qs

@@ -4,6 +4,9 @@
 #include "models/readers/health/postgres/consumertracker.h"
 #include "models/readers/health/postgres/indexreader.h"
 #include "models/readers/health/postgres/readloadmeter.h"
+#include "models/readers/jobs/attemptreader.h"
+#include "models/readers/queues/blockedreader.h"
+#include "models/readers/queues/clockreader.h"
 #include "models/readers/queues/postgres/pgcounter.h"
 #include "models/readers/queues/registryreader.h"
 #include "models/readers/queues/sidetables.h"
@@ -46,6 +49,9 @@ private:
     QueueReader m_queues;
     StatusReader m_status;
     RegistryReader m_registry;
+    BlockedReader m_blocked;
+    AttemptReader m_attempts;
+    ClockReader m_clock;
     IndexReader m_indexes;
     CauseReader m_causes;
     ConsumerTracker m_consumers;

@@ -49,6 +49,8 @@ void SqlReader::prepare(Round& round)
             continue;
         reader->status.prepare(round, reader->table, changes);
         reader->registry.prepare(round, reader->table, changes);
+        reader->blocked.prepare(round, reader->table, changes, true);
+        reader->clock.prepare(round, reader->table, changes);
     }
 }
 
@@ -91,13 +93,22 @@ Sample SqlReader::sample(Instant now)
     for (const auto& reader : m_readers) {
         TableFigures& figures = tables.emplace_back(
             TableFigures{&reader->table, statsWithoutCounters(reader->table.system, reader->table.name)});
+        reader->queues.noteQueues(reader->table, reader->blocked.queues(), now);
         figures.queues = reader->queues.queues(reader->table, now, figures.stats, sample.blindSpots);
         reader->status.complete(reader->table, figures.stats, now, sample.blindSpots);
         reader->registry.complete(reader->table, figures.stats, sample.blindSpots);
+        reader->clock.complete(reader->table, figures.stats);
+        for (QueueStats& queue : figures.queues.listed)
+            reader->blocked.complete(reader->table, queue, now);
+        reader->blocked.complete(reader->table, figures.queues.absent, now);
+        reader->blocked.addBlindSpots(reader->table, sample.blindSpots);
     }
     addTables(std::move(tables), sample);
-    for (QueueStats& queue : sample.queues)
+    for (QueueStats& queue : sample.queues) {
         queue.fetch = Reading<FetchCost>::notApplicable("measured on PostgreSQL only");
+        queue.retrying = Count::notApplicable("attempts are read on PostgreSQL only");
+        queue.attempts = Reading<Attempts>::notApplicable(queue.retrying.reason());
+    }
     return sample;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "models/db/endpoint.h"
+#include "models/readers/queues/blockedreader.h"
+#include "models/readers/queues/clockreader.h"
 #include "models/readers/queues/discovery.h"
 #include "models/readers/queues/queuereader.h"
 #include "models/readers/queues/registryreader.h"
@@ -29,6 +31,8 @@ private:
         QueueReader queues;
         StatusReader status;
         RegistryReader registry;
+        BlockedReader blocked;
+        ClockReader clock;
     };
 
     void adopt(const std::vector<QueueTable>& tables);

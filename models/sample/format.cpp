@@ -150,6 +150,11 @@ QString describeSession(const Session& session)
     return details.isEmpty() ? say("pid %1", session.id.pid) : say("pid %1 (%2)", session.id.pid, details.join(", "));
 }
 
+QString describeJob(const NamedJob& job)
+{
+    return job.kind.isEmpty() ? "job " + job.id : say("job %1 (%2)", job.id, job.kind);
+}
+
 QString oneLine(const QString& text)
 {
     static const QRegularExpression control(R"([\p{Cc}\x{2028}\x{2029}\x{202A}-\x{202E}]+ *)");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/sample/jobdetails.h"
 #include "models/sample/serverstats.h"
 
 #include <type_traits>
@@ -46,6 +47,9 @@ QString formatMargin(const Count& count);
 
 /// "pid 4121 (reporting, idle in transaction for 32 min)".
 QString describeSession(const Session& session);
+
+/// "job 17 (Mailer)".
+QString describeJob(const NamedJob& job);
 
 /// Server text on one line, without control characters that a terminal would obey.
 QString oneLine(const QString& text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/sample/jobdetails.h"
 #include "models/sample/reading.h"
 
 #include <QHash>
@@ -45,6 +46,8 @@ struct QueueActivity {
     qint64 finishedLastMinute = 0;
     qint64 failedLastMinute = 0;
     double earlierFailuresPerMinute = 0;
+    /// Between the starts of jobs that had to wait, which shows a rate limit.
+    std::optional<Seconds> usualStartGap;
 };
 
 /// Ready jobs that a policy keeps behind another job.
@@ -56,6 +59,8 @@ struct HeldKey {
     qint64 held = 0;
     /// No ready job of the queue is free of this or another key.
     bool holdsAll = false;
+    /// Of the oldest of them.
+    std::optional<Seconds> waited;
 };
 
 struct ErrorCount {
@@ -111,6 +116,20 @@ struct QueueStats {
     std::vector<ErrorCount> errors;
     /// Measured for a table's deepest queues only.
     Reading<FetchCost> fetch;
+
+    /// Waiting for something other than a worker or the clock. Those behind a held key count as ready too.
+    Count blocked;
+    Age oldestBlocked;
+    /// The longest waits, first those for something that is gone.
+    std::vector<JobGroup> blockers;
+    /// Unfinished, and in no state that a worker would take them from.
+    Count unaccounted;
+    std::vector<JobGroup> unaccountedGroups;
+    /// Those among the ready and scheduled jobs that have failed before.
+    Count retrying;
+    /// Since the oldest of them was created.
+    Age oldestRetrying;
+    Reading<Attempts> attempts;
 };
 
 } // namespace qs

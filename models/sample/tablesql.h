@@ -16,6 +16,9 @@ struct TableSql {
     QString periodicTasks;
     /// The workers' fetch, with {in_queue} still to fill.
     QString fetch;
+    QString blockedJobs;
+    QString unaccountedJobs;
+    QString lastWrite;
 };
 
 using SqlByTable = QHash<QString, TableSql>;

@@ -22,6 +22,19 @@ struct Consumer {
     /// From a registry only.
     std::optional<Seconds> sinceHeartbeat;
     bool heartbeatMissed = false;
+
+    enum Origin {
+        Sessions,
+        Registry,
+        /// The library only notes that some process serves a queue.
+        QueueHeartbeat,
+    };
+    Origin origin = Sessions;
+    std::optional<Seconds> sinceStart;
+
+    /// By its list of queues: names, or prefixes that end in *, with - before a list of exclusions and ; between
+    /// pools. Empty where it has no list.
+    std::optional<bool> serves(const QString& queue) const;
 };
 
 } // namespace qs

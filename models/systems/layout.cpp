@@ -30,6 +30,14 @@ std::vector<std::pair<QString, SqlPart*>> Layout::parts()
             {"kind", &jobs.kind},
             {"error", &jobs.error},
             {"payload", &jobs.payload},
+            {"attempts", &jobs.attempts},
+            {"retrying", &jobs.retrying},
+            {"unended", &jobs.unended},
+            {"unclaimable", &jobs.unclaimable},
+            {"worker", &jobs.worker},
+            {"worker_is_gone", &jobs.workerIsGone},
+            {"stuck_advice", &jobs.stuckAdvice},
+            {"fetch_statement", &fetch.statement},
             {"fetch_order", &fetch.order},
             {"other_fetch_order", &fetch.otherOrder},
             {"index_keys", &fetch.indexKeys},
@@ -38,6 +46,9 @@ std::vector<std::pair<QString, SqlPart*>> Layout::parts()
             {"channel", &fetch.channel},
             {"queue_list", &status.queueList},
             {"held", &status.held},
+            {"blocked", &status.blocked},
+            {"unaccounted", &status.unaccounted},
+            {"last_write", &status.lastWrite},
             {"scheduler", &status.scheduler},
             {"supervisor", &status.supervisor},
             {"consumers", &status.consumers},
@@ -67,7 +78,7 @@ void Layout::bind(Dialect dialect, QHash<QString, QString> pieces, const Fill& f
     const bool needsZone = isUtc && dialect == Dialect::Postgres;
     const auto giveZone = [&](QString& time) {
         if (needsZone && !time.isEmpty())
-            time = "(" + time + ") AT TIME ZONE 'UTC'";
+            time = "(" + time + ") AT TIME ZONE {zone}";
     };
     // The test of being due stays in the column's own type, where an index can use it.
     const auto completeDue = [&](QString& dueAt, QString& isDue) {

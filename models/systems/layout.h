@@ -27,6 +27,7 @@ struct JobColumns {
     SqlPart queue, ready, dueAt, isDue, running, failed, finished, unfinished, finishedLately;
     SqlPart createdAt, startedAt, finishedAt, stuckAt, expiresAt;
     SqlPart group, subgroup, id, kind, error, payload;
+    SqlPart attempts, retrying, unended, unclaimable, worker, workerIsGone, stuckAdvice;
 
     bool operator==(const JobColumns&) const = default;
 };
@@ -34,6 +35,8 @@ struct JobColumns {
 /// How workers take jobs.
 struct FetchMethod {
     SqlPart order, otherOrder, indexKeys, indexWhere, indexName, channel;
+    /// A regular expression for the statement that fetches, where that does not name the table or skip locked rows.
+    SqlPart statement;
     /// How often a consumer fetches even when idle, where the library fixes that.
     std::optional<Seconds> every;
 
@@ -43,7 +46,7 @@ struct FetchMethod {
 /// Whole queries about the library's own state.
 struct StatusQueries {
     SqlPart queueList, held, scheduler, supervisor, consumers, schemaVersion, background;
-    SqlPart scheduleList, retention, allJobs;
+    SqlPart blocked, unaccounted, lastWrite, scheduleList, retention, allJobs;
     /// The library whose code reads its schedules.
     SqlPart schedules;
 
@@ -68,8 +71,10 @@ struct Layout {
     std::vector<WaitingKind> alsoWaiting;
     /// No ready row is also running or failed, so counts need not test for it and can stay inside an index.
     bool statesExclusive = false;
-    /// Its times have no zone and are in UTC, whatever the session's zone.
+    /// Its times have no zone, and do not follow the session's.
     bool isUtc = false;
+    /// The zone that such times are written in, where it is not UTC.
+    QString timeZone;
 
     /// Every part, under its key in a description.
     std::vector<std::pair<QString, SqlPart*>> parts();

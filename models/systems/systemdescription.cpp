@@ -28,11 +28,14 @@ QStringList SystemDescription::siblings() const
     return names;
 }
 
-std::vector<SystemDescription> systemsFor(std::vector<SystemDescription> systems, const QString& source)
+std::vector<SystemDescription> systemsFor(std::vector<SystemDescription> systems, const QString& source,
+                                          const QString& timeZone)
 {
     std::erase_if(systems, [&](const SystemDescription& system) {
         return !system.detection.source.isEmpty() && system.detection.source != source;
     });
+    for (SystemDescription& system : systems)
+        system.base.timeZone = timeZone;
     return systems;
 }
 

@@ -63,8 +63,9 @@ struct SystemDescription {
     bool operator==(const SystemDescription&) const = default;
 };
 
-/// Those that apply to a source.
-std::vector<SystemDescription> systemsFor(std::vector<SystemDescription> systems, const QString& source);
+/// Those that apply to a source, set to the zone that its application writes times in.
+std::vector<SystemDescription> systemsFor(std::vector<SystemDescription> systems, const QString& source,
+                                          const QString& timeZone = {});
 /// Those for a kind of store.
 std::vector<SystemDescription> systemsOn(std::vector<SystemDescription> systems, Dialect dialect);
 

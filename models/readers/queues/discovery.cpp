@@ -57,7 +57,9 @@ void leaveOutWhatNeeds(const CatalogTable& closed, QueueTable& table)
                 closed.name);
     }
     if (needs(jobs.stuckAt))
-        jobs.stuckAt = {};
+        jobs.stuckAt = jobs.worker = {};
+    if (needs(jobs.unended))
+        jobs.unended = {};
 }
 
 QueueTable describeTable(const Catalog& catalog, const CatalogTable& found, const SystemDescription& system,
@@ -91,21 +93,46 @@ QueueTable describeTable(const Catalog& catalog, const CatalogTable& found, cons
         if (sibling->isOnPrimaryOnly || !sibling->isSelectable)
             leaveOutWhatNeeds(*sibling, table);
     }
+    const QString zone = table.layout.timeZone;
     table.layout.bind(system.dialect,
                       {{"schema", table.schema},
                        {"table", table.reference},
                        {"alias", quoteIdentifier(system.dialect, bareName)},
                        {"oid", QString::number(table.oid)},
-                       {"now", currentTimeSql(system.dialect, table.layout.isUtc)}},
+                       {"now", currentTimeSql(system.dialect, table.layout.isUtc, zone)},
+                       {"zone", quoteLiteral(zone.isEmpty() ? "UTC" : zone)}},
                       fillSql);
     return table;
+}
+
+QString unaccountedRowsSql(const Layout& layout)
+{
+    const JobColumns& jobs = layout.jobs;
+    QStringList states;
+    for (const SqlPart& state : {jobs.ready, jobs.running, jobs.failed, jobs.finished})
+        states << state.orElse("false");
+    for (const WaitingKind& kind : layout.alsoWaiting)
+        states << SqlPart{kind.where}.orElse("false");
+    return sqlFile("postgres/unaccounted_rows",
+                   {{"queue", jobs.queue.orElse("''")},
+                    {"since", (jobs.createdAt ? jobs.createdAt : jobs.dueAt).orElse("{now}")},
+                    {"known", states.join(" OR ")}});
 }
 
 /// The table, and then its side tables.
 std::vector<QueueTable> describeSystem(const Catalog& catalog, const CatalogTable& found,
                                        const SystemDescription& system)
 {
-    const Layout layout = system.layoutFor([&](const auto& needs) { return hasColumns(catalog, found, needs); });
+    Layout layout = system.layoutFor([&](const auto& needs) { return hasColumns(catalog, found, needs); });
+    const QStringList types = found.types.values();
+    if (!types.contains("timestamp"))
+        layout.timeZone.clear();
+    else if (!layout.timeZone.isEmpty() && !types.contains("timestamptz"))
+        layout.isUtc = true;
+    // A user's description that says which rows are finished has named every state.
+    if (!system.detection.table.isEmpty() && system.dialect == Dialect::Postgres && layout.jobs.finished &&
+        !layout.status.unaccounted && !layout.status.blocked)
+        layout.status.unaccounted = {unaccountedRowsSql(layout)};
     std::vector<QueueTable> tables{describeTable(catalog, found, system, layout)};
     for (const SideTable& side : system.sideTables) {
         const CatalogTable* beside = catalog.beside(found, side.name);
@@ -113,6 +140,7 @@ std::vector<QueueTable> describeSystem(const Catalog& catalog, const CatalogTabl
             continue;
         Layout own = side.layout;
         own.isUtc = own.isUtc || layout.isUtc;
+        own.timeZone = layout.timeZone;
         own.statesExclusive = !own.jobs.ready;
         if (!own.jobs.ready)
             own.jobs.ready = {"false"};

@@ -134,10 +134,15 @@ void addKind(Counted& total, const Counted& kind, bool isFirst)
     addWaiting(total.others, kind.others);
 }
 
+void addCount(Count& total, const Count& part)
+{
+    addReading(total, part, std::plus());
+}
+
 void addWaiting(QueueStats& total, const QueueStats& part)
 {
-    addReading(total.ready, part.ready, std::plus());
-    addReading(total.scheduled, part.scheduled, std::plus());
+    addCount(total.ready, part.ready);
+    addCount(total.scheduled, part.scheduled);
     addReading(total.oldestReady, part.oldestReady, [](Seconds a, Seconds b) { return std::max(a, b); });
 }
 

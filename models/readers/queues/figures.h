@@ -36,6 +36,8 @@ qint64 jobsSeen(const Count& count);
 void mergeFigures(QueueStats& into, const QueueStats& other);
 void mergeCounted(Counted& into, const Counted& other);
 
+/// Where one of the two is unknown, the other is a lower bound.
+void addCount(Count& total, const Count& part);
 /// Adds up the waiting jobs of two disjoint sets of rows. Where one is unknown, the other is a lower bound.
 void addWaiting(QueueStats& total, const QueueStats& part);
 /// The same for every queue. The first kind of waiting is taken as it is.

@@ -34,8 +34,6 @@ public:
     /// By the server's clock.
     double lastCountAt() const { return m_flow.lastCountAt(); }
 
-    static constexpr Seconds oldestUsefulFigure = 10min;
-
 private:
     FlowMeter m_flow;
 };

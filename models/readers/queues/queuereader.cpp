@@ -68,7 +68,7 @@ Query<QueueReader::QueueList> QueueReader::listQuery(const QueueTable& table)
     const auto parse = [](const Reply& reply) {
         QueueList list{.isComplete = !reply.rows().empty() && !reply.rows().front().flag("partial")};
         for (const DbRow& row : reply.rows()) {
-            list.queues[row.text("name")] = {{.paused = row.flag("paused"),
+            list.queues[row.name("name")] = {{.paused = row.flag("paused"),
                                               .deadLetter = row.flag("dead_letter"),
                                               .running = cachedCount(row, "running", reply.at),
                                               .failed = cachedCount(row, "failed", reply.at)},
@@ -121,6 +121,12 @@ void QueueReader::noteSeen(const Counted& counted, Instant now)
         if (hasJobs || (!listIsComplete() && !m_lastSeen.contains(name)))
             m_lastSeen[name] = now;
     }
+}
+
+void QueueReader::noteQueues(const QueueTable& table, const QStringList& names, Instant now)
+{
+    for (const QString& name : names)
+        m_lastSeen[name == table.defaultQueue && !m_lastSeen.contains(name) ? QString() : name] = now;
 }
 
 QStringList QueueReader::knownQueues(const QueueTable& table) const

@@ -22,6 +22,9 @@ public:
     /// With unknown figures where they cannot be read; notes that in the table's stats and as blind spots.
     Queues queues(const QueueTable& table, Instant now, TableStats& stats, std::vector<BlindSpot>& blindSpots);
 
+    /// These have jobs in a state that is not counted here.
+    void noteQueues(const QueueTable& table, const QStringList& names, Instant now);
+
     /// The queues that have been counted, with their ids and nothing explained.
     std::vector<QueueStats> latest(const QueueTable& table, const Round& round) const;
 

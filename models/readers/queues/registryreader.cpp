@@ -14,7 +14,9 @@ static Query<std::vector<Consumer>> registryQuery(const SqlPart& sql)
                                  .connections = row.smallInteger("connections"),
                                  .sinceFetch = row.seconds("since_fetch"),
                                  .sinceHeartbeat = row.seconds("since_heartbeat"),
-                                 .heartbeatMissed = row.flag("missed")});
+                                 .heartbeatMissed = row.flag("missed"),
+                                 .origin = row.flag("whole_queue") ? Consumer::QueueHeartbeat : Consumer::Registry,
+                                 .sinceStart = row.seconds("since_start")});
         }
         return consumers;
     };
@@ -36,8 +38,17 @@ void RegistryReader::prepare(Round& round, const QueueTable& table, const Change
 
 void RegistryReader::complete(const QueueTable& table, TableStats& stats, std::vector<BlindSpot>& blindSpots) const
 {
-    if (m_registry.answer().isKnown() && !m_registry.answer()->empty())
-        stats.consumers = m_registry.answer();
+    const auto& listed = m_registry.answer();
+    if (listed.isKnown() && !listed->empty()) {
+        std::vector<Consumer> all = listed.value();
+        // A queue's heartbeat names no process, so those that the sessions show stay beside it.
+        if (all.front().origin == Consumer::QueueHeartbeat) {
+            const std::vector<Consumer> seen = stats.consumers.valueOr({});
+            all.insert(all.end(), seen.begin(), seen.end());
+        }
+        stats.consumers = {all, Quality::Exact, listed.readAt()};
+    }
+    stats.hasWorkerRegistry = listed.isKnown();
     noteFailure(m_registry, "the registered workers", table, blindSpots);
 }
 

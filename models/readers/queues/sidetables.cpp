@@ -6,8 +6,28 @@ namespace qs {
 
 namespace {
 
+void addAttempts(QueueStats& total, const QueueStats& side)
+{
+    if (side.attempts.quality() == Quality::NotApplicable || !total.attempts.isKnown())
+        return;
+    if (side.retrying.quality() != Quality::NotApplicable)
+        addCount(total.retrying, side.retrying);
+    Attempts all = total.attempts.value();
+    const Attempts more = side.attempts.valueOr({});
+    all.failedRepeatedly += more.failedRepeatedly;
+    for (const auto job : Attempts::named) {
+        if (more.*job &&
+            (!(all.*job) || (more.*job).value_or(NamedJob()).alike > (all.*job).value_or(NamedJob()).alike))
+            all.*job = more.*job;
+    }
+    total.attempts = {all, side.attempts.isExact() ? total.attempts.quality() : Quality::AtLeast,
+                      total.attempts.readAt()};
+    total.oldestRetrying = all.retried ? Age::unavailable("its jobs are in several tables") : total.oldestRetrying;
+}
+
 void addSide(QueueStats& total, const QueueStats& side, const JobColumns& jobs)
 {
+    addAttempts(total, side);
     if (jobs.running) {
         total.running = side.running;
         total.stuck = side.stuck;
@@ -85,6 +105,10 @@ void addTables(std::vector<TableFigures> tables, Sample& sample)
             movePeriodicTasks(side->stats, main->stats);
         std::vector<QueueStats> queues =
             main + 1 == end ? std::move(main->queues.listed) : joinSideTables(*main, {main + 1, end});
+        if (main->stats.clockOffset.isKnown() && main->stats.clockOffset.value() != 0s) {
+            for (QueueStats& queue : queues)
+                queue.oldestReady = Age::unavailable("its times seem to be in another zone");
+        }
         std::move(queues.begin(), queues.end(), std::back_inserter(sample.queues));
         for (; main != end; ++main)
             sample.tables.push_back(std::move(main->stats));

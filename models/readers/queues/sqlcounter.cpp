@@ -39,7 +39,7 @@ struct SqlTally {
         if (quality == Quality::Exact && rows.size() <= queueLimit)
             take(counted.others, DbRow::empty(), quality);
         for (const DbRow& row : rows)
-            take(counted.queues[row.text("queue")], row, quality);
+            take(counted.queues[row.name("queue")], row, quality);
         return counted;
     }
 
@@ -52,7 +52,7 @@ struct SqlTally {
                 queue.scheduled = {row.integer("jobs") - row.integer("ready"), quality, reply.at};
                 if (const auto oldest = row.seconds("oldest_ready"); oldest || row.integer("ready") == 0)
                     queue.oldestReady = {std::max(oldest.value_or(0s), Seconds()), quality, reply.at};
-                total.cameDue[row.text("queue")] += row.integer("came_due");
+                total.cameDue[row.name("queue")] += row.integer("came_due");
                 total.holdsFor = std::min(total.holdsFor, row.seconds("next_due").value_or(Seconds::max()));
             });
             addKind(total, part, kind == 0);
@@ -78,8 +78,8 @@ struct SqlTally {
                          }));
         }
         for (const DbRow& row : hasFinished ? reply.rows(next) : DbRows()) {
-            total.queues.try_emplace(row.text("queue"), total.others);
-            total.finished[row.text("queue")] = row.integer("jobs");
+            total.queues.try_emplace(row.name("queue"), total.others);
+            total.finished[row.name("queue")] = row.integer("jobs");
         }
         total.holdsFor = changesWithTime ? 0s : total.holdsFor;
         return total;
@@ -90,7 +90,7 @@ Query<Counted> sqlCountQuery(const QueueTable& table, const Reading<QStringList>
 {
     const JobColumns& jobs = table.layout.jobs;
     const Dialect dialect = table.dialect;
-    const QString now = currentTimeSql(dialect, table.layout.isUtc);
+    const QString now = currentTimeSql(dialect, table.layout.isUtc, table.layout.timeZone);
     const auto ageOf = [&](const QString& time) {
         return time.isEmpty() ? "NULL" : secondsBetweenSql(dialect, time, now);
     };

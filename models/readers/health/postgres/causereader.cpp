@@ -36,7 +36,7 @@ template <typename Take>
 void distribute(const Reading<DbRows>& rows, const QueueTable& table, std::span<QueueStats> queues, Take take)
 {
     for (const DbRow& row : rows.isKnown() ? rows.value() : DbRows()) {
-        const QueueId id = table.queueId(row.text("queue"));
+        const QueueId id = table.queueId(row.name("queue"));
         for (QueueStats& queue : queues) {
             if (queue.id == id)
                 take(queue, row);
@@ -113,7 +113,7 @@ void CauseReader::complete(const QueueTable& table, std::span<QueueStats> queues
     });
     distribute(m_held.answer(), table, queues, [](QueueStats& queue, const DbRow& row) {
         queue.heldKeys.push_back({row.text("policy"), row.text("key"), row.text("job"), row.text("state"),
-                                  row.integer("held"), row.flag("holds_all")});
+                                  row.integer("held"), row.flag("holds_all"), row.seconds("waited")});
     });
     distribute(m_errors.answer(), table, queues, [](QueueStats& queue, const DbRow& row) {
         queue.errors.push_back({withoutSecrets(row.text("error")), row.integer("jobs"), row.integer("last_minute")});

@@ -12,7 +12,7 @@ QString processName(const Session& session)
     return session.address.isEmpty() || session.address == u"local" ? who : say("%1 at %2", who, session.address);
 }
 
-QRegularExpression statementKind(const char* pattern)
+QRegularExpression statementKind(const QString& pattern)
 {
     return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption |
                                            QRegularExpression::DotMatchesEverythingOption);
@@ -29,6 +29,8 @@ void ConsumerTracker::update(const QueueTable& table, const Sample& sample, Tabl
     const QString pattern = say(R"re((?i)(?:^|[\s,(]|\b%1"?\.)"?(?:%2)"?(?![\w.]))re", schema, escaped.join('|'));
     if (pattern != m_mention.pattern())
         m_mention.setPattern(pattern);
+    if (const QString& call = table.layout.fetch.statement.text; call != m_fetchCall.pattern())
+        m_fetchCall = statementKind(call);
     m_channel = table.layout.fetch.channel.text;
 
     const auto& sessions = sample.health().sessions;
@@ -44,6 +46,11 @@ void ConsumerTracker::update(const QueueTable& table, const Sample& sample, Tabl
     }
     if (!sample.server.isKnown() || !sample.server->seesAllSessions)
         return;
+    if (sample.server->isStandby) {
+        stats.consumers =
+            decltype(stats.consumers)::unavailable("workers connect to the primary, and this is a standby");
+        return;
+    }
     const Instant now = sessions.readAt();
     observe(sessions.value(), now);
 
@@ -102,7 +109,8 @@ void ConsumerTracker::note(Process& process, const Session& session, Instant now
     } else if ((mentions && query.contains(insert) && !query.contains("DELETE")) ||
                (hasChannel && query.contains(notify))) {
         process.enqueuedAt = std::max(at, process.enqueuedAt.value_or(at));
-    } else if (mentions && query.contains(take)) {
+    } else if ((mentions && query.contains(take)) ||
+               (!m_fetchCall.pattern().isEmpty() && query.contains(m_fetchCall))) {
         const Instant fetchedAt = session.state == u"active" ? now : at;
         if (!process.fetchedAt || fetchedAt > *process.fetchedAt + 200ms) {
             ++process.fetchSightings;

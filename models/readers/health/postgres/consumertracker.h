@@ -35,6 +35,7 @@ private:
     void note(Process& process, const Session& session, Instant now);
 
     QRegularExpression m_mention;
+    QRegularExpression m_fetchCall;
     QString m_channel;
     int m_allSightings = 0;
     std::map<QString, Process> m_processes;

@@ -116,7 +116,7 @@ Query<Counted> IndexCount::query(const QueueTable& table) const
         if (together)
             counted.others = figuresFromIndex(count.filter.state, DbRow::empty(), qualityAt(all), reply.at);
         for (const DbRow& row : reply.rows()) {
-            const QString queue = row.text("queue");
+            const QString queue = row.name("queue");
             const qint64 jobs = row.integer("jobs");
             counted.queues[queue] =
                 figuresFromIndex(count.filter.state, row, qualityAt(together ? all : jobs), reply.at);

@@ -154,6 +154,16 @@ Seconds PgCounter::cost() const
     return all;
 }
 
+std::vector<JobFilter> PgCounter::reachableStates() const
+{
+    std::vector<JobFilter> states;
+    for (const StateCounter& state : m_states) {
+        if (state.filter().state != JobFilter::Failed && (isScannable() || state.isServed()))
+            states.push_back(state.filter());
+    }
+    return states;
+}
+
 Reading<std::vector<JobFilter>> PgCounter::unindexedStates(const Layout& layout) const
 {
     std::vector<JobFilter> states;

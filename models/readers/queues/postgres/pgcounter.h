@@ -20,12 +20,15 @@ public:
     bool hasStarted() const override;
     Seconds cost() const override;
 
+    bool hasSize() const { return m_size.has_value(); }
     /// Whether a query that no index serves is affordable.
     bool isScannable() const { return !m_size || m_size->isScannable(); }
     bool indexesFailed() const
     {
         return m_states.back().filter().state == JobFilter::Failed && m_states.back().isServed();
     }
+    /// The waiting and running states whose rows can be found at a bearable cost.
+    std::vector<JobFilter> reachableStates() const;
     /// The states that no index serves, and that a partial index could.
     Reading<std::vector<JobFilter>> unindexedStates(const Layout& layout) const;
 

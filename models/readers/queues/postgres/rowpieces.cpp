@@ -48,6 +48,7 @@ SqlPieces rowPieces(const QueueTable& table)
             {"failed", jobs.failed.orElse("false")},
             {"started_at", jobs.startedAt.orElse("NULL")},
             {"finished_at", jobs.finishedAt.orElse("NULL")},
+            {"id", jobs.id.orElse(table.columns.contains("id") ? "id" : "ctid")},
             {"group", jobs.group.orElse("NULL")},
             {"subgroup", jobs.subgroup.orElse("NULL")},
             {"error", jobs.error.orElse("NULL")}};

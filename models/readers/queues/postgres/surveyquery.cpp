@@ -183,7 +183,7 @@ Survey::Found Survey::parse(const Layout& layout, const Reply& reply, PageMap& m
         markFindings(row, piece, countsWaiting, map);
         found.lastOffset = std::max(found.lastOffset, row.smallInteger("last_offset"));
         if (pieces.empty() || place < pieces.size())
-            byQueue[row.text("queue")].add(row, place);
+            byQueue[row.name("queue")].add(row, place);
         if (row.integer("running") + row.integer("arrived") + row.integer("started") > 0)
             found.counted.holdsFor = 0s;
         found.counted.holdsFor = std::min(found.counted.holdsFor, row.seconds("next_due").value_or(Seconds::max()));

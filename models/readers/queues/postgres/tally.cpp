@@ -16,7 +16,8 @@ QueueActivity activityFromTally(const DbRow& row)
             .earlierArrivalRate = row.number("earlier_arrival_rate"),
             .finishedLastMinute = row.integer("finished_last_minute"),
             .failedLastMinute = row.integer("failed_last_minute"),
-            .earlierFailuresPerMinute = row.number("earlier_failures_per_minute").value_or(0)};
+            .earlierFailuresPerMinute = row.number("earlier_failures_per_minute").value_or(0),
+            .usualStartGap = row.seconds("usual_start_gap")};
 }
 
 QueueStats figuresFromTally(const Layout& layout, const DbRow& row, Instant at)
@@ -84,7 +85,7 @@ SqlPieces tallyPieces(const QueueTable& table, double since, bool withActivity)
     }
     if (table.layout.datesJobs() && withActivity) {
         addTime(jobs.finishedAt, "finished_at");
-        figures << sqlFile("postgres/figures_activity");
+        figures << sqlFile("postgres/figures_activity", {{"waited", sqlFile("postgres/started_after_waiting")}});
     }
     pieces.insert({{"columns", columns.join(", ")}, {"figures", figures.join(",\n")}});
     return pieces;
@@ -110,8 +111,8 @@ Query<Counted> tallyQuery(const QueueTable& table, qint64 mostPages, double sinc
         if (reply.rows().size() <= queueLimit)
             counted.others = figuresFromTally(layout, DbRow::empty(), reply.at);
         for (const DbRow& row : reply.rows()) {
-            counted.queues[row.text("queue")] = figuresFromTally(layout, row, reply.at);
-            counted.cameDue[row.text("queue")] = row.integer("came_due");
+            counted.queues[row.name("queue")] = figuresFromTally(layout, row, reply.at);
+            counted.cameDue[row.name("queue")] = row.integer("came_due");
             counted.holdsFor = std::min(counted.holdsFor, timeUntilChange(layout, row));
         }
         return counted;

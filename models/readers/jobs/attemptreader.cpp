@@ -1,0 +1,150 @@
+#include "models/readers/jobs/attemptreader.h"
+
+#include "models/readers/queues/blockedreader.h"
+#include "models/readers/queues/postgres/rowpieces.h"
+#include "models/readers/queues/statusreader.h"
+#include "models/sample/format.h"
+
+namespace qs {
+
+namespace {
+
+constexpr qint64 mostAttemptRows = 10'000;
+
+bool readsAttempts(const JobColumns& jobs)
+{
+    return jobs.attempts || jobs.stuckAt;
+}
+
+QString attemptsSql(const QueueTable& table, const std::vector<JobFilter>& states, bool isScannable)
+{
+    const JobColumns& jobs = table.layout.jobs;
+    SqlPieces pieces = rowPieces(table);
+    const QString attempts = jobs.attempts.orElse("0");
+    pieces.insert({{"kind", jobs.kind.orElse("NULL")},
+                   {"attempts", attempts},
+                   {"retrying", jobs.retrying.orElse(say("(%1 > 0)", attempts))},
+                   {"unended", jobs.unended.orElse("NULL")},
+                   {"unclaimable", jobs.unclaimable.orElse("NULL")},
+                   {"created_at", jobs.createdAt.orElse("NULL")},
+                   {"stuck_at", jobs.stuckAt.orElse("NULL")},
+                   {"worker", jobs.worker.orElse("NULL")},
+                   {"worker_is_gone", jobs.workerIsGone.orElse("false")},
+                   {"stuck_advice", jobs.stuckAdvice.orElse("NULL")},
+                   {"limit", QString::number(mostAttemptRows)}});
+    QStringList parts;
+    for (const JobFilter& state : states) {
+        const bool isRunning = state.state == JobFilter::Running;
+        const QString named = isRunning ? "true" : say("(%1 > 0 OR %2 IS NOT NULL)", attempts, pieces["unclaimable"]);
+        // On a large table the limit must bound the rows that are read, not those that match.
+        pieces.insert({{"is_running", isRunning ? "true" : "false"},
+                       {"where", state.kind.where},
+                       {"named", named},
+                       {"only_named", isScannable ? "AND " + named : ""}});
+        parts << '(' + sqlFile("postgres/attempt_rows", pieces) + ')';
+    }
+    return sqlFile("postgres/attempts", {{"states", parts.join(" UNION ALL ")}});
+}
+
+} // namespace
+
+AttemptReader::Found AttemptReader::parse(const DbRows& rows, const QString& defaultQueue, Quality quality)
+{
+    static const QHash<QString, std::optional<NamedJob> Attempts::*> roles{
+        {"retried", &Attempts::retried},     {"most", &Attempts::mostRetried},
+        {"unended", &Attempts::mostUnended}, {"unclaimable", &Attempts::unclaimable},
+        {"stuck", &Attempts::stuck},         {"running", &Attempts::longestRunning}};
+    Found found{.quality = quality};
+    for (const DbRow& row : rows) {
+        OfQueue& queue = found.byQueue[row.text("queue").isEmpty() ? defaultQueue : row.name("queue")];
+        queue.retrying = row.integer("retrying_jobs");
+        queue.oldestRetrying = row.seconds("oldest_retrying");
+        queue.attempts.failedRepeatedly = row.integer("failed_repeatedly");
+        queue.attempts.*roles[row.text("role")] =
+            NamedJob{.id = row.text("id"),
+                     .kind = row.text("kind"),
+                     .error = withoutSecrets(row.text("error")),
+                     .attempts = row.integer("attempts"),
+                     .unended = row.integer("unended"),
+                     .alike = row.integer("alike"),
+                     .runningFor = row.seconds("running_for"),
+                     .worker = row.text("worker"),
+                     .workerIsGone = row.flag("worker_is_gone"),
+                     .remark = row.text(row.flag("running") ? "advice" : "unclaimable")};
+    }
+    qint64 retrying = 0;
+    for (const auto& entry : found.byQueue)
+        retrying += entry.second.retrying;
+    if (retrying >= mostAttemptRows)
+        found.quality = Quality::AtLeast;
+    return found;
+}
+
+void AttemptReader::prepare(Round& round, const QueueTable& table, const Changes& changes,
+                            std::span<const QueueStats> queues, const std::vector<JobFilter>& states, bool isScannable)
+{
+    if (!readsAttempts(table.layout.jobs))
+        return;
+    qint64 unfinished = 0;
+    bool isCounted = true;
+    for (const QueueStats& queue : queues) {
+        unfinished += jobsSeen(queue.ready) + jobsSeen(queue.scheduled) + jobsSeen(queue.running);
+        isCounted = isCounted && queue.ready.isExact() && queue.scheduled.isExact();
+    }
+    // Many tables are empty most of the time, and their count has said all.
+    m_emptyAt = unfinished == 0 && isCounted && isScannable ? std::optional(round.now) : std::nullopt;
+    if (m_emptyAt || states.empty())
+        return m_found.forget();
+
+    const auto waiting =
+        std::count_if(states.begin(), states.end(), [](auto& each) { return each.state == JobFilter::Waiting; });
+    const bool readsAll = isScannable || (isCounted && unfinished < mostAttemptRows &&
+                                          waiting == std::ssize(table.layout.waitingKinds()));
+    m_found.offer(
+        round, changes,
+        [&table, states, isScannable, readsAll] {
+            return Query<Found>{{{{attemptsSql(table, states, isScannable)}},
+                                 isScannable ? Planner::Free : Planner::IndexesOnly,
+                                 detailTimeLimit},
+                                [queue = table.defaultQueue, readsAll](const Reply& reply) {
+                                    return parse(reply.rows(), queue, readsAll ? Quality::Exact : Quality::AtLeast);
+                                }};
+        },
+        [this](const Found& found, const Reply& reply) {
+            // A running job becomes stuck while nothing is written.
+            if (!found.byQueue.empty())
+                m_found.expireAt(reply.at + 20s);
+        });
+}
+
+void AttemptReader::complete(const QueueTable& table, QueueStats& queue, Instant now) const
+{
+    const JobColumns& jobs = table.layout.jobs;
+    const Reading<Found> empty({}, Quality::Exact, m_emptyAt.value_or(now));
+    const Reading<Found>& answer = m_emptyAt ? empty : m_found.answer();
+    const Instant at = m_emptyAt.value_or(m_found.trueAt());
+    if (!readsAttempts(jobs)) {
+        queue.attempts = Reading<Attempts>::notApplicable("the table does not count attempts");
+    } else if (!answer.isKnown() || now - at > oldestUsefulFigure) {
+        queue.attempts =
+            Reading<Attempts>::unavailable(answer.isKnown() ? "they have not been read lately" : answer.reason());
+        queue.retrying = Count::unavailable(queue.attempts.reason());
+    } else {
+        const auto entry = answer->byQueue.find(queue.id.name);
+        const OfQueue own = entry == answer->byQueue.end() ? OfQueue() : entry->second;
+        queue.attempts = {own.attempts, answer->quality, at};
+        queue.retrying = {own.retrying, answer->quality, at};
+        if (own.oldestRetrying || own.retrying == 0)
+            queue.oldestRetrying = {own.oldestRetrying ? *own.oldestRetrying + (at - answer.readAt()) : 0s,
+                                    answer->quality, at};
+    }
+    if (!jobs.attempts)
+        queue.retrying = Count::notApplicable("the table does not count attempts");
+}
+
+void AttemptReader::addBlindSpots(const QueueTable& table, std::vector<BlindSpot>& blindSpots) const
+{
+    noteFailure(m_found, "the attempts", table, blindSpots);
+}
+
+} // namespace qs

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/readers/pacedquery.h"
+#include "models/readers/queues/postgres/indexplan.h"
+
+#include <span>
+
+namespace qs {
+
+/// Reads the attempts of a table's waiting and running jobs, on PostgreSQL.
+class AttemptReader
+{
+public:
+    /// `states` are those that can be found at a bearable cost, and `queues` the latest figures.
+    void prepare(Round& round, const QueueTable& table, const Changes& changes, std::span<const QueueStats> queues,
+                 const std::vector<JobFilter>& states, bool isScannable);
+    void complete(const QueueTable& table, QueueStats& queue, Instant now) const;
+    void addBlindSpots(const QueueTable& table, std::vector<BlindSpot>& blindSpots) const;
+
+private:
+    struct OfQueue {
+        qint64 retrying = 0;
+        std::optional<Seconds> oldestRetrying;
+        Attempts attempts;
+    };
+    struct Found {
+        std::map<QString, OfQueue> byQueue;
+        Quality quality = Quality::Exact;
+    };
+
+    static Found parse(const DbRows& rows, const QString& defaultQueue, Quality quality);
+
+    PacedQuery<Found> m_found{Purpose::Detail, 2s, 0.06};
+    /// When the table was last counted to have no waiting or running job, while that lasts.
+    std::optional<Instant> m_emptyAt;
+};
+
+} // namespace qs
