@@ -34,9 +34,11 @@ private slots:
                 age += say("UPDATE %1 SET %2 = %2 - interval '40 min';", table, column);
             QTest::newRow(system) << system << dropIndex << age;
         };
-        row("graphile-worker", "DROP INDEX graphile_worker.jobs_main_index", "graphile_worker._private_jobs", "run_at");
-        row("delayed-job", "DROP INDEX delayed_jobs_priority", "delayed_jobs", "run_at");
-        row("oban", "DROP INDEX oban_jobs_state_queue_priority_scheduled_at_id_index", "oban_jobs", "scheduled_at");
+        row("graphile-worker", "DROP INDEX graphile_worker.jobs_main_index", "graphile_worker._private_jobs",
+            "run_at created_at");
+        row("delayed-job", "DROP INDEX delayed_jobs_priority", "delayed_jobs", "run_at created_at");
+        row("oban", "DROP INDEX oban_jobs_state_queue_priority_scheduled_at_id_index", "oban_jobs",
+            "scheduled_at inserted_at");
         row("solid-queue", "DROP INDEX index_solid_queue_poll_by_queue", "solid_queue_ready_executions", "created_at");
         row("good-job", "DROP INDEX index_good_job_jobs_for_candidate_lookup", "good_jobs", "created_at scheduled_at");
         row("pgmq", "ALTER TABLE pgmq.q_emails DROP CONSTRAINT q_emails_pkey", "pgmq.q_emails", "vt");
@@ -119,7 +121,7 @@ private slots:
         if (holder.isEmpty()) {
             client = Background::client("graphile-worker", {db.url(), "account-7"});
             db.run("UPDATE graphile_worker._private_jobs SET run_at = run_at - interval '10 min', "
-                   "locked_at = locked_at - interval '10 min', updated_at = updated_at - interval '10 min'");
+                   "locked_at = locked_at - interval '10 min', created_at = created_at - interval '10 min'");
         } else {
             install(db, "procrastinate");
             db.run("UPDATE procrastinate_events SET at = at - interval '10 min';"

@@ -219,7 +219,8 @@ private slots:
         db.run(
             "CREATE UNLOGGED TABLE IF NOT EXISTS river_leader (expires_at timestamptz); ALTER TABLE river_leader SET "
             "UNLOGGED;"
-            "INSERT INTO river_job (queue, state, scheduled_at) VALUES ('late', 'retryable', now() - interval '1 h');"
+            "INSERT INTO river_job (queue, state, scheduled_at, created_at) VALUES ('late', 'retryable', now() - "
+            "interval '1 h', '2020-01-01');"
             "INSERT INTO que_jobs (job_class, job_schema_version, expired_at) VALUES ('a', 2, NULL), ('b', 2, NULL), "
             "('c', 2, now());"
             "CREATE ROLE aurora LOGIN IN ROLE pg_monitor; GRANT SELECT ON ALL TABLES IN SCHEMA public TO aurora;"

@@ -107,8 +107,9 @@ private slots:
         Database db;
         db.runFile("river_layout");
         db.run("INSERT INTO river_queue VALUES ('nightly', now());"
-               "INSERT INTO river_job (queue, state, scheduled_at) "
-               "SELECT 'billing', state, now() + shift FROM unnest(enum_range(NULL::river_job_state)) state,"
+               "INSERT INTO river_job (queue, state, created_at, scheduled_at) "
+               "SELECT 'billing', state, now() - interval '1 h', now() + shift FROM "
+               "unnest(enum_range(NULL::river_job_state)) state,"
                " unnest('{-10 min, 1 day}'::interval[]) shift");
         Watch watch(db.url());
         QCOMPARE(watch.queueNames(), QStringList({"billing", "nightly", "orders"}));

@@ -47,7 +47,8 @@ private slots:
     {
         Database db;
         db.runFile("river_layout");
-        db.run("INSERT INTO river_job (queue, kind, args, scheduled_at) SELECT 'orders', 'kind' || n % 2, '{\"card\": "
+        db.run("INSERT INTO river_job (created_at, queue, kind, args, scheduled_at) SELECT now() - interval '1 h', "
+               "'orders', 'kind' || n % 2, '{\"card\": "
                "4242}',"
                " now() - n * interval '1 s' FROM generate_series(1, 70) n");
         db.runFile("river_backfill");
