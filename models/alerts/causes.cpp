@@ -14,38 +14,50 @@ struct Explanation {
     QStringList always;
     /// Rules that it explains only on the queues that it is shown to delay.
     QStringList whereItDelays;
+    /// How to name it among the causes that were ruled out; empty for one not worth naming.
+    QString phrase;
 };
 
 /// Likeliest first. A rule explains only rules that stand below it, so there is no cycle.
 const std::vector<Explanation>& explanations()
 {
     static const QStringList backlog{"backlog-age", "backlog-growing", "jobs-expiring"};
-    static const QStringList stall = backlog + QStringList{"consumer-stalled", "under-capacity"};
+    static const QStringList slow = backlog + QStringList{"under-capacity", "jobs-passed-over"};
+    static const QStringList stall = slow + QStringList{"consumer-stalled"};
     static const std::vector<Explanation> table{
         {"connection-lost"},
         {"standby-behind"},
+        {"clock-offset"},
         {"notify-queue", {}, stall},
         {"notify-lock", {"connections-exhausted"}, stall},
         {"sequence-exhausted", {}, {"arrivals-stopped"}},
-        {"lock-blocked", stall + QStringList{"consumer-lost", "stuck-jobs", "connections-exhausted"}},
+        {"lock-blocked",
+         stall + QStringList{"consumer-lost", "stuck-jobs", "connections-exhausted"},
+         {},
+         "a lock on the table"},
         {"upgrade-pending", {}, stall},
-        {"schedule-overdue", {"pruning-stopped"}, stall + QStringList{"arrivals-stopped"}},
-        {"head-of-line", backlog},
-        {"connections-exhausted", {"consumer-stalled"}},
-        {"stuck-jobs", {"consumer-stalled"}},
-        {"consumer-lost", backlog + QStringList{"under-capacity"}},
-        {"consumer-stalled", backlog + QStringList{"partition-backlog"}},
-        {"horizon-held", {"dead-tuples", "vacuum-behind", "table-growing"}, backlog},
-        {"vacuum-behind", {"dead-tuples", "table-growing"}, backlog},
+        {"schedule-overdue", {"pruning-stopped"}, stall + QStringList{"arrivals-stopped"}, "a stopped scheduler"},
+        {"job-unclaimable", {}, stall, "a job that cannot be claimed"},
+        {"job-crash-loop", {"retry-storm"}},
+        {"connections-exhausted", {"consumer-stalled"}, {}, "a lack of connections"},
+        {"stuck-jobs", {"consumer-stalled"}, {"head-of-line"}, "stuck jobs"},
+        {"head-of-line", slow, {}, "a held key"},
+        {"jobs-blocked", {}, stall},
+        {"retry-storm", {}, stall, "retries"},
+        {"consumer-lost", backlog + QStringList{"under-capacity"}, {}, "a dead worker"},
+        {"consumer-stalled", backlog + QStringList{"partition-backlog"}, {}, "stalled workers"},
+        {"horizon-held", {"dead-tuples", "vacuum-behind", "table-growing"}, backlog, "an old transaction"},
+        {"vacuum-behind", {"dead-tuples", "table-growing"}, backlog, "vacuum being behind"},
         {"pruning-stopped", {"table-growing"}, backlog},
-        {"stale-statistics", {}, backlog},
+        {"stale-statistics", {}, backlog, "stale statistics"},
         {"upgrade-stuck", {"fetch-index", "invalid-index"}},
-        {"fetch-index", {}, backlog},
-        {"index-bloat", {}, backlog},
+        {"fetch-index", {}, backlog, "a missing index"},
+        {"index-bloat", {}, backlog, "index bloat"},
         {"generic-plan", {"history-scan"}},
         {"history-scan", {}, backlog},
-        {"subxact-overflow", {}, backlog},
+        {"subxact-overflow", {}, backlog, "subtransaction overflow"},
         {"partition-backlog", backlog},
+        {"jobs-passed-over", backlog},
         {"under-capacity", backlog},
     };
     return table;
@@ -90,9 +102,18 @@ int causeRank(const QString& rule)
     return ranks.value(rule, static_cast<int>(ranks.size()));
 }
 
+std::vector<PossibleCause> possibleCausesOf(const QString& rule)
+{
+    std::vector<PossibleCause> causes;
+    for (const Explanation& each : explanations()) {
+        if (!each.phrase.isEmpty() && (each.always.contains(rule) || each.whereItDelays.contains(rule)))
+            causes.push_back({each.cause, each.phrase});
+    }
+    return causes;
+}
+
 bool explains(const Alert& cause, const Alert& symptom)
 {
-
     const auto& queue = cause.finding.subject.queue;
     if (queue && symptom.finding.subject.queue && queue != symptom.finding.subject.queue)
         return false;

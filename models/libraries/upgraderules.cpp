@@ -21,12 +21,20 @@ static Outcome judgeByLibraries(const RuleInput& input)
 
 Rule upgradePendingRule()
 {
-    return {.id = "upgrade-pending", .linger = 0s, .judge = judgeByLibraries<&Library::pendingUpgrade>};
+    return {.id = "upgrade-pending",
+            .linger = 0s,
+            .judge = judgeByLibraries<&Library::pendingUpgrade>,
+            .scope = RuleScope::Source,
+            .check = {"No known upgrade of a queue library is pending."}};
 }
 
 Rule upgradeStuckRule()
 {
-    return {.id = "upgrade-stuck", .linger = 0s, .judge = judgeByLibraries<&Library::stuckUpgrade>};
+    return {.id = "upgrade-stuck",
+            .linger = 0s,
+            .judge = judgeByLibraries<&Library::stuckUpgrade>,
+            .scope = RuleScope::Source,
+            .check = {"No migration of a queue library is stuck."}};
 }
 
 } // namespace qs

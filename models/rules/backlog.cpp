@@ -64,6 +64,19 @@ public:
                          tableRests ? shared(waiting, oldestStays) : Seconds()});
     }
 
+    std::optional<TimeRange> agingStretch() const
+    {
+        const auto points = run(Metric::OldestReady);
+        if (points.empty())
+            return std::nullopt;
+        auto first = std::prev(points.end());
+        while (first != points.begin() && keptAging(*std::prev(first), *first))
+            --first;
+        return TimeRange{first->at, points.back().at};
+    }
+
+    size_t ageReadings() const { return run(Metric::OldestReady).size(); }
+
 private:
     std::vector<Point> run(Metric metric) const
     {
@@ -77,17 +90,6 @@ private:
         const auto points = run(metric);
         const auto first = std::find_if_not(points.rbegin(), points.rend(), passes).base();
         return first == points.end() ? std::nullopt : std::optional(TimeRange{first->at, points.back().at});
-    }
-
-    std::optional<TimeRange> agingStretch() const
-    {
-        const auto points = run(Metric::OldestReady);
-        if (points.empty())
-            return std::nullopt;
-        auto first = std::prev(points.end());
-        while (first != points.begin() && keptAging(*std::prev(first), *first))
-            --first;
-        return TimeRange{first->at, points.back().at};
     }
 
     const History& m_history;
@@ -112,7 +114,9 @@ Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, 
     if (const auto& activity = queue.activity;
         activity.isKnown() && !freshness.isOld(activity.readAt()) && freshness.now - activity.readAt() < limit) {
         const Seconds sinceStart = activity->sinceLastStart.value_or(Seconds::max());
-        if (sinceStart < limit || lastTaken > activity.readAt() + 1s)
+        // A rate limit spaces the starts out.
+        const Seconds usualPause = std::min<Seconds>(activity->usualStartGap.value_or(0s) * 2, 10min);
+        if (sinceStart < std::max(limit, usualPause) || lastTaken > activity.readAt() + 1s)
             return {Uptake::Taking};
         // A sample of the rows can show a start, but not that there was none.
         if (activity.isExact() && age.provesAtLeast(limit)) {
@@ -128,6 +132,33 @@ Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, 
     if (idle <= 0s || idle < (age.provesAtLeast(limit) && !lastTaken ? patience.fit(5500ms) : limit))
         return {};
     return {Uptake::Stalled, Age::atLeast(idle)};
+}
+
+std::optional<Seconds> timeToTakeAll(const RuleInput& input, const QueueStats& queue)
+{
+    const auto ready = input.bounds(queue.ready).highest();
+    const auto out = input.bounds(queue.jobsOut).lowest();
+    return ready && out && *out > 0 ? std::optional(Seconds(static_cast<double>(*ready) / *out)) : std::nullopt;
+}
+
+bool outrunsItsAge(const RuleInput& input, const QueueStats& queue)
+{
+    const auto turnover = timeToTakeAll(input, queue);
+    return turnover && input.bounds(queue.oldestReady).provesAbove(*turnover * 10);
+}
+
+std::optional<Seconds> oldestHasStayedFor(const RuleInput& input, const QueueStats& queue)
+{
+    const TakingSigns signs(input.history, queue, input.freshness());
+    const auto stretch = signs.agingStretch();
+    return stretch && signs.ageReadings() > 1 ? std::optional(stretch->length()) : std::nullopt;
+}
+
+bool isParked(const RuleInput& input, const QueueStats& queue)
+{
+    // Some libraries heed a pause only if they are told to.
+    return queue.deadLetter || (queue.paused && !(input.bounds(queue.jobsOut).provesAbove(0) &&
+                                                  input.bounds(queue.running).provesAbove(0)));
 }
 
 Seconds stallLimit(const Patience& patience, Seconds usual)
@@ -169,9 +200,11 @@ static SqlPieces piecesFor(const RuleInput& input, const Subject& subject)
     return pieces;
 }
 
-QString evidenceSql(const QString& name, const RuleInput& input, const Subject& subject)
+QString evidenceSql(const QString& name, const RuleInput& input, const Subject& subject, const QString& job)
 {
-    return input.sample().serverHealth ? sqlFile("evidence/" + name, piecesFor(input, subject)) : QString();
+    SqlPieces pieces = piecesFor(input, subject);
+    pieces["job"] = quoteLiteral(job);
+    return input.sample().serverHealth ? sqlFile("evidence/" + name, pieces) : QString();
 }
 
 QString fetchSql(const RuleInput& input, const Subject& subject)

@@ -1,27 +1,49 @@
+#include "models/rules/backlog.h"
 #include "models/rules/forecast.h"
 
 namespace qs {
 
+/// Why an old backlog needs nobody's attention; null if it does.
+static const char* excuseFor(const RuleInput& input, const QueueStats& queue)
+{
+    if (isParked(input, queue))
+        return queue.paused ? " (paused)" : " (dead letters)";
+    if (const auto forecast = forecastOf(input, queue); forecast && isCatchingUp(*forecast))
+        return ", and is catching up";
+    // The front of the queue moves within seconds, so its jobs are only dated back.
+    const auto stayed = oldestHasStayedFor(input, queue);
+    const auto turnover = timeToTakeAll(input, queue);
+    if (stayed && turnover && *turnover < 10s && *stayed < input.patience.fit(4s) / 2 && outrunsItsAge(input, queue))
+        return " by its jobs' dates, but they are taken at once";
+    return nullptr;
+}
+
 static Outcome judgeBacklogAge(const RuleInput& input)
 {
-    Outcome outcome;
-    for (const QueueStats& queue : input.sample().queues) {
-        const Subject subject = Subject::of(queue.id);
+    return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
         const Level level = input.level(subject, queue.oldestReady);
-        if (level.isUnknown)
+        if (level.isUnknown) {
             outcome.unknown.push_back(subject);
+            outcome.whyUnknown =
+                queue.oldestReady.isKnown() ? "its age is old, or only a lower bound" : queue.oldestReady.reason();
+        }
         if (!level.severity)
-            continue;
-        // Jobs are meant to wait in these.
-        const char* excuse = queue.paused ? " (paused)" : queue.deadLetter ? " (dead letters)" : nullptr;
-        outcome.firing.push_back(
-            {.subject = subject,
-             .severity = excuse ? Severity::Info : *level.severity,
-             .summary = say("%1 is %2 behind%3", queue.id.name, formatReading(queue.oldestReady), excuse),
-             .evidence = {{"oldest_ready", queue.oldestReady}, {"ready", queue.ready}, {"running", queue.running}}});
-        addOutlook(outcome.firing.back(), input, queue);
-    }
-    return outcome;
+            return;
+        const char* excuse = excuseFor(input, queue);
+        // An incident that has been announced lasts until its backlog is gone.
+        const bool isNote =
+            excuse && (isParked(input, queue) || input.open.value(subject, Severity::Info) == Severity::Info);
+        Finding& finding = outcome.firing.emplace_back(Finding{
+            .subject = subject,
+            .severity = isNote ? Severity::Info : *level.severity,
+            .summary = say("%1 is %2 behind%3", queue.id.name, formatReading(queue.oldestReady), excuse),
+            .evidence = {{"oldest_ready", queue.oldestReady}, {"ready", queue.ready}, {"running", queue.running}}});
+        addOutlook(finding, input, queue);
+        if (excuse && !isParked(input, queue)) {
+            finding.nextStep = "Nothing needs doing while the workers keep this pace.";
+            finding.lacksCause = false;
+        }
+    });
 }
 
 Rule backlogAgeRule()
@@ -29,7 +51,8 @@ Rule backlogAgeRule()
     return {.id = "backlog-age",
             .defaults = {LimitUnit::Duration, {.warning = 300, .critical = 1800, .hold = 4s}, true},
             .measure = "of backlog age",
-            .judge = judgeBacklogAge};
+            .judge = judgeBacklogAge,
+            .check = {"No ready job has waited past the limit.", true}};
 }
 
 } // namespace qs

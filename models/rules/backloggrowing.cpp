@@ -1,3 +1,4 @@
+#include "models/rules/backlog.h"
 #include "models/rules/forecast.h"
 #include "models/rules/trend.h"
 
@@ -31,7 +32,7 @@ static Outcome judgeBacklogGrowth(const RuleInput& input)
         if (input.isOpen(subject) ? trend->perSecond <= 0 || trend->hasTurnedDown : !trend->risesSteadily)
             continue;
         outcome.firing.push_back({.subject = subject,
-                                  .severity = queue.paused || queue.deadLetter ? Severity::Info : *level.severity,
+                                  .severity = isParked(input, queue) ? Severity::Info : *level.severity,
                                   .summary = say("%1 is growing by %2 jobs/s, with %3 ready", queue.id.name,
                                                  formatNumber(trend->perSecond), formatReading(queue.ready)),
                                   .evidence = {{"ready", queue.ready},
@@ -47,7 +48,8 @@ Rule backlogGrowingRule()
     return {.id = "backlog-growing",
             .defaults = {LimitUnit::Number, {.warning = 100, .hold = 4s}, true},
             .measure = "ready jobs",
-            .judge = judgeBacklogGrowth};
+            .judge = judgeBacklogGrowth,
+            .check = {"No backlog grows steadily."}};
 }
 
 } // namespace qs

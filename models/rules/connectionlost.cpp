@@ -17,7 +17,11 @@ static Outcome judgeConnection(const RuleInput& input)
 
 Rule connectionLostRule()
 {
-    return {.id = "connection-lost", .linger = 0s, .judge = judgeConnection};
+    return {.id = "connection-lost",
+            .linger = 0s,
+            .judge = judgeConnection,
+            .scope = RuleScope::Source,
+            .check = {"The database answers."}};
 }
 
 } // namespace qs

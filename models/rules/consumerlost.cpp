@@ -43,8 +43,12 @@ Outcome judgeLostConsumers(const RuleInput& input)
 {
     Outcome outcome;
     for (const TableStats& table : input.sample().tables) {
-        outcome.allUnknown = outcome.allUnknown || !table.consumers.isKnown();
-        const std::vector<Consumer> all = table.consumers.valueOr({});
+        if (!table.consumers.isKnown()) {
+            outcome.allUnknown = true;
+            outcome.whyUnknown = table.consumers.reason();
+        }
+        std::vector<Consumer> all = table.consumers.valueOr({});
+        std::erase_if(all, [](const Consumer& each) { return each.origin == Consumer::QueueHeartbeat; });
         const auto isLost = [&](const Consumer& each) { return hasStoppedFetching(each, table, input); };
         const qint64 working = std::count_if(all.begin(), all.end(), [&](const Consumer& each) {
             return !isLost(each) && (each.sinceFetch ? each.sinceFetch < 1min : each.sinceHeartbeat.has_value());
@@ -58,6 +62,13 @@ Outcome judgeLostConsumers(const RuleInput& input)
                     outcome.unknown.push_back(subject);
                 continue;
             }
+            // A process that was killed in a deploy keeps its row for a while, and another has taken its place.
+            const auto replaces = [&](const Consumer& other) {
+                return !isLost(other) && other.queues == consumer.queues && other.sinceStart &&
+                       other.sinceStart < consumer.sinceHeartbeat.value_or(0s) + 1min;
+            };
+            if (std::any_of(all.begin(), all.end(), replaces))
+                continue;
             const Seconds silence = consumer.sinceHeartbeat.value_or(silenceOf(consumer));
             const QString share = say("%1 of %2", working, all.size());
             outcome.firing.push_back(
@@ -81,7 +92,7 @@ Outcome judgeLostConsumers(const RuleInput& input)
 
 Rule consumerLostRule()
 {
-    return {.id = "consumer-lost", .judge = judgeLostConsumers};
+    return {.id = "consumer-lost", .judge = judgeLostConsumers, .check = {"No worker has stopped while others go on."}};
 }
 
 } // namespace qs

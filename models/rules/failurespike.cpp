@@ -59,7 +59,7 @@ Outcome judgeFailures(const RuleInput& input)
              .summary = say(queue.deadLetter ? "%1 dead letters reached %2 %3%4" : "%1 jobs of %2 failed %3%4",
                             formatNumber(lately), subject.name, when,
                             error.isEmpty() ? error : say(", mostly with \"%1\"", error)),
-             .cause = say("Before, it was %1 a minute.", formatNumber(usual)),
+             .cause = say("In the half hour before, about %1 failed each minute.", formatNumber(usual)),
              .nextStep = "Read the errors on the Jobs page, and look at what changed: a deploy, "
                          "or a service that the jobs call.",
              .evidence = {{"queue", subject.name},
@@ -77,7 +77,8 @@ Rule failureSpikeRule()
     return {.id = "failure-spike",
             .defaults = {LimitUnit::Number, {.warning = 10, .hold = 4s}, true},
             .measure = "failures a minute",
-            .judge = judgeFailures};
+            .judge = judgeFailures,
+            .check = {"Jobs do not fail much more often than before."}};
 }
 
 } // namespace qs

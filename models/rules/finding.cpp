@@ -47,6 +47,15 @@ void Finding::addSession(const Session& session)
                                      {"query", session.query}});
 }
 
+void Finding::addJob(const NamedJob& job)
+{
+    evidence.insert(evidence.end(), {{"job", job.id}, {"attempts", job.attempts}});
+    for (const auto& [key, text] : {std::pair{"kind", job.kind}, {"error", job.error}, {"worker", job.worker}}) {
+        if (!text.isEmpty())
+            evidence.emplace_back(key, text);
+    }
+}
+
 void Finding::addFetch(const FetchCost& fetch)
 {
     const auto counted = [&](qint64 count) {

@@ -72,10 +72,13 @@ struct Finding {
     QStringList tables;
     /// The queues that it is shown to hold up. It is blamed for no other backlog.
     std::vector<QueueId> delays;
+    /// It knows no cause of its own. It takes its next step from the alert that explains it, or says that none does.
+    bool lacksCause = false;
 
     /// A note matters too, once it is shown to hold a queue up.
     bool matters() const { return severity > Severity::Info || !delays.empty(); }
     void addSession(const Session& session);
+    void addJob(const NamedJob& job);
     void addFetch(const FetchCost& fetch);
 };
 

@@ -70,7 +70,12 @@ void addOutlook(Finding& finding, const RuleInput& input, const QueueStats& queu
 {
     const auto forecast = forecastOf(input, queue);
     finding.cause = forecast ? forecast->sentence : whyNoForecast(input, queue.ready);
-    finding.nextStep = "Deal with the alert that causes it. If there is none, see the Workers and Jobs pages.";
+    finding.nextStep = "Look at its oldest ready jobs on the Jobs page, and in the log of its workers.";
+    finding.lacksCause = true;
+    if (input.bounds(queue.running).provesAbove(0) && input.bounds(queue.stuck).provesAtMost(0) &&
+        input.bounds(queue.jobsOut).provesAtMost(0))
+        finding.cause +=
+            say(" Its workers are inside jobs: %1 running, and none started lately.", formatReading(queue.running));
     finding.sql = evidenceSql("queue", input, finding.subject);
     if (forecast && forecast->drainsIn)
         finding.evidence.emplace_back("drains_in", *forecast->drainsIn);

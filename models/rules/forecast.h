@@ -19,4 +19,10 @@ std::optional<Forecast> forecastOf(const RuleInput& input, const QueueStats& que
 /// Completes a finding about a backlog: where it is heading, and what to do.
 void addOutlook(Finding& finding, const RuleInput& input, const QueueStats& queue);
 
+/// It will be gone before anyone could act.
+inline bool isCatchingUp(const Forecast& forecast)
+{
+    return forecast.drainsIn && *forecast.drainsIn < 2min;
+}
+
 } // namespace qs

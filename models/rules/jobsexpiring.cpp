@@ -43,7 +43,11 @@ static Outcome judgeExpiry(const RuleInput& input)
 
 Rule jobsExpiringRule()
 {
-    return {.id = "jobs-expiring", .defaults = {LimitUnit::None, {.hold = 4s}, true}, .judge = judgeExpiry};
+    return {.id = "jobs-expiring",
+            .defaults = {LimitUnit::None, {.hold = 4s}, true},
+            .judge = judgeExpiry,
+            .scope = RuleScope::PostgresJobs,
+            .check = {"Retention is not about to delete ready jobs."}};
 }
 
 } // namespace qs

@@ -37,7 +37,9 @@ Rule partitionBacklogRule()
     return {.id = "partition-backlog",
             .defaults = {LimitUnit::Number, {.warning = 5000, .hold = 4s}, true},
             .measure = "ready jobs in one group",
-            .judge = judgeGroupBacklog};
+            .judge = judgeGroupBacklog,
+            .scope = RuleScope::PostgresJobs,
+            .check = {"No single group holds a deep backlog."}};
 }
 
 } // namespace qs

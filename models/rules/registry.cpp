@@ -4,6 +4,13 @@ namespace qs {
 
 // The two about upgrades are in models/libraries, and each other has a file in this folder.
 Rule connectionLostRule();
+Rule jobsBlockedRule();
+Rule jobsUnaccountedRule();
+Rule jobCrashLoopRule();
+Rule retryStormRule();
+Rule jobUnclaimableRule();
+Rule jobsPassedOverRule();
+Rule clockOffsetRule();
 Rule headOfLineRule();
 Rule stuckJobsRule();
 Rule consumerLostRule();
@@ -19,9 +26,11 @@ Rule backlogGrowingRule();
 
 static std::vector<Rule> jobRules()
 {
-    return {connectionLostRule(),   headOfLineRule(),    stuckJobsRule(),     consumerLostRule(), consumerStalledRule(),
-            partitionBacklogRule(), underCapacityRule(), failureSpikeRule(),  jobsExpiringRule(), upgradeStuckRule(),
-            upgradePendingRule(),   backlogAgeRule(),    backlogGrowingRule()};
+    return {connectionLostRule(),   jobsBlockedRule(),    jobsUnaccountedRule(), jobCrashLoopRule(),
+            retryStormRule(),       jobUnclaimableRule(), jobsPassedOverRule(),  clockOffsetRule(),
+            headOfLineRule(),       stuckJobsRule(),      consumerLostRule(),    consumerStalledRule(),
+            partitionBacklogRule(), underCapacityRule(),  failureSpikeRule(),    jobsExpiringRule(),
+            upgradeStuckRule(),     upgradePendingRule(), backlogAgeRule(),      backlogGrowingRule()};
 }
 
 const std::vector<Rule>& allRules()

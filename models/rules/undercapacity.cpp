@@ -1,5 +1,6 @@
 #include "models/rules/backlog.h"
 #include "models/rules/forecast.h"
+#include "models/rules/trend.h"
 
 namespace qs {
 
@@ -11,6 +12,25 @@ struct Shortfall {
     QString nextStep;
 };
 
+bool handlersSlowed(const QueueActivity& activity, double factor)
+{
+    return activity.runTime && activity.earlierRunTime && *activity.runTime > *activity.earlierRunTime * factor + 20ms;
+}
+
+/// How many jobs ran at once, on average, in the last half minute.
+std::optional<double> meanRunning(const RuleInput& input, const QueueStats& queue, const QueueActivity& activity)
+{
+    const auto points = freshRun(input.history.series(Metric::Running, queue.id), input.freshness(), 30s);
+    double seen = 0;
+    for (const Point& point : points)
+        seen += point.high / static_cast<double>(points.size());
+    const auto out = input.bounds(queue.jobsOut).lowest();
+    if (out && activity.runTime)
+        return std::max(seen, *out * activity.runTime->count());
+    return points.empty() || (seen < 0.5 && points.back().quality == Quality::AtLeast) ? std::nullopt
+                                                                                       : std::optional(seen);
+}
+
 Shortfall explainShortfall(const RuleInput& input, const QueueStats& queue, const QueueActivity& activity)
 {
     std::optional<double> earlierRate = activity.earlierArrivalRate;
@@ -20,7 +40,7 @@ Shortfall explainShortfall(const RuleInput& input, const QueueStats& queue, cons
 
     const Seconds runTime = activity.runTime.value_or(0s);
     const Seconds earlierRunTime = activity.earlierRunTime.value_or(runTime);
-    if (runTime > earlierRunTime * 1.5 + 20ms) {
+    if (handlersSlowed(activity, 1.5)) {
         return {"handlers-slowed",
                 say("handlers slowed from %1 to %2 a job", formatDuration(earlierRunTime), formatDuration(runTime)),
                 "Look at what the handlers call, and at the last deploy."};
@@ -31,13 +51,28 @@ Shortfall explainShortfall(const RuleInput& input, const QueueStats& queue, cons
                 say("arrivals rose from %1/s to %2", formatNumber(earlier), formatReading(queue.jobsIn)),
                 "Add workers, or find out who is enqueuing so much."};
     }
-    return {"too-few-workers", "there are too few workers", "Add workers, or raise their concurrency or batch size."};
+    const auto running = meanRunning(input, queue, activity);
+    if (running && *running >= 0.5) {
+        return {"too-few-workers",
+                say("there are too few workers, who run about %1 at a time", formatCount(qRound64(*running), "job")),
+                "Add workers, or raise their concurrency or batch size."};
+    }
+    if (running) {
+        return {"takes-jobs-slowly", "they take jobs, but slowly, and are idle in between",
+                "Look at the workers' rate limit, polling interval and batch size."};
+    }
+    return {
+        "not-found", say("they take %1", formatReading(queue.jobsOut)),
+        "Look at whether the workers are busy. If so add more; if not, look at their rate limit and polling interval."};
 }
 
 Outcome judgeCapacity(const RuleInput& input)
 {
     return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
-        const Seconds limit(input.limits(subject).warning);
+        const QueueActivity activity =
+            input.freshness().isOld(queue.activity.readAt()) ? QueueActivity() : queue.activity.valueOr({});
+        // Handlers that have become much slower are evidence before the backlog is old.
+        const Seconds limit(input.limits(subject).warning / (handlersSlowed(activity, 3) ? 3 : 1));
         const Bounds waited = input.bounds(queue.oldestReady);
         const Bounds ready = input.bounds(queue.ready);
         const Bounds out = input.bounds(queue.jobsOut);
@@ -47,20 +82,24 @@ Outcome judgeCapacity(const RuleInput& input)
             (waited.provesBelow(limit) && ready.provesBelow(100)))
             return;
         const Uptake uptake = uptakeOf(input.history, queue, stallLimit(input.patience), input.patience);
-        if (uptake.state == Uptake::Stalled || out.provesAtMost(0))
+        if (uptake.state == Uptake::Stalled || outrunsItsAge(input, queue))
+            return;
+        // The rate of a worker that takes one job in a long while reads zero most of the time.
+        const bool isLimited = activity.usualStartGap > 5s;
+        if (out.provesAtMost(0) && !isLimited)
             return;
         const bool behind = waited.provesAtLeast(limit) || (waited.provesAtLeast(sooner) && ready.provesAtLeast(100));
         const auto forecast = behind ? forecastOf(input, queue) : std::nullopt;
-        if (!forecast || uptake.state == Uptake::Unknown || !out.provesAbove(0))
+        if (!forecast || uptake.state == Uptake::Unknown || !(isLimited || out.provesAbove(0)))
             return outcome.unknown.push_back(subject);
+        if (isCatchingUp(*forecast))
+            return;
         if (forecast->drainsIn && !waited.provesAtLeast(limit * 5 - *forecast->drainsIn)) {
             if (!waited.provesBelow(limit * 5 - *forecast->drainsIn))
                 outcome.unknown.push_back(subject);
             return;
         }
         // A slow fetch clears the workers only if it is a real share of a job's time.
-        const QueueActivity activity =
-            input.freshness().isOld(queue.activity.readAt()) ? QueueActivity() : queue.activity.valueOr({});
         const bool cheapFetch =
             queue.fetch.isKnown() && (!queue.fetch->isSlow() || queue.fetch->time * 50 < activity.runTime.value_or(0s));
         // Other stores' fetch is not measured, so there the database cannot be cleared.
@@ -85,7 +124,8 @@ Outcome judgeCapacity(const RuleInput& input)
                           {"run_time", runTime(activity.runTime)},
                           {"earlier_run_time", runTime(activity.earlierRunTime)},
                           {"fetch_time", queue.fetch->time}},
-             .sql = evidenceSql("queue", input, subject)});
+             .sql = evidenceSql("queue", input, subject),
+             .lacksCause = why.id == u"not-found"});
     });
 }
 
@@ -96,7 +136,9 @@ Rule underCapacityRule()
     return {.id = "under-capacity",
             .defaults = {LimitUnit::Duration, {.warning = 60, .hold = 4s}, true},
             .measure = "of backlog age",
-            .judge = judgeCapacity};
+            .judge = judgeCapacity,
+            .scope = RuleScope::PostgresJobs,
+            .check = {"Workers keep up with every queue."}};
 }
 
 } // namespace qs

@@ -1,0 +1,1 @@
+SELECT * FROM {table} WHERE {in_queue} AND {id} = {job};
