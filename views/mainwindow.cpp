@@ -137,6 +137,8 @@ void MainWindow::buildPages()
                     "Upgrades");
     m_pages->addTab(new TablePage({{"Journal", journalTable}}, "Select an action to see its proof and its SQL"),
                     "Journal");
+    m_pages->addTab(new TablePage({{"Checks", checkTable}}), "Checks");
+    connect(m_verdict, &VerdictBanner::checksWanted, this, [this] { showPage("checks"); });
     for (int i = 0; i < m_pages->count(); ++i)
         connect(static_cast<Page*>(m_pages->widget(i)), &Page::actionChosen, this, &MainWindow::openActionDialog);
     connect(m_verdict->actions(), &ActionBar::chosen, this, &MainWindow::openActionDialog);
@@ -166,7 +168,7 @@ void MainWindow::buildMenus()
 
     QMenu* view = menuBar()->addMenu("&View");
     for (int i = 0; i < m_pages->count(); ++i) {
-        view->addAction(m_pages->tabText(i), QKeySequence(say("Ctrl+%1", (i + 1) % 10)), this,
+        view->addAction(m_pages->tabText(i), QKeySequence(i < 10 ? say("Ctrl+%1", (i + 1) % 10) : "Ctrl+K"), this,
                         [this, i] { m_pages->setCurrentIndex(i); });
     }
     view->addSeparator();

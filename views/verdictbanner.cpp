@@ -2,11 +2,13 @@
 
 #include <QBoxLayout>
 #include <QPainter>
+#include <QPushButton>
 
 namespace qs {
 
 VerdictBanner::VerdictBanner()
-    : m_headline(new ElidedLabel(TextStyle::Heading, 3)), m_detail(new ElidedLabel(TextStyle::Muted, 2))
+    : m_headline(new ElidedLabel(TextStyle::Heading, 3)), m_detail(new ElidedLabel(TextStyle::Muted, 2)),
+      m_checks(new QPushButton)
 {
     m_headline->setObjectName("verdict");
     m_detail->setObjectName("verdictDetail");
@@ -20,6 +22,10 @@ VerdictBanner::VerdictBanner()
     layout->setContentsMargins(50, 9, 12, 9);
     layout->addLayout(text, 1);
     layout->addWidget(m_actions);
+    layout->addWidget(m_checks);
+    m_checks->setObjectName("showChecks");
+    m_checks->hide();
+    connect(m_checks, &QPushButton::clicked, this, &VerdictBanner::checksWanted);
 }
 
 void VerdictBanner::setVerdict(const Verdict& verdict)
@@ -29,6 +35,14 @@ void VerdictBanner::setVerdict(const Verdict& verdict)
     m_detail->setFullText(verdict.detail);
     m_detail->setVisible(!verdict.detail.isEmpty());
     m_actions->offer(verdict.action.isEmpty() ? QStringList() : QStringList{verdict.action});
+    const auto inState = [&](CheckResult::State state) {
+        return std::count_if(verdict.checks.begin(), verdict.checks.end(),
+                             [&](const CheckResult& check) { return check.state == state; });
+    };
+    const auto unknown = inState(CheckResult::Unknown);
+    m_checks->setText(formatCount(inState(CheckResult::Passed), "check") + " passed" +
+                      (unknown > 0 ? say(", %1 unknown", unknown) : ""));
+    m_checks->setVisible(verdict.health <= Health::Info && !verdict.checks.empty());
     update();
 }
 

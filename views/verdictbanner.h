@@ -8,11 +8,15 @@ namespace qs {
 /// The one sentence at the top of the window.
 class VerdictBanner : public QWidget
 {
+    Q_OBJECT
 public:
     VerdictBanner();
 
     void setVerdict(const Verdict& verdict);
     ActionBar* actions() const { return m_actions; }
+
+signals:
+    void checksWanted();
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -21,6 +25,7 @@ private:
     Health m_health = Health::Unknown;
     ElidedLabel* m_headline;
     ElidedLabel* m_detail;
+    QPushButton* m_checks;
     ActionBar* m_actions = new ActionBar("Verdict");
 };
 

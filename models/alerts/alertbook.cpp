@@ -19,17 +19,16 @@ void AlertBook::update(const History& history)
     const Sample& sample = history.latest();
     m_doubts.clear();
     m_blindSpots.clear();
+    m_checks.clear();
     for (const Rule& rule : allRules()) {
         RuleInput input{history, m_rules[rule.id], m_patience};
         for (const Alert& alert : m_alerts) {
             if (alert.isOpen() && alert.rule == rule.id)
                 input.open[alert.finding.subject] = alert.finding.severity;
         }
-        const bool canJudge = (sample.isConnected() && sample.discovered) || rule.id == u"connection-lost";
-        Outcome outcome{.allUnknown = true};
+        Outcome outcome{.allUnknown = true, .whyUnknown = "the rule failed"};
         try {
-            if (canJudge)
-                outcome = rule.judge(input);
+            outcome = judgeWithinScope(rule, input);
         } catch (const std::exception& error) {
             // One rule that stumbles over what a server sent must not end the watch.
             m_doubts.push_back({say("what the rule %1 checks", rule.id),
@@ -51,6 +50,7 @@ void AlertBook::apply(const Rule& rule, Outcome outcome, Instant now)
     // A rule that is switched off while it fires must let its alert close.
     std::erase_if(outcome.firing,
                   [&](const Finding& finding) { return !limitsOf(m_rules[rule.id], finding.subject).enabled; });
+    m_checks.push_back(checkOf(rule, outcome, m_rules[rule.id].limits.enabled));
     QSet<Subject> firing;
     for (Finding& finding : outcome.firing) {
         firing << finding.subject;
@@ -99,6 +99,8 @@ void AlertBook::fire(const Rule& rule, Finding finding, Instant now)
         alert = &m_alerts.emplace_back(Alert{.rule = rule.id, .since = condition->firstSeen});
     }
     alert->peak = std::max(alert->peak, finding.severity);
+    alert->ownCause = finding.cause;
+    alert->ownNextStep = finding.nextStep;
     alert->finding = std::move(finding);
     alert->unconfirmed = false;
 }
@@ -142,6 +144,24 @@ void AlertBook::order()
     if (m_alerts.end() - closed > closedKept)
         m_alerts.erase(closed + closedKept, m_alerts.end());
     index();
+    completeSymptoms();
+}
+
+void AlertBook::completeSymptoms()
+{
+    // Each root cause stands just before its symptoms.
+    const Alert* root = nullptr;
+    for (Alert& alert : m_alerts) {
+        Finding& finding = alert.finding;
+        root = alert.causes.empty() ? &alert : root;
+        if (!alert.isOpen() || !finding.lacksCause)
+            continue;
+        const Alert* cause = alert.causes.empty() ? nullptr : root;
+        finding.nextStep = cause ? cause->finding.nextStep : alert.ownNextStep;
+        finding.cause = cause || !alert.lastCauses.empty()
+                            ? alert.ownCause
+                            : alert.ownCause + ' ' + describeSearch(alert.rule, finding.subject, m_checks);
+    }
 }
 
 void AlertBook::index()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/rules/rule.h"
+#include "models/alerts/checks.h"
 
 #include <QHash>
 
@@ -32,6 +32,9 @@ struct Alert {
     std::vector<AlertKey> causes;
     /// The last causes that it had. A symptom may outlast them, and gets them back when it closes.
     std::vector<AlertKey> lastCauses;
+    /// The rule's own words, where the finding lacks a cause and so has had them changed.
+    QString ownCause;
+    QString ownNextStep;
 
     AlertKey key() const { return {rule, finding.subject}; }
     bool isOpen() const { return !closedAt; }
@@ -61,6 +64,8 @@ public:
     const std::vector<BlindSpot>& doubts() const { return m_doubts; }
     /// What rules could not confirm.
     const std::vector<BlindSpot>& blindSpots() const { return m_blindSpots; }
+    /// One for each rule.
+    const std::vector<CheckResult>& checks() const { return m_checks; }
     /// The worst open alert that reaches a queue.
     std::optional<Severity> severityOf(const QueueId& queue) const;
 
@@ -74,6 +79,7 @@ private:
     void fire(const Rule& rule, Finding finding, Instant now);
     void order();
     void index();
+    void completeSymptoms();
 
     RuleBook m_rules;
     Patience m_patience;
@@ -85,6 +91,7 @@ private:
     QHash<QueueId, Severity> m_queueSeverity;
     QHash<QString, Severity> m_tableSeverity;
     std::vector<Alert> m_alerts;
+    std::vector<CheckResult> m_checks;
     std::vector<BlindSpot> m_doubts;
     std::vector<BlindSpot> m_blindSpots;
 };

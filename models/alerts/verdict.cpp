@@ -47,6 +47,23 @@ QString whyBlind(const Sample& sample)
     return {};
 }
 
+static Verdict verdictWithoutAlerts(const Sample& sample, const std::vector<CheckResult>& checks)
+{
+    QStringList rules;
+    QStringList reasons;
+    for (const CheckResult& check : checks) {
+        if (check.isImportant && check.state == CheckResult::Unknown) {
+            rules << check.rule;
+            reasons << say("%1 is unknown. %2", check.rule, check.why);
+        }
+    }
+    const QString queues = formatCount(std::ssize(sample.queues), "queue");
+    if (rules.isEmpty())
+        return {Health::Healthy, say("All is well: %1, no warning", queues)};
+    return {Health::Info, say("No warning for %1, but not everything could be checked: %2", queues, rules.join(", ")),
+            reasons.join(' ')};
+}
+
 Verdict verdictOf(const Sample& sample, const AlertBook& book)
 {
     std::vector<const Alert*> loud;
@@ -80,6 +97,8 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
         }
         if (!symptoms.isEmpty())
             details << "So " + symptoms.mid(0, 3).join("; ") + '.';
+        if (root.lacksCause)
+            details << "The cause was not found.";
         details << root.nextStep;
         if (otherRoots > 0)
             details << formatCount(otherRoots, "other problem") + " under Alerts.";
@@ -87,8 +106,11 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
         verdict = {Health::Unknown, blind};
         inHeadline = doubtLeads ? 1 : 0;
     } else {
-        verdict = {Health::Healthy, "All is well: " + formatCount(std::ssize(sample.queues), "queue") + ", no warning"};
+        verdict = verdictWithoutAlerts(sample, book.checks());
+        if (!verdict.detail.isEmpty())
+            details << verdict.detail;
     }
+    verdict.checks = book.checks();
     if (notes > 0)
         details << formatCount(notes, "note") + " under Alerts.";
     if (!sample.isConnected())

@@ -22,6 +22,8 @@ struct Verdict {
     bool isInDoubt = false;
     /// All that cannot be seen, whether for the store or for the rules.
     std::vector<BlindSpot> blindSpots;
+    /// What each rule made of the latest poll.
+    std::vector<CheckResult> checks;
 };
 
 /// Why the source, or a queue of it, gave nothing to judge; empty if all did.

@@ -49,12 +49,27 @@ QJsonObject queueJson(const QueueStats& queue, Instant now)
                      {"out_per_second", figure(queue.jobsOut)},
                      {"rates_are_lower_bounds", queue.jobsIn.isLowerBound() || queue.jobsOut.isLowerBound()},
                      {"rates_for_whole_table", false}};
-    const std::pair<QString, const Count&> counts[]{
-        {"ready", queue.ready}, {"scheduled", queue.scheduled}, {"running", queue.running}, {"failed", queue.failed}};
+    const std::pair<QString, const Count&> counts[]{{"ready", queue.ready},
+                                                    {"scheduled", queue.scheduled},
+                                                    {"running", queue.running},
+                                                    {"failed", queue.failed},
+                                                    {"blocked", queue.blocked},
+                                                    {"retrying", queue.retrying},
+                                                    {"unaccounted", queue.unaccounted}};
     for (const auto& [key, count] : counts) {
         json[key] = figure(count);
         json[key + "_exact"] = count.isExact();
     }
+    json["oldest_blocked_seconds"] = figure(queue.oldestBlocked);
+    json["oldest_retrying_seconds"] = figure(queue.oldestRetrying);
+    json["oldest_running_seconds"] = figure(queue.attempts.valueOr({}).longestRunning.value_or(NamedJob()).runningFor);
+    json["blocked_on"] = arrayOf(queue.blockers, [](const JobGroup& group) {
+        return QJsonObject{{"jobs", group.jobs},
+                           {"waits_for", group.waitsFor},
+                           {"status", group.status},
+                           {"gone", group.isGone ? *group.isGone : QJsonValue()},
+                           {"oldest_seconds", figure(std::optional(group.waited))}};
+    });
     json["ready_is_lower_bound"] = queue.ready.isLowerBound();
     const auto margin = queue.ready.margin();
     json["ready_margin"] = margin ? std::ceil(*margin) : queue.ready.isExact() ? 0 : QJsonValue();
@@ -141,6 +156,12 @@ QJsonObject sourceJson(const SourceView& monitor)
         {"queues", arrayOf(sample.queues, [&](const QueueStats& queue) { return queueJson(queue, monitor.now()); })},
         {"tables", arrayOf(sample.tables, tableJson)},
         {"alerts", arrayOf(monitor.alerts(), alertJson)},
+        {"checks",
+         arrayOf(
+             verdict.checks,
+             [](const CheckResult& check) {
+                 return QJsonObject{{"rule", check.rule}, {"state", checkStateName(check.state)}, {"why", check.why}};
+             })},
         {"unavailable", arrayOf(verdict.blindSpots, blindSpotJson)}};
 }
 

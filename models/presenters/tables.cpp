@@ -14,7 +14,8 @@ static Cell countCell(const Count& count)
 
 Table queueTable(const Sample& sample)
 {
-    Table table{{"Queue", "System", "Ready", "Scheduled", "Running", "Failed", "Oldest", "In", "Out", "Note"}};
+    Table table{{"Queue", "System", "Ready", "Scheduled", "Retrying", "Blocked", "Running", "Failed", "Oldest", "In",
+                 "Out", "Note"}};
     for (const QueueStats& queue : sample.queues) {
         const Seconds readAgo = queue.ready.isKnown() ? sample.at - queue.ready.readAt() : 0s;
         QStringList notes{queue.paused ? "paused" : "", queue.deadLetter ? "dead letters" : "",
@@ -23,8 +24,8 @@ Table queueTable(const Sample& sample)
         notes.removeAll(QString());
         table.rows.push_back({queue.id.table + '/' + queue.id.name,
                               {queue.id.name, queue.id.system, countCell(queue.ready), countCell(queue.scheduled),
-                               countCell(queue.running), countCell(queue.failed), queue.oldestReady, queue.jobsIn,
-                               queue.jobsOut, notes.join(", ")}});
+                               queue.retrying, queue.blocked, countCell(queue.running), countCell(queue.failed),
+                               queue.oldestReady, queue.jobsIn, queue.jobsOut, notes.join(", ")}});
     }
     return table;
 }
@@ -45,6 +46,19 @@ Table tableTotals(const Sample& sample)
             {stats.name,
              {stats.name, stats.liveTuples, stats.deadTuples, stats.vacuumThreshold, describeVacuum(stats, sample)}});
     }
+    return table;
+}
+
+Table checkTable(const SourceView& monitor)
+{
+    static const Cell states[]{
+        {"not applicable"}, {Health::Healthy, "passed"}, {Health::Unknown, "unknown"}, {Health::Warning, "firing"}};
+    std::vector<CheckResult> checks = monitor.verdict().checks;
+    std::stable_sort(checks.begin(), checks.end(),
+                     [](const CheckResult& a, const CheckResult& b) { return a.state > b.state; });
+    Table table{{"State", "Check", "Why"}, {}, "Nothing can be checked without figures"};
+    for (const CheckResult& check : checks)
+        table.rows.push_back({check.rule, {states[check.state], check.rule, check.why}});
     return table;
 }
 

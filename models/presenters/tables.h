@@ -9,6 +9,8 @@ Table queueTable(const Sample& sample);
 Table groupTable(const QueueStats& queue);
 /// Dead tuples and vacuum for each queue table, summed over its partitions.
 Table tableTotals(const Sample& sample);
+/// Every rule's result, those that need attention first.
+Table checkTable(const SourceView& monitor);
 /// Each row's key is its alert's id.
 Table alertTable(const SourceView& monitor);
 
