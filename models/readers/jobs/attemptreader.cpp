@@ -1,6 +1,5 @@
 #include "models/readers/jobs/attemptreader.h"
 
-#include "models/readers/queues/blockedreader.h"
 #include "models/readers/queues/postgres/rowpieces.h"
 #include "models/readers/queues/statusreader.h"
 #include "models/sample/format.h"
@@ -9,14 +8,12 @@ namespace qs {
 
 namespace {
 
-constexpr qint64 mostAttemptRows = 10'000;
-
 bool readsAttempts(const JobColumns& jobs)
 {
     return jobs.attempts || jobs.stuckAt;
 }
 
-QString attemptsSql(const QueueTable& table, const std::vector<JobFilter>& states, bool isScannable)
+QString attemptsSql(const QueueTable& table, const std::vector<JobFilter>& states, bool isScannable, qint64 limit)
 {
     const JobColumns& jobs = table.layout.jobs;
     SqlPieces pieces = rowPieces(table);
@@ -31,7 +28,7 @@ QString attemptsSql(const QueueTable& table, const std::vector<JobFilter>& state
                    {"worker", jobs.worker.orElse("NULL")},
                    {"worker_is_gone", jobs.workerIsGone.orElse("false")},
                    {"stuck_advice", jobs.stuckAdvice.orElse("NULL")},
-                   {"limit", QString::number(mostAttemptRows)}});
+                   {"limit", QString::number(limit)}});
     QStringList parts;
     for (const JobFilter& state : states) {
         const bool isRunning = state.state == JobFilter::Running;
@@ -48,7 +45,8 @@ QString attemptsSql(const QueueTable& table, const std::vector<JobFilter>& state
 
 } // namespace
 
-AttemptReader::Found AttemptReader::parse(const DbRows& rows, const QString& defaultQueue, Quality quality)
+AttemptReader::Found AttemptReader::parse(const DbRows& rows, const QString& defaultQueue, Quality quality,
+                                          qint64 limit)
 {
     static const QHash<QString, std::optional<NamedJob> Attempts::*> roles{
         {"retried", &Attempts::retried},     {"most", &Attempts::mostRetried},
@@ -75,7 +73,7 @@ AttemptReader::Found AttemptReader::parse(const DbRows& rows, const QString& def
     qint64 retrying = 0;
     for (const auto& entry : found.byQueue)
         retrying += entry.second.retrying;
-    if (retrying >= mostAttemptRows)
+    if (retrying >= limit)
         found.quality = Quality::AtLeast;
     return found;
 }
@@ -96,18 +94,20 @@ void AttemptReader::prepare(Round& round, const QueueTable& table, const Changes
     if (m_emptyAt || states.empty())
         return m_found.forget();
 
+    const qint64 limit = m_limit.next(m_found, round.now);
     const auto waiting =
         std::count_if(states.begin(), states.end(), [](auto& each) { return each.state == JobFilter::Waiting; });
-    const bool readsAll = isScannable || (isCounted && unfinished < mostAttemptRows &&
-                                          waiting == std::ssize(table.layout.waitingKinds()));
+    const bool readsAll =
+        isScannable || (isCounted && unfinished < limit && waiting == std::ssize(table.layout.waitingKinds()));
     m_found.offer(
         round, changes,
-        [&table, states, isScannable, readsAll] {
-            return Query<Found>{{{{attemptsSql(table, states, isScannable)}},
+        [&table, states, isScannable, readsAll, limit] {
+            return Query<Found>{{{{attemptsSql(table, states, isScannable, limit)}},
                                  isScannable ? Planner::Free : Planner::IndexesOnly,
                                  detailTimeLimit},
-                                [queue = table.defaultQueue, readsAll](const Reply& reply) {
-                                    return parse(reply.rows(), queue, readsAll ? Quality::Exact : Quality::AtLeast);
+                                [queue = table.defaultQueue, readsAll, limit](const Reply& reply) {
+                                    return parse(reply.rows(), queue, readsAll ? Quality::Exact : Quality::AtLeast,
+                                                 limit);
                                 }};
         },
         [this](const Found& found, const Reply& reply) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/readers/pacedquery.h"
 #include "models/readers/queues/postgres/indexplan.h"
+#include "models/readers/rowlimit.h"
 
 #include <span>
 
@@ -28,9 +28,10 @@ private:
         Quality quality = Quality::Exact;
     };
 
-    static Found parse(const DbRows& rows, const QString& defaultQueue, Quality quality);
+    static Found parse(const DbRows& rows, const QString& defaultQueue, Quality quality, qint64 limit);
 
     PacedQuery<Found> m_found{Purpose::Detail, 2s, 0.06};
+    RowLimit m_limit{10'000};
     /// When the table was last counted to have no waiting or running job, while that lasts.
     std::optional<Instant> m_emptyAt;
 };

@@ -5,13 +5,13 @@
 
 namespace qs {
 
-Query<BlockedReader::Groups> BlockedReader::groupsQuery(const QueueTable& table, const SqlPart& sql, bool isScannable)
+Query<BlockedReader::Groups> BlockedReader::groupsQuery(const QueueTable& table, const SqlPart& sql, bool isScannable,
+                                                        qint64 mostJobs)
 {
-    constexpr qint64 mostJobs = 50'000;
     const QString groups =
         fillSql(sql.text, {{"limit", QString::number(mostJobs)}, {"scannable", isScannable ? "true" : "false"}});
     const bool skipsRows = !isScannable && sql.text.contains("{scannable}");
-    const auto parse = [skipsRows, defaultQueue = table.defaultQueue](const Reply& reply) {
+    const auto parse = [skipsRows, mostJobs, defaultQueue = table.defaultQueue](const Reply& reply) {
         Groups found{.isPartial = skipsRows};
         for (const DbRow& row : reply.rows()) {
             found.isPartial = found.isPartial || row.flag("partial") || row.integer("all_jobs") >= mostJobs;
@@ -36,12 +36,14 @@ Query<BlockedReader::Groups> BlockedReader::groupsQuery(const QueueTable& table,
 void BlockedReader::prepare(Round& round, const QueueTable& table, const Changes& changes, bool isScannable)
 {
     const StatusQueries& status = table.layout.status;
+    const qint64 limit = m_blockedLimit.next(m_blocked, round.now);
     for (const auto& entry : {std::pair{&status.blocked, &m_blocked}, {&status.unaccounted, &m_unaccounted}}) {
         if (!*entry.first)
             continue;
         // What a job waits for can expire while nothing is written.
         entry.second->offer(
-            round, changes, [&table, entry, isScannable] { return groupsQuery(table, *entry.first, isScannable); },
+            round, changes,
+            [&table, entry, isScannable, limit] { return groupsQuery(table, *entry.first, isScannable, limit); },
             [entry](const Groups& groups, const Reply& reply) {
                 if (!groups.byQueue.empty())
                     entry.second->expireAt(reply.at + 15s);

@@ -1,14 +1,11 @@
 #pragma once
 
-#include "models/readers/pacedquery.h"
 #include "models/readers/queues/queuetable.h"
+#include "models/readers/rowlimit.h"
 
 #include <map>
 
 namespace qs {
-
-/// The longest that a query for details may run; past it they are unknown.
-constexpr Seconds detailTimeLimit = 400ms;
 
 /// Reads the unfinished jobs that no worker can take: those that are blocked, and those in no known state.
 class BlockedReader
@@ -33,12 +30,13 @@ private:
         bool isPartial = false;
     };
 
-    static Query<Groups> groupsQuery(const QueueTable& table, const SqlPart& sql, bool isScannable);
+    static Query<Groups> groupsQuery(const QueueTable& table, const SqlPart& sql, bool isScannable, qint64 mostJobs);
     /// With the time since the reading added to each wait.
     static Reading<OfQueue> groupsOf(const PacedQuery<Groups>& query, const QString& queue, Instant now);
 
     PacedQuery<Groups> m_blocked{Purpose::Detail, 2s, 0.05};
     PacedQuery<Groups> m_unaccounted{Purpose::Detail, 5s, 0.03};
+    RowLimit m_blockedLimit{50'000};
 };
 
 } // namespace qs
