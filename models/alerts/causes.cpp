@@ -41,7 +41,7 @@ const std::vector<Explanation>& explanations()
         {"job-crash-loop", {"retry-storm"}},
         {"connections-exhausted", {"consumer-stalled"}, {}, "a lack of connections"},
         {"stuck-jobs", {"consumer-stalled"}, {"head-of-line"}, "stuck jobs"},
-        {"head-of-line", slow, {}, "a held key"},
+        {"head-of-line", slow + QStringList{"partition-backlog"}, {}, "a held key"},
         {"jobs-blocked", {}, stall},
         {"retry-storm", {}, stall, "retries"},
         {"consumer-lost", backlog + QStringList{"under-capacity"}, {}, "a dead worker"},

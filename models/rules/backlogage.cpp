@@ -8,7 +8,7 @@ static const char* excuseFor(const RuleInput& input, const QueueStats& queue)
 {
     if (isParked(input, queue))
         return queue.paused ? " (paused)" : " (dead letters)";
-    if (const auto forecast = forecastOf(input, queue); forecast && isCatchingUp(*forecast))
+    if (isCatchingUp(input, queue))
         return ", and is catching up";
     // The front of the queue moves within seconds, so its jobs are only dated back.
     const auto stayed = oldestHasStayedFor(input, queue);

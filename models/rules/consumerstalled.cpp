@@ -83,8 +83,10 @@ Outcome judgeConsumerStall(const RuleInput& input)
                           "they take no new job, and its running jobs are not counted");
             return;
         }
-        // A short watch sees the pause of a rate-limited worker as it sees a stall.
-        if (!isMeant && workers.state == Workforce::Present && workers.isActive && idle < fullLimit)
+        // A short watch sees the pause of a rate-limited worker as it sees a stall, unless the oldest job has waited
+        // far longer than such a worker would need for them all.
+        const bool isTooOld = input.bounds(queue.oldestReady).provesAbove(fullLimit * 2 * queue.ready.value());
+        if (!isMeant && workers.state == Workforce::Present && workers.isActive && idle < fullLimit && !isTooOld)
             return leaveOpen("whether the workers of %1 are slow or stalled",
                              say("they are alive and took no job for %1; watch for %2 to tell", formatDuration(idle),
                                  formatDuration(fullLimit * 2)));

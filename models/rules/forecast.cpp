@@ -66,6 +66,18 @@ std::optional<Forecast> forecastOf(const RuleInput& input, const QueueStats& que
     return forecast;
 }
 
+bool isCatchingUp(const RuleInput& input, const QueueStats& queue)
+{
+    const auto forecast = forecastOf(input, queue);
+    if (!forecast || !forecast->drainsIn || *forecast->drainsIn > 2min)
+        return false;
+    // Rates that differ by chance forecast a quick end for a few jobs that never move.
+    const Seconds stayed = std::min<Seconds>(oldestHasStayedFor(input, queue).value_or(0s), 30s);
+    const Point before = input.history.series(Metric::Ready, queue.id).at(queue.ready.readAt() - stayed);
+    const double expectedFall = -forecast->growthPerSecond * stayed.count();
+    return stayed < 3s || before.isGap() || before.high - static_cast<double>(queue.ready.value()) >= expectedFall / 2;
+}
+
 void addOutlook(Finding& finding, const RuleInput& input, const QueueStats& queue)
 {
     const auto forecast = forecastOf(input, queue);

@@ -19,10 +19,7 @@ std::optional<Forecast> forecastOf(const RuleInput& input, const QueueStats& que
 /// Completes a finding about a backlog: where it is heading, and what to do.
 void addOutlook(Finding& finding, const RuleInput& input, const QueueStats& queue);
 
-/// It will be gone before anyone could act.
-inline bool isCatchingUp(const Forecast& forecast)
-{
-    return forecast.drainsIn && *forecast.drainsIn < 2min;
-}
+/// The backlog is shown to fall, and will be gone before anyone could act.
+bool isCatchingUp(const RuleInput& input, const QueueStats& queue);
 
 } // namespace qs

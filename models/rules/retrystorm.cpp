@@ -77,7 +77,7 @@ Rule retryStormRule()
             .measure = "retrying jobs",
             .judge = judgeRetries,
             .scope = RuleScope::PostgresJobs,
-            .check = {"Few jobs wait for a retry, and none is retried without end."}};
+            .check = {"Few jobs wait for a retry, and none is retried without end.", true}};
 }
 
 } // namespace qs

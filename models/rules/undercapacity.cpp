@@ -92,7 +92,7 @@ Outcome judgeCapacity(const RuleInput& input)
         const auto forecast = behind ? forecastOf(input, queue) : std::nullopt;
         if (!forecast || uptake.state == Uptake::Unknown || !(isLimited || out.provesAbove(0)))
             return outcome.unknown.push_back(subject);
-        if (isCatchingUp(*forecast))
+        if (isCatchingUp(input, queue))
             return;
         if (forecast->drainsIn && !waited.provesAtLeast(limit * 5 - *forecast->drainsIn)) {
             if (!waited.provesBelow(limit * 5 - *forecast->drainsIn))
@@ -103,7 +103,8 @@ Outcome judgeCapacity(const RuleInput& input)
         const bool cheapFetch =
             queue.fetch.isKnown() && (!queue.fetch->isSlow() || queue.fetch->time * 50 < activity.runTime.value_or(0s));
         // Other stores' fetch is not measured, so there the database cannot be cleared.
-        if (!cheapFetch || (!queue.heldKeys.empty() && ready.provesBelow(queue.heldKeys.front().held * 2)))
+        if (!cheapFetch || (!queue.heldKeys.empty() &&
+                            (queue.heldKeys.front().holdsAll || ready.provesBelow(queue.heldKeys.front().held * 2))))
             return;
 
         const Shortfall why = explainShortfall(input, queue, activity);
