@@ -17,6 +17,7 @@ void PostgresReader::prepare(Round& round)
         return;
     m_tableStats.prepare(round, m_tables, m_server, m_changes);
     prepareSettings(round);
+    prepareLimits(round);
     prepareTables(round);
 }
 
@@ -62,6 +63,9 @@ void PostgresReader::adopt(const std::vector<QueueTable>& tables)
     }
     m_tables = tables;
     m_changes.follow(tables);
+    m_sequences.follow(tables);
+    m_sizes.follow(tables);
+    m_invalidIndexes.follow(tables);
     m_tableStats.restart();
 }
 
@@ -93,12 +97,6 @@ void PostgresReader::prepareTables(Round& round)
 
 void PostgresReader::prepareSettings(Round& round)
 {
-    m_freezeAge.offer(round, {.commits = m_server.commits()}, [] {
-        return Query<FreezeAge>{{{{sqlFile("postgres/freeze_age")}}}, [](const Reply& reply) {
-                                    const DbRow& row = reply.rows().at(0);
-                                    return FreezeAge{row.text("name"), row.integer("age"), row.flag("is_database")};
-                                }};
-    });
     m_genericPlans.offer(round, {}, [this] {
         std::vector<RelationId> oids;
         std::transform(m_tables.begin(), m_tables.end(), std::back_inserter(oids), std::mem_fn(&QueueTable::oid));
@@ -110,6 +108,36 @@ void PostgresReader::prepareSettings(Round& round)
                                                          return found;
                                                      }};
     });
+}
+
+void PostgresReader::prepareLimits(Round& round)
+{
+    const size_t first = round.requests.size();
+    m_sizes.prepare(round, m_server);
+    m_invalidIndexes.prepare(round, m_server);
+    if (m_setup.countsJobs) {
+        m_gauges.prepare(round, m_server);
+        m_sequences.prepare(round, m_server, m_changes.ofCatalog(m_server));
+        m_notifyLock.prepare(round, m_server.sample());
+    }
+    // Each speaks for all tables and keeps to a small part of the share, so it does not queue behind every table.
+    for (size_t i = first; i < round.requests.size(); ++i)
+        round.requests[i].rank *= static_cast<double>(m_tables.size() + 1);
+}
+
+void PostgresReader::completeHealth(Sample& sample)
+{
+    ServerHealth& health = sample.serverHealth.value();
+    health.genericPlans = m_genericPlans.current();
+    if (!m_genericPlans.failure().isEmpty())
+        sample.blindSpots.push_back({"plan_cache_mode", m_genericPlans.failure()});
+    m_gauges.complete(health, sample.blindSpots);
+    health.sequences = m_sequences.sequences(sample.server.valueOr({}).role, sample.blindSpots);
+    for (const QueueTable& table : m_tables)
+        m_sizes.noteLock(table.oid, !m_tableStats.lockHolders(table).empty());
+    health.tableSizes = m_sizes.sizes(sample.blindSpots);
+    health.invalidIndexes = m_invalidIndexes.indexes(sample.blindSpots);
+    health.notifyLock = m_notifyLock.lock(sample.blindSpots);
 }
 
 bool PostgresReader::isStarting() const
@@ -133,13 +161,7 @@ Sample PostgresReader::sample(Instant now)
     const std::vector<BlindSpot>& missing = m_discovery.answer()->missing;
     sample.blindSpots.insert(sample.blindSpots.end(), missing.begin(), missing.end());
 
-    ServerHealth& health = sample.serverHealth.value();
-    health.freezeAge = m_freezeAge.current();
-    health.genericPlans = m_genericPlans.current();
-    if (!m_freezeAge.failure().isEmpty())
-        sample.blindSpots.push_back({"transaction id age", m_freezeAge.failure()});
-    if (!m_genericPlans.failure().isEmpty())
-        sample.blindSpots.push_back({"plan_cache_mode", m_genericPlans.failure()});
+    completeHealth(sample);
     m_tableStats.addBlindSpots(m_server, sample.blindSpots);
 
     const Instant countersAt = sample.server.isKnown() ? sample.server.readAt() : now;

@@ -1,5 +1,10 @@
 #pragma once
 
+#include "models/readers/health/postgres/gaugereader.h"
+#include "models/readers/health/postgres/invalidindexreader.h"
+#include "models/readers/health/postgres/notifylockreader.h"
+#include "models/readers/health/postgres/sequencereader.h"
+#include "models/readers/health/postgres/sizereader.h"
 #include "models/readers/health/postgres/tablestatsreader.h"
 #include "models/readers/pgtablereader.h"
 #include "models/readers/queues/discovery.h"
@@ -40,6 +45,8 @@ private:
     void adopt(const std::vector<QueueTable>& tables);
     void prepareTables(Round& round);
     void prepareSettings(Round& round);
+    void prepareLimits(Round& round);
+    void completeHealth(Sample& sample);
     /// For how long counters that stand still are believed, given what a second look would cost.
     Seconds trustedFor(Seconds cost, double share) const;
 
@@ -57,7 +64,11 @@ private:
     std::vector<std::unique_ptr<PgTableReader>> m_readers;
     SqlByTable m_sql;
 
-    PacedQuery<FreezeAge> m_freezeAge{Purpose::Detail, 10s, 0.02};
+    GaugeReader m_gauges;
+    SequenceReader m_sequences;
+    SizeReader m_sizes;
+    InvalidIndexReader m_invalidIndexes;
+    NotifyLockReader m_notifyLock;
     PacedQuery<std::vector<ForcedGenericPlan>> m_genericPlans{Purpose::Detail, 5s, 0.03};
     std::optional<Seconds> m_glanceCost;
 };

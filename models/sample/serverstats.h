@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/sample/reading.h"
+#include "models/sample/gauge.h"
 
 #include <vector>
 
@@ -38,6 +38,9 @@ struct Session {
     std::optional<int> subtransactions;
     bool overflowed = false;
     std::vector<int> blockedBy;
+
+    /// An idle session has nothing to send but notifications, and this one's client does not take them.
+    bool isStuckListener() const { return state == u"idle" && waitEvent == u"Client: ClientWrite"; }
 };
 
 struct Subtransactions {
@@ -73,11 +76,46 @@ struct Horizon {
     qint64 xidAge() const { return holders.empty() ? 0 : holders.front().xidAge; }
 };
 
-/// The table, or other database, with the oldest unfrozen transaction id.
+/// The table, or other database, with the oldest unfrozen transaction id or multixact id.
 struct FreezeAge {
-    QString name;
-    qint64 age = 0;
+    /// It has that name, and its age is what is used.
+    Gauge gauge;
     bool isDatabase = false;
+};
+
+/// An index that a concurrent build, rebuild or drop has not finished with.
+struct InvalidIndex {
+    QString name; ///< with its schema
+    /// The queue table that it is on or beside.
+    QString table;
+    /// A session is, or may be, at work on it now.
+    bool isInUse = false;
+    /// The copy that a REINDEX CONCURRENTLY made or replaced.
+    bool isCopy = false;
+    /// Every write to its table still updates it.
+    bool takesWrites = false;
+};
+
+/// The lock that a transaction takes to commit if it has run NOTIFY. There is one for the whole server.
+struct NotifyLock {
+    std::optional<int> holder;
+    /// How long the same transaction has been seen to hold it.
+    Seconds heldFor{};
+    std::vector<int> waiters;
+};
+
+/// How a standby stands to its primary.
+struct Replay {
+    /// For how long there have been changes that it has not replayed; zero beside an idle primary.
+    Age lag;
+    /// Since the last transaction that it replayed was committed.
+    std::optional<Seconds> sinceLastCommit;
+    /// WAL that it knows of and has not replayed.
+    qint64 pendingBytes = 0;
+    bool isPaused = false;
+    bool isCutOff = false;
+    /// Its recovery_min_apply_delay.
+    Seconds delay{};
 };
 
 struct ForcedGenericPlan {
@@ -93,6 +131,15 @@ struct ServerHealth {
     Subtransactions subtransactions;
     Reading<FreezeAge> freezeAge;
     Reading<std::vector<ForcedGenericPlan>> genericPlans;
+    Reading<FreezeAge> multixactAge;
+    Reading<std::vector<SequenceUse>> sequences;
+    Reading<Gauge> notifyQueue;
+    Reading<NotifyLock> notifyLock;
+    Reading<std::vector<SlotWal>> slotWal;
+    Reading<std::vector<StoredSize>> tableSizes;
+    Reading<std::vector<InvalidIndex>> invalidIndexes;
+    /// Not applicable on a primary.
+    Reading<Replay> replay;
 
     static ServerHealth notApplicable(const QString& why)
     {
@@ -102,7 +149,15 @@ struct ServerHealth {
                 decltype(horizon)::notApplicable(why),
                 {Count::notApplicable(why), noSessions, noRate, noRate, noRate},
                 decltype(freezeAge)::notApplicable(why),
-                decltype(genericPlans)::notApplicable(why)};
+                decltype(genericPlans)::notApplicable(why),
+                decltype(multixactAge)::notApplicable(why),
+                decltype(sequences)::notApplicable(why),
+                decltype(notifyQueue)::notApplicable(why),
+                decltype(notifyLock)::notApplicable(why),
+                decltype(slotWal)::notApplicable(why),
+                decltype(tableSizes)::notApplicable(why),
+                decltype(invalidIndexes)::notApplicable(why),
+                decltype(replay)::notApplicable(why)};
     }
 };
 

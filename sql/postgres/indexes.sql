@@ -2,13 +2,23 @@
 -- an 8-byte header and a 4-byte pointer, on pages 90% full. Dead rows count: they are vacuum's to remove.
 SELECT p.oid AS partition, c.relname, format('%s.%I', c.relnamespace::regnamespace, c.relname) AS name,
        i.indisvalid AND i.indisready AS valid, am.amname = 'btree' AS btree,
-       EXISTS (SELECT FROM pg_stat_get_progress_info('CREATE INDEX') b WHERE b.relid = p.oid) AS building,
+       -- Without pg_monitor, another role's build does not show its table.
+       EXISTS (SELECT FROM pg_stat_get_progress_info('CREATE INDEX') b JOIN pg_database d ON d.oid = b.datid
+               WHERE d.datname = current_database() AND coalesce(b.relid, p.oid) = p.oid) AS building,
        pg_get_expr(i.indpred, i.indrelid, true) AS predicate, k.keys, pg_get_indexdef(c.oid) AS definition,
        pg_relation_size(c.oid) AS bytes, pg_stat_get_numscans(c.oid) AS scans,
        CASE WHEN am.amname = 'btree' AND p.reltuples >= 0 THEN
            (2 * 8192 + (ceil(k.width / 8.0) * 8 + 12) / 0.9 * (pg_stat_get_dead_tuples(p.oid) + least(
                greatest(pg_stat_get_live_tuples(p.oid), p.reltuples),
                CASE WHEN i.indpred IS NOT NULL THEN c.reltuples + pg_stat_get_mod_since_analyze(p.oid) END)))::bigint
+       WHEN am.amname = 'gin' AND p.reltuples >= 0 AND pg_relation_size(c.oid) > 2 * 1024 * 1024 THEN
+           -- No more than its pending list and a page for each row and TOAST chunk. That says something only of an
+           -- index that is larger still.
+           nullif(least(pg_relation_size(c.oid), (
+               SELECT pg_size_bytes(current_setting('gin_pending_list_limit')) + 8192 * (
+                   greatest(pg_stat_get_live_tuples(p.oid), p.reltuples) + pg_stat_get_dead_tuples(p.oid)
+                   + pg_stat_get_live_tuples(reltoastrelid) + pg_stat_get_dead_tuples(reltoastrelid))::bigint
+               FROM pg_class WHERE oid = p.oid)), pg_relation_size(c.oid))
        END AS expected_bytes
 FROM ({partitions}) p
 JOIN pg_index i ON i.indrelid = p.oid

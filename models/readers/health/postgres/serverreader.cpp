@@ -40,7 +40,7 @@ bool ServerReader::prepare(Round& round, const Statement& changeCounters)
     if (m_readInPoll < 0 || !m_sessions.denied.isEmpty() || m_answers["sessions"].error)
         files << "session_functions";
     if (const DbRows& server = m_answers["server"].rows; !server.empty() && server.front().flag("standby"))
-        files << "replay_lag";
+        files << StandbyTracker::statementFiles();
     for (const QString& file : std::as_const(files))
         statements[file] = {sqlFile("postgres/" + file)};
     if (!m_answers.offer(round, statements))
@@ -66,9 +66,9 @@ void ServerReader::understand(Instant at)
         return answer.error.has_value();
     };
     understandServer(at);
+    understandStandby(at);
     lose("server settings", m_answers["server"]);
     lose("whether the server's counters were reset", m_answers["counters_epoch"]);
-    lose("how far this standby is behind", m_answers["replay_lag"]);
 
     ServerHealth& health = *m_sample.serverHealth;
     if (m_sessions.denied.contains("pg_blocking_pids"))
@@ -118,19 +118,32 @@ void ServerReader::understandServer(Instant at)
         ++m_epoch;
         m_meters = {};
     }
-    if (info.isStandby) {
-        const DbRows& replay = m_answers["replay_lag"].rows;
-        const Seconds lag = replay.empty() ? 0s : replay.front().seconds("replay_lag").value_or(0s);
-        m_sample.blindSpots.push_back(
-            {"the primary's sessions, locks and xmin horizon",
-             "this is a standby; those shown are its own" +
-                 (lag > 5s ? say(", and its jobs are as the primary had them %1 ago", formatDuration(lag)) : "")});
-    }
     if (!info.seesAllSessions) {
         m_sample.blindSpots.push_back({"other roles' queries, states and vacuum progress", "needs pg_monitor",
                                        say("GRANT pg_monitor TO %1;", info.role)});
     }
     m_sample.server = {info, Quality::Exact, at};
+}
+
+void ServerReader::understandStandby(Instant at)
+{
+    Reading<Replay>& replay = m_sample.serverHealth.value().replay;
+    if (!m_sample.server.isKnown()) {
+        replay = Reading<Replay>::unavailable(m_sample.server.reason());
+        return;
+    }
+    if (!m_sample.server->isStandby) {
+        m_standby = {};
+        replay = Reading<Replay>::notApplicable("this server is not a standby");
+        return;
+    }
+    replay = {m_standby.update(m_answers, at, m_sample.blindSpots), Quality::Exact, at};
+    m_sample.whyJobsAreOld = whyJobsAreOld(replay.value());
+    const Age& lag = replay->lag;
+    m_sample.blindSpots.push_back(
+        {"the primary's sessions, locks and xmin horizon",
+         "this is a standby; those shown are its own" +
+             (lag.ifKnown() > 5s ? say(", and its jobs are as the primary had them %1 ago", formatReading(lag)) : "")});
 }
 
 void ServerReader::understandTraffic(Instant at)

@@ -2,6 +2,7 @@
 
 #include "models/readers/health/postgres/horizon.h"
 #include "models/readers/health/postgres/sessions.h"
+#include "models/readers/health/postgres/standbytracker.h"
 #include "models/readers/ratemeter.h"
 #include "models/readers/statementgroup.h"
 
@@ -47,6 +48,7 @@ public:
 private:
     void understand(Instant at);
     void understandServer(Instant at);
+    void understandStandby(Instant at);
     void understandTraffic(Instant at);
     void understandSubtransactions(Instant at);
 
@@ -72,6 +74,7 @@ private:
     bool m_sawCommits = true;
     Meters m_meters;
     HorizonTracker m_horizon;
+    StandbyTracker m_standby;
     bool m_huntsOverflow = false;
     std::vector<Session> m_glimpsedOverflow;
 };
