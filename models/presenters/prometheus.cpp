@@ -1,6 +1,7 @@
 #include "models/presenters/prometheus.h"
 
 #include "models/presenters/checkreport.h"
+#include "models/presenters/gauges.h"
 
 #include <cmath>
 #include <map>
@@ -100,6 +101,35 @@ void exposeQueue(Exposition& out, const QueueStats& queue, const TableStats* tab
             table ? table->jobsOut : Rate());
 }
 
+void exposeGauge(Exposition& out, const Gauge& gauge, Labels labels)
+{
+    if (!gauge.used.isKnown())
+        return;
+    // Which table is the oldest changes all the time, and would start a new series each time.
+    const bool isAge = gauge.kind == GaugeKind::TransactionIds || gauge.kind == GaugeKind::Multixacts;
+    labels += Labels{{"kind", gaugeKindName(gauge.kind)}, {"name", isAge ? QString() : gauge.name}};
+    exposeFigure(out, "limit_used", "Ids or bytes used of something that can run out.", labels, gauge.used);
+    out.add("limit_used_per_second", "How fast that grows.", labels, gauge.growth.perSecond);
+    if (gauge.limit)
+        out.add("limit_size", "Where it runs out.", labels, plainNumber(*gauge.limit));
+    if (const auto left = gauge.timeLeft())
+        out.add("limit_left_seconds", "Time until it runs out, at its present rate.", labels,
+                std::round(left->count()));
+}
+
+void exposeLimits(Exposition& out, const Sample& sample, const Labels& source)
+{
+    for (const Gauge& gauge : gaugesOf(sample))
+        exposeGauge(out, gauge, source);
+    const ServerHealth& health = sample.health();
+    if (health.notifyLock.isKnown())
+        out.add("notify_lock_waiters", "Sessions that wait to commit behind the lock that NOTIFY takes.", source,
+                static_cast<double>(health.notifyLock->waiters.size()));
+    if (health.replay.isKnown())
+        exposeFigure(out, "standby_lag_seconds", "How far this standby is behind its primary.", source,
+                     health.replay->lag);
+}
+
 void exposeSource(Exposition& out, const SourceView& monitor)
 {
     const Labels source{{"source", monitor.source().name}};
@@ -133,6 +163,7 @@ void exposeSource(Exposition& out, const SourceView& monitor)
         out.add("table_vacuum_threshold_tuples", "Dead rows at which autovacuum takes the table.", labels,
                 table.vacuumThreshold);
     }
+    exposeLimits(out, sample, source);
     if (sample.health().horizon.isKnown())
         out.add("xmin_horizon_age_transactions", "Age of the oldest holder of the xmin horizon.", source,
                 static_cast<double>(sample.health().horizon->xidAge()));

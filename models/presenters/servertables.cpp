@@ -13,8 +13,12 @@ Row sessionRow(const Session& session, const Sample& sample, int depth, bool blo
 {
     const auto holders = lastingHolders(sample, 4s);
     const bool holds = !holders.empty() && holders.front().session.value_or(Session()).id == session.id;
-    QStringList roles{blocks && depth == 0 ? "root blocker" : "", session.blockedBy.empty() ? "" : "waiting",
-                      holds ? "holds horizon" : "", session.overflowed ? "overflowed" : ""};
+    QStringList roles{blocks && depth == 0 ? "root blocker" : "",
+                      session.blockedBy.empty() ? "" : "waiting",
+                      holds ? "holds horizon" : "",
+                      isBackupSession(session) ? "backup" : "",
+                      session.isStuckListener() ? "not reading" : "",
+                      session.overflowed ? "overflowed" : ""};
     roles.removeAll(QString());
     const Cell subtransactions = session.subtransactions
                                      ? Cell(session.overflowed ? "over 64" : say("%1 of 64", *session.subtransactions),
@@ -22,13 +26,15 @@ Row sessionRow(const Session& session, const Sample& sample, int depth, bool blo
                                      : Cell("?", -1);
     return {say("%1/%2", session.id.pid, session.id.startMicros),
             {(depth > 0 ? QString("└").rightJustified(depth, u'│') + ' ' : "") + QString::number(session.id.pid),
-             roles.isEmpty() ? Cell() : Cell(Health::Warning, roles.join(", ")),
+             roles.isEmpty()
+                 ? Cell()
+                 : Cell(isBackupSession(session) && !blocks ? Health::Info : Health::Warning, roles.join(", ")),
              session.application.isEmpty() ? session.user : session.application, session.state, session.transactionAge,
              subtransactions, session.query},
             say("%1\nRole %2, database %3, from %4%5\n\n%6", describeSession(session), session.user, session.database,
                 session.address.isEmpty() ? "an address that needs pg_monitor" : session.address,
                 session.waitEvent.isEmpty() ? "" : ", waiting on " + session.waitEvent, session.query),
-            roles.isEmpty() || depth > 0
+            roles.isEmpty() || depth > 0 || isBackupSession(session)
                 ? std::vector<ActionRequest>()
                 : std::vector<ActionRequest>{{{session.state == u"active" ? "cancel-query" : "terminate-session",
                                                QString::number(session.id.pid)}}}};
@@ -166,6 +172,8 @@ Table indexTable(const Sample& sample)
                                   say("Found: %1\n%2", index.shape, plans)});
             if (index.isBloated() || (!index.valid && !index.building))
                 table.rows.back().offers.push_back({{"reindex", index.name}});
+            if (!index.valid && !index.building)
+                table.rows.back().offers.push_back({{"drop-invalid-indexes", stats.name}});
         }
     }
     std::stable_sort(table.rows.begin(), table.rows.end(),

@@ -6,7 +6,8 @@ static Outcome judgeConnections(const RuleInput& input)
 {
     const Sample& sample = input.sample();
     if (!sample.health().sessions.isKnown() || !sample.server.isKnown())
-        return {.allUnknown = true};
+        return {.allUnknown = true,
+                .whyUnknown = sample.server.isKnown() ? sample.health().sessions.reason() : sample.server.reason()};
     int used = 1; // our own
     std::map<QString, int> byUser;
     for (const Session& session : sample.health().sessions.value()) {
@@ -32,7 +33,8 @@ static Outcome judgeConnections(const RuleInput& input)
               .severity = *level,
               .summary = say("%1 of %2 connections are in use (%3)", used, slotCount, top.value(0)),
               .cause = "When they run out, a worker that restarts or grows its pool cannot connect.",
-              .nextStep = "Shrink the largest pools, or put a pooler in front of the server.",
+              .nextStep = say("Make the largest pool smaller%1, or put a pooler in front of the server.",
+                              ranked.empty() ? QString() : say(" (%1)", ranked.front().first)),
               .evidence = {{"used", used}, {"limit", slotCount}, {"top_users", top}},
               .sql = evidenceSql("connections", input, subject)}}};
 }
@@ -42,7 +44,9 @@ Rule connectionsExhaustedRule()
     return {.id = "connections-exhausted",
             .defaults = {LimitUnit::Number, {.warning = 85, .critical = 97, .hold = 4s}},
             .measure = "percent of connections",
-            .judge = judgeConnections};
+            .judge = judgeConnections,
+            .scope = RuleScope::PostgresServer,
+            .check = {"The server has free connections."}};
 }
 
 } // namespace qs

@@ -11,7 +11,7 @@ static Outcome judgeDeadTuples(const RuleInput& input)
         const Subject subject = Subject::of(table);
         const auto [level, isUnknown] = input.level(subject, table.deadTuples);
         if (isUnknown || !sample.server.isKnown()) {
-            outcome.unknown.push_back(subject);
+            markUnknown(outcome, subject, "the dead tuples of " + table.name, table.deadTuples.reason());
             continue;
         }
         const PartitionStats* worst = deadestPartition(table);
@@ -19,24 +19,41 @@ static Outcome judgeDeadTuples(const RuleInput& input)
             continue;
         // A busy queue passes its threshold between any two autovacuum rounds. That is trouble only when
         // something stands in vacuum's way, or its turn has come and gone.
-        const bool obstructed = vacuumStateOf(*worst, sample.server.value()) > VacuumState::Due ||
-                                !lastingHolders(sample, std::max<Seconds>(input.patience.fit(30s), 1s)).empty();
-        if (!obstructed && !input.isOpen(subject) && !outlastedAutovacuum(input.history, table))
+        const VacuumState state = vacuumStateOf(*worst, sample.server.value());
+        const auto holders = lastingHolders(sample, std::max<Seconds>(input.patience.fit(30s), 1s));
+        const bool obstructed = state > VacuumState::Due || !holders.empty();
+        // The note that a backup opened does not become a warning while autovacuum has yet to take its turn.
+        const bool wasWarning = input.open.value(subject, Severity::Info) > Severity::Info;
+        if (!obstructed && !wasWarning && !outlastedAutovacuum(input.history, table))
             continue;
+        QString cause = "Finished jobs leave dead rows. ";
+        QString nextStep = say("Vacuum %1.", table.name);
+        if (!holders.empty()) {
+            cause += say("Vacuum cannot remove them while %1 holds the xmin horizon.", describeHolder(holders.front()));
+            nextStep = releaseAdvice(holders.front());
+        } else if (obstructed || state == VacuumState::Running) {
+            cause += say("They stay because %1.", describeVacuumState(state, *worst, sample.server.value()));
+        } else {
+            cause += "Why they stay was not found: autovacuum is on and has a free worker, and nothing has held the "
+                     "xmin horizon for long.";
+            nextStep = say("Run VACUUM (VERBOSE) %1; and read whether it can remove them.", table.name);
+        }
+        // What a backup keeps is expected, and goes when it ends.
+        const bool waitsForBackup = isHeldOnlyByBackups(holders) && queuesSlowedByDebris(input, table).empty();
         outcome.firing.push_back(
             {.subject = subject,
-             .severity = *level,
+             .severity = waitsForBackup ? Severity::Info : *level,
              .summary = say("%1 holds %2 dead tuples against %3 live", table.name, formatReading(table.deadTuples),
                             formatReading(table.liveTuples)),
-             .cause = "Finished jobs leave dead rows, and vacuum is not removing them.",
-             .nextStep = "Deal with the alert that causes it, then vacuum.",
+             .cause = cause,
+             .nextStep = nextStep,
              .evidence = {{"dead_tuples", table.deadTuples},
                           {"live_tuples", table.liveTuples},
                           {"vacuum_threshold", table.vacuumThreshold},
                           {"last_vacuum",
                            worst->sinceVacuum ? Age::exact(*worst->sinceVacuum) : Age::unavailable("none on record")}},
              .sql = evidenceSql("vacuum", input, subject),
-             .actions = {"vacuum:" + table.name}});
+             .actions = waitsForBackup ? QStringList() : QStringList{"vacuum:" + table.name}});
     }
     return outcome;
 }
@@ -46,7 +63,9 @@ Rule deadTuplesRule()
     return {.id = "dead-tuples",
             .defaults = {LimitUnit::Number, {.warning = 5000, .critical = 1'000'000, .hold = 4s}},
             .measure = "dead tuples",
-            .judge = judgeDeadTuples};
+            .judge = judgeDeadTuples,
+            .scope = RuleScope::PostgresServer,
+            .check = {"Dead tuples do not pile up in the queue tables."}};
 }
 
 } // namespace qs

@@ -2,6 +2,9 @@
 
 #include "models/libraries/libraries.h"
 #include "models/rules/backlog.h"
+#include "models/rules/vacuumstate.h"
+
+#include <QRegularExpression>
 
 namespace qs {
 
@@ -30,15 +33,66 @@ std::vector<UnservedPartition> unservedPartitions(const TableStats& table)
     return unserved;
 }
 
+/// An index in the right order still makes a slow fetch if jobs that failed for good are kept at its front.
+static std::optional<Finding> failedJobsInTheWay(const RuleInput& input, const TableStats& table)
+{
+    const Sample& sample = input.sample();
+    const std::vector<QueueId> slow = slowQueues(sample, table.name);
+    if (slow.empty() || !table.indexes.isKnown())
+        return std::nullopt;
+    const auto holdsAllRows = [](const IndexStats& index) {
+        return index.fit == IndexFit::Serves && !index.shape.contains(" WHERE ");
+    };
+    const auto index = std::find_if(table.indexes->begin(), table.indexes->end(), holdsAllRows);
+    // Where the index has the state among its keys, the fetch never meets a failed job.
+    static const QRegularExpression stateKey(R"(\b(state|status)\b)");
+    if (index == table.indexes->end() || index->shape.contains(stateKey))
+        return std::nullopt;
+    qint64 failed = 0;
+    for (const QueueStats& queue : sample.queues)
+        failed += queue.id.table == table.name ? input.bounds(queue.failed).lowest().value_or(0) : 0;
+    const FetchCost& fetch = sample.queue(slow.front())->fetch.value();
+    if (fetch.sorts || fetch.rowsRead < 2000 || failed < fetch.rowsRead / 2 ||
+        !input.bounds(table.deadTuples).provesBelow(fetch.rowsRead / 2))
+        return std::nullopt;
+    Finding finding{.subject = Subject::of(table),
+                    .summary = say("the fetch index of %1 holds failed jobs too, so each fetch reads %2", table.name,
+                                   formatCount(fetch.rowsRead, "row")),
+                    .cause = say("The table keeps at least %1, and the fetch steps over those that come before the "
+                                 "first ready job.",
+                                 formatCount(failed, "failed job")),
+                    .nextStep =
+                        say("Delete the failed jobs that you no longer need, or build an index on %1 that leaves "
+                            "them out, concurrently.",
+                            index->shape),
+                    .evidence = {{"table", table.name},
+                                 {"index_found", index->bareName + ' ' + index->shape},
+                                 {"failed", Count::atLeast(failed)}},
+                    .sql = evidenceSql("indexes", input, Subject::of(table)),
+                    .delays = slow};
+    finding.addFetch(fetch);
+    return finding;
+}
+
 static Outcome judgeFetchIndex(const RuleInput& input)
 {
     const Sample& sample = input.sample();
+    const auto hasNoOrder = [](const TableStats& table) { return table.wantedIndex.isEmpty(); };
+    if (std::all_of(sample.tables.begin(), sample.tables.end(), hasNoOrder))
+        return {.whyNotApplicable = "the order in which workers fetch is not known for any table"};
     return forEachTable(input, [&](const TableStats& table, const Subject& subject, Outcome& outcome) {
-        if (!table.indexes.isKnown())
-            outcome.unknown.push_back(subject);
-        const auto unserved = unservedPartitions(table);
-        if (unserved.empty())
+        if (hasNoOrder(table))
             return;
+        if (!table.indexes.isKnown())
+            markUnknown(outcome, subject, "the indexes of " + table.name, table.indexes.reason());
+        else if (!table.deadTuples.isKnown())
+            markUnknown(outcome, subject, "the partitions of " + table.name, table.deadTuples.reason());
+        const auto unserved = unservedPartitions(table);
+        if (unserved.empty()) {
+            if (auto finding = failedJobsInTheWay(input, table))
+                outcome.firing.push_back(std::move(*finding));
+            return;
+        }
 
         // The partition to lead with is one whose fetch is suffering.
         const UnservedPartition* lead = &unserved.front();
@@ -93,7 +147,11 @@ static Outcome judgeFetchIndex(const RuleInput& input)
 
 Rule fetchIndexRule()
 {
-    return {.id = "fetch-index", .defaults = {.limits = {.hold = 2s}}, .judge = judgeFetchIndex};
+    return {.id = "fetch-index",
+            .defaults = {.limits = {.hold = 2s}},
+            .judge = judgeFetchIndex,
+            .scope = RuleScope::PostgresServer,
+            .check = {"Each queue table has an index that fits its fetch."}};
 }
 
 } // namespace qs

@@ -5,10 +5,12 @@ namespace qs {
 static Outcome judgeGenericPlans(const RuleInput& input)
 {
     const Sample& sample = input.sample();
-    Outcome outcome{.allUnknown = !sample.health().genericPlans.isKnown()};
+    if (!sample.health().genericPlans.isKnown())
+        return {.allUnknown = true, .whyUnknown = sample.health().genericPlans.reason()};
     if (sample.tables.empty())
-        return outcome;
-    for (const ForcedGenericPlan& forced : sample.health().genericPlans.valueOr({})) {
+        return {.whyNotApplicable = "there is no queue table"};
+    Outcome outcome;
+    for (const ForcedGenericPlan& forced : sample.health().genericPlans.value()) {
         outcome.firing.push_back({.subject = {forced.where},
                                   .summary = "plan_cache_mode = force_generic_plan is set for " + forced.where,
                                   .cause = "Prepared statements are then planned without their values, which can turn "
@@ -22,7 +24,11 @@ static Outcome judgeGenericPlans(const RuleInput& input)
 
 Rule genericPlanRule()
 {
-    return {.id = "generic-plan", .linger = 0s, .judge = judgeGenericPlans};
+    return {.id = "generic-plan",
+            .linger = 0s,
+            .judge = judgeGenericPlans,
+            .scope = RuleScope::PostgresServer,
+            .check = {"Generic plans are not forced on the workers."}};
 }
 
 } // namespace qs

@@ -1,4 +1,5 @@
 #include "models/rules/backlog.h"
+#include "models/rules/vacuumstate.h"
 
 namespace qs {
 
@@ -7,7 +8,7 @@ static Outcome judgeHistoryScan(const RuleInput& input)
     const Sample& sample = input.sample();
     return forEachTable(input, [&](const TableStats& table, const Subject& subject, Outcome& outcome) {
         if (!table.readLoad.isKnown())
-            outcome.unknown.push_back(subject);
+            markUnknown(outcome, subject, "how much others read from " + table.name, table.readLoad.reason());
         if (!table.readLoad.isKnown() || !table.readLoad->isHeavy())
             return;
         const ReadLoad& load = table.readLoad.value();
@@ -18,7 +19,7 @@ static Outcome judgeHistoryScan(const RuleInput& input)
                 // Uncounted jobs would pass for history. Running ones are too few to matter.
                 const auto ready = input.bounds(queue.ready).highest();
                 if (!ready || queue.scheduled.isLowerBound())
-                    return outcome.unknown.push_back(subject);
+                    return markUnknown(outcome, subject, "the depth of " + queue.id.name, queue.ready.reason());
                 unfinished += *ready;
                 for (const Count* others : {&queue.scheduled, &queue.running})
                     unfinished += others->isKnown() ? others->value() : 0;
@@ -28,7 +29,7 @@ static Outcome judgeHistoryScan(const RuleInput& input)
         const auto live = input.bounds(table.liveTuples).figure();
         const auto dead = input.bounds(table.deadTuples).figure();
         if (!live || !dead)
-            return outcome.unknown.push_back(subject);
+            return markUnknown(outcome, subject, "the rows of " + table.name, table.liveTuples.reason());
         // Where the rows being read may be the backlog or dead ones, other rules have the answer.
         const qint64 history = *live - unfinished;
         const bool otherwiseExplained =
@@ -57,7 +58,11 @@ static Outcome judgeHistoryScan(const RuleInput& input)
 
 Rule historyScanRule()
 {
-    return {.id = "history-scan", .defaults = {.limits = {.hold = 2s}}, .judge = judgeHistoryScan};
+    return {.id = "history-scan",
+            .defaults = {.limits = {.hold = 2s}},
+            .judge = judgeHistoryScan,
+            .scope = RuleScope::PostgresJobs,
+            .check = {"No statement reads through the finished jobs again and again."}};
 }
 
 } // namespace qs

@@ -1,30 +1,9 @@
-#include "models/db/sqltext.h"
 #include "models/rules/backlog.h"
 #include "models/rules/vacuumstate.h"
 
 namespace qs {
 
 namespace {
-
-QString releaseAdvice(const HorizonHolder& holder)
-{
-    switch (holder.kind) {
-    case HolderKind::Transaction:
-        return say("Have its owner commit, or end %1. Then vacuum.", holder.name);
-    case HolderKind::Query:
-        return say("Let the query of %1 finish, or cancel it. Then vacuum.", holder.name);
-    case HolderKind::PreparedTransaction:
-        return say(
-            "Ask its transaction manager how it should end, then run COMMIT PREPARED %1; or ROLLBACK PREPARED %1;",
-            quoteLiteral(holder.name));
-    case HolderKind::ReplicationSlot:
-        return say("Bring its replica back. If that is gone for good, run SELECT pg_drop_replication_slot(%1);",
-                   quoteLiteral(holder.name));
-    case HolderKind::StandbyFeedback:
-        break;
-    }
-    return "End the long query on that standby, or turn its hot_standby_feedback off.";
-}
 
 /// Dead tuples from before the holder began can be removed, so they are not its doing.
 qint64 deadTuplesSince(const History& history, const TableStats& table, qint64 dead, const HorizonHolder& holder)
@@ -39,23 +18,19 @@ qint64 deadTuplesSince(const History& history, const TableStats& table, qint64 d
     return dead - (before.isGap() || vacuumedSince || !dated ? 0 : static_cast<qint64>(before.high));
 }
 
-Outcome judgeHorizon(const RuleInput& input)
+/// Judges the harm that the first of these holders does.
+Outcome judgeHolders(const RuleInput& input, const std::vector<HorizonHolder>& holders)
 {
     const Sample& sample = input.sample();
-    if (!sample.health().horizon.isKnown())
-        return {.allUnknown = true};
-    const auto holders = lastingHolders(sample, std::max<Seconds>(input.patience.fit(4s), 1s));
-    if (holders.empty())
-        return {.allUnknown = !sample.health().horizon.isExact()};
     const HorizonHolder& oldest = holders.front();
 
     Finding finding{.subject = {oldest.name}, .severity = Severity::Info};
     qint64 dead = 0;
-    bool someUnseen = false;
+    Outcome quiet;
     for (const TableStats& table : sample.tables) {
         const auto all = input.bounds(table.deadTuples).figure();
         if (!all) {
-            someUnseen = true;
+            markUnknown(quiet, finding.subject, "the dead tuples of " + table.name, table.deadTuples.reason());
             continue;
         }
         const qint64 kept = deadTuplesSince(input.history, table, *all, oldest);
@@ -72,22 +47,31 @@ Outcome judgeHorizon(const RuleInput& input)
     const bool passing =
         oldest.kind == HolderKind::Query && oldest.heldFor < input.patience.fit(1min) && finding.delays.empty();
     if (finding.tables.isEmpty() || passing)
-        return {.unknown = someUnseen ? std::vector{finding.subject} : std::vector<Subject>()};
+        return quiet;
 
     QStringList all;
     for (const HorizonHolder& holder : holders) {
         all << say("%1: %2", describeHolder(holder), describeRelease(holder, sample.health().horizon.value()));
-        if (holder.session)
+        if (holder.session && !isBackup(holder) && !isBackup(oldest))
             finding.actions << say(holder.kind == HolderKind::Query ? "cancel-query:%1" : "terminate-session:%1",
                                    holder.session->id.pid);
     }
-    for (const QString& table : std::as_const(finding.tables))
+    for (const QString& table : isBackup(oldest) ? QStringList() : finding.tables)
         finding.actions << "vacuum:" + table;
     finding.summary = say("vacuum is held back by %1%2", describeHolder(oldest),
                           holders.size() > 1 ? say(" and %1 more", holders.size() - 1) : "");
     finding.cause = say("While it holds the xmin horizon, vacuum cannot remove the ≈%1 dead tuples in %2.",
                         formatCount(dead), finding.tables.join(", "));
     finding.nextStep = releaseAdvice(oldest);
+    if (isBackup(oldest) && finding.delays.empty()) {
+        finding.severity = Severity::Info;
+        finding.cause += " That is normal during a backup, and no fetch has been measured slow.";
+    } else if (isBackup(oldest)) {
+        finding.cause += " The workers' fetch has become slow from stepping over them.";
+        finding.nextStep += say(" Take later backups from a standby, or at a quieter time. Only if the queue cannot "
+                                "wait, end %1; the backup then fails.",
+                                oldest.name);
+    }
     finding.evidence = {{"holders", all},
                         {"xmin_age", oldest.xidAge},
                         {"held", oldest.heldFor},
@@ -98,6 +82,27 @@ Outcome judgeHorizon(const RuleInput& input)
     return {{finding}};
 }
 
+Outcome judgeHorizon(const RuleInput& input)
+{
+    const Sample& sample = input.sample();
+    const auto& horizon = sample.health().horizon;
+    if (!horizon.isKnown())
+        return {.allUnknown = true, .whyUnknown = horizon.reason()};
+    auto holders = lastingHolders(sample, std::max<Seconds>(input.patience.fit(4s), 1s));
+    if (holders.empty() && !horizon.isExact())
+        return {.allUnknown = true, .whyUnknown = "the server refuses to list some kinds of holder"};
+    if (holders.empty())
+        return doubtedOnStandby(sample, {});
+    Outcome outcome = judgeHolders(input, holders);
+    // A backup must not hide a forgotten transaction that will go on holding after it.
+    if (isBackup(holders.front()) && !isHeldOnlyByBackups(holders)) {
+        std::erase_if(holders, isBackup);
+        for (Finding& finding : judgeHolders(input, holders).firing)
+            outcome.firing.push_back(std::move(finding));
+    }
+    return outcome;
+}
+
 } // namespace
 
 Rule horizonHeldRule()
@@ -106,7 +111,9 @@ Rule horizonHeldRule()
             .defaults = {LimitUnit::Number, {.warning = 5000, .critical = 1'000'000}},
             .measure = "dead tuples",
             .linger = 2s,
-            .judge = judgeHorizon};
+            .judge = judgeHorizon,
+            .scope = RuleScope::PostgresServer,
+            .check = {"Nothing holds vacuum back from the queue tables.", true}};
 }
 
 } // namespace qs

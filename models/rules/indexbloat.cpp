@@ -1,4 +1,5 @@
 #include "models/rules/backlog.h"
+#include "models/rules/vacuumstate.h"
 
 namespace qs {
 
@@ -7,7 +8,11 @@ static Outcome judgeIndexBloat(const RuleInput& input)
     constexpr qint64 worthAWarning = 8 << 20;
     Outcome outcome;
     for (const TableStats& table : input.sample().tables) {
-        outcome.allUnknown = outcome.allUnknown || !table.indexes.isKnown() || !table.deadTuples.isKnown();
+        if (!table.indexes.isKnown() || !table.deadTuples.isKnown()) {
+            outcome.allUnknown = true;
+            markUnknown(outcome, Subject::of(table), "how large the indexes of " + table.name + " should be",
+                        table.indexes.isKnown() ? table.deadTuples.reason() : table.indexes.reason());
+        }
         for (const IndexStats& index :
              table.deadTuples.isKnown() ? table.indexes.valueOr({}) : std::vector<IndexStats>()) {
             const Subject subject{index.name, table.name};
@@ -20,8 +25,8 @@ static Outcome judgeIndexBloat(const RuleInput& input)
                  .severity = level && index.bytes >= worthAWarning ? *level : Severity::Info,
                  .summary = say("index %1 takes %2 where its rows need about %3", index.name, formatBytes(index.bytes),
                                 formatBytes(expected)),
-                 .cause = "An earlier backlog or a held horizon grew it, and vacuum never shrinks an index.",
-                 .nextStep = "Rebuild it with REINDEX INDEX CONCURRENTLY.",
+                 .cause = "It once held many more entries, and vacuum never makes an index smaller.",
+                 .nextStep = say("Run REINDEX INDEX CONCURRENTLY %1;", index.name),
                  .evidence = {{"index", index.name}, {"bytes", index.bytes}, {"expected_bytes", expected}},
                  .sql = evidenceSql("indexes", input, subject),
                  .actions = {"reindex:" + index.name},
@@ -37,7 +42,9 @@ Rule indexBloatRule()
     return {.id = "index-bloat",
             .defaults = {LimitUnit::Number, {.warning = 10, .hold = 4s}},
             .measure = "times its needed size",
-            .judge = judgeIndexBloat};
+            .judge = judgeIndexBloat,
+            .scope = RuleScope::PostgresServer,
+            .check = {"No index is much larger than its rows need."}};
 }
 
 } // namespace qs

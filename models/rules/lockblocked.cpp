@@ -1,4 +1,5 @@
 #include "models/rules/backlog.h"
+#include "models/rules/vacuumstate.h"
 
 namespace qs {
 
@@ -35,6 +36,8 @@ std::map<int, Blockage> blockagesByRoot(const Sample& sample, Seconds least)
             blockage.tables << table.name;
         return blockage;
     };
+    // They have a rule of their own, and ending the session ahead of them would not help.
+    const std::vector<int> committing = sample.health().notifyLock.valueOr({}).waiters;
     for (const TableStats& table : sample.tables) {
         for (const int pid : table.lockHolders)
             add(pid, table);
@@ -42,7 +45,8 @@ std::map<int, Blockage> blockagesByRoot(const Sample& sample, Seconds least)
             const Session& session = *sample.session(pid);
             // A concurrent index build waits for transactions by design, and holds no worker up.
             if (session.blockedBy.empty() || session.waitEvent == u"Lock: virtualxid" ||
-                session.queryAge.value_or(least) < least)
+                session.queryAge.value_or(least) < least ||
+                std::find(committing.begin(), committing.end(), pid) != committing.end())
                 continue;
             Blockage& blockage = add(pid, table);
             blockage.waiters << pid;
@@ -56,7 +60,7 @@ Outcome judgeLocks(const RuleInput& input)
 {
     const Sample& sample = input.sample();
     if (!sample.health().sessions.isKnown())
-        return {.allUnknown = true};
+        return {.allUnknown = true, .whyUnknown = sample.health().sessions.reason()};
     Outcome outcome;
     for (const auto& [root, blockage] :
          blockagesByRoot(sample, input.patience.fit(Seconds(input.settings.limits.warning)))) {
@@ -69,25 +73,38 @@ Outcome judgeLocks(const RuleInput& input)
         for (const int pid : blockage.longestChain)
             chain.prepend(describe(pid));
         const qint64 waiting = blockage.waiters.size();
-        Finding finding{.subject = {root == 0 ? "prepared transaction" : say("pid %1", root)},
-                        .severity = input.level({}, blockage.longestWait.count()).value_or(Severity::Warning),
-                        .summary = say("%1 is locked behind %2%3", blockage.tables.join(", "), describe(root),
-                                       waiting > 0 ? say(", with %1 waiting", formatCount(waiting, "session")) : ""),
-                        .cause = "It is at the root of the chain: it waits for nobody, and the others wait for it.",
-                        .nextStep =
-                            "Have it finish, or end it. Ending those that wait behind it will not help for long.",
-                        .evidence = {{"chain", chain}, {"waiting", waiting}, {"longest_wait", blockage.longestWait}},
-                        .sql = evidenceSql("sessions", input, {}),
-                        .tables = blockage.tables};
-        if (blocker) {
+        Finding finding{
+            .subject = {root == 0 ? "prepared transaction" : say("pid %1", root)},
+            .severity = input.level({}, blockage.longestWait.count()).value_or(Severity::Warning),
+            .summary = say("%1 is locked behind %2%3", blockage.tables.join(", "), describe(root),
+                           waiting > 0 ? say(", with %1 waiting", formatCount(waiting, "session")) : ""),
+            .cause = "It is at the root of the chain: it waits for nobody, and the others wait for it.",
+            .nextStep =
+                root == 0
+                    ? "Find the prepared transaction in pg_prepared_xacts, and have its transaction manager commit it "
+                      "or roll it back."
+                    : say("Have pid %1 finish, or end it. Ending those that wait behind it will not help for long.",
+                          root),
+            .evidence = {{"chain", chain}, {"waiting", waiting}, {"longest_wait", blockage.longestWait}},
+            .sql = evidenceSql("sessions", input, {}),
+            .tables = blockage.tables};
+        if (blocker)
             finding.addSession(*blocker);
+        if (const auto& pids = blockage.longestChain; blocker && isBackupSession(*blocker) && pids.size() > 1) {
+            const int next = pids[pids.size() - 2];
+            finding.cause = say("That is a backup, which by itself blocks no worker. %1 waits for it to get a stronger "
+                                "lock, and everyone else waits behind that.",
+                                describe(next));
+            finding.nextStep = say("Cancel the statement of pid %1, and run it again when the backup is done.", next);
+            finding.actions << say("cancel-query:%1", next);
+        } else if (blocker) {
             if (blocker->state == u"active")
                 finding.actions << say("cancel-query:%1", root);
             finding.actions << say("terminate-session:%1", root);
         }
         outcome.firing.push_back(finding);
     }
-    return outcome;
+    return doubtedOnStandby(sample, std::move(outcome));
 }
 
 } // namespace
@@ -98,7 +115,9 @@ Rule lockBlockedRule()
             .defaults = {LimitUnit::Duration, {.warning = 2, .critical = 60, .hold = 2s}},
             .measure = "of waiting",
             .linger = 2s,
-            .judge = judgeLocks};
+            .judge = judgeLocks,
+            .scope = RuleScope::PostgresServer,
+            .check = {"No session waits long for a lock on a queue table.", true}};
 }
 
 } // namespace qs

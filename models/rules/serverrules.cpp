@@ -15,12 +15,23 @@ Rule historyScanRule();
 Rule wraparoundRule();
 Rule subxactOverflowRule();
 Rule deadTuplesRule();
+Rule standbyBehindRule();
+Rule notifyQueueRule();
+Rule notifyLockRule();
+Rule sequenceExhaustedRule();
+Rule multixactWraparoundRule();
+Rule walRetainedRule();
+Rule tableGrowingRule();
+Rule invalidIndexRule();
 
 std::vector<Rule> serverRules()
 {
-    return {lockBlockedRule(), connectionsExhaustedRule(), horizonHeldRule(), vacuumBehindRule(), staleStatisticsRule(),
-            fetchIndexRule(),  watchIndexRule(),           indexBloatRule(),  genericPlanRule(),  historyScanRule(),
-            wraparoundRule(),  subxactOverflowRule(),      deadTuplesRule()};
+    return {lockBlockedRule(),       connectionsExhaustedRule(), horizonHeldRule(), vacuumBehindRule(),
+            staleStatisticsRule(),   fetchIndexRule(),           watchIndexRule(),  indexBloatRule(),
+            genericPlanRule(),       historyScanRule(),          wraparoundRule(),  subxactOverflowRule(),
+            deadTuplesRule(),        standbyBehindRule(),        notifyQueueRule(), notifyLockRule(),
+            sequenceExhaustedRule(), multixactWraparoundRule(),  walRetainedRule(), tableGrowingRule(),
+            invalidIndexRule()};
 }
 
 } // namespace qs

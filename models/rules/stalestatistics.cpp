@@ -1,5 +1,6 @@
 #include "models/rules/backlog.h"
 #include "models/rules/fetchindex.h"
+#include "models/rules/vacuumstate.h"
 
 namespace qs {
 
@@ -8,7 +9,7 @@ static Outcome judgeStatistics(const RuleInput& input)
     return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
         const TableStats& table = input.tableOf(queue);
         if (!table.indexes.isKnown())
-            outcome.unknown.push_back(subject);
+            markUnknown(outcome, subject, "the indexes of " + table.name, table.indexes.reason());
         if (!table.indexes.isKnown() || !queue.fetch.isKnown() || !queue.fetch->sorts || !queue.fetch->isSlow())
             return;
         const FetchCost& fetch = queue.fetch.value();
@@ -21,7 +22,7 @@ static Outcome judgeStatistics(const RuleInput& input)
         if (lacksIndex || ready.provesBelow(farMore))
             return;
         if (!ready.provesAtLeast(farMore))
-            return outcome.unknown.push_back(subject);
+            return markUnknown(outcome, subject, "the depth of " + subject.name, queue.ready.reason());
         Finding finding{
             .subject = subject,
             .summary = say("the planner expects %1 ready in %2 where there are %3, and avoids the fetch index",
@@ -39,7 +40,11 @@ static Outcome judgeStatistics(const RuleInput& input)
 
 Rule staleStatisticsRule()
 {
-    return {.id = "stale-statistics", .defaults = {LimitUnit::None, {.hold = 4s}, true}, .judge = judgeStatistics};
+    return {.id = "stale-statistics",
+            .defaults = {LimitUnit::None, {.hold = 4s}, true},
+            .judge = judgeStatistics,
+            .scope = RuleScope::PostgresJobs,
+            .check = {"No fetch is slow because of old statistics."}};
 }
 
 } // namespace qs

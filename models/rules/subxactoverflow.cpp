@@ -7,19 +7,21 @@ namespace {
 Finding overflowFinding(const RuleInput& input, const Subject& subject, const QString& summary)
 {
     const Sample& sample = input.sample();
-    Finding finding{
-        .subject = subject,
-        .summary = summary,
-        .cause = "A transaction opens a savepoint for each row. Past 64, every session's visibility checks go to "
-                 "pg_subtrans.",
-        .nextStep = "Replace the savepoint-per-row loop with one set-based statement. With River, upgrade the client "
-                    "and make sure that RIVER_USE_LEGACY_SUBTRANSACTIONS is not set.",
-        .evidence = {{"pg_subtrans_accesses_per_second", sample.health().subtransactions.slruAccesses},
-                     {"pg_subtrans_disk_reads_per_second", sample.health().subtransactions.slruDiskReads},
-                     {"accesses_per_transaction", sample.health().subtransactions.accessesPerTransaction}},
-        .sql = evidenceSql(sample.health().subtransactions.overflowed.isKnown() ? "subtransactions" : "slru", input,
-                           subject),
-        .delays = slowQueues(sample)};
+    Finding finding{.subject = subject,
+                    .summary = summary,
+                    .cause = "Once a transaction has written in more than 64 savepoints, every session's visibility "
+                             "checks go to pg_subtrans. A loop with a savepoint for each row does that.",
+                    .nextStep = "Replace the savepoint-per-row loop with one set-based statement.",
+                    .evidence = {{"pg_subtrans_accesses_per_second", sample.health().subtransactions.slruAccesses},
+                                 {"pg_subtrans_disk_reads_per_second", sample.health().subtransactions.slruDiskReads},
+                                 {"accesses_per_transaction", sample.health().subtransactions.accessesPerTransaction}},
+                    .sql =
+                        evidenceSql(sample.health().subtransactions.overflowed.isKnown() ? "subtransactions" : "slru",
+                                    input, subject),
+                    .delays = slowQueues(sample)};
+    if (std::any_of(sample.tables.begin(), sample.tables.end(), [](auto& table) { return table.system == u"river"; }))
+        finding.nextStep +=
+            " With River, upgrade the client and make sure that RIVER_USE_LEGACY_SUBTRANSACTIONS is not set.";
     qint64 discarded = 0;
     for (const QueueStats& queue : sample.queues) {
         for (const ErrorCount& error : queue.errors)
@@ -45,6 +47,9 @@ Outcome judgeSubxactOverflow(const RuleInput& input)
     const Subtransactions& seen = sample.health().subtransactions;
     Outcome outcome{.allUnknown = !sample.health().sessions.isKnown() ||
                                   (!seen.overflowed.isKnown() && !seen.slruAccesses.isKnown())};
+    if (outcome.allUnknown)
+        outcome.whyUnknown = say("cannot see subtransactions (%1), nor their traffic (%2)", seen.overflowed.reason(),
+                                 seen.slruAccesses.reason());
     if (!seen.overflowed.isKnown() && trafficSuggestsOverflow(input)) {
         outcome.firing.push_back(overflowFinding(
             input, {"server"},
@@ -65,7 +70,11 @@ Outcome judgeSubxactOverflow(const RuleInput& input)
 Rule subxactOverflowRule()
 {
     // An overflow is often briefer than a poll, so one sighting opens the alert and it outlasts the misses.
-    return {.id = "subxact-overflow", .linger = 20s, .judge = judgeSubxactOverflow};
+    return {.id = "subxact-overflow",
+            .linger = 20s,
+            .judge = judgeSubxactOverflow,
+            .scope = RuleScope::PostgresServer,
+            .check = {"No transaction is seen to overflow its subtransactions."}};
 }
 
 } // namespace qs

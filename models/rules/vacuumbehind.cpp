@@ -8,8 +8,11 @@ static Outcome judgeVacuum(const RuleInput& input)
     const Sample& sample = input.sample();
     return forEachTable(input, [&](const TableStats& table, const Subject& subject, Outcome& outcome) {
         const PartitionStats* worst = deadestPartition(table);
+        // A partitioned table that has no partition yet holds nothing to vacuum.
+        if (!worst && table.deadTuples.isKnown())
+            return;
         if (!worst || !sample.server.isKnown()) {
-            outcome.unknown.push_back(subject);
+            markUnknown(outcome, subject, "the dead tuples of " + table.name, table.deadTuples.reason());
             return;
         }
         const auto level = input.level(subject, static_cast<double>(worst->deadTuples));
@@ -35,7 +38,10 @@ static Outcome judgeVacuum(const RuleInput& input)
         QString nextStep = "Vacuum it now, and give it autovacuum options that suit a queue.";
         if (tooSlow || overdue)
             why = tooSlow ? "vacuum is too slow; " + why : "autovacuum has missed it for two rounds";
-        if (state == VacuumState::OffForServer)
+        if (tooSlow)
+            nextStep = "Let this vacuum finish. To make the next ones faster, raise autovacuum_vacuum_cost_limit for "
+                       "the table, and maintenance_work_mem.";
+        else if (state == VacuumState::OffForServer)
             nextStep = "Vacuum it now, and set autovacuum = on for the server.";
         else if (state == VacuumState::WorkersBusy || state == VacuumState::RareRounds)
             nextStep = "Vacuum it now. Then raise autovacuum_max_workers and autovacuum_vacuum_cost_limit, or lower "
@@ -61,7 +67,9 @@ Rule vacuumBehindRule()
     return {.id = "vacuum-behind",
             .defaults = {LimitUnit::Number, {.warning = 5000, .critical = 1'000'000, .hold = 4s}},
             .measure = "dead tuples",
-            .judge = judgeVacuum};
+            .judge = judgeVacuum,
+            .scope = RuleScope::PostgresServer,
+            .check = {"Autovacuum keeps up with the queue tables."}};
 }
 
 } // namespace qs

@@ -1,6 +1,9 @@
 #include "models/rules/vacuumstate.h"
 
+#include "models/db/sqltext.h"
 #include "models/sample/format.h"
+
+#include <QRegularExpression>
 
 namespace qs {
 
@@ -79,6 +82,10 @@ bool outlastedAutovacuum(const History& history, const TableStats& table)
 
 QString describeHolder(const HorizonHolder& holder)
 {
+    if (holder.session && isBackup(holder))
+        return "a backup, " + describeSession(*holder.session);
+    if (holder.session && holder.session->isStuckListener())
+        return "a listener that has stopped reading, " + describeSession(*holder.session);
     if (holder.session)
         return describeSession(*holder.session);
     if (holder.kind == HolderKind::PreparedTransaction)
@@ -105,6 +112,65 @@ QString describeRelease(const HorizonHolder& holder, const Horizon& horizon)
     return older == 0 ? "ending it frees " + freed
                       : say("ending it frees nothing alone; with the %1 at least as old, %2",
                             formatCount(older, "other"), freed);
+}
+
+QString releaseAdvice(const HorizonHolder& holder)
+{
+    if (isBackup(holder))
+        return "Let the backup finish. Vacuum can then remove the dead rows.";
+    if (holder.session && holder.session->isStuckListener())
+        return say("Its client has stopped reading the notifications that it listens for, and has no transaction to "
+                   "commit. Restart that client, or end %1. Then vacuum.",
+                   holder.name);
+    switch (holder.kind) {
+    case HolderKind::Transaction:
+        return say("Have its owner commit, or end %1. Then vacuum.", holder.name);
+    case HolderKind::Query:
+        return say("Let the query of %1 finish, or cancel it. Then vacuum.", holder.name);
+    case HolderKind::PreparedTransaction:
+        return say(
+            "Ask its transaction manager how it should end, then run COMMIT PREPARED %1; or ROLLBACK PREPARED %1;",
+            quoteLiteral(holder.name));
+    case HolderKind::ReplicationSlot:
+        return say("Bring its replica back. If that is gone for good, run SELECT pg_drop_replication_slot(%1);",
+                   quoteLiteral(holder.name));
+    case HolderKind::StandbyFeedback:
+        break;
+    }
+    return "End the long query on that standby, or turn its hot_standby_feedback off.";
+}
+
+bool isBackupSession(const Session& session)
+{
+    static const QRegularExpression tools(
+        R"(pg_dump(all)?|pg_basebackup|pgcopydb|pgbackrest|barman|wal-[eg]\b|pg_probackup|pg_back\b)",
+        QRegularExpression::CaseInsensitiveOption);
+    return session.application.contains(tools);
+}
+
+bool isBackup(const HorizonHolder& holder)
+{
+    return holder.session && isBackupSession(*holder.session);
+}
+
+bool isHeldOnlyByBackups(const std::vector<HorizonHolder>& holders)
+{
+    return !holders.empty() && std::all_of(holders.begin(), holders.end(), isBackup);
+}
+
+void markUnknown(Outcome& outcome, const Subject& subject, const QString& figure, const QString& reason)
+{
+    outcome.unknown.push_back(subject);
+    if (outcome.whyUnknown.isEmpty())
+        outcome.whyUnknown =
+            say("cannot see %1: %2", figure, reason.isEmpty() ? "there is no recent, exact reading" : reason);
+}
+
+Outcome doubtedOnStandby(const Sample& sample, Outcome outcome)
+{
+    if (sample.server.isKnown() && sample.server->isStandby)
+        markUnknown(outcome, {"primary"}, "the primary's sessions", "this is a standby");
+    return outcome;
 }
 
 std::vector<HorizonHolder> lastingHolders(const Sample& sample, Seconds atLeast)

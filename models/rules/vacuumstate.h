@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/history/history.h"
+#include "models/rules/finding.h"
 
 namespace qs {
 
@@ -29,6 +30,20 @@ bool outlastedAutovacuum(const History& history, const TableStats& table);
 QString describeHolder(const HorizonHolder& holder);
 /// What ending it would free.
 QString describeRelease(const HorizonHolder& holder, const Horizon& horizon);
+
+/// What to do about it, as whole sentences.
+QString releaseAdvice(const HorizonHolder& holder);
+
+/// By the name that the tool gives its session.
+bool isBackupSession(const Session& session);
+bool isBackup(const HorizonHolder& holder);
+/// False where there is no holder.
+bool isHeldOnlyByBackups(const std::vector<HorizonHolder>& holders);
+
+/// Notes a subject that cannot be judged, with the figure that is missing. The first reason given is the one kept.
+void markUnknown(Outcome& outcome, const Subject& subject, const QString& figure, const QString& reason);
+/// On a standby, adds that what matters happens on the primary. The rule's own alerts can still close.
+Outcome doubtedOnStandby(const Sample& sample, Outcome outcome);
 
 /// Holders that have stayed put while others wrote, oldest first.
 std::vector<HorizonHolder> lastingHolders(const Sample& sample, Seconds atLeast);

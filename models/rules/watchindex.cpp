@@ -1,4 +1,5 @@
 #include "models/rules/backlog.h"
+#include "models/rules/vacuumstate.h"
 
 namespace qs {
 
@@ -6,7 +7,8 @@ static Outcome judgeWatchIndex(const RuleInput& input)
 {
     return forEachTable(input, [&](const TableStats& table, const Subject& subject, Outcome& outcome) {
         if (!table.unindexedStates.isKnown())
-            return outcome.unknown.push_back(subject);
+            return markUnknown(outcome, subject, "what it costs to count " + table.name,
+                               table.error.isEmpty() ? table.unindexedStates.reason() : table.error);
         if (table.unindexedStates->isEmpty())
             return;
         outcome.firing.push_back(
@@ -25,7 +27,10 @@ static Outcome judgeWatchIndex(const RuleInput& input)
 
 Rule watchIndexRule()
 {
-    return {.id = "watch-index", .judge = judgeWatchIndex};
+    return {.id = "watch-index",
+            .judge = judgeWatchIndex,
+            .scope = RuleScope::PostgresJobs,
+            .check = {"The jobs of each table can be counted cheaply."}};
 }
 
 } // namespace qs
