@@ -15,6 +15,7 @@ Action tuneAutovacuumAction();
 Action rebuildFetchIndexAction();
 Action addWatchIndexAction();
 Action reindexAction();
+Action dropInvalidIndexesAction();
 
 static std::vector<Action> listActions()
 {
@@ -26,7 +27,8 @@ static std::vector<Action> listActions()
         }
     };
     addFromLibraries(&Library::repairActions);
-    actions.insert(actions.end(), {rebuildFetchIndexAction(), addWatchIndexAction(), reindexAction()});
+    actions.insert(actions.end(),
+                   {rebuildFetchIndexAction(), addWatchIndexAction(), reindexAction(), dropInvalidIndexesAction()});
     addFromLibraries(&Library::upgradeActions);
     return actions;
 }

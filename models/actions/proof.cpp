@@ -120,6 +120,12 @@ void Proof::measureTable(const ActionContext& context, const QueueTable& table, 
             bytes += index.bytes;
         add("size of the indexes", formatBytes(bytes), bytes);
     }
+    if (const auto& invalid = context.sample.health().invalidIndexes;
+        invalid.isKnown() && m_plan.request.id.kind == u"drop-invalid-indexes") {
+        const qint64 count =
+            std::count_if(invalid->begin(), invalid->end(), [&](auto& index) { return index.table == table.name; });
+        add("INVALID indexes", formatCount(count), count);
+    }
     if (stats.deadTuples.isKnown() && m_plan.request.id.kind.contains("vacuum")) {
         add("dead tuples", formatReading(stats.deadTuples), stats.deadTuples.value());
         add("autovacuum threshold", formatReading(stats.vacuumThreshold), stats.vacuumThreshold.value());
