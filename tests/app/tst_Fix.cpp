@@ -210,6 +210,38 @@ private slots:
         QCOMPARE(options(), before);
     }
 
+    void dropsInvalidIndexesButNotOneThatIsBeingBuilt()
+    {
+        Database db;
+        db.runFile("fedify_layout");
+        db.run("INSERT INTO fedify_message_v2 (message, ordering_key) VALUES ('1', 'same'), ('2', 'same')");
+        const QString before = indexesOf(db);
+        const QStringList drop{"drop-invalid-indexes:public.fedify_message_v2", "--apply"};
+        QVERIFY_THROWS_EXCEPTION(
+            SqlError, db.run("CREATE UNIQUE INDEX CONCURRENTLY \"By key\" ON fedify_message_v2 (ordering_key)"));
+        db.hold("reporting", "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+        db.run("SET statement_timeout = '500ms'");
+        QVERIFY_THROWS_EXCEPTION(SqlError, db.run("REINDEX TABLE CONCURRENTLY fedify_message_v2"));
+        db.run("RESET statement_timeout");
+        // The failed build, and a copy of each of the two indexes and of the TOAST's.
+        QCOMPARE(db.number(invalidIndexes), 4);
+
+        db.repeat("migration", "CREATE INDEX CONCURRENTLY wanted ON fedify_message_v2 (delay)", 1h);
+        db.waitUntil("EXISTS (SELECT FROM pg_index WHERE indexrelid = to_regclass('wanted'))");
+        QS_CONTAINS(outcome(runFix(db.url(), drop)), "0 nothing-to-do");
+        db.dismiss("reporting");
+        db.waitUntil("NOT EXISTS (SELECT FROM pg_stat_progress_create_index)");
+
+        QS_CONTAINS(runFix(db.url(), {}).out, '"' + drop.front() + '"');
+        const Finished run = runFix(db.url(), drop);
+        QS_CONTAINS(outcome(run), "0 done");
+        QS_CONTAINS(run.json()["left_to_you"][0].toString(), "CREATE UNIQUE INDEX \"By key\"");
+        QCOMPARE(db.number(invalidIndexes), 0);
+        db.run("DROP INDEX wanted");
+        QCOMPARE(indexesOf(db), before);
+        QS_CONTAINS(outcome(runFix(db.url(), drop)), "0 nothing-to-do");
+    }
+
     void cancelsOnlyTheQueryThatWasConfirmed()
     {
         Database db;

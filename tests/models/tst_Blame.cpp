@@ -63,6 +63,41 @@ private slots:
         QCOMPARE(factOf(invalid, "partitions").json.toArray().size(), 1);
     }
 
+    void failedJobsAtTheFrontOfTheIndexSlowTheFetch()
+    {
+        Database db;
+        db.run(
+            "CREATE TABLE delayed_jobs (id serial, handler text, priority int DEFAULT 0, attempts int, run_at "
+            "timestamptz, "
+            "locked_at timestamptz, locked_by text, failed_at timestamptz, last_error text, queue text DEFAULT "
+            "'default');"
+            "CREATE INDEX delayed_jobs_priority ON delayed_jobs (priority, run_at);"
+            "INSERT INTO delayed_jobs (run_at) SELECT now() - interval '20 min' FROM generate_series(1, 4000);"
+            "INSERT INTO delayed_jobs (priority, run_at, failed_at) SELECT 1, at, at FROM generate_series(1, 10000), "
+            "(SELECT now() - interval '9 days' AS at) t; ANALYZE");
+        QVERIFY(!Watch(db.url(), {}, 0s).openAlert("fetch-index"));
+        db.runAndFlush("UPDATE delayed_jobs SET priority = 0 WHERE priority = 1");
+        db.run("VACUUM ANALYZE");
+        Watch watch(db.url());
+        QS_CONTAINS(watch.awaitAlert("fetch-index").finding.summary, "holds failed jobs too");
+        QVERIFY(causesOf(watch.awaitAlert("backlog-age")).contains("fetch-index"));
+    }
+
+    void aGinIndexKeepsTheSizeOfJobsThatAreGone()
+    {
+        Database db;
+        db.runFile("river_layout");
+        db.runAndFlush(
+            "INSERT INTO river_job (state, args) SELECT 'completed', (SELECT jsonb_agg(md5(n || '-' || k) || "
+            "md5(k || '-' || n)) FROM generate_series(1, 50) k) FROM generate_series(1, 6000) n;"
+            "CREATE INDEX river_job_args_index ON river_job USING gin (args)");
+        db.run("ANALYZE");
+        QVERIFY(!Watch(db.url(), {}, 0s).openAlert("index-bloat"));
+        db.runAndFlush("DELETE FROM river_job");
+        db.run("VACUUM (ANALYZE, INDEX_CLEANUP on) river_job");
+        QS_CONTAINS(Watch(db.url()).awaitAlert("index-bloat").finding.summary, "river_job_args_index");
+    }
+
     void namesEveryHolderAndNoBystander()
     {
         const auto server = startServer();
@@ -124,7 +159,7 @@ private slots:
         const Alert backlog = watch.awaitAlert("backlog-age");
         QCOMPARE(causesOf(backlog), QStringList{"consumer-stalled"});
         QS_CONTAINS(backlog.finding.cause, "will not drain");
-        QS_CONTAINS(watch.awaitAlert("consumer-stalled").finding.cause, "No worker is connected");
+        QS_CONTAINS(watch.awaitAlert("consumer-stalled").finding.cause, "No session was seen to fetch");
     }
 
     void saysBothWhereTwoCausesFit()
@@ -142,13 +177,14 @@ private slots:
     {
         Database db;
         db.runFile("river_layout");
-        db.run("UPDATE river_queue SET paused_at = now(); INSERT INTO river_job (queue, scheduled_at) VALUES "
-               "('orders', now() - interval '1 h')");
+        db.run(
+            "UPDATE river_queue SET paused_at = now(); INSERT INTO river_job (queue, created_at, scheduled_at) VALUES "
+            "('orders', now() - interval '1 h', now() - interval '1 h')");
         Watch watch(db.url());
         QCOMPARE(watch.awaitAlert("consumer-stalled").finding.severity, Severity::Info);
         QCOMPARE(watch.warnings(), "");
-        db.run(
-            "INSERT INTO river_job (queue, state, scheduled_at) VALUES ('late', 'retryable', now() - interval '1 h')");
+        db.run("INSERT INTO river_job (queue, state, created_at, scheduled_at) VALUES ('late', 'retryable', now() - "
+               "interval '2 h', now() - interval '1 h')");
         watch.awaitAlert("schedule-overdue");
         QCOMPARE(watch.alerts().front().rule, "schedule-overdue");
     }

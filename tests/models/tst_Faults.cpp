@@ -157,16 +157,20 @@ private slots:
     {
         QTest::addColumn<QString>("denied");
         QTest::addColumn<QString>("lost");
-        for (const auto& [denied, lost] : {std::pair{"pg_stat_slru", "pg_subtrans traffic"},
-                                           {"pg_replication_slots", "some holders of the xmin horizon"},
-                                           {"pg_prepared_xacts", "some holders of the xmin horizon"},
-                                           {"pg_stat_progress_vacuum", "vacuum progress"},
-                                           {"pg_db_role_setting", "plan_cache_mode"},
-                                           {"FUNCTION pg_control_system", ""},
-                                           {"FUNCTION pg_blocking_pids", "who blocks whom"},
-                                           {"FUNCTION pg_stat_get_backend_subxact", "subtransaction counts"},
-                                           {"FUNCTION pg_stat_get_xact_tuples_returned", ""},
-                                           {"DATABASE postgres", ""}})
+        for (const auto& [denied, lost] :
+             {std::pair{"pg_stat_slru", "pg_subtrans traffic"},
+              {"pg_replication_slots", "some holders of the xmin horizon,the WAL that slots keep"},
+              {"FUNCTION pg_notification_queue_usage", "the NOTIFY queue"},
+              {"FUNCTION mxid_age", "multixact age"},
+              {"FUNCTION pg_current_wal_lsn", "the WAL that slots keep"},
+              {"pg_prepared_xacts", "some holders of the xmin horizon"},
+              {"pg_stat_progress_vacuum", "vacuum progress"},
+              {"pg_db_role_setting", "plan_cache_mode"},
+              {"FUNCTION pg_control_system", ""},
+              {"FUNCTION pg_blocking_pids", "who blocks whom"},
+              {"FUNCTION pg_stat_get_backend_subxact", "subtransaction counts"},
+              {"FUNCTION pg_stat_get_xact_tuples_returned", ""},
+              {"DATABASE postgres", ""}})
             QTest::newRow(denied) << denied << lost;
     }
 
@@ -184,8 +188,10 @@ private slots:
         const Watch watch(db.urlFor(role));
         QCOMPARE(watch.queue("emails").ready.ifKnown().value_or(0), 25);
         QVERIFY(watch.sample().health().sessions.isKnown() && watch.sample().tables.at(0).deadTuples.isKnown());
-        QVERIFY2(watch.sample().blindSpots.size() == (lost.isEmpty() ? 0U : 1U), qUtf8Printable(watch.blindSpots()));
-        QS_CONTAINS(watch.blindSpots(), lost);
+        QStringList unseen;
+        for (const BlindSpot& spot : watch.sample().blindSpots)
+            unseen << spot.what;
+        QCOMPARE(unseen.join(','), lost);
     }
 
     void statisticsAreReset_data() { addServerVersionRows(); }
