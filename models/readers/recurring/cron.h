@@ -1,0 +1,47 @@
+#pragma once
+
+#include "models/sample/units.h"
+
+#include <QDate>
+#include <QTimeZone>
+
+#include <bitset>
+#include <optional>
+
+namespace qs {
+
+/// A cron expression of five fields, or of six with seconds first.
+class Cron
+{
+public:
+    /// What it means to give both a day of the month and a day of the week.
+    enum class Days { Either, Both };
+
+    /// Empty for whatever it cannot read with certainty.
+    static std::optional<Cron> parse(const QString& expression, Days days = Days::Either);
+
+    /// The first run after a time; empty if there is none in nine years. Libraries differ on a change of the clocks,
+    /// so it promises the least: no run in an hour that is skipped, and one in an hour that is repeated.
+    std::optional<Instant> next(Instant after, const QTimeZone& zone) const;
+    /// The same, in a zone that is always this far ahead of UTC.
+    std::optional<Instant> next(Instant after, std::chrono::seconds offset) const;
+    /// Whether a zone that is some whole hours off changes nothing.
+    bool runsEveryHour() const;
+
+private:
+    using Values = std::bitset<64>;
+
+    bool readDays(const QString& field);
+    bool readWeekdays(const QString& field);
+    bool runsOn(QDate date) const;
+    /// In seconds since 1970 on the wall clock.
+    std::optional<qint64> nextOnWall(qint64 after) const;
+
+    Values m_seconds, m_minutes, m_hours, m_days, m_months, m_weekdays;
+    /// Bit 7 * n + weekday, for the nth such day of a month; n is 0 for the last.
+    Values m_nthWeekdays;
+    bool m_onLastDay = false;
+    bool m_needsBothDays = true;
+};
+
+} // namespace qs
