@@ -2,6 +2,7 @@
 
 #include "models/sample/boringnodestate.h"
 #include "models/sample/reading.h"
+#include "models/sample/recurring.h"
 #include "models/sample/workers.h"
 
 #include <QHash>
@@ -72,6 +73,13 @@ struct PeriodicTask {
     Seconds allowed{};
     /// The queue whose jobs wait for it, if there is one.
     QString queue;
+    /// A clause such as "no scheduler is registered", where the library's registry has no process for it.
+    QString missing;
+    /// Its silence explains a late schedule, but is no trouble by itself.
+    bool onlyExplains = false;
+
+    bool isSilent() const { return silentFor > allowed; }
+    bool isDown() const { return isSilent() || !missing.isEmpty(); }
 };
 
 /// An index command that a library has queued to finish a migration.
@@ -141,6 +149,10 @@ struct TableStats {
     /// How far the times that are written into it lie before the server's; zero unless they seem to be in another zone.
     Reading<Seconds> clockOffset;
     Reading<std::vector<PeriodicTask>> periodicTasks;
+    Reading<RecurringJobs> recurringJobs = Reading<RecurringJobs>::notApplicable("it stores no schedules");
+    Reading<std::vector<Retention>> retention =
+        Reading<std::vector<Retention>>::notApplicable("it deletes no old jobs");
+    Reading<TableArrivals> arrivals = Reading<TableArrivals>::notApplicable("it keeps no finished jobs");
     Reading<ReadLoad> readLoad;
     Reading<SchemaState> schema;
     /// Of ready, running and failed: those that are too costly to count, and that a partial index would make cheap.

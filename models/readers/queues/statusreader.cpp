@@ -32,8 +32,9 @@ Query<std::vector<PeriodicTask>> periodicTaskQuery(const SqlPart& sql)
     const auto parse = [](const Reply& reply) {
         std::vector<PeriodicTask> tasks;
         for (const DbRow& row : reply.rows()) {
-            if (const auto silent = row.seconds("silent"))
-                tasks.push_back({row.text("name"), *silent, row.seconds("allowed").value_or(0s), row.text("queue")});
+            if (const auto silent = row.seconds("silent"); silent || !row.isNull("missing"))
+                tasks.push_back({row.text("name"), silent.value_or(0s), row.seconds("allowed").value_or(0s),
+                                 row.text("queue"), row.text("missing"), row.flag("only_explains")});
         }
         return tasks;
     };
@@ -73,10 +74,17 @@ void StatusReader::prepare(Round& round, const QueueTable& table, const Changes&
             round, changes, [&status] { return periodicTaskQuery(status.supervisor); }, soon(m_supervisor));
     if (m_library)
         m_library->prepare(round, changes);
+
+    // These change slowly, so where the budget is tight they wait for every table's other details.
+    const size_t firstSlow = round.requests.size();
+    m_recurringJobs.prepare(round, table, changes);
+    m_retention.prepare(round, table, changes);
+    m_arrivals.prepare(round, table, changes);
+    for (size_t i = firstSlow; i < round.requests.size(); ++i)
+        round.requests[i].rank /= 10;
 }
 
-void StatusReader::complete(const QueueTable& table, TableStats& stats, Instant now,
-                            std::vector<BlindSpot>& blindSpots) const
+void StatusReader::complete(const QueueTable& table, TableStats& stats, Instant now, std::vector<BlindSpot>& blindSpots)
 {
     const StatusQueries& status = table.layout.status;
     stats.schema =
@@ -99,6 +107,18 @@ void StatusReader::complete(const QueueTable& table, TableStats& stats, Instant 
     noteFailure(m_schema, "the schema version", table, blindSpots);
     noteFailure(m_scheduler, "the scheduler", table, blindSpots);
     noteFailure(m_supervisor, "the supervisor", table, blindSpots);
+    if (status.scheduleList) {
+        stats.recurringJobs = m_recurringJobs.judged(tasks, std::max(m_scheduler.trueAt(), m_supervisor.trueAt()));
+        noteFailure(m_recurringJobs.query(), "the schedules", table, blindSpots);
+    }
+    if (status.retention) {
+        stats.retention = m_retention.query().current();
+        noteFailure(m_retention.query(), "the old finished jobs", table, blindSpots);
+    }
+    if (ArrivalReader::canRead(table)) {
+        stats.arrivals = m_arrivals.query().answer();
+        noteFailure(m_arrivals.query(), "the earlier arrivals", table, blindSpots);
+    }
     if (m_library)
         m_library->complete(stats, blindSpots);
 }

@@ -2,6 +2,9 @@
 
 #include "models/readers/pacedquery.h"
 #include "models/readers/queues/queuetable.h"
+#include "models/readers/recurring/arrivalreader.h"
+#include "models/readers/recurring/recurringjobreader.h"
+#include "models/readers/recurring/retentionreader.h"
 
 namespace qs {
 
@@ -18,14 +21,14 @@ public:
 /// Gives null for a table that needs none.
 using LibraryReaders = std::function<std::unique_ptr<LibraryReader>(const QueueTable&)>;
 
-/// Runs a description's queries about the library's own state: its schema and periodic work.
+/// Runs a description's queries about the library's own state: its schema, periodic work, schedules and pruning.
 class StatusReader
 {
 public:
     explicit StatusReader(std::unique_ptr<LibraryReader> library) : m_library(std::move(library)) {}
 
     void prepare(Round& round, const QueueTable& table, const Changes& changes);
-    void complete(const QueueTable& table, TableStats& stats, Instant now, std::vector<BlindSpot>& blindSpots) const;
+    void complete(const QueueTable& table, TableStats& stats, Instant now, std::vector<BlindSpot>& blindSpots);
     /// Whoever has just changed the schema is waiting to see what came of it.
     void hurry() { m_schema.hurry(); }
 
@@ -34,6 +37,9 @@ private:
     PacedQuery<SchemaState> m_schema{Purpose::Detail, 2s};
     PacedQuery<std::vector<PeriodicTask>> m_scheduler{Purpose::Detail, 3s};
     PacedQuery<std::vector<PeriodicTask>> m_supervisor{Purpose::Detail, 3s};
+    RecurringJobReader m_recurringJobs;
+    RetentionReader m_retention;
+    ArrivalReader m_arrivals;
 };
 
 /// Notes a query's failure as a blind spot.

@@ -1,0 +1,1 @@
+(SELECT sum({function}(part))::float8 FROM unnest({partitions}::oid[]) part)
