@@ -139,6 +139,19 @@ std::vector<QueueId> Archive::queues(const QString& source)
     return ids;
 }
 
+ArrivalProfiles Archive::arrivals(const QString& source, Instant now)
+{
+    ArrivalProfiles profiles;
+    const TimeRange range{now - ArrivalProfile::span, now};
+    m_file.transaction(false, [&] {
+        for (const QVariantList& row : m_file.run("get_metric_series", {source, static_cast<int>(Metric::JobsIn)})) {
+            profiles[{row[1].toString(), row[2].toString(), row[3].toString()}] =
+                profileOf(readChunks(row[0].toUInt(), RollUps, range), range);
+        }
+    });
+    return profiles;
+}
+
 void Archive::prune(Instant now)
 {
     const auto dropEventsBefore = [&](double time) {

@@ -33,6 +33,8 @@ public:
     /// With a step, at most one low and high for each.
     Recollection recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step = 0s);
     std::vector<QueueId> queues(const QString& source);
+    /// Of the eight days before `now`, for the queues that were recorded last.
+    ArrivalProfiles arrivals(const QString& source, Instant now);
 
 private:
     struct Recording {

@@ -129,6 +129,7 @@ Additions History::add(Sample sample)
     while (!m_markers.empty() && sample.at - m_markers.front().at > Series::fullSpan)
         m_markers.pop_front();
 
+    m_arrivals.add(sample, broken || sample.at < m_latest.at ? 0s : sample.at - m_latest.at);
     if (sample.discovered) {
         m_knownQueues.clear();
         for (const QueueStats& queue : sample.queues)

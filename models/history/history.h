@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/history/arrivallog.h"
 #include "models/history/series.h"
 #include "models/sample/sample.h"
 #include "models/sample/tablesql.h"
@@ -73,6 +74,9 @@ public:
     const std::vector<QueueId>& knownQueues() const { return m_knownQueues; }
     const Series& series(Metric metric, const QueueId& queue) const;
     const std::deque<Marker>& markers() const { return m_markers; }
+    const ArrivalLog& arrivals() const { return m_arrivals; }
+    /// Takes in the earlier days that the history file has.
+    void remember(const ArrivalProfiles& earlier) { m_arrivals.remember(earlier); }
 
 private:
     std::vector<Marker> vacuumsSinceLatest(const Sample& sample) const;
@@ -87,6 +91,7 @@ private:
     };
     std::unordered_map<SeriesKey, Series, Hash> m_series;
     std::deque<Marker> m_markers;
+    ArrivalLog m_arrivals;
 };
 
 } // namespace qs

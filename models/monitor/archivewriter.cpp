@@ -98,6 +98,13 @@ Recollection ArchiveWriter::recall(const QString& source, const QueueId& queue, 
     return found;
 }
 
+ArrivalProfiles ArchiveWriter::readArrivals(const QString& source, Instant now)
+{
+    ArrivalProfiles found;
+    attempt([&](Archive& archive) { found = archive.arrivals(source, now); });
+    return found;
+}
+
 void ArchiveWriter::setAside(const QString& why)
 {
     m_archive.reset();

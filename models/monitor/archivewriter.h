@@ -38,6 +38,7 @@ public:
 
     Past readPast(const QString& source);
     Recollection recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step);
+    ArrivalProfiles readArrivals(const QString& source, Instant now);
 
 private:
     void attempt(const std::function<void(Archive&)>& work);

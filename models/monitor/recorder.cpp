@@ -70,6 +70,14 @@ void Recorder::readPast(const QString& source, QObject* context, std::function<v
     });
 }
 
+void Recorder::readArrivals(const QString& source, Instant now, QObject* context,
+                            std::function<void(ArrivalProfiles)> take)
+{
+    m_writer.call([=, answer = replyTo(m_writer.replier(), context, std::move(take))](ArchiveWriter& writer) {
+        answer(writer.readArrivals(source, now));
+    });
+}
+
 void Recorder::recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step, QObject* context,
                       std::function<void(Recollection)> take)
 {

@@ -25,6 +25,7 @@ public:
     void release(const QString& source);
     /// Each answers on this thread, if the context is still alive; with nothing, if the file cannot be read.
     void readPast(const QString& source, QObject* context, std::function<void(Past)> take);
+    void readArrivals(const QString& source, Instant now, QObject* context, std::function<void(ArrivalProfiles)> take);
     void recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step, QObject* context,
                 std::function<void(Recollection)> take);
 

@@ -26,6 +26,10 @@ SourceMonitor::SourceMonitor(Source source, const Config& config, const WatchSty
             if (!m_style.polls)
                 m_journal = readJournal(past.identity);
             m_past = std::move(past);
+            // Asked only now, so that it delays no other source's past.
+            if (m_style.polls && !m_past->queues.empty())
+                m_recorder->readArrivals(m_source.key(), m_style.clock->now(), this,
+                                         [this](const ArrivalProfiles& earlier) { m_history.remember(earlier); });
             emit updated();
         });
     }
