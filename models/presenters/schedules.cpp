@@ -1,40 +1,118 @@
 #include "models/presenters/schedules.h"
 
+#include "models/rules/periodictasks.h"
+
 #include <QJsonArray>
 #include <QJsonObject>
 
 namespace qs {
 
+namespace {
+
+Cell timeFromNow(Seconds in, const QString& suffix = {})
+{
+    return {say(in < 0s ? "%1 ago" : "in %1", formatDuration(std::chrono::abs(in))) + suffix, in.count()};
+}
+
+QString scheduleStateName(RecurringJob::State state)
+{
+    const char* const names[]{"active", "overdue", "stopped", "paused", "unknown"};
+    return names[state];
+}
+
+Row boringnodeScheduleRow(const TableStats& table, const Schedule& schedule)
+{
+    const QString doubt = schedule.zoneUnknown ? ", if it was written in UTC" : "";
+    return {table.name + '/' + schedule.id,
+            {schedule.paused        ? Cell(Health::Info, "paused")
+             : schedule.isOverdue() ? Cell(Health::Warning, "overdue")
+                                    : Cell(Health::Healthy, "active"),
+             schedule.id, table.system, "", "", schedule.nextRunIn ? timeFromNow(*schedule.nextRunIn, doubt) : "none",
+             ""}};
+}
+
+QString howOftenItRuns(const RecurringJob& job)
+{
+    if (job.expression.isEmpty())
+        return job.usualGap ? "about every " + formatDuration(*job.usualGap) : "?";
+    return oneLine(job.zone.isEmpty() ? job.expression : say("%1 (%2)", job.expression, job.zone));
+}
+
+Row recurringJobRow(const TableStats& table, const RecurringJob& job, Seconds readAgo)
+{
+    const Health healths[]{Health::Healthy, Health::Warning, Health::Info, Health::Info, Health::Unknown};
+    QStringList notes{job.why};
+    if (job.lateBy)
+        notes.prepend(formatDuration(*job.lateBy) + " late");
+    if (const TaskState scheduler = stateOfTask(table, job.scheduler); scheduler.isDown)
+        notes << scheduler.text;
+    notes.removeAll(QString());
+    const Seconds nextIn = job.nextRunIn.value_or(0s) - readAgo;
+    return {say("%1/%2/%3", table.name, job.name, job.expression),
+            {Cell(healths[job.state], scheduleStateName(job.state)), oneLine(job.name), table.system,
+             howOftenItRuns(job), job.sinceLastRun ? timeFromNow(-*job.sinceLastRun - readAgo) : "not on record",
+             !job.nextRunIn ? Cell()
+             : nextIn > 0s  ? timeFromNow(nextIn)
+                            : Cell("now", 0),
+             notes.join("; ")}};
+}
+
+QJsonValue secondsOrNull(const std::optional<Seconds>& span)
+{
+    return span ? Fact({}, *span).json : QJsonValue();
+}
+
+QJsonObject recurringJobJson(const RecurringJob& job)
+{
+    const auto textOrNull = [](const QString& text) { return text.isEmpty() ? QJsonValue() : QJsonValue(text); };
+    return {{"id", job.name},
+            {"paused", job.state == RecurringJob::Paused},
+            {"overdue", job.state == RecurringJob::Unknown ? QJsonValue() : job.state == RecurringJob::Late},
+            {"next_run_in_seconds", secondsOrNull(job.nextRunIn)},
+            {"state", scheduleStateName(job.state)},
+            {"why", textOrNull(job.why)},
+            {"queue", textOrNull(job.queue)},
+            {"expression", textOrNull(job.expression)},
+            {"zone", textOrNull(job.zone)},
+            {"since_last_run_seconds", secondsOrNull(job.sinceLastRun)},
+            {"usual_gap_seconds", secondsOrNull(job.usualGap)},
+            {"late_seconds", secondsOrNull(job.lateBy)}};
+}
+
+} // namespace
+
 Table scheduleTable(const Sample& sample)
 {
-    Table table{{"State", "Schedule", "Next run"}, {}, "No schedules"};
+    Table table{{"State", "Schedule", "System", "Runs", "Last run", "Next run", "Note"}, {}, "No schedules"};
     for (const TableStats& stats : sample.tables) {
-        for (const Schedule& schedule : stats.schema.valueOr({}).boringnode.value_or(BoringnodeState()).schedules) {
-            const Seconds in = schedule.nextRunIn.value_or(0s);
-            const QString next =
-                !schedule.nextRunIn ? "none" : say(in < 0s ? "%1 ago" : "in %1", formatDuration(std::chrono::abs(in)));
-            table.rows.push_back({stats.name + '/' + schedule.id,
-                                  {schedule.paused        ? Cell(Health::Info, "paused")
-                                   : schedule.isOverdue() ? Cell(Health::Warning, "overdue")
-                                                          : Cell(Health::Healthy, "active"),
-                                   schedule.id, next + (schedule.zoneUnknown ? ", if it was written in UTC" : "")}});
-        }
+        for (const Schedule& schedule : stats.schema.valueOr({}).boringnode.value_or(BoringnodeState()).schedules)
+            table.rows.push_back(boringnodeScheduleRow(stats, schedule));
+        for (const RecurringJob& job : stats.recurringJobs.valueOr({}).jobs)
+            table.rows.push_back(
+                recurringJobRow(stats, job, std::max<Seconds>(sample.at - stats.recurringJobs.readAt(), 0s)));
     }
+    std::stable_partition(table.rows.begin(), table.rows.end(),
+                          [](const Row& row) { return row.cells.front().health == Health::Warning; });
     return table;
 }
 
 QJsonValue schedulesJson(const TableStats& table)
 {
+    QJsonArray all;
+    if (table.recurringJobs.isKnown()) {
+        for (const RecurringJob& job : table.recurringJobs->jobs)
+            all << recurringJobJson(job);
+        return all;
+    }
     const auto boringnode = table.schema.valueOr({}).boringnode;
     if (!boringnode)
         return {};
-    QJsonArray all;
     for (const Schedule& schedule : boringnode->schedules) {
-        const auto next = schedule.zoneUnknown ? std::nullopt : schedule.nextRunIn;
-        all << QJsonObject{{"id", schedule.id},
-                           {"paused", schedule.paused},
-                           {"overdue", schedule.isOverdue()},
-                           {"next_run_in_seconds", next ? Fact({}, *next).json : QJsonValue()}};
+        all << QJsonObject{
+            {"id", schedule.id},
+            {"paused", schedule.paused},
+            {"overdue", schedule.isOverdue()},
+            {"next_run_in_seconds", secondsOrNull(schedule.zoneUnknown ? std::nullopt : schedule.nextRunIn)}};
     }
     return all;
 }

@@ -3,10 +3,12 @@
 namespace qs {
 
 Rule scheduleOverdueRule();
+Rule arrivalsStoppedRule();
+Rule pruningStoppedRule();
 
 std::vector<Rule> recurringRules()
 {
-    return {scheduleOverdueRule()};
+    return {scheduleOverdueRule(), arrivalsStoppedRule(), pruningStoppedRule()};
 }
 
 } // namespace qs

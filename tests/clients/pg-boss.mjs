@@ -53,6 +53,17 @@ const scenarios = {
     console.log(plan['Shared Hit Blocks'] + plan['Shared Read Blocks'])
   },
 
+  // A schedule that has just been looked at by the library's cron, and one job that it has completed.
+  async schedule() {
+    const boss = await start({ schedule: true })
+    await boss.createQueue('digests')
+    await boss.schedule('digests', '*/5 * * * *', {}, { tz: 'Europe/Berlin' })
+    await boss.send('digests', {})
+    await boss.complete('digests', (await boss.fetch('digests'))[0].id)
+    const stamped = `SELECT FROM ${schema}.version WHERE cron_on IS NOT NULL`
+    while ((await boss.getDb().executeSql(stamped)).rows.length === 0) await sleep(20)
+  },
+
   async partitions() {
     const boss = await start()
     for (let n = 0; n < 25; n++) await boss.createQueue(`q${n}`, { partition: true })
