@@ -15,7 +15,7 @@ std::optional<double> growthOfDepth(const RuleInput& input, const QueueStats& qu
     };
     const auto lately = trendOver(std::min<Seconds>(input.sample().at - input.history.startedAt(), 30s));
     if (lately && lately->exceedsError)
-        return lately->perSecond;
+        return lately->perSecondSinceBurst.value_or(lately->perSecond);
 
     const auto in = input.bounds(queue.jobsIn).figure();
     const auto out = input.bounds(queue.jobsOut).figure();

@@ -18,6 +18,24 @@ std::vector<Point> freshRun(const Series& series, const Freshness& freshness, Se
     return points;
 }
 
+static std::optional<double> slopeSinceBurst(const std::vector<Point>& points)
+{
+    double allRises = 0;
+    double largestRise = 0;
+    size_t top = 0;
+    for (size_t i = 1; i < points.size(); ++i) {
+        const double rise = std::max(points[i].high - points[i - 1].high, 0.0);
+        allRises += rise;
+        if (rise > largestRise) {
+            largestRise = rise;
+            top = i;
+        }
+    }
+    if (top == 0 || largestRise < allRises * 0.9 || points.size() - top < 3 || points.back().high >= points[top].high)
+        return std::nullopt;
+    return (points.back().high - points[top].high) / (points.back().at - points[top].at).count();
+}
+
 std::optional<Trend> trendOf(const Series& series, const Freshness& freshness, Seconds window,
                              std::optional<double> margin)
 {
@@ -48,6 +66,7 @@ std::optional<Trend> trendOf(const Series& series, const Freshness& freshness, S
         variance += offset * offset;
     }
     trend.perSecond = covariance / variance;
+    trend.perSecondSinceBurst = slopeSinceBurst(points);
 
     // Sampled counts that state no margin wobble by a few percent.
     trend.exceedsError = std::none_of(points.begin(), points.end(), hasQuality(Quality::Estimate)) ||

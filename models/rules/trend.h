@@ -18,6 +18,8 @@ struct Trend {
     /// All through the last third of the window it fell, whatever it did before.
     bool hasTurnedDown = false;
     Seconds span{};
+    /// Where one burst made nearly all of its rise: how it has moved each second since.
+    std::optional<double> perSecondSinceBurst;
 };
 
 /// The readings that can speak for the stretch up to now: the last is fresh, and none came too long after another.
