@@ -1,5 +1,6 @@
 #include "views/mainwindow.h"
 
+#include "models/presenters/gauges.h"
 #include "models/presenters/schedules.h"
 #include "models/presenters/servertables.h"
 #include "models/presenters/tables.h"
@@ -137,7 +138,7 @@ void MainWindow::buildPages()
                     "Upgrades");
     m_pages->addTab(new TablePage({{"Journal", journalTable}}, "Select an action to see its proof and its SQL"),
                     "Journal");
-    m_pages->addTab(new TablePage({{"Checks", checkTable}}), "Checks");
+    m_pages->addTab(new TablePage({{"Checks", checkTable}, {"Limits", gaugeTable}}), "Checks");
     connect(m_verdict, &VerdictBanner::checksWanted, this, [this] { showPage("checks"); });
     for (int i = 0; i < m_pages->count(); ++i)
         connect(static_cast<Page*>(m_pages->widget(i)), &Page::actionChosen, this, &MainWindow::openActionDialog);
@@ -168,7 +169,7 @@ void MainWindow::buildMenus()
 
     QMenu* view = menuBar()->addMenu("&View");
     for (int i = 0; i < m_pages->count(); ++i) {
-        view->addAction(m_pages->tabText(i), QKeySequence(i < 10 ? say("Ctrl+%1", (i + 1) % 10) : "Ctrl+K"), this,
+        view->addAction(m_pages->tabText(i), QKeySequence(i < 10 ? say("Ctrl+%1", (i + 1) % 10) : "Ctrl+L"), this,
                         [this, i] { m_pages->setCurrentIndex(i); });
     }
     view->addSeparator();

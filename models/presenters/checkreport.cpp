@@ -1,5 +1,6 @@
 #include "models/presenters/checkreport.h"
 
+#include "models/presenters/gauges.h"
 #include "models/presenters/schedules.h"
 #include "models/presenters/tables.h"
 
@@ -155,6 +156,7 @@ QJsonObject sourceJson(const SourceView& monitor)
         {"monitor_rationed", sample.cost.isRationed},
         {"queues", arrayOf(sample.queues, [&](const QueueStats& queue) { return queueJson(queue, monitor.now()); })},
         {"tables", arrayOf(sample.tables, tableJson)},
+        {"gauges", gaugesJson(sample)},
         {"alerts", arrayOf(monitor.alerts(), alertJson)},
         {"checks",
          arrayOf(
