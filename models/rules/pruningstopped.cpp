@@ -34,14 +34,17 @@ Finding unprunedTable(const RuleInput& input, const TableStats& table, const Ret
     const auto& server = input.sample().server;
     const bool countsDeletes = server.isKnown() && !server->isStandby && server->keepsCounters;
     const bool isProved = !kept.isAssumed || (countsDeletes && (kept.deletedRows == 0 || kept.nothingDeletedFor > 25h));
-    const auto level = isProved ? input.level(subject, static_cast<double>(kept.overdueRows)) : std::nullopt;
+    const bool canWarn = isProved && kept.keptByDesign.isEmpty();
+    const auto level = canWarn ? input.level(subject, static_cast<double>(kept.overdueRows)) : std::nullopt;
     const bool isReadOften =
-        isProved && kept.table == table.name && table.readLoad.isKnown() && table.readLoad->isHeavy();
+        canWarn && kept.table == table.name && table.readLoad.isKnown() && table.readLoad->isHeavy();
 
     QString cause = say(kept.isAssumed ? "Finished jobs are usually deleted after %1; the application's own setting is "
                                          "not stored in the database."
                                        : "Finished jobs should be deleted after %1.",
                         formatLongDuration(kept.keeps));
+    if (!kept.keptByDesign.isEmpty())
+        cause = kept.keptByDesign;
     if (pruner.isKnown)
         cause += say(pruner.isDown ? " Nothing deletes them: %1." : " They are still here although %1.", pruner.text);
     if (isReadOften)

@@ -69,6 +69,8 @@ struct Retention {
     QString pruner;
     QString advice;
     QString sql;
+    /// A sentence, where the library itself never deletes them. That is never more than a note.
+    QString keptByDesign;
 };
 
 /// How many jobs a queue got in each five minutes of the last eight days.

@@ -57,6 +57,7 @@ std::vector<std::pair<QString, SqlPart*>> Layout::parts()
             {"schedule_list", &status.scheduleList},
             {"retention", &status.retention},
             {"all_jobs", &status.allJobs},
+            {"archive", &status.archive},
             {"schedules", &status.schedules}};
 }
 

@@ -47,6 +47,8 @@ struct FetchMethod {
 struct StatusQueries {
     SqlPart queueList, held, scheduler, supervisor, consumers, schemaVersion, background;
     SqlPart blocked, unaccounted, lastWrite, scheduleList, retention, allJobs;
+    /// The name of the table that finished jobs move to; {queue} stands for the name of a table's only queue.
+    SqlPart archive;
     /// The library whose code reads its schedules.
     SqlPart schedules;
 

@@ -94,9 +94,11 @@ QueueTable describeTable(const Catalog& catalog, const CatalogTable& found, cons
             leaveOutWhatNeeds(*sibling, table);
     }
     const QString zone = table.layout.timeZone;
+    const QString archive = fillSql(table.layout.status.archive.text, {{"queue", table.defaultQueue}});
     table.layout.bind(system.dialect,
                       {{"schema", table.schema},
                        {"table", table.reference},
+                       {"archive", table.schema + '.' + quoteIdentifier(system.dialect, archive)},
                        {"alias", quoteIdentifier(system.dialect, bareName)},
                        {"oid", QString::number(table.oid)},
                        {"now", currentTimeSql(system.dialect, table.layout.isUtc, zone)},

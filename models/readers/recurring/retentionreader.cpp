@@ -26,7 +26,8 @@ static Query<std::vector<Retention>> retentionQuery(const QueueTable& table)
                               .deletedRows = whole("deleted"),
                               .pruner = row.text("pruner"),
                               .advice = row.text("advice"),
-                              .sql = sql});
+                              .sql = sql,
+                              .keptByDesign = row.text("kept_by_design")});
         }
         return tables;
     };
