@@ -6,10 +6,16 @@ target_link_libraries(queuescope_test_support PUBLIC queuescope_demo queuescope_
 target_compile_definitions(queuescope_test_support PRIVATE
     QUEUESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" QUEUESCOPE_PROGRAM="$<TARGET_FILE:queuescope>")
 
+find_package(nlohmann_json 3.11 REQUIRED)
+file(GLOB scorecard CONFIGURE_DEPENDS scorecard/*.cpp scorecard/*.h)
+add_library(queuescope_scorecard STATIC ${scorecard})
+target_link_libraries(queuescope_scorecard
+    PUBLIC queuescope_test_support PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+
 # One program holds every suite, which links once. tst_NAME.cpp holds the class NAMETest and is the test NAME.
 file(GLOB suites CONFIGURE_DEPENDS app/tst_*.cpp models/tst_*.cpp views/tst_*.cpp soak/tst_*.cpp)
 add_executable(queuescope_tests main.cpp ${suites})
-target_link_libraries(queuescope_tests PRIVATE queuescope_test_support)
+target_link_libraries(queuescope_tests PRIVATE queuescope_scorecard queuescope_test_support)
 add_dependencies(queuescope_tests queuescope)
 foreach(suite IN LISTS suites)
     string(REGEX REPLACE ".*/([a-z]+)/tst_(.*)\\.cpp" "\\1;\\2" parts ${suite})
@@ -18,6 +24,8 @@ foreach(suite IN LISTS suites)
     add_test(NAME ${name} COMMAND queuescope_tests ${name})
     set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 1200 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=900000)
 endforeach()
+# It keeps both cores busy, and stages every case in its first function.
+set_tests_properties(LiveScorecard PROPERTIES RUN_SERIAL ON TIMEOUT 3000 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=3000000)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(queuescope_benchmarks ${benchmarks})

@@ -8,7 +8,7 @@ FROM (SELECT generate_series(1, 2000000) AS n) numbers;
 CREATE TEMP TABLE set_aside AS
 SELECT indexrelid::regclass::text AS name, pg_get_indexdef(indexrelid) AS definition
 FROM pg_index i JOIN pg_class c ON c.oid = indexrelid
-WHERE indexrelid >= 16384 AND c.relkind = 'i' AND NOT indisunique;
+WHERE indexrelid >= 16384 AND c.relkind = 'i' AND NOT c.relispartition AND NOT indisunique;
 DO $$ DECLARE name text; BEGIN FOR name IN SELECT s.name FROM set_aside s LOOP EXECUTE 'DROP INDEX ' || name; END LOOP; END $$;
 {filler};
 DO $$ DECLARE step text; BEGIN FOR step IN SELECT definition FROM set_aside LOOP EXECUTE step; END LOOP; END $$;

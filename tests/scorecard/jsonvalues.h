@@ -1,0 +1,83 @@
+#pragma once
+
+#include "models/sample/reading.h"
+
+#include <QHash>
+#include <nlohmann/json.hpp>
+
+/// Names the fields of a struct that a recording keeps.
+#define QS_RECORDED NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+
+namespace nlohmann {
+
+template <>
+struct adl_serializer<QString> {
+    static void to_json(json& out, const QString& text) { out = text.toStdString(); }
+    static void from_json(const json& in, QString& text) { text = QString::fromStdString(in.get<std::string>()); }
+};
+
+template <>
+struct adl_serializer<qs::Seconds> {
+    static void to_json(json& out, qs::Seconds span) { out = span.count(); }
+    static void from_json(const json& in, qs::Seconds& span) { span = qs::Seconds(in.get<double>()); }
+};
+
+template <>
+struct adl_serializer<qs::Instant> {
+    static void to_json(json& out, qs::Instant at) { out = at.time_since_epoch(); }
+    static void from_json(const json& in, qs::Instant& at) { at = qs::Instant(in.get<qs::Seconds>()); }
+};
+
+template <typename T>
+struct adl_serializer<std::optional<T>> {
+    static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
+    static void from_json(const json& in, std::optional<T>& value)
+    {
+        value = in.is_null() ? std::nullopt : std::optional<T>(in.get<T>());
+    }
+};
+
+template <typename T>
+struct adl_serializer<QHash<QString, T>> {
+    static void to_json(json& out, const QHash<QString, T>& hash)
+    {
+        out = json::object();
+        for (auto entry = hash.begin(); entry != hash.end(); ++entry)
+            out[entry.key().toStdString()] = entry.value();
+    }
+    static void from_json(const json& in, QHash<QString, T>& hash)
+    {
+        for (auto entry = in.begin(); entry != in.end(); ++entry)
+            hash.insert(QString::fromStdString(entry.key()), entry.value().get<T>());
+    }
+};
+
+template <typename T>
+struct adl_serializer<qs::Reading<T>> {
+    static void to_json(json& out, const qs::Reading<T>& reading)
+    {
+        out["quality"] = reading.quality();
+        if (!reading.isKnown()) {
+            out["reason"] = reading.reason();
+            return;
+        }
+        out["value"] = reading.value();
+        out["at"] = reading.readAt();
+        if (const auto margin = reading.margin())
+            out["margin"] = *margin;
+    }
+    static void from_json(const json& in, qs::Reading<T>& reading)
+    {
+        const auto quality = in.at("quality").get<qs::Quality>();
+        if (in.contains("value")) {
+            reading = qs::Reading<T>(in.at("value").get<T>(), quality, in.at("at").get<qs::Instant>())
+                          .withMargin(in.value("margin", 0.0));
+        } else if (quality == qs::Quality::NotApplicable) {
+            reading = qs::Reading<T>::notApplicable(in.at("reason").get<QString>());
+        } else {
+            reading = qs::Reading<T>::unavailable(in.at("reason").get<QString>());
+        }
+    }
+};
+
+} // namespace nlohmann

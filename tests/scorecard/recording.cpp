@@ -1,0 +1,41 @@
+#include "tests/scorecard/recording.h"
+
+#include "tests/scorecard/samplefields.h"
+#include "tests/support/programs.h"
+
+#include <QFile>
+
+namespace qs::test {
+
+QS_RECORDED(Recording, length, interval, sql, samples)
+
+static QString recordingPath(const QString& caseId)
+{
+    return sourcePath("tests/scorecard/recordings/" + caseId);
+}
+
+QByteArray encodeRecording(const Recording& recording)
+{
+    const std::vector<uchar> cbor = nlohmann::json::to_cbor(recording);
+    return qCompress(cbor.data(), std::ssize(cbor), 9);
+}
+
+Recording decodeRecording(const QByteArray& bytes)
+{
+    return nlohmann::json::from_cbor(qUncompress(bytes).toStdString()).get<Recording>();
+}
+
+void saveRecording(const QString& caseId, const Recording& recording)
+{
+    writeFile(recordingPath(caseId), encodeRecording(recording));
+}
+
+Recording loadRecording(const QString& caseId)
+{
+    QFile file(recordingPath(caseId));
+    if (!file.open(QIODevice::ReadOnly))
+        throw Error("no recording; run packaging/test --scorecard record " + caseId);
+    return decodeRecording(file.readAll());
+}
+
+} // namespace qs::test
