@@ -24,7 +24,7 @@ static std::optional<double> slopeSinceBurst(const std::vector<Point>& points)
     double largestRise = 0;
     size_t top = 0;
     for (size_t i = 1; i < points.size(); ++i) {
-        const double rise = std::max(points[i].high - points[i - 1].high, 0.0);
+        const double rise = std::max<double>(points[i].high - points[i - 1].high, 0);
         allRises += rise;
         if (rise > largestRise) {
             largestRise = rise;
