@@ -68,7 +68,7 @@ Outcome judgeWithinScope(const Rule& rule, const RuleInput& input)
 
 CheckResult checkOf(const Rule& rule, const Outcome& outcome, bool isEnabled)
 {
-    CheckResult check{rule.id, CheckResult::Passed, rule.check.passed, rule.check.isImportant};
+    CheckResult check{rule.id, CheckResult::Passed, rule.check.passed, rule.check.isImportant || outcome.isSuspect};
     if (!outcome.allUnknown)
         check.unseen = outcome.unknown;
     for (const Finding& finding : outcome.firing)

@@ -131,6 +131,13 @@ Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, 
     // Unless the dates show that jobs have waited for the limit, all of it has to be watched.
     if (idle <= 0s || idle < (age.provesAtLeast(limit) && !lastTaken ? patience.fit(5500ms) : limit))
         return {};
+    // An older reading of the last start still holds if the queue has been quiet ever since.
+    if (const auto& activity = queue.activity;
+        activity.isExact() && !lastTaken && age.provesAtLeast(limit) && freshness.now - activity.readAt() <= idle) {
+        const Seconds waited = queue.oldestReady.value();
+        return {Uptake::Stalled,
+                Age::atLeast(std::max(idle, std::min(activity->sinceLastStart.value_or(waited), waited)))};
+    }
     return {Uptake::Stalled, Age::atLeast(idle)};
 }
 

@@ -93,6 +93,8 @@ struct Outcome {
     /// For the list of checks: why subjects are unknown, and why the rule has nothing to judge in this source.
     QString whyUnknown;
     QString whyNotApplicable;
+    /// What is unknown may well be trouble, so the verdict says so even for a minor check.
+    bool isSuspect = false;
 };
 
 } // namespace qs

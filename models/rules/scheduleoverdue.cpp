@@ -215,8 +215,10 @@ void noteUnknownSchedules(const RuleInput& input, const TableStats& table, Outco
     if (!table.recurringJobs->whyPartial.isEmpty())
         unknown("other schedules", say("%1 may have more schedules: %2.", table.name, table.recurringJobs->whyPartial));
     for (const RecurringJob& job : table.recurringJobs->jobs) {
-        if (job.state == RecurringJob::Unknown && input.settings.forQueue(job.name).enabled)
-            unknown("schedule " + job.name, say("Whether %1 is late is not known: %2.", job.name, job.why));
+        if (job.state != RecurringJob::Unknown || !input.settings.forQueue(job.name).enabled)
+            continue;
+        unknown("schedule " + job.name, say("Whether %1 is late is not known: %2.", job.name, job.why));
+        outcome.isSuspect = outcome.isSuspect || (!job.usualGap && job.sinceLastRun > Seconds(1h));
     }
 }
 

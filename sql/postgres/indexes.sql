@@ -12,12 +12,16 @@ SELECT p.oid AS partition, c.relname, format('%s.%I', c.relnamespace::regnamespa
                greatest(pg_stat_get_live_tuples(p.oid), p.reltuples),
                CASE WHEN i.indpred IS NOT NULL THEN c.reltuples + pg_stat_get_mod_since_analyze(p.oid) END)))::bigint
        WHEN am.amname = 'gin' AND p.reltuples >= 0 AND pg_relation_size(c.oid) > 2 * 1024 * 1024 THEN
-           -- No more than its pending list and a page for each row and TOAST chunk. That says something only of an
-           -- index that is larger still.
+           -- No more than its pending list, a page for each TOAST chunk, and for each row a page, or two bytes and
+           -- eight times its JSON. That says something only of an index that is larger still.
            nullif(least(pg_relation_size(c.oid), (
-               SELECT pg_size_bytes(current_setting('gin_pending_list_limit')) + 8192 * (
-                   greatest(pg_stat_get_live_tuples(p.oid), p.reltuples) + pg_stat_get_dead_tuples(p.oid)
-                   + pg_stat_get_live_tuples(reltoastrelid) + pg_stat_get_dead_tuples(reltoastrelid))::bigint
+               SELECT pg_size_bytes(current_setting('gin_pending_list_limit')) + coalesce((
+                   SELECT 2 + 8 * greatest(s.avg_width - 5, 0) FROM pg_attribute a, pg_stats s
+                   WHERE a.attrelid = p.oid AND a.attnum = i.indkey[0] AND i.indnatts = 1 AND a.atttypid = 'jsonb'::regtype
+                     AND s.schemaname = (SELECT nspname FROM pg_namespace WHERE oid = c.relnamespace)
+                     AND s.tablename = p.relname AND s.attname = a.attname AND NOT s.inherited), 8192) * p.reltuples::bigint
+                   + 8192 * (greatest(pg_stat_get_live_tuples(p.oid) - p.reltuples::bigint, 0) + pg_stat_get_dead_tuples(p.oid)
+                             + pg_stat_get_live_tuples(reltoastrelid) + pg_stat_get_dead_tuples(reltoastrelid))
                FROM pg_class WHERE oid = p.oid)), pg_relation_size(c.oid))
        END AS expected_bytes
 FROM ({partitions}) p

@@ -1,13 +1,12 @@
 #include "models/readers/queues/postgres/pagesurveyor.h"
 
 #include "models/readers/queues/postgres/rowpieces.h"
+#include "models/sample/format.h"
 
 namespace qs {
 
 namespace {
 
-/// A table up to this size is now and then read whole; 512 MB.
-constexpr qint64 wholeSurveyPages = 65'536;
 /// PostgreSQL 13 has no quick way to search a table bit by bit, so in an incident it reads larger ones whole too; 1 GB.
 constexpr qint64 wholeSurveyPagesOn13 = 131'072;
 /// The workers' own buffers should stay in memory, so a calm source is held to about this many a second.
@@ -16,13 +15,12 @@ constexpr double calmBuffersPerSecond = 300;
 /// Jobs a second, in and out.
 constexpr double busyTraffic = 100;
 
-/// Only a table in trouble is worth many buffers.
+} // namespace
+
 bool isGenerous(const Round& round, const CountContext& context)
 {
     return context.changes.isUrgent && round.share >= 0.03;
 }
-
-} // namespace
 
 bool PageSurveyor::followsFlow() const
 {
@@ -55,7 +53,7 @@ void PageSurveyor::prepare(Round& round, const CountContext& context, const Tabl
     const qint64 pages = size.largestPartitionPages();
     const bool wantsRecent = wanted.running || (layout.datesJobs() && layout.jobs.queue);
     const bool wantsRest = wanted.failed || layout.jobs.expiresAt;
-    const bool readsWhole = size.pages <= wholeSurveyPages;
+    const bool readsWhole = size.pages <= TableSize::wholePages;
     const size_t before = round.requests.size();
     // With a recent exact count, the new rows alone give the ready jobs, far more closely than a sample of them all.
     if (!followsFlow())
@@ -84,7 +82,9 @@ void PageSurveyor::prepare(Round& round, const CountContext& context, const Tabl
         return [=, this](double) {
             markGrowth(size);
             // It may have grown since its size was read.
-            return queryFor(nextSurvey(pages + 2 * PageMap::zonePages, share, generous, wanted, coversTable), context);
+            Survey next = nextSurvey(pages + 2 * PageMap::zonePages, share, generous, wanted, coversTable);
+            next.countsScheduled = coversTable && wanted.scheduled;
+            return queryFor(next, context);
         };
     };
     if ((givesReady || wantsRecent) && !wholeKeepsUp && (wanted.lastCount || !m_whole.ranIn(round))) {
@@ -96,7 +96,8 @@ void PageSurveyor::prepare(Round& round, const CountContext& context, const Tabl
         }
         m_partial.offerCount(round, context.changes, survey(wanted.waiting));
     }
-    if (wantsRest && !givesReady && !readsWhole && (!m_namesEachRow || context.changes.isUrgent))
+    if ((wanted.scheduled || (wantsRest && !readsWhole)) && !givesReady &&
+        (!m_namesEachRow || context.changes.isUrgent))
         m_sampled.offerCount(round, context.changes, survey(true));
     m_hasStarted = m_hasStarted || round.requests.size() == before;
 }
@@ -153,7 +154,7 @@ Survey PageSurveyor::nextSurvey(qint64 pages, double share, bool generous, const
     const qint64 waiting = coversTable ? std::max<qint64>(pagesFor(1.2s), 600) : 0;
     survey.pieces = m_map.plan(pages, {recent, waiting, coversTable ? 600 : 0}, m_random);
 
-    if (pages > wholeSurveyPages)
+    if (pages > TableSize::wholePages)
         survey.swept = nextSweep(pages, generous ? pagesFor(0.8s) : 0, wanted);
     // Pages hold more rows after a vacuum than before, so now and then every place is tried.
     if (m_namesEachRow)
@@ -208,6 +209,7 @@ void PageSurveyor::learnFrom(const Survey& survey, const Survey::Found& found, c
                              std::optional<double> traffic)
 {
     const bool isWhole = survey.pieces.empty();
+    m_runningPages = found.runningPages;
     if (!isWhole && survey.pages() >= 100)
         m_costOfPage = (m_costOfPage + reply.cost / survey.pages()) / 2;
     m_lastOffset =
@@ -233,6 +235,17 @@ void PageSurveyor::learnFrom(const Survey& survey, const Survey::Found& found, c
             return entry.second.ready.quality() == Quality::Estimate;
         });
     }
+}
+
+QStringList PageSurveyor::whereJobsRun() const
+{
+    constexpr qsizetype mostStretches = 12;
+    QStringList conditions;
+    for (const auto& [first, end] : m_runningPages) {
+        if (!m_namesEachRow && conditions.size() < mostStretches)
+            conditions << say("ctid >= '(%1,0)' AND ctid < '(%2,0)'", first, end);
+    }
+    return conditions;
 }
 
 Counted PageSurveyor::figures(Instant now) const

@@ -7,6 +7,9 @@
 
 namespace qs {
 
+/// Only a table in trouble is worth many buffers.
+bool isGenerous(const Round& round, const CountContext& context);
+
 /// Reads from a large table's own pages what no index gives, or gives too slowly. It follows the flow of jobs: the
 /// places where rows were lately written are read closely, and the table's counters tell whether those are all.
 class PageSurveyor
@@ -14,6 +17,8 @@ class PageSurveyor
 public:
     struct Wanted {
         bool waiting = false;
+        /// Only the jobs due later, for which an estimate now and then is enough.
+        bool scheduled = false;
         bool running = false;
         bool failed = false;
         /// Where the ready jobs can be estimated from.
@@ -30,6 +35,8 @@ public:
     bool hasStarted() const { return m_hasStarted; }
     /// Its last figures for the deepest queue's ready jobs were more than a bound.
     bool estimatesReady() const { return m_estimatesReady; }
+    /// Conditions for the few stretches of pages in which running jobs were last seen.
+    QStringList whereJobsRun() const;
     QString failure() const { return m_partial.failure().isEmpty() ? m_whole.failure() : m_partial.failure(); }
 
 private:
@@ -50,10 +57,11 @@ private:
 
     PacedCount m_whole{Purpose::Detail};
     PacedCount m_partial{Purpose::Count};
-    /// The partial survey with a sample of the rest, now and then, for failed and expiring jobs.
+    /// The partial survey with a sample of the rest, now and then, for scheduled, failed and expiring jobs.
     PacedCount m_sampled{Purpose::Detail, 1min};
     PacedQuery<bool> m_firstPages{Purpose::Detail, 5s, 0.05};
 
+    std::map<qint64, qint64> m_runningPages;
     Seconds m_costOfPage = 30us;
     int m_surveys = 0;
     int m_lastOffset = 0;

@@ -23,7 +23,10 @@ void PgCounter::prepare(Round& round, const CountContext& context)
         return m_scan.offerCount(round, context.changes, scanUpTo(TableSize::smallPages));
     }
     const TableSize size = m_size.value_or(TableSize());
+    const size_t before = round.requests.size();
     prepareLarge(round, context, size);
+    if (!size.isScannable() && round.requests.size() == before)
+        offerActivity(round, context, size);
 
     // Run times and the last start are among the finished jobs, which only a full scan reads.
     if (size.isScannable() && table.layout.datesJobs()) {
@@ -33,6 +36,27 @@ void PgCounter::prepare(Round& round, const CountContext& context)
         m_scan.part = 0.2;
         m_scan.offerCount(round, context.changes, scanUpTo(TableSize::scannablePages));
     }
+}
+
+void PgCounter::offerActivity(Round& round, const CountContext& context, const TableSize& size)
+{
+    const QueueTable& table = context.table;
+    if (!table.layout.datesJobs() || size.pages > TableSize::wholePages || !isGenerous(round, context))
+        return m_activity.forget();
+    QStringList farBehind;
+    Seconds longestWait{};
+    for (const auto& [name, queue] : figures(round.now).queues) {
+        const Seconds waited = queue.oldestReady.ifKnown().value_or(0s);
+        longestWait = std::max(longestWait, waited);
+        if (waited > 30min)
+            farBehind << name;
+    }
+    // Only a backlog needs explaining, and a flood leaves no budget for it.
+    if (longestWait < 30s || context.traffic > 100)
+        return m_activity.forget();
+    m_activity.offerCount(round, context.changes, [&table, farBehind, longestWait](double) {
+        return recentActivityQuery(table, farBehind, longestWait + 1min);
+    });
 }
 
 QStringList PgCounter::queuesToCount(Round& round, const CountContext& context, const TableSize& size)
@@ -83,7 +107,9 @@ void PgCounter::prepareLarge(Round& round, const CountContext& context, const Ta
     for (StateCounter& state : m_states) {
         state.prepare(round, context, size, queues, m_surveyor.estimatesReady());
         knowsWhatIsLacking = knowsWhatIsLacking && state.plan().isKnown();
-        const bool hasNoNames = queues.isEmpty() && state.isServed() && state.plan()->limited != IndexWalk::Together;
+        const bool hasNoNames = queues.isEmpty() && state.isServed() && !state.countsOnlyDue() &&
+                                state.plan()->limited != IndexWalk::Together;
+        wanted.scheduled = wanted.scheduled || state.countsOnlyDue();
         if (state.filter().state == JobFilter::Waiting)
             // A calm queue's count may be older, so only the larger budget decides whether an estimate is needed.
             wanted.waiting =
@@ -118,6 +144,7 @@ Counted PgCounter::figures(Instant now) const
     }
     mergeCounted(counted, m_surveyor.figures(now));
     mergeCounted(counted, waiting);
+    mergeCounted(counted, m_activity.figures(now));
     for (const QString& name : m_names.answer().isKnown() ? m_names.answer().value() : QStringList())
         counted.queues.try_emplace(name, counted.others);
     return counted;
@@ -160,6 +187,10 @@ std::vector<JobFilter> PgCounter::reachableStates() const
     for (const StateCounter& state : m_states) {
         if (state.filter().state != JobFilter::Failed && (isScannable() || state.isServed()))
             states.push_back(state.filter());
+        else if (state.filter().state == JobFilter::Running) {
+            for (const QString& pages : m_surveyor.whereJobsRun())
+                states.push_back({JobFilter::Running, {state.filter().kind.where + " AND " + pages}});
+        }
     }
     return states;
 }
@@ -172,7 +203,7 @@ Reading<std::vector<JobFilter>> PgCounter::unindexedStates(const Layout& layout)
             continue;
         if (!state.plan().isKnown())
             return Reading<std::vector<JobFilter>>::unavailable(state.plan().reason());
-        if (!state.isServed())
+        if (!state.isServed() && !state.countsOnlyDue())
             states.push_back(state.filter());
     }
     return Reading<std::vector<JobFilter>>::exact(states);

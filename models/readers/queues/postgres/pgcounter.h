@@ -35,6 +35,7 @@ public:
 private:
     bool isLarge() const { return m_size && !m_size->isSmall(); }
     void prepareLarge(Round& round, const CountContext& context, const TableSize& size);
+    void offerActivity(Round& round, const CountContext& context, const TableSize& size);
     QStringList queuesToCount(Round& round, const CountContext& context, const TableSize& size);
 
     std::optional<TableSize> m_size;
@@ -48,6 +49,8 @@ private:
     qint64 m_plannedPages = 0;
     std::deque<StateCounter> m_states;
     PageSurveyor m_surveyor;
+    /// Run times and the last start, for a table that is too large for m_scan.
+    PacedCount m_activity{Purpose::Detail, 10s, 0.3};
 };
 
 } // namespace qs

@@ -19,7 +19,8 @@ void StateCounter::prepare(Round& round, const CountContext& context, const Tabl
     m_plan.purpose = m_plan.answer().isKnown() ? Purpose::Detail : Purpose::Count;
     m_plan.shortestGap = m_plan.answer().isKnown() ? 30s : 0s;
     m_plan.offer(round, context.changes, [this, &table, size] { return IndexPlan::query(table, size, m_filter); });
-    if (!isServed())
+    m_due.prepare(round, context, size);
+    if (!isServed() || countsOnlyDue())
         return;
     offerShort(round, context, queues);
     if (!m_deepQueues.isEmpty() && plan()->whole) {
@@ -129,9 +130,10 @@ void StateCounter::offerDueOnly(Round& round, const CountContext& context)
 
 Counted StateCounter::figures(Instant now) const
 {
-    if (!isServed())
-        return {};
-    Counted counted = m_deep.figures(now);
+    Counted counted = m_due.figures(now);
+    if (!isServed() || countsOnlyDue())
+        return counted;
+    mergeCounted(counted, m_deep.figures(now));
     mergeCounted(counted, m_dueOnly.figures(now));
     mergeCounted(counted, m_short.figures(now));
     return counted;
@@ -154,6 +156,8 @@ std::optional<LastCount> StateCounter::lastCount(Instant now, double deletesPerS
 
 bool StateCounter::keepsUp(double share) const
 {
+    if (countsOnlyDue())
+        return true;
     const bool timesOut =
         m_short.failure() == timedOutReason || (!m_deepQueues.isEmpty() && m_deep.failure() == timedOutReason);
     if (!isServed() || timesOut || (!m_deepQueues.isEmpty() && !plan()->whole))
@@ -167,6 +171,8 @@ bool StateCounter::keepsUp(double share) const
 
 QString StateCounter::failure() const
 {
+    if (countsOnlyDue())
+        return m_due.failure();
     for (const Pacer* query : std::initializer_list<const Pacer*>{&m_short, &m_deep, &m_plan}) {
         if (!query->failure().isEmpty() && (query != &m_deep || !m_deepQueues.isEmpty()))
             return query->failure();

@@ -2,6 +2,7 @@
 
 #include "models/readers/queues/jobcounter.h"
 #include "models/readers/queues/pacedcount.h"
+#include "models/readers/queues/postgres/duecounter.h"
 #include "models/readers/queues/postgres/indexplan.h"
 #include "models/readers/queues/postgres/surveyquery.h"
 
@@ -12,13 +13,17 @@ namespace qs {
 class StateCounter
 {
 public:
-    explicit StateCounter(JobFilter filter) : m_filter(std::move(filter)) {}
+    explicit StateCounter(JobFilter filter) : m_filter(std::move(filter)), m_due(m_filter.kind) {}
 
     /// `hasEstimate` says that something else keeps a deep queue's figure fresh.
     void prepare(Round& round, const CountContext& context, const TableSize& size, const QStringList& queues,
                  bool hasEstimate);
     /// The table's indexes or size have changed so much that its plans may have.
-    void replan() { m_plan.hurry(); }
+    void replan()
+    {
+        m_plan.hurry();
+        m_due.replan();
+    }
 
     Counted figures(Instant now) const;
     const JobFilter& filter() const { return m_filter; }
@@ -26,11 +31,15 @@ public:
     /// The deep queues' last count, if it covers them all and is recent.
     std::optional<LastCount> lastCount(Instant now, double deletesPerSecond) const;
     bool isServed() const { return plan().isKnown() && plan()->isServed(); }
+    /// Its ready jobs are counted, and those due later are too many for that.
+    bool countsOnlyDue() const { return m_due.isInCharge(); }
     /// An exact count is possible and cheap enough to repeat every few seconds, at this share of a core.
     bool keepsUp(double share) const;
     QString failure() const;
     Seconds cost() const
     {
+        if (countsOnlyDue())
+            return m_due.cost();
         return m_short.lastCost().value_or(0s) + (m_deepQueues.isEmpty() ? 0s : m_deep.lastCost().value_or(0s));
     }
 
@@ -41,6 +50,7 @@ private:
     qint64 jobsIn(const QueueStats& queue) const;
 
     JobFilter m_filter;
+    DueCounter m_due;
     PacedQuery<IndexPlan> m_plan{Purpose::Count, 30s, 0.05};
     PacedCount m_short{Purpose::Count};
     PacedCount m_deep{Purpose::Count};

@@ -65,9 +65,10 @@ QueueStats figuresFromPieces(const Survey& survey, const Layout& layout, QueueIn
         queue.expiring = count("expiring");
         queue.firstExpiry = found.rows["expiring"].empty() ? 0s : found.firstExpiry;
     }
+    if (survey.countsWaiting || survey.countsScheduled)
+        queue.scheduled = count("scheduled");
     if (survey.countsWaiting) {
         queue.ready = count("ready");
-        queue.scheduled = count("scheduled");
         if (found.oldestReady || (isWhole && queue.ready.value() == 0))
             queue.oldestReady = {found.oldestReady.value_or(0s), isWhole ? Quality::Exact : Quality::AtLeast, at};
     }
@@ -132,7 +133,7 @@ Batch Survey::batch(const QueueTable& table) const
             ofInterest << say("%1 AND %2 < now() + interval '1 h'", waitingCondition(table.layout),
                               jobs.expiresAt.orElse({}));
     }
-    if (countsWaiting)
+    if (countsWaiting || countsScheduled)
         ofInterest << waitingCondition(table.layout);
     for (const SqlPart& time : table.layout.datesJobs() ? QList{jobs.createdAt, jobs.startedAt} : QList<SqlPart>())
         ofInterest << say("%1 > (SELECT least(now() - interval '10 s', %2))", time.orElse({}), timestampAt(since));
@@ -181,6 +182,8 @@ Survey::Found Survey::parse(const Layout& layout, const Reply& reply, PageMap& m
                                 : place < pieces.size() ? pieces[place]
                                                         : swept.at(place - pieces.size());
         markFindings(row, piece, countsWaiting, map);
+        if (row.integer("running") > 0)
+            found.runningPages[piece.first] = piece.first + piece.pages;
         found.lastOffset = std::max(found.lastOffset, row.smallInteger("last_offset"));
         if (pieces.empty() || place < pieces.size())
             byQueue[row.name("queue")].add(row, place);

@@ -29,6 +29,8 @@ struct Survey {
     /// The pieces stand for the whole table, and not only for where running and new rows lie.
     bool coversTable = false;
     bool countsWaiting = false;
+    /// Of the waiting jobs, it gives only those due later.
+    bool countsScheduled = false;
     /// What is known of the places that were left out.
     bool holdsAllNew = false;
     bool holdsAllRunning = false;
@@ -45,6 +47,8 @@ struct Survey {
         /// Jobs a second in and out, of all queues.
         double traffic = 0;
         int lastOffset = 0;
+        /// The first page and the end of each piece that has running jobs.
+        std::map<qint64, qint64> runningPages;
     };
     /// Marks the map with where things were found. Running jobs and rates come back as lower bounds, unless the
     /// pieces are known to hold all such rows.

@@ -11,6 +11,8 @@ struct TableSize {
     static constexpr qint64 smallPages = 1000;
     /// Up to here that scan is still made now and then, for what only the finished jobs can tell; 100 MB.
     static constexpr qint64 scannablePages = 12'500;
+    /// Up to here it is now and then read whole for the few rows of interest; 512 MB.
+    static constexpr qint64 wholePages = 65'536;
 
     qint64 pages = 0;
     std::map<RelationId, qint64> partitionPages;

@@ -120,4 +120,21 @@ Query<Counted> tallyQuery(const QueueTable& table, qint64 mostPages, double sinc
     return {batch, parse};
 }
 
+Query<Counted> recentActivityQuery(const QueueTable& table, const QStringList& farBehind, Seconds since)
+{
+    SqlPieces pieces = tallyPieces(table, 0, true);
+    pieces.insert(
+        {{"created_at", table.layout.jobs.createdAt.orElse({})}, {"queue_limit", QString::number(queueLimit)}});
+    const Statement statement{sqlFile("postgres/recent_activity", pieces),
+                              {arrayParameter(farBehind), QString::number(since.count(), 'f', 0)}};
+    return {{{statement}}, [](const Reply& reply) {
+                Counted counted{.holdsFor = 0s};
+                if (reply.rows().size() < queueLimit)
+                    counted.others.activity = {activityFromTally(DbRow::empty()), Quality::Exact, reply.at};
+                for (const DbRow& row : reply.rows())
+                    counted.queues[row.name("queue")].activity = {activityFromTally(row), Quality::Exact, reply.at};
+                return counted;
+            }};
+}
+
 } // namespace qs

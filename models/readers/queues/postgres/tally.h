@@ -13,4 +13,8 @@ SqlPieces tallyPieces(const QueueTable& table, double since, bool withActivity);
 /// `size` gets the table's size either way.
 Query<Counted> tallyQuery(const QueueTable& table, qint64 mostPages, double since, std::optional<TableSize>& size);
 
+/// Each queue's activity, by one scan that works out nothing for old rows. The last start of the queues that are
+/// `farBehind` is looked for `since` that long ago.
+Query<Counted> recentActivityQuery(const QueueTable& table, const QStringList& farBehind, Seconds since);
+
 } // namespace qs

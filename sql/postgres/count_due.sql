@@ -1,0 +1,4 @@
+SELECT queue, count(*) AS jobs, {figures}
+FROM ({rows}
+) jobs
+GROUP BY queue
