@@ -71,7 +71,9 @@ Query<DueCounter::Walk> DueCounter::planQuery(const QueueTable& table, const Tab
                     return Walk::None;
                 // An index that gives the rows in due order also ends the scan at the first one that is not due.
                 const auto readsOthers = [&](const PlanNode& node) {
-                    return node.type.endsWith("Sort") || (large.contains(node.relation) && node.index.isEmpty());
+                    // A branch that is proved empty is sorted all the same.
+                    return (node.type.endsWith("Sort") && node.rows > 0) ||
+                           (large.contains(node.relation) && node.index.isEmpty());
                 };
                 for (size_t i = 0; i < tried.size(); ++i) {
                     if (const QueryPlan plan = planFromRows(reply.rows(i + 1));
