@@ -12,9 +12,13 @@ int runWindow(const Options& options);
 int runDemo(const Options& options);
 int runCheck(const Options& options);
 int runFix(const Options& options);
+int runJobs(const Options& options);
 int runSnapshot(const Options& options);
 int runReport(const Options& options);
 int runServe(const Options& options);
+
+/// Prints an action's plan, and with --apply runs it. Returns the exit code.
+int planOrApply(const Fixer& fixer, const ActionRequest& request, const Options& options);
 
 /// The file of --out. It is opened first, so that a bad path is refused before the watch and not after it.
 class Output

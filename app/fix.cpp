@@ -10,8 +10,6 @@ namespace qs {
 
 namespace {
 
-constexpr int exitRefusedOrFailed = 1;
-
 void printJson(QJsonObject json)
 {
     json["format"] = 1;
@@ -59,6 +57,8 @@ Result applyInterruptibly(const Fixer& fixer, const Plan& plan)
     return result;
 }
 
+} // namespace
+
 int planOrApply(const Fixer& fixer, const ActionRequest& request, const Options& options)
 {
     const Plan plan = fixer.plan(request);
@@ -77,14 +77,14 @@ int planOrApply(const Fixer& fixer, const ActionRequest& request, const Options&
         QJsonObject json = result ? resultAsJson(*result) : QJsonObject{{"status", "planned"}};
         json["action"] = request.id.toString();
         json["plan"] = planAsJson(plan);
+        if (plan.jobs)
+            json["matched"] = *plan.jobs;
         printJson(json);
     } else {
         print(result ? resultAsText(*result) : "\nNothing has been changed. Add --apply to run it.\n");
     }
     return result && result->status > Result::NothingToDo ? exitRefusedOrFailed : 0;
 }
-
-} // namespace
 
 int runFix(const Options& options)
 {

@@ -47,7 +47,7 @@ int run(int argc, char** argv)
     const auto application = createApplication(options, programOnly, argv);
     const QMap<QString, int (*)(const Options&)> commands{
         {"", runWindow},           {"demo", runDemo},     {"check", runCheck}, {"fix", runFix},
-        {"snapshot", runSnapshot}, {"report", runReport}, {"serve", runServe}};
+        {"snapshot", runSnapshot}, {"report", runReport}, {"serve", runServe}, {"jobs", runJobs}};
     return commands[options.command](options);
 }
 

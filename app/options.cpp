@@ -9,6 +9,11 @@ namespace qs {
 
 namespace {
 
+QStringList jobOperationFlags()
+{
+    return jobOperationNames.first(static_cast<int>(JobOperation::Pause));
+}
+
 /// What each command takes beside --config and --interval.
 const QMap<QString, QStringList>& optionsByCommand()
 {
@@ -19,6 +24,9 @@ const QMap<QString, QStringList>& optionsByCommand()
         {"serve", {"listen"}},
         {"check", {"for", "format"}},
         {"fix", {"apply", "undo", "set", "format"}},
+        {"jobs", QStringList{"queue", "state", "kind", "error", "match", "id", "older-than", "limit", "payloads",
+                             "reveal", "for", "format", "apply", "undo", "rate", "set"} +
+                     jobOperationFlags()},
         {"snapshot", {"for", "out", "size", "page", "wall", "theme"}},
     };
     return options;
@@ -62,6 +70,54 @@ void readListenOption(const QString& text, Options& options)
         throw Error("--listen takes ADDRESS:PORT, such as 127.0.0.1:9187");
 }
 
+JobFilter filterOptions(const QCommandLineParser& parser)
+{
+    // An empty value is most often a variable that was not set, and must not widen an operation to every job.
+    for (const char* name : {"queue", "state", "kind", "error", "match", "id", "older-than"}) {
+        if (parser.isSet(name) && (parser.values(name).size() > 1 || parser.value(name).isEmpty()))
+            throw Error(say("--%1 takes one value, which must not be empty", name));
+    }
+    JobFilter filter{.queue = parser.value("queue"),
+                     .kind = parser.value("kind"),
+                     .error = parser.value("error"),
+                     .payload = parser.value("match"),
+                     .id = parser.value("id")};
+    if (parser.isSet("state"))
+        filter.state = static_cast<JobState>(jobStateNames.indexOf(choiceOption(parser, "state", jobStateNames)));
+    if (parser.isSet("older-than"))
+        filter.olderThan = durationOption(parser, "older-than", 0s, 36500 * 24h);
+    return filter;
+}
+
+void readJobOptions(const QCommandLineParser& parser, Options& options)
+{
+    JobSearch& search = options.search = {filterOptions(parser)};
+    options.reveal = parser.isSet("reveal");
+    search.withPayloads = parser.isSet("payloads") || options.reveal;
+    search.timeLimit = parser.isSet("for") ? options.watchFor : 2min;
+    if (parser.isSet("limit")) {
+        bool isNumber = false;
+        search.limit = parser.value("limit").toInt(&isNumber);
+        if (!isNumber || search.limit < 0 || search.limit > JobSearch::longestList)
+            throw Error(say("--limit takes a number from 0 to %1", JobSearch::longestList));
+    }
+    for (const QString& flag : jobOperationFlags()) {
+        if (parser.isSet(flag) && options.operation)
+            throw Error(say("--%1 and --%2 do not go together", jobOperationName(*options.operation), flag));
+        if (parser.isSet(flag))
+            options.operation = static_cast<JobOperation>(jobOperationNames.indexOf(flag));
+    }
+    if (parser.isSet("rate"))
+        options.settings["rate"] = parser.value("rate");
+    for (const char* name : {"apply", "undo", "rate", "set"}) {
+        if (parser.isSet(name) && !options.operation)
+            throw Error(say("--%1 needs an operation: --%2", name, jobOperationFlags().join(", --")));
+    }
+    // A limit would look like a limit on the jobs that are changed.
+    if (options.operation && (parser.isSet("limit") || parser.isSet("for") || options.format == Format::Csv))
+        throw Error("an operation takes every job that matches, so --limit, --for and --format csv do not go with it");
+}
+
 void readValues(const QCommandLineParser& parser, Options& options)
 {
     options.configPath = parser.value("config");
@@ -83,10 +139,14 @@ void readValues(const QCommandLineParser& parser, Options& options)
     if (parser.isSet("last"))
         options.last = durationOption(parser, "last", 1s, 30 * 24h);
     if (parser.isSet("format")) {
-        const QStringList formats =
-            QStringList{"text", "json", "prometheus"}.first(options.command == u"check" ? 3 : 2);
-        options.format = static_cast<Format>(formats.indexOf(choiceOption(parser, "format", formats)));
+        static const QStringList all{"text", "json", "prometheus", "csv"};
+        QStringList formats = all.first(options.command == u"check" ? 3 : 2);
+        if (options.command == u"jobs")
+            formats << "csv";
+        options.format = static_cast<Format>(all.indexOf(choiceOption(parser, "format", formats)));
     }
+    if (options.command == u"jobs")
+        readJobOptions(parser, options);
     if (parser.isSet("listen"))
         readListenOption(parser.value("listen"), options);
     options.wall = parser.isSet("wall");
@@ -109,9 +169,12 @@ Options parseOptions(const QStringList& arguments)
 {
     QCommandLineParser parser;
     for (const char* name :
-         {"config", "interval", "for", "format", "out", "size", "page", "theme", "incident", "set", "last", "listen"})
+         {"config", "interval", "for",   "format", "out",   "size",  "page", "theme",      "incident", "set", "last",
+          "listen", "queue",    "state", "kind",   "error", "match", "id",   "older-than", "limit",    "rate"})
         parser.addOption({name, {}, "value"});
-    for (const char* name : {"help", "h", "version", "list", "serve", "apply", "undo", "wall"})
+    for (const QString& name :
+         QStringList{"help", "h", "version", "list", "serve", "apply", "undo", "wall", "payloads", "reveal"} +
+             jobOperationFlags())
         parser.addOption(QCommandLineOption(name));
     if (!parser.parse(arguments))
         throw Error(parser.errorText() + " See queuescope --help.");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/config/config.h"
+#include "models/sample/jobs.h"
 #include "views/theme.h"
 
 #include <QHostAddress>
@@ -9,10 +10,11 @@
 
 namespace qs {
 
+constexpr int exitRefusedOrFailed = 1;
 /// Bad usage, bad input, or nothing to see.
 constexpr int exitCouldNotSee = 3;
 
-enum class Format { Text, Json, Prometheus };
+enum class Format { Text, Json, Prometheus, Csv };
 
 /// The command line, checked.
 struct Options {
@@ -40,6 +42,9 @@ struct Options {
     bool apply = false;
     bool undo = false;
     QMap<QString, QString> settings;
+    JobSearch search;
+    std::optional<JobOperation> operation;
+    bool reveal = false;
 };
 
 /// Throws an Error that says what is wrong.

@@ -1,5 +1,6 @@
 #include "models/actions/action.h"
 
+#include "models/actions/jobs/jobbackend.h"
 #include "models/libraries/libraries.h"
 #include "models/polling/poller.h"
 #include "models/readers/postgresreader.h"
@@ -30,6 +31,7 @@ static std::vector<Action> listActions()
     actions.insert(actions.end(),
                    {rebuildFetchIndexAction(), addWatchIndexAction(), reindexAction(), dropInvalidIndexesAction()});
     addFromLibraries(&Library::upgradeActions);
+    std::ranges::copy(jobActions(), std::back_inserter(actions));
     return actions;
 }
 
@@ -42,6 +44,7 @@ const std::vector<Action>& allActions()
 QString actionTitle(const ActionRequest& request)
 {
     QString words = (request.undo ? "undo " : "") + QString(request.id.kind).replace('-', ' ');
+    words.replace("redrive", "send back");
     // A library's name keeps its hyphen.
     for (const Library& library : allLibraries())
         words.replace(QString(library.system).replace('-', ' '), library.system);

@@ -50,6 +50,9 @@ struct Action {
     /// Set where a library plans and runs it in a backend of its own, in place of `targets` and `plan`.
     OpenBackend openBackend = nullptr;
 
+    /// It is run only by name, and never listed among those that apply.
+    bool isUnlisted = false;
+
     bool runsOnAnyStore() const { return openBackend != nullptr; }
 };
 

@@ -22,7 +22,11 @@ public:
     virtual void measureBefore(const Plan& plan) = 0;
     virtual void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) = 0;
     virtual std::vector<Measurement> proof() = 0;
+    /// Adds what the run got done, however it ended.
+    virtual void addOutcome(Result& /*result*/) const {}
 
+    /// Ends a long search while planning.
+    std::stop_token stopPlanning;
     /// Holds the tunnel open, if there is one.
     std::unique_ptr<Route> route;
 };

@@ -21,7 +21,7 @@ void planWatchIndexes(const ActionContext& context, const QString& target, Plan&
 
     // With no queue column any key will do, and a constant is the smallest.
     const QString key = table.layout.jobs.queue.orElse("(true)");
-    for (const JobFilter& state : unindexedStates(context, table)) {
+    for (const StateFilter& state : unindexedStates(context, table)) {
         for (const PartitionStats& partition : context.stats(table).partitions) {
             const IndexSite site(context, table, partition);
             const QString name = say("queuescope_%1_%2", state.name(), partition.oid);

@@ -31,7 +31,8 @@ static std::vector<OpenBackend> backendsFor(const Place& place)
     if (std::holds_alternative<ConnectionSpec>(place))
         backends.push_back(openPgBackend);
     for (const Action& action : allActions()) {
-        if (action.openBackend && std::find(backends.begin(), backends.end(), action.openBackend) == backends.end())
+        if (action.openBackend && !action.isUnlisted &&
+            std::find(backends.begin(), backends.end(), action.openBackend) == backends.end())
             backends.push_back(action.openBackend);
     }
     return backends;
@@ -76,15 +77,20 @@ std::vector<Plan> Fixer::applicable() const
     return plans;
 }
 
-Plan Fixer::plan(const ActionRequest& request) const
+Plan Fixer::plan(const ActionRequest& request, const std::stop_token& stop) const
 {
-    return planOn(*open(backendFor(m_place, request), request.settings.value("role"), false), request);
+    const auto backend = open(backendFor(m_place, request), request.settings.value("role"), false);
+    backend->stopPlanning = stop;
+    return planOn(*backend, request);
 }
 
-Plan Fixer::planOn(ActionBackend& backend, const ActionRequest& request) const
+Plan Fixer::planOn(ActionBackend& backend, const ActionRequest& request, std::shared_ptr<JobSelection> selection) const
 {
     const ServerInfo server = backend.server();
-    Plan plan{.request = request, .summary = request.id.toString(), .database = server.database};
+    Plan plan{.request = request,
+              .summary = request.id.toString(),
+              .database = server.database,
+              .selection = std::move(selection)};
     if (m_readOnly)
         plan.refuse("This source is read-only: its config has read_only = true.");
     else if (server.isStandby)
@@ -110,13 +116,15 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
                        .undo = request.undo};
     Result& result = entry.result;
     bool journalled = false;
+    std::unique_ptr<ActionBackend> backend;
     try {
         if (const QString refusal = confirmed.refusal(); !refusal.isEmpty())
             throw Error(refusal);
-        const auto backend = open(backendFor(m_place, request), request.settings.value("role"), true);
+        backend = open(backendFor(m_place, request), request.settings.value("role"), true);
         if (actionFor(request).isExclusive)
             backend->takeTurn(cancel);
-        const Plan plan = planOn(*backend, request);
+        Plan plan = planOn(*backend, request, confirmed.selection);
+        plan.run = entry.run;
         if (const QString refusal = plan.refusal(); !refusal.isEmpty())
             throw Error(refusal);
         if (plan.pendingSteps().empty())
@@ -145,6 +153,8 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
             result = {Result::Refused, "Refused: " + error.message()};
     }
     result.took = steadyNow() - started;
+    if (journalled)
+        backend->addOutcome(result);
     try {
         if (journalled)
             Journal().append(entry);

@@ -18,13 +18,14 @@ public:
     /// The plans of whatever applies, in the order to apply them. Changes nothing.
     std::vector<Plan> applicable() const;
     /// Changes nothing. Throws an Error if it cannot connect.
-    Plan plan(const ActionRequest& request) const;
+    Plan plan(const ActionRequest& request, const std::stop_token& stop = {}) const;
     /// Checks again, and runs only what was confirmed. Whatever goes wrong is in the result.
     Result apply(const Plan& confirmed, const std::stop_token& cancel, const ProgressSink& sink) const;
 
 private:
     std::unique_ptr<ActionBackend> open(OpenBackend openBackend, const QString& role, bool willWrite) const;
-    Plan planOn(ActionBackend& backend, const ActionRequest& request) const;
+    Plan planOn(ActionBackend& backend, const ActionRequest& request,
+                std::shared_ptr<JobSelection> selection = {}) const;
 
     Place m_place;
     Access m_access;

@@ -15,11 +15,12 @@ std::vector<QueueStats> countJobs(const ActionContext& context, const QueueTable
     return reader.queues(table, clockNow(), stats, blindSpots).listed;
 }
 
-std::vector<JobFilter> unindexedStates(const ActionContext& context, const QueueTable& table)
+std::vector<StateFilter> unindexedStates(const ActionContext& context, const QueueTable& table)
 {
     const TableSize size = context.connection.ask(TableSize::query(table));
-    std::vector<JobFilter> states = size.isScannable() ? std::vector<JobFilter>() : JobFilter::allOf(table.layout);
-    std::erase_if(states, [&](const JobFilter& state) {
+    std::vector<StateFilter> states =
+        size.isScannable() ? std::vector<StateFilter>() : StateFilter::allOf(table.layout);
+    std::erase_if(states, [&](const StateFilter& state) {
         return !couldBeIndexed(state, table.layout) ||
                context.connection.ask(IndexPlan::query(table, size, state)).isServed();
     });

@@ -9,6 +9,6 @@ namespace qs {
 std::vector<QueueStats> countJobs(const ActionContext& context, const QueueTable& table);
 
 /// The states of a large table that no index serves, and that a partial index could. Throws an SqlError.
-std::vector<JobFilter> unindexedStates(const ActionContext& context, const QueueTable& table);
+std::vector<StateFilter> unindexedStates(const ActionContext& context, const QueueTable& table);
 
 } // namespace qs

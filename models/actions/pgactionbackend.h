@@ -23,9 +23,9 @@ public:
     /// Refuses a connection that cannot, or should not, write.
     void checkConnection(Plan& plan);
 
-private:
     const ActionContext& context();
 
+private:
     ConnectionSpec m_spec;
     const Config& m_config;
     PgConnection m_connection;

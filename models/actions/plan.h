@@ -1,10 +1,11 @@
 #pragma once
 
-#include "models/sample/units.h"
+#include "models/sample/jobs.h"
 
 #include <QMap>
 #include <QStringList>
 
+#include <memory>
 #include <vector>
 
 namespace qs {
@@ -22,6 +23,10 @@ struct ActionRequest {
     ActionId id;
     bool undo = false;
     QMap<QString, QString> settings;
+    /// Of an operation on jobs: which of them. Without it, all of the target's that it applies to.
+    std::optional<JobFilter> jobs;
+    /// Of an undo of one: the journal's run to take back. Without it, the latest.
+    QString run;
 };
 
 struct Check {
@@ -78,6 +83,24 @@ struct Measurement {
     std::optional<double> afterValue;
 };
 
+/// What became of the jobs of an operation, or of its undo.
+struct JobTally {
+    qint64 changed = 0;
+    /// These were skipped: a worker holds them, they are no longer as they were, or they would break a key.
+    qint64 held = 0;
+    qint64 movedOn = 0;
+    qint64 conflicting = 0;
+
+    qint64 total() const { return changed + held + movedOn + conflicting; }
+    JobTally& operator+=(const JobTally& more)
+    {
+        return *this = {changed + more.changed, held + more.held, movedOn + more.movedOn,
+                        conflicting + more.conflicting};
+    }
+};
+
+class JobSelection;
+
 enum class Reversal { Undoable, Harmless, Irreversible };
 
 /// What an action will do, as data. It is made from the server's state, so anyone can resume one.
@@ -100,6 +123,11 @@ struct Plan {
     std::vector<Measurement> preview;
     /// What only the user can do afterwards.
     QStringList leftToYou;
+    /// Of an operation on jobs: how many it would change, and those that matched when it was previewed.
+    std::optional<qint64> jobs;
+    std::shared_ptr<JobSelection> selection;
+    /// The journal's id of the run, once it has begun.
+    QString run;
 
     void pass(const QString& text) { note(Check::Passed, text); }
     void warn(const QString& text) { note(Check::Note, text); }
@@ -120,6 +148,7 @@ struct Result {
     std::vector<Measurement> proof;
     Seconds took{};
     QStringList leftToYou;
+    std::optional<JobTally> jobs;
 };
 
 QString statusName(Result::Status status);

@@ -95,6 +95,7 @@ QJsonObject planAsJson(const Plan& plan)
             {"preflight", checks},
             {"steps", stepsAsJson(plan.steps)},
             {"preview", measurementsAsJson(plan.preview)},
+            {"jobs", plan.jobs ? QJsonValue(*plan.jobs) : QJsonValue()},
             {"locks", plan.locks},
             {"expected_seconds", plan.expectedTime.count()},
             {"disk_bytes", plan.diskBytes},
@@ -103,7 +104,15 @@ QJsonObject planAsJson(const Plan& plan)
 
 QJsonObject resultAsJson(const Result& result)
 {
+    QJsonValue jobs;
+    if (const auto& tally = result.jobs) {
+        jobs = QJsonObject{{"changed", tally->changed},
+                           {"skipped_held", tally->held},
+                           {"skipped_moved_on", tally->movedOn},
+                           {"skipped_conflicting", tally->conflicting}};
+    }
     return {{"status", statusName(result.status)},
+            {"jobs", jobs},
             {"message", result.message},
             {"seconds", result.took.count()},
             {"proof", measurementsAsJson(result.proof)},

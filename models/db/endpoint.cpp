@@ -59,6 +59,14 @@ QString Endpoint::option(const QString& name) const
     return query.hasQueryItem(name) ? QString("").append(query.queryItemValue(name, QUrl::FullyDecoded)) : QString();
 }
 
+Dialect dialectOf(const Place& place)
+{
+    const auto* endpoint = std::get_if<Endpoint>(&place);
+    if (endpoint && endpoint->kind == Endpoint::Redis)
+        throw Error("This works on SQL stores only.");
+    return !endpoint ? Dialect::Postgres : endpoint->kind == Endpoint::MySql ? Dialect::MySql : Dialect::Sqlite;
+}
+
 Place parsePlace(const QString& text)
 {
     const auto endpoint = Endpoint::parse(text);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/db/connectionspec.h"
+#include "models/sample/dialect.h"
 
 #include <QUrl>
 
@@ -35,6 +36,8 @@ struct Endpoint {
 /// Where any source is.
 using Place = std::variant<ConnectionSpec, Endpoint>;
 
+/// Throws an Error for Redis.
+Dialect dialectOf(const Place& place);
 Place parsePlace(const QString& text);
 Place withPassword(Place place, const QString& password);
 /// Empty if it has none.

@@ -69,10 +69,14 @@ SqlError refusalFrom(Dialect dialect, const QSqlError& error)
 {
     const int code = error.nativeErrorCode().toInt();
     if (dialect == Dialect::Sqlite)
-        return {error.databaseText(), code == 5 ? SqlError::lockTimeoutState : ""};
+        return {error.databaseText(), code % 256 == 5                             ? SqlError::lockTimeoutState
+                                      : error.databaseText().startsWith("UNIQUE") ? SqlError::conflictState
+                                                                                  : ""};
     // MySQL's client errors are the 2000s, and 1053 and 1927 are its goodbyes.
     if (code / 1000 == 2 || code == 1053 || code == 1927)
         throw ConnectionError(error.databaseText());
+    if (code == 1062 || code == 1213)
+        return {error.databaseText(), code == 1062 ? SqlError::conflictState : SqlError::lockTimeoutState};
     const bool timedOut = code == 1969 || code == 3024;
     return {error.databaseText(), timedOut ? SqlError::cancelledState : code == 1205 ? SqlError::lockTimeoutState : ""};
 }

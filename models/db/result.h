@@ -54,13 +54,17 @@ class SqlError : public Error
 public:
     SqlError(const QString& message, QString state) : Error(message), m_state(std::move(state)) {}
 
-    /// PostgreSQL's codes, which the other stores use for the same two cases.
+    /// PostgreSQL's codes, which the other stores use for the same cases.
     static constexpr auto lockTimeoutState = "55P03";
     static constexpr auto cancelledState = "57014";
+    static constexpr auto conflictState = "23505";
 
     const QString& state() const { return m_state; }
     bool isDenied() const { return m_state == u"42501"; }
     bool isLockTimeout() const { return m_state == lockTimeoutState; }
+    bool isDeadlock() const { return m_state == u"40P01"; }
+    /// A unique or a foreign key forbids it.
+    bool isConflict() const { return m_state == conflictState || m_state == u"23503" || m_state == u"23P01"; }
     bool isCancelled() const { return m_state == cancelledState; }
 
 private:

@@ -5,9 +5,9 @@
 #include "models/db/redisconnection.h"
 #include "models/db/route.h"
 #include "models/db/sqlitesession.h"
+#include "models/jobs/sqljobfinder.h"
 #include "models/libraries/libraries.h"
 #include "models/readers/jobs/candidates.h"
-#include "models/readers/jobs/jobbrowser.h"
 #include "models/readers/postgresreader.h"
 #include "models/readers/sqlreader.h"
 #include "models/sample/format.h"
@@ -45,6 +45,16 @@ Connector::Connection connectThrough(Route& route, const std::vector<SystemDescr
     return {std::make_unique<SqliteSession>(endpoint.database, stop), std::move(reader)};
 }
 
+std::unique_ptr<JobFinder> finderThrough(Route& route, const std::vector<SystemDescription>& systems,
+                                         const std::stop_token& stop)
+{
+    const auto* endpoint = std::get_if<Endpoint>(&route.place());
+    if (endpoint && endpoint->kind == Endpoint::Redis)
+        throw Error("Jobs cannot be searched in Redis.");
+    return std::make_unique<SqlJobFinder>(connectThrough(route, systems, stop).session, dialectOf(route.place()),
+                                          systems);
+}
+
 } // namespace
 
 Connector connectorFor(const Source& source, const std::vector<SystemDescription>& systems, const std::stop_token& stop)
@@ -55,13 +65,18 @@ Connector connectorFor(const Source& source, const std::vector<SystemDescription
             std::holds_alternative<ConnectionSpec>(source.connection)};
 }
 
-JobPage readJobs(const Source& source, const std::vector<SystemDescription>& systems, const JobQuery& query,
-                 const std::stop_token& stop)
+JobMatches searchJobs(const Source& source, const std::vector<SystemDescription>& systems, const JobSearch& search,
+                      const std::stop_token& stop, const MatchSink& sink)
 {
     Route route(source.connection, source.access, stop);
-    const auto connection = openWatching(route, stop);
-    return connection->ask(jobPageQuery(
-        connection->ask(discoveryQuery(Dialect::Postgres, systemsFor(systems, source.name, source.timeZone))), query));
+    return finderThrough(route, systemsFor(systems, source.name, source.timeZone), stop)->search(search, stop, sink);
+}
+
+JobDetail readJob(const Source& source, const std::vector<SystemDescription>& systems, const JobRef& job,
+                  bool withPayload, const std::stop_token& stop)
+{
+    Route route(source.connection, source.access, stop);
+    return finderThrough(route, systemsFor(systems, source.name, source.timeZone), stop)->detail(job, withPayload);
 }
 
 std::vector<Proposal> readOtherTables(const Source& source, const std::vector<SystemDescription>& systems,

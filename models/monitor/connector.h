@@ -1,9 +1,9 @@
 #pragma once
 
 #include "models/config/proposal.h"
+#include "models/jobs/jobfinder.h"
 #include "models/monitor/source.h"
 #include "models/polling/poller.h"
-#include "models/sample/jobs.h"
 
 namespace qs {
 
@@ -12,8 +12,10 @@ Connector connectorFor(const Source& source, const std::vector<SystemDescription
                        const std::stop_token& stop);
 
 /// These connect, read and disconnect. They block, and throw an Error.
-JobPage readJobs(const Source& source, const std::vector<SystemDescription>& systems, const JobQuery& query,
-                 const std::stop_token& stop = {});
+JobMatches searchJobs(const Source& source, const std::vector<SystemDescription>& systems, const JobSearch& search,
+                      const std::stop_token& stop = {}, const MatchSink& sink = {});
+JobDetail readJob(const Source& source, const std::vector<SystemDescription>& systems, const JobRef& job,
+                  bool withPayload, const std::stop_token& stop = {});
 std::vector<Proposal> readOtherTables(const Source& source, const std::vector<SystemDescription>& systems,
                                       const std::stop_token& stop = {});
 

@@ -12,24 +12,37 @@ static Sample pollOnce(const Source& source, const std::vector<SystemDescription
     return Poller(connectorFor(source, systems, stop), {}, std::make_shared<Clock>(), stop).poll();
 }
 
+/// A read that takes a second argument may call it with what it has so far.
 template <typename T, typename Read>
 static SourceRequest startRequest(ResultHandler<T> answer, Read read)
 {
     return std::make_unique<BackgroundThread>([answer = std::move(answer), read = std::move(read)](
                                                   const std::stop_token& stop, const BackgroundThread::Post& post) {
         try {
-            post([answer, result = read(stop)] { answer(result, {}); });
+            const auto tell = [&](const T& result) { post([answer, result] { answer(result, {}); }); };
+            if constexpr (std::is_invocable_v<Read, std::stop_token>)
+                tell(read(stop));
+            else
+                tell(read(stop, tell));
         } catch (const Error& error) {
             post([answer, why = error.message()] { answer({}, why); });
         }
     });
 }
 
-SourceRequest requestJobs(const Source& source, const std::vector<SystemDescription>& systems, const JobQuery& query,
-                          ResultHandler<JobPage> answer)
+SourceRequest requestJobs(const Source& source, const std::vector<SystemDescription>& systems, const JobSearch& search,
+                          ResultHandler<JobMatches> answer)
+{
+    return startRequest(std::move(answer), [=](const std::stop_token& stop, const MatchSink& sink) {
+        return searchJobs(source, systems, search, stop, sink);
+    });
+}
+
+SourceRequest requestJob(const Source& source, const std::vector<SystemDescription>& systems, const JobRef& job,
+                         bool withPayload, ResultHandler<JobDetail> answer)
 {
     return startRequest(std::move(answer),
-                        [=](const std::stop_token& stop) { return readJobs(source, systems, query, stop); });
+                        [=](const std::stop_token& stop) { return readJob(source, systems, job, withPayload, stop); });
 }
 
 SourceRequest requestOtherTables(const Source& source, const std::vector<SystemDescription>& systems,

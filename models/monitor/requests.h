@@ -19,8 +19,11 @@ using SourceRequest = std::unique_ptr<BackgroundThread>;
 template <typename T>
 using ResultHandler = std::function<void(const T& result, const QString& error)>;
 
+/// Answers after each step of the search, too.
 [[nodiscard]] SourceRequest requestJobs(const Source& source, const std::vector<SystemDescription>& systems,
-                                        const JobQuery& query, ResultHandler<JobPage> answer);
+                                        const JobSearch& search, ResultHandler<JobMatches> answer);
+[[nodiscard]] SourceRequest requestJob(const Source& source, const std::vector<SystemDescription>& systems,
+                                       const JobRef& job, bool withPayload, ResultHandler<JobDetail> answer);
 [[nodiscard]] SourceRequest requestOtherTables(const Source& source, const std::vector<SystemDescription>& systems,
                                                ResultHandler<std::vector<Proposal>> answer);
 

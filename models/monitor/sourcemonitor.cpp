@@ -148,7 +148,7 @@ Capabilities SourceMonitor::capabilities() const
 {
     const bool isPostgres = std::holds_alternative<ConnectionSpec>(m_source.connection);
     return {.showsServerHealth = isPostgres,
-            .browsesJobs = isPostgres,
+            .browsesJobs = true,
             .findsOtherTables = isPostgres,
             .runsActions = true,
             .keepsHistory = m_recorder != nullptr};
@@ -161,9 +161,14 @@ void SourceMonitor::recall(const QueueId& queue, TimeRange range, Seconds step, 
         m_recorder->recall(m_source.key(), queue, range, step, context, std::move(take));
 }
 
-SourceRequest SourceMonitor::browseJobs(const JobQuery& query, ResultHandler<JobPage> answer) const
+SourceRequest SourceMonitor::searchJobs(const JobSearch& search, ResultHandler<JobMatches> answer) const
 {
-    return requestJobs(m_source, m_systems, query, std::move(answer));
+    return requestJobs(m_source, m_systems, search, std::move(answer));
+}
+
+SourceRequest SourceMonitor::readJob(const JobRef& job, bool withPayload, ResultHandler<JobDetail> answer) const
+{
+    return requestJob(m_source, m_systems, job, withPayload, std::move(answer));
 }
 
 SourceRequest SourceMonitor::findOtherTables(ResultHandler<std::vector<Proposal>> answer) const

@@ -44,7 +44,8 @@ public:
     bool hasLostPolls() const override { return m_recorder && m_recorder->hasLostPolls(); }
     void recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
                 std::function<void(Recollection)> take) const override;
-    SourceRequest browseJobs(const JobQuery& query, ResultHandler<JobPage> answer) const override;
+    SourceRequest searchJobs(const JobSearch& search, ResultHandler<JobMatches> answer) const override;
+    SourceRequest readJob(const JobRef& job, bool withPayload, ResultHandler<JobDetail> answer) const override;
     SourceRequest findOtherTables(ResultHandler<std::vector<Proposal>> answer) const override;
 
 private:

@@ -65,7 +65,10 @@ public:
     virtual void recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
                         std::function<void(Recollection)> take) const = 0;
 
-    [[nodiscard]] virtual SourceRequest browseJobs(const JobQuery& query, ResultHandler<JobPage> answer) const = 0;
+    /// It answers again and again as matches come, until they have ended or there is an error.
+    [[nodiscard]] virtual SourceRequest searchJobs(const JobSearch& search, ResultHandler<JobMatches> answer) const = 0;
+    [[nodiscard]] virtual SourceRequest readJob(const JobRef& job, bool withPayload,
+                                                ResultHandler<JobDetail> answer) const = 0;
     /// Tables that look like a queue and are not watched yet.
     [[nodiscard]] virtual SourceRequest findOtherTables(ResultHandler<std::vector<Proposal>> answer) const = 0;
 

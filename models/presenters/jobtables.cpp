@@ -2,11 +2,15 @@
 
 namespace qs {
 
-Table jobTable(const JobPage& page)
+Table jobTable(const JobMatches& matches)
 {
-    Table table{{"Id", "State", "For", "Kind", "Error"}, {}, "No such job"};
-    for (const Job& job : page.jobs)
-        table.rows.push_back({job.id, {job.id, job.state, job.age, job.kind, job.error}, job.payload});
+    Table table{{"Id", "Queue", "State", "Created", "Kind", "Attempts", "Error"}};
+    for (const Job& job : matches.jobs) {
+        table.rows.push_back(
+            {job.id,
+             {job.id, job.queue.name, jobStateName(job.state), job.createdAt ? formatClock(*job.createdAt) : "",
+              job.kind, job.attempts ? Cell(*job.attempts) : Cell(), oneLine(job.error).left(100)}});
+    }
     return table;
 }
 

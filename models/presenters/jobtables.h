@@ -5,7 +5,7 @@
 
 namespace qs {
 
-Table jobTable(const JobPage& page);
+Table jobTable(const JobMatches& matches);
 Table shareTable(const QString& heading, const std::vector<JobShare>& shares);
 
 } // namespace qs

@@ -83,7 +83,7 @@ Table journalTable(const SourceView& monitor)
         for (const Step& step : entry.steps)
             row.detail += '\n' + step.sql + ';';
         if (entry.undoable && !entry.undo)
-            row.offers.push_back({ActionId::parse(entry.action), true});
+            row.offers.push_back({.id = ActionId::parse(entry.action), .undo = true, .run = entry.run});
         table.rows.insert(table.rows.begin(), row);
     }
     return table;

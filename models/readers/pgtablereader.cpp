@@ -111,7 +111,7 @@ TableFigures PgTableReader::figures(TableStats stats, const Sample& server, Inst
         m_readLoad.update(stats, now);
     if (const auto states = m_counter->unindexedStates(m_table.layout); states.isKnown() && m_countsJobs) {
         QStringList names;
-        for (const JobFilter& state : states.value())
+        for (const StateFilter& state : states.value())
             names << state.name();
         stats.unindexedStates = {names, Quality::Exact, now};
     }
@@ -133,7 +133,8 @@ TableSql describeSql(const QueueTable& table)
             layout.fetch.order ? fetchStatement(table, "{in_queue}", layout.fetch.order.text) : QString(),
             fillSql(layout.status.blocked.text, wholeTable),
             fillSql(layout.status.unaccounted.text, wholeTable),
-            layout.status.lastWrite.text};
+            layout.status.lastWrite.text,
+            table.operations};
 }
 
 } // namespace qs

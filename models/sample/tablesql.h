@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/sample/joboperation.h"
+
 #include <QHash>
 #include <QString>
 
@@ -19,6 +21,12 @@ struct TableSql {
     QString blockedJobs;
     QString unaccountedJobs;
     QString lastWrite;
+    OperationOffers operations;
+
+    bool offers(JobOperation operation) const
+    {
+        return operations.contains(operation) && operations.at(operation).isEmpty();
+    }
 };
 
 using SqlByTable = QHash<QString, TableSql>;

@@ -57,6 +57,13 @@ std::vector<std::pair<QString, SqlPart*>> Layout::parts()
             {"schedule_list", &status.scheduleList},
             {"retention", &status.retention},
             {"all_jobs", &status.allJobs},
+            {"scheduled", &listing.scheduled},
+            {"is_blocked", &listing.isBlocked},
+            {"ended", &listing.ended},
+            {"status", &listing.status},
+            {"id_filter", &listing.idFilter},
+            {"attempt_list", &listing.attemptList},
+            {"facts", &listing.facts},
             {"archive", &status.archive},
             {"schedules", &status.schedules}};
 }

@@ -55,6 +55,13 @@ struct StatusQueries {
     bool operator==(const StatusQueries&) const = default;
 };
 
+/// What only the search for jobs and one job's detail use.
+struct JobListing {
+    SqlPart scheduled, isBlocked, ended, status, idFilter, attemptList, facts;
+
+    bool operator==(const JobListing&) const = default;
+};
+
 /// One way for a job to wait for a worker.
 struct WaitingKind {
     QString where;
@@ -69,6 +76,7 @@ struct Layout {
     JobColumns jobs;
     FetchMethod fetch;
     StatusQueries status;
+    JobListing listing;
     /// Kinds of waiting beside the one that jobs.ready gives.
     std::vector<WaitingKind> alsoWaiting;
     /// No ready row is also running or failed, so counts need not test for it and can stay inside an index.

@@ -12,6 +12,39 @@ Layout SystemDescription::layoutFor(const HasColumns& hasColumns) const
     return layout;
 }
 
+std::map<JobOperation, OperationDescription> SystemDescription::operationsFor(const HasColumns& hasColumns) const
+{
+    std::map<JobOperation, OperationDescription> found;
+    for (int i = 0; i < jobOperationNames.size(); ++i) {
+        const auto operation = static_cast<JobOperation>(i);
+        found[operation] = {.operation = operation,
+                            .whyUnavailable =
+                                "The description of " + name + " has no operation named " + jobOperationNames[i] + '.'};
+    }
+    for (const OperationDescription& each : operations) {
+        if (hasColumns(each.when))
+            found[each.operation] = each;
+    }
+    return found;
+}
+
+QStringList SystemDescription::jobSiblings() const
+{
+    QStringList names;
+    const auto addFrom = [&](const auto& sections) {
+        for (const auto& section : sections) {
+            for (const ColumnNeed& need : section.when)
+                names << need.sibling;
+        }
+    };
+    addFrom(jobTables);
+    addFrom(jobParts);
+    addFrom(operations);
+    names.removeAll(QString());
+    names.removeDuplicates();
+    return names;
+}
+
 QStringList SystemDescription::siblings() const
 {
     QStringList names;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/sample/joboperation.h"
 #include "models/systems/layout.h"
 
 namespace qs {
@@ -43,6 +44,46 @@ struct SideTable {
     bool operator==(const SideTable&) const = default;
 };
 
+/// A table that jobs are searched in, as changes to the main table's layout.
+struct JobTableDescription {
+    std::vector<ColumnNeed> when;
+    /// Empty for the main table.
+    QString name;
+    bool isArchive = false;
+    Layout changes;
+
+    bool operator==(const JobTableDescription&) const = default;
+};
+
+/// Rows of another table that belong to a job, which an undo restores with it.
+struct JobPart {
+    std::vector<ColumnNeed> when;
+    QString table;
+    /// Its column that refers to the job, and the job's column that it refers to; empty for the id.
+    QString jobColumn;
+    QString key;
+    /// Its rows only point at the job, so they are never deleted or inserted.
+    bool isKept = false;
+
+    bool operator==(const JobPart&) const = default;
+};
+
+/// How to do one thing to jobs or to a queue; docs/job-operations.md says what each part means.
+struct OperationDescription {
+    std::vector<ColumnNeed> when;
+    JobOperation operation = JobOperation::Retry;
+    QString whyUnavailable;
+    QString note;
+    SqlPart where, held, claim, done;
+    QStringList statements;
+    /// Empty where it may delete the row.
+    std::optional<QStringList> changedColumns;
+    QStringList afterUndo;
+    QString whyNoUndo;
+
+    bool operator==(const OperationDescription&) const = default;
+};
+
 /// A queue system on one kind of store. A [[system]] gives one of these for each store that it lists.
 struct SystemDescription {
     QString name;
@@ -53,12 +94,19 @@ struct SystemDescription {
     std::vector<SideTable> sideTables;
     Layout base;
     std::vector<LayoutVariant> variants;
+    std::vector<JobTableDescription> jobTables;
+    std::vector<JobPart> jobParts;
+    std::vector<OperationDescription> operations;
 
     using HasColumns = std::function<bool(const std::vector<ColumnNeed>&)>;
     /// The base with every variant whose columns exist laid over it, in order.
     Layout layoutFor(const HasColumns& hasColumns) const;
-    /// The other tables that it names.
+    /// Of each kind, the last whose columns exist; one that is not described is there as unavailable.
+    std::map<JobOperation, OperationDescription> operationsFor(const HasColumns& hasColumns) const;
+    /// The other tables that watching reads.
     QStringList siblings() const;
+    /// Those whose columns decide how jobs are searched and changed.
+    QStringList jobSiblings() const;
 
     bool operator==(const SystemDescription&) const = default;
 };

@@ -67,6 +67,47 @@ Layout readLayout(const TomlSection& section, Dialect dialect, const QStringList
     return layout;
 }
 
+JobPart readJobPart(const TomlSection& section)
+{
+    section.allowOnly({"when", "table", "job", "key", "keep"});
+    return {readColumnNeeds(section, "when"), section.requiredText("table"), section.requiredText("job"),
+            section.text("key"), section.flag("keep").value_or(false)};
+}
+
+OperationDescription readOperation(const TomlSection& section, Dialect dialect)
+{
+    const qsizetype place = jobOperationNames.indexOf(section.requiredText("name"));
+    if (place < 0)
+        section.fail("name", "expected one of " + jobOperationNames.join(", "));
+    OperationDescription read{readColumnNeeds(section, "when"), static_cast<JobOperation>(place)};
+    const std::pair<QString, QString*> texts[]{{"unavailable", &read.whyUnavailable}, {"note", &read.note},
+                                               {"where", &read.where.text},           {"held", &read.held.text},
+                                               {"claim", &read.claim.text},           {"done", &read.done.text},
+                                               {"no_undo", &read.whyNoUndo}};
+    QStringList keys{"sql", "changes", "after_undo"};
+    for (const auto& entry : texts)
+        keys << entry.first;
+    for (const TomlSection& layer : withOverrides(section, dialect, keys, {"name", "when"})) {
+        for (const auto& [key, text] : texts)
+            *text = layer.has(key) ? layer.text(key) : *text;
+        read.statements = layer.has("sql") ? layer.texts("sql") : read.statements;
+        read.afterUndo = layer.has("after_undo") ? layer.texts("after_undo") : read.afterUndo;
+        if (layer.has("changes"))
+            read.changedColumns = layer.texts("changes");
+    }
+    if (!read.whyUnavailable.isEmpty())
+        return read;
+    const bool isOfQueue = read.operation >= JobOperation::Pause;
+    const QString script = read.statements.join(';');
+    // Without either, a statement would change every row of its table.
+    if (isOfQueue ? script.isEmpty() : !script.contains("{jobs}") && !script.contains("{ids}"))
+        section.fail("sql", isOfQueue ? "expected a list of statements"
+                                      : "expected a list of statements that use {jobs} or {ids}");
+    if (isOfQueue && !read.done)
+        section.fail("done", "expected a condition that is true once it is in effect");
+    return read;
+}
+
 std::vector<Dialect> readStores(const TomlSection& section)
 {
     std::vector<Dialect> dialects;
@@ -81,9 +122,10 @@ std::vector<Dialect> readStores(const TomlSection& section)
 SystemDescription readSystem(const TomlSection& section, Dialect dialect)
 {
     SystemDescription system{.dialect = dialect};
-    system.base = readLayout(section, dialect,
-                             {"name", "table", "columns", "without", "states_exclusive", "fetch_every", "variant",
-                              "without_any", "source", "stores", "table_prefix", "also_in"});
+    system.base =
+        readLayout(section, dialect,
+                   {"name", "table", "columns", "without", "states_exclusive", "fetch_every", "variant", "without_any",
+                    "source", "stores", "table_prefix", "also_in", "job_table", "job_part", "operation"});
     system.base.fetch.every = section.duration("fetch_every");
     system.base.statesExclusive = section.flag("states_exclusive").value_or(false);
     section.requiredText("ready");
@@ -101,6 +143,15 @@ SystemDescription readSystem(const TomlSection& section, Dialect dialect)
         system.sideTables.push_back({side.requiredText("table"), readLayout(side, dialect, {"table"})});
     for (const TomlSection& variant : section.sections("variant"))
         system.variants.push_back({readColumnNeeds(variant, "when"), readLayout(variant, dialect, {"when"})});
+    for (const TomlSection& table : section.sections("job_table")) {
+        system.jobTables.push_back({readColumnNeeds(table, "when"), table.text("table"),
+                                    table.flag("archived").value_or(false),
+                                    readLayout(table, dialect, {"when", "table", "archived"})});
+    }
+    for (const TomlSection& part : section.sections("job_part"))
+        system.jobParts.push_back(readJobPart(part));
+    for (const TomlSection& operation : section.sections("operation"))
+        system.operations.push_back(readOperation(operation, dialect));
     return system;
 }
 

@@ -67,13 +67,14 @@ private slots:
         QVERIFY2(watch.alerts().empty(),
                  watch.alerts().empty() ? "" : qUtf8Printable(watch.alerts().front().finding.summary));
 
-        const auto browse = [&](const JobQuery& query) {
-            return readJobs(watch.monitor().source(), configFrom().systems, query);
+        const auto browse = [&](JobState state) {
+            return searchJobs(watch.monitor().source(), configFrom().systems, {{queue.id.table, queue.id.name, state}})
+                .jobs;
         };
-        QCOMPARE(browse({queue.id, JobState::Ready, 0, {}, true}).jobs.size(), 6);
-        QCOMPARE(browse({queue.id, JobState::Running}).jobs.size(), 1);
+        QCOMPARE(browse(JobState::Ready).size(), 6);
+        QCOMPARE(browse(JobState::Running).size(), 1);
         if (system != u"pgmq" && system != u"procrastinate")
-            QS_CONTAINS(browse({queue.id, JobState::Failed}).jobs.at(0).error, "mailbox full");
+            QS_CONTAINS(browse(JobState::Failed).at(0).error, "mailbox full");
 
         db.run(age);
         db.run(dropIndex);

@@ -116,10 +116,10 @@ void ActionDialog::makePlan()
     m_body->setPlainText("Making the plan…");
     updateControls();
     m_thread = std::make_unique<BackgroundThread>(
-        [this, fixer = fixer(), request = m_request](const std::stop_token&, const BackgroundThread::Post& post) {
+        [this, fixer = fixer(), request = m_request](const std::stop_token& stop, const BackgroundThread::Post& post) {
             Plan plan{.request = request, .summary = request.id.toString()};
             try {
-                plan = fixer.plan(request);
+                plan = fixer.plan(request, stop);
             } catch (const Error& error) {
                 plan.refuse(error.message());
             }

@@ -13,7 +13,7 @@ bool readsAttempts(const JobColumns& jobs)
     return jobs.attempts || jobs.stuckAt;
 }
 
-QString attemptsSql(const QueueTable& table, const std::vector<JobFilter>& states, bool isScannable, qint64 limit)
+QString attemptsSql(const QueueTable& table, const std::vector<StateFilter>& states, bool isScannable, qint64 limit)
 {
     const JobColumns& jobs = table.layout.jobs;
     SqlPieces pieces = rowPieces(table);
@@ -30,8 +30,8 @@ QString attemptsSql(const QueueTable& table, const std::vector<JobFilter>& state
                    {"stuck_advice", jobs.stuckAdvice.orElse("NULL")},
                    {"limit", QString::number(limit)}});
     QStringList parts;
-    for (const JobFilter& state : states) {
-        const bool isRunning = state.state == JobFilter::Running;
+    for (const StateFilter& state : states) {
+        const bool isRunning = state.state == StateFilter::Running;
         const QString named = isRunning ? "true" : say("(%1 > 0 OR %2 IS NOT NULL)", attempts, pieces["unclaimable"]);
         // On a large table the limit must bound the rows that are read, not those that match.
         pieces.insert({{"is_running", isRunning ? "true" : "false"},
@@ -79,7 +79,8 @@ AttemptReader::Found AttemptReader::parse(const DbRows& rows, const QString& def
 }
 
 void AttemptReader::prepare(Round& round, const QueueTable& table, const Changes& changes,
-                            std::span<const QueueStats> queues, const std::vector<JobFilter>& states, bool isScannable)
+                            std::span<const QueueStats> queues, const std::vector<StateFilter>& states,
+                            bool isScannable)
 {
     if (!readsAttempts(table.layout.jobs))
         return;
@@ -96,7 +97,7 @@ void AttemptReader::prepare(Round& round, const QueueTable& table, const Changes
 
     const qint64 limit = m_limit.next(m_found, round.now);
     const auto waiting =
-        std::count_if(states.begin(), states.end(), [](auto& each) { return each.state == JobFilter::Waiting; });
+        std::count_if(states.begin(), states.end(), [](auto& each) { return each.state == StateFilter::Waiting; });
     const bool readsAll =
         isScannable || (isCounted && unfinished < limit && waiting == std::ssize(table.layout.waitingKinds()));
     m_found.offer(

@@ -13,7 +13,7 @@ class AttemptReader
 public:
     /// `states` are those that can be found at a bearable cost, and `queues` the latest figures.
     void prepare(Round& round, const QueueTable& table, const Changes& changes, std::span<const QueueStats> queues,
-                 const std::vector<JobFilter>& states, bool isScannable);
+                 const std::vector<StateFilter>& states, bool isScannable);
     void complete(const QueueTable& table, QueueStats& queue, Instant now) const;
     void addBlindSpots(const QueueTable& table, std::vector<BlindSpot>& blindSpots) const;
 

@@ -71,6 +71,15 @@ const CatalogTable* Catalog::beside(const CatalogTable& table, const QString& ba
     return found == tables.end() ? nullptr : &found->second;
 }
 
+bool Catalog::hasColumns(const CatalogTable& table, const std::vector<ColumnNeed>& needs) const
+{
+    return std::all_of(needs.begin(), needs.end(), [&](const ColumnNeed& need) {
+        const CatalogTable* holder = need.sibling.isEmpty() ? &table : beside(table, need.sibling);
+        return holder && holder->types.contains(need.column) &&
+               (need.type.isEmpty() || holder->types[need.column] == need.type);
+    });
+}
+
 bool isTableName(const QString& text)
 {
     static const QRegularExpression form(R"(^((?:[^\W\d][\w$]*|"(?:[^"]|"")+"))(?:\s*\.\s*(?1))?$)",
@@ -89,7 +98,7 @@ Query<Catalog> postgresCatalogQuery(const std::vector<SystemDescription>& system
             telltales << detection.columns.front().column;
         else if (isTableName(detection.table)) // the server would fail the whole statement over it
             named << detection.table;
-        siblings << system.siblings();
+        siblings << system.siblings() << system.jobSiblings();
     }
     const QStringList parameters{arrayParameter(telltales), arrayParameter(named), arrayParameter(siblings)};
     SqlPieces pieces{{"candidates", sqlFile("postgres/discover_candidates")}};

@@ -35,6 +35,7 @@ struct Catalog {
 
     /// Null if there is none of that name in the table's schema.
     const CatalogTable* beside(const CatalogTable& table, const QString& bareName) const;
+    bool hasColumns(const CatalogTable& table, const std::vector<ColumnNeed>& needs) const;
 };
 
 /// Whether it has the form of a table's name in SQL.

@@ -3,27 +3,20 @@
 #include "models/db/dialect.h"
 #include "models/sample/format.h"
 
+#include <span>
+
 namespace qs {
 
 namespace {
-
-bool hasColumns(const Catalog& catalog, const CatalogTable& table, const std::vector<ColumnNeed>& needs)
-{
-    return std::all_of(needs.begin(), needs.end(), [&](const ColumnNeed& need) {
-        const CatalogTable* holder = need.sibling.isEmpty() ? &table : catalog.beside(table, need.sibling);
-        return holder && holder->types.contains(need.column) &&
-               (need.type.isEmpty() || holder->types[need.column] == need.type);
-    });
-}
 
 bool fits(const Catalog& catalog, const CatalogTable& table, const Detection& detection)
 {
     if (!detection.table.isEmpty())
         return table.namedAs.contains(detection.table);
-    const auto rulesOut = [&](const ColumnNeed& need) { return hasColumns(catalog, table, {need}); };
-    return hasColumns(catalog, table, detection.columns) &&
+    const auto rulesOut = [&](const ColumnNeed& need) { return catalog.hasColumns(table, {need}); };
+    return catalog.hasColumns(table, detection.columns) &&
            std::none_of(detection.withoutAny.begin(), detection.withoutAny.end(), rulesOut) &&
-           (detection.without.empty() || !hasColumns(catalog, table, detection.without));
+           (detection.without.empty() || !catalog.hasColumns(table, detection.without));
 }
 
 using CatalogTables = std::vector<const CatalogTable*>;
@@ -93,17 +86,7 @@ QueueTable describeTable(const Catalog& catalog, const CatalogTable& found, cons
         if (sibling->isOnPrimaryOnly || !sibling->isSelectable)
             leaveOutWhatNeeds(*sibling, table);
     }
-    const QString zone = table.layout.timeZone;
-    const QString archive = fillSql(table.layout.status.archive.text, {{"queue", table.defaultQueue}});
-    table.layout.bind(system.dialect,
-                      {{"schema", table.schema},
-                       {"table", table.reference},
-                       {"archive", table.schema + '.' + quoteIdentifier(system.dialect, archive)},
-                       {"alias", quoteIdentifier(system.dialect, bareName)},
-                       {"oid", QString::number(table.oid)},
-                       {"now", currentTimeSql(system.dialect, table.layout.isUtc, zone)},
-                       {"zone", quoteLiteral(zone.isEmpty() ? "UTC" : zone)}},
-                      fillSql);
+    table.layout.bind(system.dialect, table.placeholders(), fillSql);
     return table;
 }
 
@@ -121,21 +104,31 @@ QString unaccountedRowsSql(const Layout& layout)
                     {"known", states.join(" OR ")}});
 }
 
-/// The table, and then its side tables.
-std::vector<QueueTable> describeSystem(const Catalog& catalog, const CatalogTable& found,
-                                       const SystemDescription& system)
+Layout layoutOf(const Catalog& catalog, const CatalogTable& found, const SystemDescription& system)
 {
-    Layout layout = system.layoutFor([&](const auto& needs) { return hasColumns(catalog, found, needs); });
+    Layout layout = system.layoutFor([&](const auto& needs) { return catalog.hasColumns(found, needs); });
     const QStringList types = found.types.values();
     if (!types.contains("timestamp"))
         layout.timeZone.clear();
     else if (!layout.timeZone.isEmpty() && !types.contains("timestamptz"))
         layout.isUtc = true;
+    return layout;
+}
+
+/// The table, and then its side tables.
+std::vector<QueueTable> describeSystem(const Catalog& catalog, const CatalogTable& found,
+                                       const SystemDescription& system)
+{
+    Layout layout = layoutOf(catalog, found, system);
     // A user's description that says which rows are finished has named every state.
     if (!system.detection.table.isEmpty() && system.dialect == Dialect::Postgres && layout.jobs.finished &&
         !layout.status.unaccounted && !layout.status.blocked)
         layout.status.unaccounted = {unaccountedRowsSql(layout)};
     std::vector<QueueTable> tables{describeTable(catalog, found, system, layout)};
+    for (const OperationDescription& each : system.operations) {
+        if (catalog.hasColumns(found, each.when))
+            tables.front().operations[each.operation] = each.whyUnavailable;
+    }
     for (const SideTable& side : system.sideTables) {
         const CatalogTable* beside = catalog.beside(found, side.name);
         if (!beside)
@@ -155,7 +148,49 @@ std::vector<QueueTable> describeSystem(const Catalog& catalog, const CatalogTabl
     return tables;
 }
 
-Discovery matchDescriptions(const Catalog& catalog, const std::vector<SystemDescription>& systems)
+/// Adds the tables that one match's jobs are searched in. `watched` is what describeSystem gave.
+void addJobTables(const Catalog& catalog, const CatalogTable& found, const SystemDescription& system,
+                  const std::vector<QueueTable>& watched, std::vector<JobTable>& tables)
+{
+    const auto fitsHere = [&](const std::vector<ColumnNeed>& needs) { return catalog.hasColumns(found, needs); };
+    std::vector<JobTableDescription> merged;
+    for (const JobTableDescription& each : system.jobTables) {
+        if (!fitsHere(each.when))
+            continue;
+        auto same = std::find_if(merged.begin(), merged.end(), [&](auto& other) { return other.name == each.name; });
+        if (same == merged.end())
+            same = merged.insert(same, {.name = each.name, .changes = layoutOf(catalog, found, system)});
+        same->changes.overlay(each.changes);
+        same->isArchive = same->isArchive || each.isArchive;
+    }
+
+    const size_t first = tables.size();
+    const QueueTable& main = watched.front();
+    for (const JobTableDescription& each : merged) {
+        CatalogTable place = found;
+        if (!each.name.isEmpty()) {
+            const QString bareName = fillSql(each.name, {{"queue", main.defaultQueue}});
+            const QString quoted = quoteIdentifier(system.dialect, bareName);
+            place.name = place.reference = system.dialect == Dialect::Postgres ? found.schema + '.' + quoted : quoted;
+            place.bareName = bareName;
+        }
+        QueueTable table = describeTable(catalog, place, system, each.changes);
+        table.mainTable = main.name;
+        table.defaultQueue = main.defaultQueue;
+        tables.push_back({table, each.isArchive});
+    }
+    for (const QueueTable& table : merged.empty() ? watched : std::vector<QueueTable>())
+        tables.push_back({table});
+
+    for (JobTable& table : std::span(tables).subspan(first)) {
+        table.operations = system.operationsFor(fitsHere);
+        std::copy_if(system.jobParts.begin(), system.jobParts.end(), std::back_inserter(table.parts),
+                     [&](const JobPart& part) { return fitsHere(part.when); });
+    }
+}
+
+Discovery matchDescriptions(const Catalog& catalog, const std::vector<SystemDescription>& systems,
+                            std::vector<JobTable>* jobTables = nullptr)
 {
     Discovery discovery;
     QSet<QString> taken;
@@ -168,7 +203,10 @@ Discovery matchDescriptions(const Catalog& catalog, const std::vector<SystemDesc
             found = true;
             if (taken.contains(table.name))
                 continue;
-            for (QueueTable& described : describeSystem(catalog, table, system)) {
+            std::vector<QueueTable> watched = describeSystem(catalog, table, system);
+            if (jobTables)
+                addJobTables(catalog, table, system, watched, *jobTables);
+            for (QueueTable& described : watched) {
                 if (!taken.contains(described.name))
                     taken << discovery.tables.emplace_back(std::move(described)).name;
             }
@@ -183,12 +221,28 @@ Discovery matchDescriptions(const Catalog& catalog, const std::vector<SystemDesc
     return discovery;
 }
 
+Query<Catalog> catalogQuery(Dialect dialect, const std::vector<SystemDescription>& systems)
+{
+    return dialect == Dialect::Postgres ? postgresCatalogQuery(systems) : sqlCatalogQuery(dialect);
+}
+
 } // namespace
+
+Query<std::vector<JobTable>> jobTablesQuery(Dialect dialect, const std::vector<SystemDescription>& systems)
+{
+    const auto own = systemsOn(systems, dialect);
+    const Query<Catalog> catalog = catalogQuery(dialect, own);
+    return {catalog.batch, [own, parse = catalog.parse](const Reply& reply) {
+                std::vector<JobTable> tables;
+                matchDescriptions(parse(reply), own, &tables);
+                return tables;
+            }};
+}
 
 Query<Discovery> discoveryQuery(Dialect dialect, const std::vector<SystemDescription>& systems)
 {
     const auto own = systemsOn(systems, dialect);
-    const Query<Catalog> catalog = dialect == Dialect::Postgres ? postgresCatalogQuery(own) : sqlCatalogQuery(dialect);
+    const Query<Catalog> catalog = catalogQuery(dialect, own);
     return {catalog.batch,
             [own, parse = catalog.parse](const Reply& reply) { return matchDescriptions(parse(reply), own); }};
 }

@@ -1,5 +1,7 @@
 #include "models/readers/queues/queuetable.h"
 
+#include "models/db/dialect.h"
+
 namespace qs {
 
 QString oidArray(const std::vector<RelationId>& oids)
@@ -17,6 +19,19 @@ bool QueueTable::isReadLike(const QueueTable& other) const
                         table.readable, table.missingGrant);
     };
     return facts(*this) == facts(other);
+}
+
+SqlPieces QueueTable::placeholders() const
+{
+    const QString& zone = layout.timeZone;
+    const QString archive = fillSql(layout.status.archive.text, {{"queue", defaultQueue}});
+    return {{"schema", schema},
+            {"table", reference},
+            {"archive", schema + '.' + quoteIdentifier(dialect, archive)},
+            {"alias", quoteIdentifier(dialect, bareName)},
+            {"oid", QString::number(oid)},
+            {"now", currentTimeSql(dialect, layout.isUtc, zone)},
+            {"zone", quoteLiteral(zone.isEmpty() ? "UTC" : zone)}};
 }
 
 QString QueueTable::inQueue(const QString& queue) const

@@ -2,6 +2,7 @@
 
 #include "models/db/batch.h"
 #include "models/db/sqltext.h"
+#include "models/sample/joboperation.h"
 #include "models/sample/sample.h"
 #include "models/systems/layout.h"
 
@@ -49,6 +50,8 @@ struct QueueTable {
     QString missingGrant;
     /// Why `running` was taken out of its layout; empty if it was not.
     QString whyNoRunning;
+    /// Those that its description names.
+    OperationOffers operations;
 
     /// These are PostgreSQL's alone. The related tables are those that its description names too.
     RelationId oid = 0;
@@ -60,6 +63,8 @@ struct QueueTable {
     bool isReadLike(const QueueTable& other) const;
     /// The queue that a row's queue value stands for.
     QueueId queueId(const QString& value) const { return {system, mainTable, value.isEmpty() ? defaultQueue : value}; }
+    /// {table}, {schema}, {now} and the others that every part of its description may use.
+    SqlPieces placeholders() const;
     /// The condition for the rows of one queue.
     QString inQueue(const QString& queue) const;
 

@@ -86,7 +86,7 @@ Query<DueCounter::Walk> DueCounter::planQuery(const QueueTable& table, const Tab
 
 Query<Counted> DueCounter::countQuery(const QueueTable& table, double since) const
 {
-    const IndexCount together{{JobFilter::Waiting, m_kind}, IndexWalk::Together, {}, manyWaitingJobs, since};
+    const IndexCount together{{StateFilter::Waiting, m_kind}, IndexWalk::Together, {}, manyWaitingJobs, since};
     return {{{statement(table, walk(), since)}, Planner::IndexesOnly},
             [parse = together.query(table).parse](const Reply& reply) {
                 Counted counted = parse(reply);

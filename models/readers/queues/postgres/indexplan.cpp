@@ -33,15 +33,15 @@ bool worksOutAges(const IndexCount& count)
            (count.limit || !count.filter.kind.dueAt.contains("select", Qt::CaseInsensitive));
 }
 
-QueueStats figuresFromIndex(JobFilter::State state, const DbRow& row, Quality quality, Instant at)
+QueueStats figuresFromIndex(StateFilter::State state, const DbRow& row, Quality quality, Instant at)
 {
     const auto count = [&](qint64 jobs) {
         return quality == Quality::Exact || jobs > 0 ? Count(jobs, quality, at) : Count();
     };
     const qint64 jobs = row.integer("jobs");
-    if (state == JobFilter::Failed)
+    if (state == StateFilter::Failed)
         return {.failed = count(jobs)};
-    if (state == JobFilter::Running)
+    if (state == StateFilter::Running)
         return {.running = count(jobs),
                 .stuck = count(row.integer("stuck")),
                 .longestOverdue = row.seconds("longest_overdue").value_or(0s)};
@@ -54,14 +54,14 @@ QueueStats figuresFromIndex(JobFilter::State state, const DbRow& row, Quality qu
 
 } // namespace
 
-QString JobFilter::name() const
+QString StateFilter::name() const
 {
     return state == Waiting ? "ready" : state == Running ? "running" : "failed";
 }
 
-std::vector<JobFilter> JobFilter::allOf(const Layout& layout)
+std::vector<StateFilter> StateFilter::allOf(const Layout& layout)
 {
-    std::vector<JobFilter> filters;
+    std::vector<StateFilter> filters;
     for (const WaitingKind& kind : layout.waitingKinds())
         filters.push_back({Waiting, kind});
     if (layout.jobs.running)
@@ -71,9 +71,9 @@ std::vector<JobFilter> JobFilter::allOf(const Layout& layout)
     return filters;
 }
 
-bool couldBeIndexed(const JobFilter& filter, const Layout& layout)
+bool couldBeIndexed(const StateFilter& filter, const Layout& layout)
 {
-    const bool isOtherWaiting = filter.state == JobFilter::Waiting && filter.kind != layout.waitingKinds().front();
+    const bool isOtherWaiting = filter.state == StateFilter::Waiting && filter.kind != layout.waitingKinds().front();
     return !isOtherWaiting && !dependsOnMoreThanTheRow(filter.kind.where + layout.jobs.queue.text);
 }
 
@@ -86,11 +86,11 @@ Statement IndexCount::statement(const QueueTable& table) const
                    {"limit", limit ? say("LIMIT %1", *limit) : QString()},
                    {"columns", "1"},
                    {"figures", QString()}});
-    if (filter.state == JobFilter::Waiting) {
+    if (filter.state == StateFilter::Waiting) {
         pieces["columns"] = say("%1 IS NOT FALSE AS is_due, %2::timestamptz AS due", filter.kind.isDue,
                                 worksOutAges(*this) ? filter.kind.dueAt : "NULL");
         pieces["figures"] = ", " + sqlFile("postgres/figures_indexed", {{"since", timestampAt(since)}});
-    } else if (filter.state == JobFilter::Running && layout.jobs.stuckAt) {
+    } else if (filter.state == StateFilter::Running && layout.jobs.stuckAt) {
         pieces["columns"] = layout.jobs.stuckAt.orElse({}) + "::timestamptz AS stuck_at";
         pieces["figures"] = ", " + sqlFile("postgres/figures_stuck");
     }
@@ -102,7 +102,7 @@ Query<Counted> IndexCount::query(const QueueTable& table) const
 {
     const bool isMovable =
         dependsOnMoreThanTheRow(filter.kind.where) ||
-        (filter.state == JobFilter::Running && dependsOnMoreThanTheRow(table.layout.jobs.stuckAt.text));
+        (filter.state == StateFilter::Running && dependsOnMoreThanTheRow(table.layout.jobs.stuckAt.text));
     const auto parse = [count = *this, isMovable](const Reply& reply) {
         const bool together = count.walk == IndexWalk::Together;
         qint64 all = 0;
@@ -122,7 +122,7 @@ Query<Counted> IndexCount::query(const QueueTable& table) const
                 figuresFromIndex(count.filter.state, row, qualityAt(together ? all : jobs), reply.at);
             counted.cameDue[queue] = row.integer("came_due");
             const bool waitsUntimed =
-                count.filter.state == JobFilter::Waiting && !worksOutAges(count) && jobs > row.integer("ready");
+                count.filter.state == StateFilter::Waiting && !worksOutAges(count) && jobs > row.integer("ready");
             counted.holdsFor =
                 std::min({counted.holdsFor, row.seconds("next_due").value_or(waitsUntimed ? 0s : Seconds::max()),
                           row.seconds("next_stuck").value_or(Seconds::max())});
@@ -132,9 +132,9 @@ Query<Counted> IndexCount::query(const QueueTable& table) const
     return {{{statement(table)}, Planner::IndexesOnly}, parse};
 }
 
-Query<IndexPlan> IndexPlan::query(const QueueTable& table, const TableSize& size, const JobFilter& filter)
+Query<IndexPlan> IndexPlan::query(const QueueTable& table, const TableSize& size, const StateFilter& filter)
 {
-    const bool hasOrder = table.layout.fetch.order && filter.state == JobFilter::Waiting;
+    const bool hasOrder = table.layout.fetch.order && filter.state == StateFilter::Waiting;
     std::vector<IndexCount> tried;
     const auto add = [&](IndexWalk walk, std::optional<qint64> limit) {
         if ((walk != IndexWalk::InFetchOrder || hasOrder) && (walk != IndexWalk::Together || table.layout.jobs.queue))

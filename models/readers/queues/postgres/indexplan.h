@@ -6,7 +6,7 @@
 namespace qs {
 
 /// The rows in one state.
-struct JobFilter {
+struct StateFilter {
     enum State { Waiting, Running, Failed };
 
     State state = Waiting;
@@ -16,7 +16,7 @@ struct JobFilter {
     /// "ready", "running" or "failed".
     QString name() const;
     /// Each kind of waiting, and then the other states that the table has.
-    static std::vector<JobFilter> allOf(const Layout& layout);
+    static std::vector<StateFilter> allOf(const Layout& layout);
 };
 
 /// How to go through an index.
@@ -30,7 +30,7 @@ enum class IndexWalk {
 
 /// One count of one state.
 struct IndexCount {
-    JobFilter filter;
+    StateFilter filter;
     IndexWalk walk = IndexWalk::ByQueue;
     QStringList queues;
     /// Of rows, for each queue or for all together.
@@ -50,13 +50,13 @@ struct IndexPlan {
     std::optional<IndexWalk> whole;
 
     bool isServed() const { return limited.has_value(); }
-    static Query<IndexPlan> query(const QueueTable& table, const TableSize& size, const JobFilter& filter);
+    static Query<IndexPlan> query(const QueueTable& table, const TableSize& size, const StateFilter& filter);
 };
 
 /// The statement that lists the queues through an index, if one can.
 Query<std::optional<Statement>> queueNamesPlanQuery(const QueueTable& table, const TableSize& size);
 
 /// Whether to offer a partial index for just these rows. Its condition cannot depend on the time or on another table.
-bool couldBeIndexed(const JobFilter& filter, const Layout& layout);
+bool couldBeIndexed(const StateFilter& filter, const Layout& layout);
 
 } // namespace qs

@@ -6,7 +6,7 @@ namespace qs {
 
 PgCounter::PgCounter(const Layout& layout, int serverVersion) : m_surveyor(serverVersion)
 {
-    for (const JobFilter& filter : JobFilter::allOf(layout))
+    for (const StateFilter& filter : StateFilter::allOf(layout))
         m_states.emplace_back(filter);
 }
 
@@ -110,15 +110,15 @@ void PgCounter::prepareLarge(Round& round, const CountContext& context, const Ta
         const bool hasNoNames = queues.isEmpty() && state.isServed() && !state.countsOnlyDue() &&
                                 state.plan()->limited != IndexWalk::Together;
         wanted.scheduled = wanted.scheduled || state.countsOnlyDue();
-        if (state.filter().state == JobFilter::Waiting)
+        if (state.filter().state == StateFilter::Waiting)
             // A calm queue's count may be older, so only the larger budget decides whether an estimate is needed.
             wanted.waiting =
                 wanted.waiting || hasNoNames || !state.keepsUp(context.changes.isUrgent ? round.share : 0.1);
         else
-            (state.filter().state == JobFilter::Running ? wanted.running : wanted.failed) = !state.isServed();
+            (state.filter().state == StateFilter::Running ? wanted.running : wanted.failed) = !state.isServed();
     }
     const auto isSlowToo = [&](const StateCounter& state) {
-        return state.filter().state == JobFilter::Waiting && !state.keepsUp(round.share);
+        return state.filter().state == StateFilter::Waiting && !state.keepsUp(round.share);
     };
     if (wanted.waiting && table.layout.datesJobs() && std::none_of(m_states.begin() + 1, m_states.end(), isSlowToo))
         wanted.lastCount = m_states.front().lastCount(round.now, context.deletesPerSecond);
@@ -137,7 +137,7 @@ Counted PgCounter::figures(Instant now) const
 
     Counted waiting;
     for (const StateCounter& state : m_states) {
-        if (state.filter().state == JobFilter::Waiting)
+        if (state.filter().state == StateFilter::Waiting)
             addKind(waiting, state.figures(now), &state == &m_states.front());
         else
             mergeCounted(counted, state.figures(now));
@@ -181,32 +181,32 @@ Seconds PgCounter::cost() const
     return all;
 }
 
-std::vector<JobFilter> PgCounter::reachableStates() const
+std::vector<StateFilter> PgCounter::reachableStates() const
 {
-    std::vector<JobFilter> states;
+    std::vector<StateFilter> states;
     for (const StateCounter& state : m_states) {
-        if (state.filter().state != JobFilter::Failed && (isScannable() || state.isServed()))
+        if (state.filter().state != StateFilter::Failed && (isScannable() || state.isServed()))
             states.push_back(state.filter());
-        else if (state.filter().state == JobFilter::Running) {
+        else if (state.filter().state == StateFilter::Running) {
             for (const QString& pages : m_surveyor.whereJobsRun())
-                states.push_back({JobFilter::Running, {state.filter().kind.where + " AND " + pages}});
+                states.push_back({StateFilter::Running, {state.filter().kind.where + " AND " + pages}});
         }
     }
     return states;
 }
 
-Reading<std::vector<JobFilter>> PgCounter::unindexedStates(const Layout& layout) const
+Reading<std::vector<StateFilter>> PgCounter::unindexedStates(const Layout& layout) const
 {
-    std::vector<JobFilter> states;
+    std::vector<StateFilter> states;
     for (const StateCounter& state : m_states) {
         if (isScannable() || !couldBeIndexed(state.filter(), layout))
             continue;
         if (!state.plan().isKnown())
-            return Reading<std::vector<JobFilter>>::unavailable(state.plan().reason());
+            return Reading<std::vector<StateFilter>>::unavailable(state.plan().reason());
         if (!state.isServed() && !state.countsOnlyDue())
             states.push_back(state.filter());
     }
-    return Reading<std::vector<JobFilter>>::exact(states);
+    return Reading<std::vector<StateFilter>>::exact(states);
 }
 
 } // namespace qs

@@ -25,12 +25,12 @@ public:
     bool isScannable() const { return !m_size || m_size->isScannable(); }
     bool indexesFailed() const
     {
-        return m_states.back().filter().state == JobFilter::Failed && m_states.back().isServed();
+        return m_states.back().filter().state == StateFilter::Failed && m_states.back().isServed();
     }
     /// The waiting and running states whose rows can be found at a bearable cost.
-    std::vector<JobFilter> reachableStates() const;
+    std::vector<StateFilter> reachableStates() const;
     /// The states that no index serves, and that a partial index could.
-    Reading<std::vector<JobFilter>> unindexedStates(const Layout& layout) const;
+    Reading<std::vector<StateFilter>> unindexedStates(const Layout& layout) const;
 
 private:
     bool isLarge() const { return m_size && !m_size->isSmall(); }

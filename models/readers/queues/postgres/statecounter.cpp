@@ -73,7 +73,7 @@ void StateCounter::offerDeep(Round& round, const CountContext& context, bool has
     // Where an estimate keeps the figure fresh, this count is made less often. If the jobs are dated, the estimate
     // starts from it; otherwise, and where the due jobs have a count of their own, it is only a check.
     const bool isEstimated = hasEstimate && !keepsUp(round.share);
-    const bool isOnlyCheck = m_filter.state == JobFilter::Failed || m_mostlyScheduled.size() == m_deepQueues.size() ||
+    const bool isOnlyCheck = m_filter.state == StateFilter::Failed || m_mostlyScheduled.size() == m_deepQueues.size() ||
                              (isEstimated && (!context.table.layout.datesJobs() || m_deep.failure() == timedOutReason));
     m_deep.part = isOnlyCheck ? 0.1 : isEstimated ? 0.45 : deepCountPart;
     m_deep.purpose = m_hasUncounted || m_deep.part == deepCountPart ? Purpose::Count : Purpose::Detail;
@@ -93,7 +93,7 @@ void StateCounter::offerDeep(Round& round, const CountContext& context, bool has
                     [&](const QString& name) { return (together ? all : jobsIn(counted.of(name))) < m_limit / 2; });
                 m_mostlyScheduled = m_deepQueues;
                 m_mostlyScheduled.removeIf([&](const QString& name) {
-                    return m_filter.state != JobFilter::Waiting || together ||
+                    return m_filter.state != StateFilter::Waiting || together ||
                            jobsSeen(counted.of(name).ready) >= m_limit / 2;
                 });
                 m_nextDue = reply.at + std::min<Seconds>(counted.holdsFor, 1h);
@@ -108,7 +108,7 @@ void StateCounter::offerDueOnly(Round& round, const CountContext& context)
     if (m_mostlyScheduled.isEmpty() || m_deep.ranIn(round))
         return;
     // Skipping the jobs due later costs no more than it costs the workers' own fetch.
-    JobFilter due = m_filter;
+    StateFilter due = m_filter;
     due.kind.where = m_filter.kind.where + " AND " + m_filter.kind.isDue;
     const QueueTable& table = context.table;
     m_dueOnly.offerCount(

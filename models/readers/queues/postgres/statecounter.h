@@ -13,7 +13,7 @@ namespace qs {
 class StateCounter
 {
 public:
-    explicit StateCounter(JobFilter filter) : m_filter(std::move(filter)), m_due(m_filter.kind) {}
+    explicit StateCounter(StateFilter filter) : m_filter(std::move(filter)), m_due(m_filter.kind) {}
 
     /// `hasEstimate` says that something else keeps a deep queue's figure fresh.
     void prepare(Round& round, const CountContext& context, const TableSize& size, const QStringList& queues,
@@ -26,7 +26,7 @@ public:
     }
 
     Counted figures(Instant now) const;
-    const JobFilter& filter() const { return m_filter; }
+    const StateFilter& filter() const { return m_filter; }
     const Reading<IndexPlan>& plan() const { return m_plan.answer(); }
     /// The deep queues' last count, if it covers them all and is recent.
     std::optional<LastCount> lastCount(Instant now, double deletesPerSecond) const;
@@ -49,7 +49,7 @@ private:
     void offerDueOnly(Round& round, const CountContext& context);
     qint64 jobsIn(const QueueStats& queue) const;
 
-    JobFilter m_filter;
+    StateFilter m_filter;
     DueCounter m_due;
     PacedQuery<IndexPlan> m_plan{Purpose::Count, 30s, 0.05};
     PacedCount m_short{Purpose::Count};

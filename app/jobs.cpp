@@ -1,0 +1,93 @@
+#include "app/commands.h"
+#include "models/jobs/payloadtext.h"
+#include "models/monitor/connector.h"
+#include "models/presenters/jobexport.h"
+#include "models/presenters/jobtables.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace qs {
+
+namespace {
+
+QString matchesText(const JobMatches& matches, const std::vector<JobDetail>& details, Secrets secrets)
+{
+    constexpr size_t mostErrors = 20;
+    std::vector<JobShare> errors = matches.byError;
+    errors.resize(std::min(errors.size(), mostErrors));
+    QStringList blocks{jobTable(matches).toText()};
+    for (const JobDetail& detail : details)
+        blocks << jobDetailText(detail, secrets);
+    if (details.empty()) {
+        QString payloads;
+        for (const Job& job : matches.jobs) {
+            if (!job.payload.isNull())
+                payloads +=
+                    oneLine(job.id + ": " + (secrets == Secrets::Masked ? maskSecrets(job.payload) : job.payload)) +
+                    '\n';
+        }
+        blocks << payloads << shareTable("Error", errors).toText();
+    }
+    blocks << describeMatches(matches) + '\n';
+    blocks.removeAll(QString());
+    return blocks.join('\n');
+}
+
+int listJobs(const Source& source, const Config& config, const Options& options)
+{
+    const JobSearch& search = options.search;
+    const JobMatches matches = searchJobs(source, config.systems, search);
+    constexpr size_t mostDetails = 10;
+    std::vector<JobDetail> details;
+    if (!search.filter.id.isEmpty() && matches.jobs.size() <= mostDetails && options.format != Format::Csv) {
+        for (const Job& job : matches.jobs)
+            details.push_back(readJob(source, config.systems, job.ref(), search.withPayloads));
+    }
+
+    const Secrets secrets = options.reveal ? Secrets::Revealed : Secrets::Masked;
+    if (options.format == Format::Json) {
+        QJsonObject json = jobsJson(matches, secrets);
+        QJsonArray detailed;
+        for (const JobDetail& detail : details)
+            detailed << jobDetailJson(detail, secrets);
+        if (!detailed.isEmpty())
+            json["jobs"] = detailed;
+        print(QString::fromUtf8(QJsonDocument(json).toJson()));
+    } else if (options.format == Format::Csv) {
+        print(jobsCsv(matches, secrets));
+        if (!matches.isComplete || std::ssize(matches.jobs) < matches.matched)
+            complain(describeMatches(matches));
+    } else {
+        print(matchesText(matches, details, secrets));
+    }
+    for (const QString& problem : matches.problems)
+        complain(problem);
+    return matches.problems.isEmpty() ? 0 : exitRefusedOrFailed;
+}
+
+} // namespace
+
+int runJobs(const Options& options)
+{
+    if (options.arguments.size() != 1)
+        throw Error("jobs takes one connection string");
+    const Config config = configFor(options);
+    const Source source = Source::resolve(options.arguments[0], config);
+    try {
+        if (!options.operation)
+            return listJobs(source, config, options);
+        const JobFilter& filter = options.search.filter;
+        return planOrApply(source.fixer(config),
+                           {.id = {actionKindOf(*options.operation), filter.queue},
+                            .undo = options.undo,
+                            .settings = options.settings,
+                            .jobs = filter},
+                           options);
+    } catch (const Error& error) {
+        complain(error.message());
+        return exitRefusedOrFailed;
+    }
+}
+
+} // namespace qs

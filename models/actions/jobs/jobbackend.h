@@ -1,0 +1,10 @@
+#pragma once
+
+#include "models/actions/action.h"
+
+namespace qs {
+
+/// The operations on jobs and queues, which each system's description defines, on any SQL store.
+std::vector<Action> jobActions();
+
+} // namespace qs

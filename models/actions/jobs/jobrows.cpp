@@ -1,0 +1,216 @@
+#include "models/actions/jobs/jobrows.h"
+
+#include "models/config/files.h"
+#include "models/sample/format.h"
+
+namespace qs {
+
+JobRows::JobRows(SqlLink& link, const OperationSql& operation)
+    : m_link(link), m_operation(operation),
+      m_table(describe(operation.sql.table().reference, operation.sql.table().bareName))
+{
+    const QueueTable& table = operation.sql.table();
+    // The payload can be large, and an undo writes it only into a row that is gone.
+    QStringList watched = m_table.readers;
+    if (const qsizetype payload = m_table.columns.indexOf(table.layout.jobs.payload.text); payload >= 0)
+        watched.removeAt(payload);
+    m_digestReader = link.dialect() == Dialect::Postgres ? say("hashtextextended(ROW(%1)::text, 0)", watched.join(", "))
+                                                         : watched.join(", ");
+    if (const auto& changed = operation.description.changedColumns) {
+        for (qsizetype i = m_table.columns.size() - 1; i >= 0; --i) {
+            if (!changed->contains(m_table.columns[i])) {
+                m_table.columns.removeAt(i);
+                m_table.readers.removeAt(i);
+            }
+        }
+    }
+    for (const JobPart& part : operation.sql.jobs().parts)
+        m_parts.push_back(describe(table.schema + '.' + link.identifier(part.table), part.table));
+}
+
+JobRows::StoredTable JobRows::describe(const QString& reference, const QString& bareName)
+{
+    StoredTable table{reference};
+    for (const QStringList& row : m_link.queryFile(
+             "stored_columns", {{"reference", m_link.literal(reference)}, {"name", m_link.literal(bareName)}})) {
+        table.columns << row.at(0);
+        table.readers << row.at(1);
+    }
+    if (table.columns.isEmpty())
+        throw Error(say("The table %1 was not found.", reference));
+    return table;
+}
+
+ImageColumns JobRows::columns() const
+{
+    ImageColumns all{m_table.columns};
+    for (const StoredTable& part : m_parts)
+        all.push_back(part.columns);
+    return all;
+}
+
+QStringList JobRows::asLiterals(QStringList values) const
+{
+    // The other stores quote their values themselves, since those may be any bytes.
+    if (m_link.dialect() == Dialect::Postgres) {
+        for (QString& value : values)
+            value = value.isNull() ? QString("NULL") : quoteLiteral(value);
+    }
+    return values;
+}
+
+std::vector<JobImage> JobRows::readRows(const QString& where, bool locks)
+{
+    const JobSql& sql = m_operation.sql;
+    QStringList readers{sql.id()};
+    for (const JobPart& part : sql.jobs().parts)
+        readers << (part.key.isEmpty() ? sql.id() : m_link.identifier(part.key));
+    const qsizetype keys = readers.size();
+    const bool hasRowLocks = m_link.dialect() != Dialect::Sqlite;
+    std::vector<JobImage> jobs;
+    for (const QStringList& row :
+         m_link.query(say("SELECT %1 FROM %2 WHERE %3%4", (readers + m_table.readers).join(", "), m_table.reference,
+                          where, locks && hasRowLocks ? " FOR UPDATE SKIP LOCKED" : "")))
+        jobs.push_back({row.front(), asLiterals(row.mid(keys)), row.mid(1, keys - 1)});
+    return jobs;
+}
+
+void JobRows::readParts(std::vector<JobImage>& jobs)
+{
+    for (size_t i = 0; i < m_parts.size(); ++i) {
+        QStringList keys;
+        for (const JobImage& job : jobs)
+            keys << job.partKeys.value(static_cast<qsizetype>(i));
+        QStringList wanted = keys;
+        wanted.removeAll(QString());
+        const QString column = m_link.identifier(m_operation.sql.jobs().parts[i].jobColumn);
+        QHash<QString, TextRows> rowsByKey;
+        for (const QStringList& row :
+             wanted.isEmpty()
+                 ? TextRows()
+                 : m_link.query(say("SELECT %1, %2 FROM %3 WHERE %1 IN (%4)", column, m_parts[i].readers.join(", "),
+                                    m_parts[i].reference, m_operation.sql.literals(wanted))))
+            rowsByKey[row.front()].push_back(asLiterals(row.mid(1)));
+        for (qsizetype place = 0; place < keys.size(); ++place) {
+            TextRows& rows = jobs[place].parts.emplace_back(rowsByKey.value(keys[place]));
+            std::sort(rows.begin(), rows.end());
+        }
+    }
+}
+
+QStringList JobRows::idsWhere(const QString& queue, const QStringList& ids, const QString& condition)
+{
+    const JobSql& sql = m_operation.sql;
+    QStringList found;
+    if (ids.isEmpty())
+        return found;
+    // Not in the WHERE, where a condition that takes a lock could be tried on other rows.
+    for (const QStringList& row : m_link.query(say("SELECT %1, CASE WHEN %2 THEN 1 END FROM %3 WHERE %4", sql.id(),
+                                                   condition, m_table.reference, sql.among(queue, ids)))) {
+        if (!row.at(1).isNull())
+            found << row.at(0);
+    }
+    return found;
+}
+
+std::vector<JobImage> JobRows::lock(const QString& queue, const QStringList& ids, const QString& condition)
+{
+    const auto free = [&](const QStringList& some) {
+        return say("%1 AND %2 AND %3 IS NOT TRUE", m_operation.sql.among(queue, some), condition, m_operation.held());
+    };
+    std::vector<JobImage> jobs = readRows(free(ids), true);
+    const QString claim = m_operation.claim();
+    if (!claim.isEmpty() || !m_parts.empty()) {
+        // What the other tables said may be older than the locks.
+        QStringList locked;
+        for (const JobImage& job : jobs)
+            locked << job.id;
+        if (!claim.isEmpty())
+            locked = idsWhere(queue, locked, claim);
+        jobs = locked.isEmpty() ? std::vector<JobImage>() : readRows(free(locked), false);
+    }
+    readParts(jobs);
+    return jobs;
+}
+
+QStringList JobRows::digests(const QString& queue, const std::vector<JobImage>& jobs)
+{
+    if (jobs.empty())
+        return {};
+    std::vector<JobImage> current;
+    QStringList ids;
+    for (const JobImage& job : jobs) {
+        current.push_back({.id = job.id, .partKeys = job.partKeys});
+        ids << job.id;
+    }
+    const JobSql& sql = m_operation.sql;
+    QHash<QString, QString> rows;
+    for (const QStringList& row : m_link.query(
+             say("SELECT %1, %2 FROM %3 WHERE %4", sql.id(), m_digestReader, m_table.reference, sql.among(queue, ids))))
+        rows[row.front()] = row.join(',');
+    readParts(current);
+
+    QStringList all;
+    for (const JobImage& job : current) {
+        QString text = rows.value(job.id);
+        for (const TextRows& part : job.parts) {
+            text += ';';
+            for (const QStringList& row : part)
+                text += row.join(',') + '\n';
+        }
+        all << digestOf(text);
+    }
+    return all;
+}
+
+QString JobRows::insertInto(const StoredTable& table, const TextRows& rows) const
+{
+    QStringList names;
+    for (const QString& column : table.columns)
+        names << m_link.identifier(column);
+    QStringList values;
+    for (const QStringList& row : rows)
+        values << '(' + row.join(", ") + ')';
+    return say("INSERT INTO %1 (%2) %3VALUES %4", table.reference, names.join(", "),
+               m_link.dialect() == Dialect::Postgres ? "OVERRIDING SYSTEM VALUE " : "", values.join(", "));
+}
+
+QStringList JobRows::restoring(const QString& queue, const JobImage& before, const JobImage* now) const
+{
+    QStringList statements;
+    QStringList assignments;
+    for (qsizetype i = 0; now && i < before.row.size(); ++i) {
+        if (before.row[i] != now->row.at(i))
+            assignments << m_link.identifier(m_table.columns.at(i)) + " = " + before.row[i];
+    }
+    if (!now)
+        statements << insertInto(m_table, {before.row});
+    else if (!assignments.isEmpty())
+        statements << say("UPDATE %1 SET %2 WHERE %3", m_table.reference, assignments.join(", "),
+                          m_operation.sql.among(queue, {before.id}));
+
+    // After the job's row, whose triggers may add to them.
+    for (size_t i = 0; i < m_parts.size(); ++i) {
+        const JobPart& part = m_operation.sql.jobs().parts[i];
+        const StoredTable& table = m_parts[i];
+        const QString key = before.partKeys.at(static_cast<qsizetype>(i));
+        const QString refers = m_link.identifier(part.jobColumn) + " = " + m_link.literal(key);
+        const TextRows& rows = before.parts.at(i);
+        if (key.isEmpty())
+            continue;
+        if (!part.isKept) {
+            statements << say("DELETE FROM %1 WHERE %2", table.reference, refers);
+            if (!rows.empty())
+                statements << insertInto(table, rows);
+            continue;
+        }
+        // Such a row is known by its first column.
+        for (const QStringList& row : rows) {
+            statements << say("UPDATE %1 SET %2 WHERE %3 = %4 AND %5 IS NULL", table.reference, refers,
+                              m_link.identifier(table.columns.front()), row.front(), m_link.identifier(part.jobColumn));
+        }
+    }
+    return statements;
+}
+
+} // namespace qs

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "models/actions/jobs/batchrunner.h"
+#include "models/actions/jobs/undofile.h"
+#include "models/db/storesession.h"
+
+namespace qs {
+
+/// The database as an operation on jobs finds it.
+struct JobContext {
+    StoreSession& session;
+    SqlLink& link;
+    std::vector<JobTable> tables;
+    UndoStore undo;
+    JobOperation operation;
+    /// The request's filter, with its target laid over it.
+    JobFilter filter;
+    std::optional<double> jobsPerSecond;
+    std::stop_token stopPlanning;
+
+    /// By QueueTable::reference. Throws an Error if it is gone.
+    const JobTable& table(const QString& reference) const;
+    /// Runs statements in as few round trips as the store allows. Returns the last one's rows.
+    TextRows execute(const QStringList& statements) const;
+};
+
+/// Changing jobs, taking that back, or pausing a queue.
+class JobTask
+{
+public:
+    virtual ~JobTask() = default;
+
+    /// An Error refuses it.
+    virtual void plan(Plan& plan) = 0;
+    virtual void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) = 0;
+    /// What the run got done, however it ended.
+    virtual void addOutcome(Result& result) const = 0;
+};
+
+std::unique_ptr<JobTask> changeJobsTask(JobContext& context);
+std::unique_ptr<JobTask> undoJobsTask(JobContext& context);
+std::unique_ptr<JobTask> pauseQueueTask(JobContext& context);
+
+/// Words a tally into the result. `done` is as in "17 jobs were retried".
+void addTally(const JobTally& tally, qint64 planned, const QString& done, Result& result);
+
+} // namespace qs

@@ -1,0 +1,191 @@
+#include "models/presenters/jobexport.h"
+
+#include "models/jobs/payloadtext.h"
+#include "models/sample/format.h"
+
+#include <QJsonArray>
+#include <QRegularExpression>
+
+namespace qs {
+
+namespace {
+
+QString shownPayload(const QString& payload, Secrets secrets)
+{
+    return secrets == Secrets::Masked ? maskSecrets(payload) : payload;
+}
+
+QJsonValue textOrNull(const QString& text)
+{
+    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
+}
+
+QString isoOrEmpty(const std::optional<Instant>& at)
+{
+    return at ? formatIso(*at) : QString();
+}
+
+QJsonObject listedJobJson(const Job& job, Secrets secrets)
+{
+    QJsonObject json{{"id", job.id},
+                     {"system", job.queue.system},
+                     {"table", job.queue.table},
+                     {"queue", job.queue.name},
+                     {"kind", textOrNull(job.kind)},
+                     {"state", jobStateName(job.state)},
+                     {"status", textOrNull(job.status)},
+                     {"attempts", job.attempts ? QJsonValue(*job.attempts) : QJsonValue()},
+                     {"created_at", textOrNull(isoOrEmpty(job.createdAt))},
+                     {"error", textOrNull(job.error)}};
+    // As text: not every payload is JSON, and a parser would round long numbers.
+    if (!job.payload.isNull())
+        json["payload"] = shownPayload(job.payload, secrets);
+    return json;
+}
+
+QJsonArray sharesJson(const char* key, const std::vector<JobShare>& shares)
+{
+    QJsonArray json;
+    for (const JobShare& share : shares)
+        json << QJsonObject{{key, share.name}, {"jobs", share.jobs}};
+    return json;
+}
+
+QString csvField(QString text)
+{
+    // A spreadsheet would run it as a formula.
+    static const QRegularExpression formula(R"(\A(?!-?\d+\z)\s*[-=+@\t\r])");
+    static const QRegularExpression special(R"([",\r\n])");
+    if (text.contains(formula))
+        text.prepend('\'');
+    return text.contains(special) ? '"' + text.replace('"', "\"\"") + '"' : text;
+}
+
+/// Without anything that a terminal would obey.
+QString indentedLines(const QString& text)
+{
+    QString lines;
+    for (const QString& line : text.split('\n', Qt::SkipEmptyParts))
+        lines += QString(4 + std::max<qsizetype>(0, line.indexOf(line.trimmed())), ' ') + oneLine(line) + '\n';
+    return lines;
+}
+
+} // namespace
+
+QJsonObject jobsJson(const JobMatches& matches, Secrets secrets)
+{
+    QJsonArray jobs;
+    for (const Job& job : matches.jobs)
+        jobs << listedJobJson(job, secrets);
+    QJsonObject states;
+    for (const auto& [state, count] : matches.byState)
+        states[jobStateName(state)] = count;
+    return {{"format", 1},
+            {"matched", matches.matched},
+            {"complete", matches.isComplete},
+            {"searched", matches.fractionSearched},
+            {"problems", QJsonArray::fromStringList(matches.problems)},
+            {"jobs", jobs},
+            {"states", states},
+            {"kinds", sharesJson("kind", matches.byKind)},
+            {"errors", sharesJson("pattern", matches.byError)}};
+}
+
+QString jobsCsv(const JobMatches& matches, Secrets secrets)
+{
+    const bool hasPayloads = std::ranges::any_of(matches.jobs, [](const Job& job) { return !job.payload.isNull(); });
+    QString csv = "id,system,table,queue,kind,state,status,attempts,created_at,error";
+    csv += hasPayloads ? ",payload\r\n" : "\r\n";
+    for (const Job& job : matches.jobs) {
+        QStringList fields{job.id,
+                           job.queue.system,
+                           job.queue.table,
+                           job.queue.name,
+                           job.kind,
+                           jobStateName(job.state),
+                           job.status,
+                           job.attempts ? QString::number(*job.attempts) : QString(),
+                           isoOrEmpty(job.createdAt),
+                           job.error};
+        if (hasPayloads)
+            fields << shownPayload(job.payload, secrets);
+        std::ranges::transform(fields, fields.begin(), csvField);
+        csv += fields.join(',') + "\r\n";
+    }
+    return csv;
+}
+
+QJsonObject jobDetailJson(const JobDetail& detail, Secrets secrets)
+{
+    QJsonArray attempts;
+    for (const JobAttempt& attempt : detail.attempts) {
+        attempts << QJsonObject{{"attempt", attempt.number ? QJsonValue(*attempt.number) : QJsonValue()},
+                                {"at", textOrNull(isoOrEmpty(attempt.at))},
+                                {"worker", textOrNull(attempt.worker)},
+                                {"error", textOrNull(attempt.error)},
+                                {"stack", textOrNull(attempt.stack)}};
+    }
+    QJsonArray facts;
+    for (const JobFact& fact : detail.facts)
+        facts << QJsonObject{{"label", fact.label},
+                             {"value", fact.isPrivate ? shownPayload(fact.value, secrets) : fact.value}};
+    QJsonObject json = listedJobJson(detail.job, secrets);
+    json["due_at"] = textOrNull(isoOrEmpty(detail.dueAt));
+    json["started_at"] = textOrNull(isoOrEmpty(detail.startedAt));
+    json["finished_at"] = textOrNull(isoOrEmpty(detail.finishedAt));
+    json["worker"] = textOrNull(detail.worker);
+    json["attempt_list"] = attempts;
+    json["facts"] = facts;
+    json["problems"] = QJsonArray::fromStringList(detail.problems);
+    return json;
+}
+
+QString jobDetailText(const JobDetail& detail, Secrets secrets)
+{
+    const Job& job = detail.job;
+    QString text = oneLine(say("Job %1 in %2", job.id, job.queue.name)) + '\n';
+    const auto add = [&](const QString& label, const QString& value) {
+        if (value.contains('\n'))
+            text += say("  %1:\n%2", oneLine(label), indentedLines(value));
+        else if (!value.isEmpty())
+            text += say("  %1: %2\n", oneLine(label), oneLine(value));
+    };
+    const auto dated = [](const std::optional<Instant>& at) { return at ? formatDate(*at) : QString(); };
+    add("Created", dated(job.createdAt));
+    add("Due", dated(detail.dueAt));
+    add("Started", dated(detail.startedAt));
+    add("Finished", dated(detail.finishedAt));
+    add("Worker", detail.worker);
+    add("Error", job.error);
+    for (const JobFact& fact : detail.facts)
+        add(fact.label, fact.isPrivate ? shownPayload(fact.value, secrets) : fact.value);
+    for (const JobAttempt& attempt : detail.attempts) {
+        QStringList lines{dated(attempt.at), attempt.worker, attempt.error, attempt.stack};
+        lines.removeAll(QString());
+        add(attempt.number ? say("Attempt %1", *attempt.number) : "Attempt", lines.join('\n'));
+    }
+    add("Payload", indentPayload(shownPayload(job.payload, secrets)));
+    add("Not read", detail.problems.join('\n'));
+    return text;
+}
+
+QString describeMatches(const JobMatches& matches)
+{
+    const qint64 listed = std::ssize(matches.jobs);
+    const QString newest =
+        listed > 0 && listed < matches.matched ? say(" The newest %1 are listed.", formatCount(listed)) : "";
+    if (matches.isComplete) {
+        return matches.matched == 0 ? "No job matches."
+                                    : say("%1 %2.%3", formatCount(matches.matched, "job"),
+                                          matches.matched == 1 ? "matches" : "match", newest);
+    }
+    const QString found =
+        matches.matched == 0 ? "No match so far" : say("%1 so far", formatCount(matches.matched, "matching job"));
+    const int percent = static_cast<int>(matches.fractionSearched * 100);
+    if (matches.hasEnded && percent == 100)
+        return say("%1, but not every table could be searched.%2", found, newest);
+    return say(matches.hasEnded ? "%1: the search stopped at %2% of the jobs.%3" : "%1; %2% searched.%3", found,
+               percent, newest);
+}
+
+} // namespace qs

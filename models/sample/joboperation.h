@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QStringList>
+
+#include <map>
+
+namespace qs {
+
+enum class JobOperation { Retry, RunNow, Cancel, Delete, Redrive, Pause, Resume };
+
+/// As descriptions and the command line name them, in that order.
+inline const QStringList jobOperationNames{"retry", "run-now", "cancel", "delete", "redrive", "pause", "resume"};
+
+inline QString jobOperationName(JobOperation operation)
+{
+    return jobOperationNames[static_cast<int>(operation)];
+}
+
+/// The action that does it to a queue, or to a queue's jobs.
+inline QString actionKindOf(JobOperation operation)
+{
+    static const QStringList kinds{"retry-jobs",   "run-jobs",    "cancel-jobs", "delete-jobs",
+                                   "redrive-jobs", "pause-queue", "resume-queue"};
+    return kinds[static_cast<int>(operation)];
+}
+
+/// The action that does it to one job: "retry-job:ID@QUEUE".
+inline QString singleJobAction(JobOperation operation, const QString& id, const QString& queue)
+{
+    return actionKindOf(operation).chopped(1) + ':' + id + '@' + queue;
+}
+
+/// For every operation, why it is not offered; empty if it is.
+using OperationOffers = std::map<JobOperation, QString>;
+
+} // namespace qs
