@@ -4,6 +4,7 @@
 
 #include <QBuffer>
 #include <QCoreApplication>
+#include <QDeadlineTimer>
 
 namespace qs {
 
@@ -29,6 +30,10 @@ int runSnapshot(const Options& options)
     screen->setVisible(!options.wall);
     finishTimedWatch(*fleet, options.watchFor);
     screen->show();
+    QCoreApplication::processEvents();
+    const auto* window = qobject_cast<MainWindow*>(screen.get());
+    for (const QDeadlineTimer patience(5s); window && window->isLoading() && !patience.hasExpired();)
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     QCoreApplication::processEvents();
 
     QBuffer png;

@@ -1,5 +1,6 @@
 #include "views/mainwindow.h"
 
+#include "models/presenters/alertjobs.h"
 #include "models/presenters/gauges.h"
 #include "models/presenters/schedules.h"
 #include "models/presenters/servertables.h"
@@ -88,6 +89,11 @@ void MainWindow::showPage(const QString& name)
     m_pages->setCurrentIndex(static_cast<int>(pageNames().indexOf(name)));
 }
 
+bool MainWindow::isLoading() const
+{
+    return static_cast<Page*>(m_pages->currentWidget())->isLoading();
+}
+
 void MainWindow::narrate(const QString& text)
 {
     m_welcome->setStatus(text);
@@ -123,7 +129,7 @@ void MainWindow::buildPages()
     auto* alerts = new AlertsPage;
     m_pages->addTab(overview, "Overview");
     m_pages->addTab(alerts, "Alerts");
-    m_pages->addTab(new JobsPage, "Jobs");
+    m_pages->addTab(m_jobs = new JobsPage, "Jobs");
     m_pages->addTab(new TablePage({{"Workers", workerTable}}), "Workers");
     m_pages->addTab(new TablePage({{"Sessions", sessionTable}, {"Horizon holders", holderTable}},
                                   "Select a session to see its whole query"),
@@ -144,6 +150,10 @@ void MainWindow::buildPages()
         connect(static_cast<Page*>(m_pages->widget(i)), &Page::actionChosen, this, &MainWindow::openActionDialog);
     connect(m_verdict->actions(), &ActionBar::chosen, this, &MainWindow::openActionDialog);
     connect(overview->exports(), &ExportMenu::finished, this, &MainWindow::narrate);
+    connect(m_jobs, &JobsPage::reported, this, &MainWindow::narrate);
+    connect(m_jobs, &JobsPage::selectionWanted, m_queues, &QueueList::pick);
+    connect(m_verdict, &VerdictBanner::jobsWanted, this, &MainWindow::showJobs);
+    connect(alerts, &AlertsPage::jobsWanted, this, &MainWindow::showJobs);
     connect(alerts, &AlertsPage::chartsWanted, this, [this, overview](const QString& id) {
         m_pages->setCurrentWidget(overview);
         overview->showAlert(id);
@@ -169,8 +179,9 @@ void MainWindow::buildMenus()
 
     QMenu* view = menuBar()->addMenu("&View");
     for (int i = 0; i < m_pages->count(); ++i) {
-        view->addAction(m_pages->tabText(i), QKeySequence(i < 10 ? say("Ctrl+%1", (i + 1) % 10) : "Ctrl+L"), this,
-                        [this, i] { m_pages->setCurrentIndex(i); });
+        m_pageCommands << view->addAction(m_pages->tabText(i),
+                                          QKeySequence(i < 10 ? say("Ctrl+%1", (i + 1) % 10) : "Ctrl+L"), this,
+                                          [this, i] { m_pages->setCurrentIndex(i); });
     }
     view->addSeparator();
     QAction* dark = view->addAction("&Dark theme", QKeySequence("Ctrl+D"), this, [this](bool on) {
@@ -211,6 +222,30 @@ void MainWindow::openActionDialog(const ActionRequest& request)
     dialog->show();
 }
 
+void MainWindow::showJobs(const JobFilter& filter)
+{
+    m_jobs->showJobs(m_queues->selection().monitor, filter);
+    m_pages->setCurrentWidget(m_jobs);
+}
+
+void MainWindow::offerPages(const SourceView& monitor)
+{
+    const QStringList names = pageNames();
+    const auto offer = [&](const char* name, bool isOffered) {
+        const int index = static_cast<int>(names.indexOf(name));
+        m_pages->setTabVisible(index, isOffered);
+        m_pageCommands[index]->setEnabled(isOffered);
+    };
+    const Capabilities can = monitor.capabilities();
+    offer("jobs", can.browsesJobs);
+    for (const char* name : {"workers", "sessions", "vacuum", "indexes"})
+        offer(name, can.showsServerHealth);
+    // Without schedules it has no tab, but the menu still opens it.
+    const int schedules = static_cast<int>(names.indexOf("schedules"));
+    m_pages->setTabVisible(schedules,
+                           m_pages->currentIndex() == schedules || !scheduleTable(monitor.latest()).rows.empty());
+}
+
 void MainWindow::refresh()
 {
     const Selection& selection = m_queues->selection();
@@ -220,21 +255,17 @@ void MainWindow::refresh()
         return;
     const SourceView& monitor = *selection.monitor;
     setWindowTitle(oneLine(monitor.source().name) + " – Queuescope");
-    m_verdict->setVerdict(monitor.verdict());
+    const Verdict verdict = monitor.verdict();
+    m_verdict->setVerdict(verdict);
+    m_verdict->setJobs(jobsOfVerdict(verdict, monitor));
     if (m_onCall)
         m_onCall->display(monitor.source());
     m_status->setText(monitor.isLive()
                           ? say("Read-only · %1 · every %2 · read at %3", describeCost(monitor.latest().cost),
                                 formatDuration(monitor.interval()), formatClock(monitor.latest().at))
                           : "Not live");
-    if (const Sample& sample = monitor.latest(); sample.discovered) {
-        const QStringList names = pageNames();
-        const Capabilities can = monitor.capabilities();
-        m_pages->setTabVisible(static_cast<int>(names.indexOf("jobs")), can.browsesJobs);
-        for (const char* name : {"workers", "sessions", "vacuum", "indexes"})
-            m_pages->setTabVisible(static_cast<int>(names.indexOf(name)), can.showsServerHealth);
-        m_pages->setTabVisible(static_cast<int>(names.indexOf("schedules")), !scheduleTable(sample).rows.empty());
-    }
+    if (monitor.latest().discovered)
+        offerPages(monitor);
     static_cast<OverviewPage*>(m_pages->widget(0))->follow(selection);
     static_cast<Page*>(m_pages->currentWidget())->display(selection);
 }

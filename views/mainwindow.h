@@ -12,6 +12,7 @@ class QLabel;
 namespace qs {
 
 class ElidedLabel;
+class JobsPage;
 class OnCallBar;
 class QueueList;
 class SourceMenu;
@@ -27,6 +28,8 @@ public:
     /// In lower case, as the command line takes them.
     QStringList pageNames() const;
     void showPage(const QString& name);
+    /// Whether the page in front still waits for a read of its own.
+    bool isLoading() const;
     /// Tells what the demo is doing.
     void narrate(const QString& text);
 
@@ -41,6 +44,8 @@ private:
     void buildOnCall();
     void showProblems();
     void openActionDialog(const ActionRequest& request);
+    void showJobs(const JobFilter& filter);
+    void offerPages(const SourceView& monitor);
     void refresh();
 
     Fleet& m_fleet;
@@ -49,6 +54,9 @@ private:
     QueueList* m_queues;
     VerdictBanner* m_verdict;
     QTabWidget* m_pages;
+    JobsPage* m_jobs = nullptr;
+    /// The View menu's command for each page.
+    QList<QAction*> m_pageCommands;
     ElidedLabel* m_narration;
     QLabel* m_status;
     ElidedLabel* m_problems;

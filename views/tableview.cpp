@@ -8,7 +8,6 @@
 #include <QHeaderView>
 #include <QPainter>
 #include <QScopedValueRollback>
-#include <QSet>
 #include <QSortFilterProxyModel>
 
 namespace qs {
@@ -61,9 +60,7 @@ TableView::TableView(const QString& name) : m_model(new TableModel(this)), m_pro
 void TableView::setTable(Table table)
 {
     const QScopedValueRollback updating(m_updating, true);
-    QSet<QString> selected;
-    for (const QModelIndex& row : selectionModel()->selectedRows())
-        selected << row.data(TableModel::KeyRole).toString();
+    const QSet<QString> selected = selectedKeys();
     if (table.columns != m_model->table().columns)
         m_fittedWidths.assign(table.columns.size(), 0);
     m_model->setTable(std::move(table));
@@ -71,7 +68,12 @@ void TableView::setTable(Table table)
     QItemSelection selection;
     for (int row = 0; row < m_proxy->rowCount() && !selected.isEmpty(); ++row) {
         const QModelIndex index = m_proxy->index(row, 0);
-        if (selected.contains(index.data(TableModel::KeyRole).toString()))
+        if (!selected.contains(index.data(TableModel::KeyRole).toString()))
+            continue;
+        // Qt is slow with thousands of ranges, so neighbours share one.
+        if (!selection.isEmpty() && selection.last().bottom() == row - 1)
+            selection.last() = QItemSelectionRange(selection.last().topLeft(), index);
+        else
             selection.select(index, index);
     }
     selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
@@ -82,7 +84,9 @@ void TableView::setTable(Table table)
 /// Columns only grow, and only with their contents, so they neither jitter nor undo the user's dragging.
 void TableView::fitColumns()
 {
-    const int widest = fontMetrics().averageCharWidth() * 44;
+    int widest = fontMetrics().averageCharWidth() * 44;
+    if (m_widestShare)
+        widest = std::min(widest, qRound(width() * *m_widestShare));
     for (int column = 0; column + 1 < m_proxy->columnCount(); ++column) {
         const int wanted =
             std::clamp(sizeHintForColumn(column) + 6, std::min(widest, header()->sectionSizeHint(column)), widest);
@@ -107,6 +111,14 @@ Row TableView::currentRow() const
     return index.isValid() ? m_model->table().rows[index.row()] : Row();
 }
 
+QSet<QString> TableView::selectedKeys() const
+{
+    QSet<QString> keys;
+    for (const QModelIndex& row : selectionModel()->selectedRows())
+        keys << row.data(TableModel::KeyRole).toString();
+    return keys;
+}
+
 void TableView::selectKey(const QString& key)
 {
     setCurrentIndex(m_proxy->match(m_proxy->index(0, 0), TableModel::KeyRole, key, 1, Qt::MatchExactly).value(0));
@@ -124,6 +136,13 @@ void TableView::copyRows() const
         lines << cells.join('\t');
     }
     QGuiApplication::clipboard()->setText(lines.join('\n'));
+}
+
+void TableView::resizeEvent(QResizeEvent* event)
+{
+    QTreeView::resizeEvent(event);
+    if (m_widestShare)
+        fitColumns();
 }
 
 void TableView::paintEvent(QPaintEvent* event)

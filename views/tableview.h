@@ -2,6 +2,7 @@
 
 #include "models/presenters/table.h"
 
+#include <QSet>
 #include <QTreeView>
 
 class QSortFilterProxyModel;
@@ -17,10 +18,13 @@ public:
 
     void setTable(Table table);
     void setFilter(const QString& text);
+    /// Keeps each column within this share of the width, which leaves room for the last.
+    void limitColumnsTo(double share) { m_widestShare = share; }
     /// Empty when nothing is selected.
     QString currentKey() const;
     /// An empty row when nothing is selected.
     Row currentRow() const;
+    QSet<QString> selectedKeys() const;
     void selectKey(const QString& key);
     /// The selected rows, or all of them, as tab-separated text.
     void copyRows() const;
@@ -30,6 +34,7 @@ signals:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void fitColumns();
@@ -37,6 +42,7 @@ private:
     TableModel* m_model;
     QSortFilterProxyModel* m_proxy;
     std::vector<int> m_fittedWidths;
+    std::optional<double> m_widestShare;
     bool m_updating = false;
 };
 

@@ -8,7 +8,7 @@ namespace qs {
 
 VerdictBanner::VerdictBanner()
     : m_headline(new ElidedLabel(TextStyle::Heading, 3)), m_detail(new ElidedLabel(TextStyle::Muted, 2)),
-      m_checks(new QPushButton)
+      m_checks(new QPushButton), m_showJobs(new QPushButton("Show jobs"))
 {
     m_headline->setObjectName("verdict");
     m_detail->setObjectName("verdictDetail");
@@ -21,11 +21,21 @@ VerdictBanner::VerdictBanner()
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(50, 9, 12, 9);
     layout->addLayout(text, 1);
+    layout->addWidget(m_showJobs);
     layout->addWidget(m_actions);
     layout->addWidget(m_checks);
     m_checks->setObjectName("showChecks");
     m_checks->hide();
     connect(m_checks, &QPushButton::clicked, this, &VerdictBanner::checksWanted);
+    m_showJobs->setObjectName("showVerdictJobs");
+    m_showJobs->hide();
+    connect(m_showJobs, &QPushButton::clicked, this, [this] { emit jobsWanted(JobFilter(m_jobs)); });
+}
+
+void VerdictBanner::setJobs(const std::optional<JobFilter>& jobs)
+{
+    m_jobs = jobs.value_or(JobFilter());
+    m_showJobs->setVisible(jobs.has_value());
 }
 
 void VerdictBanner::setVerdict(const Verdict& verdict)

@@ -13,10 +13,13 @@ public:
     VerdictBanner();
 
     void setVerdict(const Verdict& verdict);
+    /// The jobs that the headline is about, if it is about any.
+    void setJobs(const std::optional<JobFilter>& jobs);
     ActionBar* actions() const { return m_actions; }
 
 signals:
     void checksWanted();
+    void jobsWanted(const qs::JobFilter& filter);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -26,6 +29,8 @@ private:
     ElidedLabel* m_headline;
     ElidedLabel* m_detail;
     QPushButton* m_checks;
+    QPushButton* m_showJobs;
+    JobFilter m_jobs;
     ActionBar* m_actions = new ActionBar("Verdict");
 };
 

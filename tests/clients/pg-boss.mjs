@@ -64,6 +64,22 @@ const scenarios = {
     while ((await boss.getDb().executeSql(stamped)).rows.length === 0) await sleep(20)
   },
 
+  // Orders that failed with two errors, three in four by a timeout, beside a queue that is well.
+  async failOrders(count) {
+    const boss = await start()
+    await boss.createQueue('orders', { retryLimit: 0 })
+    await boss.createQueue('mail')
+    await insert(boss, 'mail', 12)
+    const order = (n) => ({ order: 48000 + n, customer: { email: `c${n}@example.com` }, api_key: `sk_live_${n}` })
+    await insert(boss, 'orders', Number(count), (n) => ({ data: order(n) }))
+    const errorOf = ({ order }) =>
+      order % 4
+        ? new Error(`connect ETIMEDOUT 10.0.3.${order % 200}:443 (order ${order})`)
+        : new TypeError(`Cannot read properties of undefined (reading 'total') in order ${order}`)
+    const jobs = await boss.fetch('orders', { batchSize: Number(count) })
+    await Promise.all(jobs.map((job) => boss.fail('orders', job.id, errorOf(job.data))))
+  },
+
   async partitions() {
     const boss = await start()
     for (let n = 0; n < 25; n++) await boss.createQueue(`q${n}`, { partition: true })

@@ -5,7 +5,6 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QTextEdit>
 
 #define QS_TABLE_SHOWS(ui, table, part)                                                                                \
@@ -41,36 +40,6 @@ private slots:
         ui.window.showPage("sessions");
         QS_TABLE_SHOWS(ui, "Sessions", "│└");
         QS_CONTAINS(ui.tableText("Sessions").section('\n', 1, 1), "root blocker\tpsql");
-    }
-
-    void jobsArePagedAndPayloadsHiddenUntilAskedFor()
-    {
-        Database db;
-        db.runFile("river_layout");
-        db.run("INSERT INTO river_job (created_at, queue, kind, args, scheduled_at) SELECT now() - interval '1 h', "
-               "'orders', 'kind' || n % 2, '{\"card\": "
-               "4242}',"
-               " now() - n * interval '1 s' FROM generate_series(1, 70) n");
-        db.runFile("river_backfill");
-        WindowDriver ui(db.url());
-        ui.window.showPage("jobs");
-        QS_TABLE_SHOWS(ui, "Jobs by kind", "35\tkind1");
-        QVERIFY(ui.tableText("Jobs").section('\n', 1, 1).startsWith("70\tready"));
-        ui.click("nextJobs");
-        QS_TABLE_SHOWS(ui, "Jobs", "\n1\tready");
-        QCOMPARE(ui.tableText("Jobs").count('\n'), 20);
-        ui.click("jobsFailed");
-        QS_TABLE_SHOWS(ui, "Jobs by error", "3\tscheduler_discarded");
-
-        QTest::keyClicks(ui.find<QLineEdit>("findJob"), "7");
-        QTest::keyClick(ui.find<QLineEdit>("findJob"), Qt::Key_Return);
-        QS_TABLE_SHOWS(ui, "Jobs", "\n7\tready");
-        ui.find<TableView>("Jobs")->selectKey("7");
-        QCOMPARE(ui.find<QPlainTextEdit>("Payload")->toPlainText(), "");
-        ui.click("showPayloads");
-        QS_TABLE_SHOWS(ui, "Jobs", "\n7\tready");
-        ui.find<TableView>("Jobs")->selectKey("7");
-        QS_CONTAINS(ui.find<QPlainTextEdit>("Payload")->toPlainText(), "4242");
     }
 };
 

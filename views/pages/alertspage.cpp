@@ -1,5 +1,6 @@
 #include "views/pages/alertspage.h"
 
+#include "models/presenters/alertjobs.h"
 #include "models/presenters/tables.h"
 #include "views/actionbar.h"
 #include "views/alerthtml.h"
@@ -17,13 +18,19 @@ namespace qs {
 
 AlertsPage::AlertsPage()
     : m_table(new TableView("Alerts")), m_detail(new AlertPane("Alert detail")),
-      m_showCharts(new QPushButton("Show on the charts")), m_copySql(new QPushButton("Copy evidence SQL")),
-      m_actions(new ActionBar("Alerts"))
+      m_showJobs(new QPushButton("Show jobs")), m_showCharts(new QPushButton("Show on the charts")),
+      m_copySql(new QPushButton("Copy evidence SQL")), m_actions(new ActionBar("Alerts"))
 {
     connect(m_showCharts, &QPushButton::clicked, this, [this] {
         if (const Alert* alert = current())
             emit chartsWanted(alert->id());
     });
+    connect(m_showJobs, &QPushButton::clicked, this, [this] {
+        const Alert* alert = current();
+        if (const auto jobs = alert ? jobsOfAlert(*alert, *m_monitor) : std::nullopt)
+            emit jobsWanted(*jobs);
+    });
+    m_showJobs->setObjectName("showAlertJobs");
     m_copySql->setObjectName("copySql");
 
     auto* splitter = new QSplitter(Qt::Vertical);
@@ -33,6 +40,7 @@ AlertsPage::AlertsPage()
     splitter->setSizes({3000, 6000});
     auto* bar = new QHBoxLayout;
     bar->addWidget(filterBox({m_table}), 1);
+    bar->addWidget(m_showJobs);
     bar->addWidget(m_showCharts);
     bar->addWidget(m_copySql);
     bar->addWidget(m_actions);
@@ -75,6 +83,7 @@ void AlertsPage::showCurrent()
     const Alert* alert = current();
     m_copySql->setEnabled(alert && !alert->finding.sql.isEmpty());
     m_actions->offer(alert && alert->isOpen() ? alert->finding.actions : QStringList());
+    m_showJobs->setEnabled(alert && jobsOfAlert(*alert, *m_monitor));
     m_showCharts->setEnabled(alert != nullptr);
     m_detail->display(alert);
 }

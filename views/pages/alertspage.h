@@ -24,6 +24,7 @@ public:
 
 signals:
     void chartsWanted(const QString& alertId);
+    void jobsWanted(const qs::JobFilter& filter);
 
 private:
     const Alert* current() const;
@@ -32,6 +33,7 @@ private:
     QPointer<SourceView> m_monitor;
     TableView* m_table;
     AlertPane* m_detail;
+    QPushButton* m_showJobs;
     QPushButton* m_showCharts;
     QPushButton* m_copySql;
     ActionBar* m_actions;

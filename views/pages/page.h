@@ -13,6 +13,8 @@ class Page : public QWidget
 public:
     /// Called at each poll and when the selection changes; there is always a source.
     virtual void display(const Selection& selection) = 0;
+    /// Whether it still waits for a read of its own.
+    virtual bool isLoading() const { return false; }
 
 signals:
     void actionChosen(const qs::ActionRequest& request);

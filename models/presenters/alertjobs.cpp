@@ -1,0 +1,53 @@
+#include "models/presenters/alertjobs.h"
+
+namespace qs {
+
+static QJsonValue evidenceNamed(const Finding& finding, const QString& key)
+{
+    const auto fact = std::ranges::find(finding.evidence, key, &Fact::key);
+    return fact == finding.evidence.end() ? QJsonValue() : fact->json;
+}
+
+/// A key can be held by a pause or by a worker, which the evidence then names in place of a job.
+static QString jobNamedBy(const Alert& alert)
+{
+    static const QStringList aboutOneJob{"stuck-jobs", "job-crash-loop", "job-unclaimable", "head-of-line"};
+    const QString job = evidenceNamed(alert.finding, "job").toString();
+    const bool isJob = !job.contains(' ') && evidenceNamed(alert.finding, "job_state").toString() != u"paused";
+    return aboutOneJob.contains(alert.rule) && isJob ? job : QString();
+}
+
+std::optional<JobFilter> jobsOfAlert(const Alert& alert, const SourceView& source)
+{
+    static const std::map<QString, JobState> states{
+        {"backlog-age", JobState::Ready},      {"backlog-growing", JobState::Ready},
+        {"consumer-stalled", JobState::Ready}, {"consumer-lost", JobState::Ready},
+        {"under-capacity", JobState::Ready},   {"jobs-passed-over", JobState::Ready},
+        {"jobs-expiring", JobState::Ready},    {"partition-backlog", JobState::Ready},
+        {"head-of-line", JobState::Ready},     {"jobs-blocked", JobState::Blocked},
+        {"stuck-jobs", JobState::Running},     {"failure-spike", JobState::Failed},
+        {"jobs-unaccounted", JobState::Other}};
+
+    const std::optional<QueueId>& queue = alert.finding.subject.queue;
+    if (!queue || !source.capabilities().browsesJobs)
+        return std::nullopt;
+    JobFilter filter{.table = queue->table, .queue = queue->name, .id = jobNamedBy(alert)};
+    if (const auto state = states.find(alert.rule); state != states.end() && filter.id.isEmpty())
+        filter.state = state->second;
+    // Dead letters wait in their queue as ready jobs.
+    const QueueStats* stats = source.latest().queue(*queue);
+    if (filter.state == JobState::Failed && stats && stats->deadLetter)
+        filter.state.reset();
+    return filter;
+}
+
+std::optional<JobFilter> jobsOfVerdict(const Verdict& verdict, const SourceView& source)
+{
+    for (const Alert& alert : source.alerts()) {
+        if (alert.isOpen() && alert.finding.summary == verdict.headline)
+            return jobsOfAlert(alert, source);
+    }
+    return std::nullopt;
+}
+
+} // namespace qs

@@ -1,0 +1,45 @@
+#include "models/presenters/joboffers.h"
+
+namespace qs {
+
+static JobFilter filterOfPicked(const JobFilter& filter, const std::vector<JobRef>& picked)
+{
+    JobFilter jobs{.state = filter.state, .picked = picked};
+    const QueueId& first = picked.front().queue;
+    if (std::ranges::all_of(picked, [&](const JobRef& job) { return job.queue.table == first.table; }))
+        jobs.table = first.table;
+    if (std::ranges::all_of(picked, [&](const JobRef& job) { return job.queue == first; }))
+        jobs.queue = first.name;
+    return jobs;
+}
+
+JobOffer offerOf(JobOperation operation, const JobFilter& filter, const JobMatches& matches,
+                 const std::vector<JobRef>& picked)
+{
+    const bool isForQueue = operation == JobOperation::Pause || operation == JobOperation::Resume;
+    if (isForQueue && filter.queue.isEmpty())
+        return {.refusal = "Choose a queue first."};
+    JobFilter jobs = isForQueue       ? JobFilter{.table = filter.table, .queue = filter.queue}
+                     : picked.empty() ? filter
+                                      : filterOfPicked(filter, picked);
+    if (jobs.table.isEmpty() && matches.operations.size() == 1)
+        jobs.table = matches.operations.begin()->first;
+
+    // One table that has the operation is enough: the plan names those that it leaves out.
+    QStringList reasons;
+    for (const auto& [table, offers] : matches.operations) {
+        if (const auto why = offers.find(operation);
+            why != offers.end() && (jobs.table.isEmpty() || table == jobs.table))
+            reasons << why->second;
+    }
+    reasons.removeDuplicates();
+    if (reasons.isEmpty())
+        return {.refusal = "The jobs have not been read."};
+    if (!reasons.contains(QString()))
+        return {.refusal = reasons.join(' '), .isLacking = true};
+    if (!isForQueue && matches.isComplete && matches.matched == 0)
+        return {.refusal = "No job matches."};
+    return {.request = {.id = {actionKindOf(operation), jobs.queue}, .jobs = jobs}};
+}
+
+} // namespace qs

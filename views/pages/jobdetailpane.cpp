@@ -1,0 +1,116 @@
+#include "views/pages/jobdetailpane.h"
+
+#include "views/elidedlabel.h"
+#include "views/pages/jobdetailhtml.h"
+#include "views/pages/jobpayloadpane.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QEvent>
+#include <QGuiApplication>
+#include <QPushButton>
+#include <QTextEdit>
+
+namespace qs {
+
+JobDetailPane::JobDetailPane()
+    : m_title(new ElidedLabel(TextStyle::Muted)), m_copy(new QPushButton("Copy details")), m_text(new QTextEdit),
+      m_payload(new JobPayloadPane)
+{
+    m_text->setObjectName("Job detail");
+    m_text->setAccessibleName("Job detail");
+    m_text->setReadOnly(true);
+    m_text->setTabChangesFocus(true);
+    m_text->document()->setDocumentMargin(8);
+    m_copy->setObjectName("copyJob");
+    m_copy->setToolTip("Copies the job with all its attempts, without its payload");
+
+    auto* bar = new QHBoxLayout;
+    bar->addWidget(m_title, 1);
+    bar->addWidget(m_copy);
+    auto* facts = new QWidget;
+    auto* layout = new QVBoxLayout(facts);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(4);
+    layout->addLayout(bar);
+    layout->addWidget(m_text, 1);
+    addWidget(facts);
+    addWidget(m_payload);
+    setHandleWidth(6);
+    setSizes({5700, 4300});
+
+    m_pause.setSingleShot(true);
+    m_pause.setInterval(80);
+    connect(&m_pause, &QTimer::timeout, this, &JobDetailPane::read);
+    connect(m_payload, &JobPayloadPane::wantedChanged, this, &JobDetailPane::reload);
+    connect(m_copy, &QPushButton::clicked, this, [this] {
+        if (m_detail)
+            QGuiApplication::clipboard()->setText(jobDetailText(*m_detail, Secrets::Masked));
+    });
+    showDetail();
+}
+
+void JobDetailPane::setSource(SourceView* source)
+{
+    m_source = source;
+    m_payload->setWanted(false);
+    display(std::nullopt, {}, {});
+}
+
+void JobDetailPane::display(const std::optional<JobRef>& job, const QString& title, const QString& sought)
+{
+    m_title->setFullText(title);
+    m_sought = sought;
+    if (std::exchange(m_job, job) == job)
+        return;
+    m_request.reset();
+    m_detail.reset();
+    m_payload->clear();
+    showDetail();
+    reload();
+}
+
+void JobDetailPane::read()
+{
+    m_request.reset();
+    m_isReading = false;
+    if (!m_job || !m_source)
+        return;
+    m_isReading = true;
+    const bool withPayload = m_payload->isWanted();
+    m_request =
+        m_source->readJob(*m_job, withPayload, [this, withPayload](const JobDetail& detail, const QString& error) {
+            m_isReading = false;
+            if (!error.isEmpty()) {
+                m_detail.reset();
+                m_payload->clear();
+                showDetail();
+                m_text->setPlainText("The job could not be read: " + error);
+                return;
+            }
+            if (withPayload && m_payload->isWanted())
+                m_payload->display(detail, m_sought);
+            JobDetail shown = detail;
+            shown.job.payload = QString();
+            std::erase_if(shown.facts, [](const JobFact& fact) { return fact.isPrivate; });
+            m_detail = std::move(shown);
+            showDetail();
+        });
+}
+
+void JobDetailPane::showDetail()
+{
+    m_copy->setEnabled(m_detail.has_value());
+    m_text->setPlaceholderText(m_job ? "Reading…" : "A job's times, attempts and errors appear here.");
+    m_text->setHtml(m_detail && m_source ? jobDetailHtml(*m_detail, m_source->now()) : QString());
+}
+
+void JobDetailPane::changeEvent(QEvent* event)
+{
+    QSplitter::changeEvent(event);
+    // The text has the theme's colours in it.
+    if (event->type() == QEvent::StyleChange && m_detail)
+        showDetail();
+}
+
+} // namespace qs
