@@ -83,7 +83,7 @@ int showWindow(const Options& options, bool startWithDemo)
     QObject::connect(&window, &MainWindow::demoRequested, &window, startDemo);
     QObject::connect(&window, &MainWindow::themeChosen, &window,
                      [&] { settings.setValue("dark", currentThemeKind() == ThemeKind::Dark); });
-    onInterrupt(&window, [] { QApplication::exit(); });
+    onInterrupt(&window, [&] { window.cancelActionsThen([] { QApplication::exit(); }); });
     if (startWithDemo)
         startDemo();
 

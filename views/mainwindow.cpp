@@ -17,6 +17,7 @@
 #include "views/pages/tablepage.h"
 #include "views/pages/welcomepage.h"
 #include "views/queuelist.h"
+#include "views/quitguard.h"
 #include "views/report/exportmenu.h"
 #include "views/sourcemenu.h"
 #include "views/trayicon.h"
@@ -46,7 +47,7 @@ MainWindow::MainWindow(Fleet& fleet)
     : m_fleet(fleet), m_stack(new QStackedWidget), m_welcome(new WelcomePage), m_queues(new QueueList(fleet)),
       m_verdict(new VerdictBanner), m_pages(new QTabWidget), m_narration(new ElidedLabel(TextStyle::Body)),
       m_status(plainLabel({}, TextStyle::Muted)), m_problems(new ElidedLabel(TextStyle::Problem, 2)),
-      m_sources(new SourceMenu(fleet, *m_queues, this))
+      m_sources(new SourceMenu(fleet, *m_queues, this)), m_quitGuard(new QuitGuard(this))
 {
     setWindowTitle("Queuescope");
     setWindowIcon(applicationIcon());
@@ -98,6 +99,11 @@ void MainWindow::narrate(const QString& text)
 {
     m_welcome->setStatus(text);
     m_narration->setFullText(text);
+}
+
+void MainWindow::cancelActionsThen(std::function<void()> quit)
+{
+    m_quitGuard->cancelActionsThen(std::move(quit));
 }
 
 QWidget* MainWindow::buildMonitor()

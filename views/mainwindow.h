@@ -15,6 +15,7 @@ class ElidedLabel;
 class JobsPage;
 class OnCallBar;
 class QueueList;
+class QuitGuard;
 class SourceMenu;
 class VerdictBanner;
 class WelcomePage;
@@ -32,6 +33,8 @@ public:
     bool isLoading() const;
     /// Tells what the demo is doing.
     void narrate(const QString& text);
+    /// For a quit with nobody to ask: the call is made once the running actions have cleaned up.
+    void cancelActionsThen(std::function<void()> quit);
 
 signals:
     void demoRequested();
@@ -61,6 +64,7 @@ private:
     QLabel* m_status;
     ElidedLabel* m_problems;
     SourceMenu* m_sources;
+    QuitGuard* m_quitGuard;
     /// Null unless the fleet sends notices.
     OnCallBar* m_onCall = nullptr;
 };

@@ -13,6 +13,7 @@ Action cancelQueryAction();
 Action terminateSessionAction();
 Action vacuumAction();
 Action tuneAutovacuumAction();
+Action limitIdleTransactionsAction();
 Action rebuildFetchIndexAction();
 Action addWatchIndexAction();
 Action reindexAction();
@@ -20,7 +21,7 @@ Action dropInvalidIndexesAction();
 
 static std::vector<Action> listActions()
 {
-    std::vector<Action> actions{cancelQueryAction(), terminateSessionAction(), vacuumAction(), tuneAutovacuumAction()};
+    std::vector<Action> actions{cancelQueryAction(), terminateSessionAction(), vacuumAction(), tuneAutovacuumAction(), limitIdleTransactionsAction()};
     const auto addFromLibraries = [&](auto group) {
         for (const Library& library : allLibraries()) {
             for (const auto create : library.*group)

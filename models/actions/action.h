@@ -46,6 +46,8 @@ struct Action {
     bool converges = false;
     /// It must work while another action is waiting for the session that it ends.
     bool isExclusive = true;
+    /// It relies on a session's lock or settings.
+    bool needsOwnSession = true;
 
     /// Set where a library plans and runs it in a backend of its own, in place of `targets` and `plan`.
     OpenBackend openBackend = nullptr;
@@ -66,6 +68,9 @@ const Action& actionFor(const ActionRequest& request);
 /// The names of the tables that pass a test.
 QStringList tablesWhere(const ActionContext& context,
                         const std::function<bool(const QueueTable&, const TableStats&)>& test);
+
+/// The targets that the rules on held horizons and locks offer this kind for: a bare kind must never reach a bystander.
+QStringList blamedTargets(const ActionContext& context, const ActionRequest& request);
 
 /// Refuses unless the role owns the table and all its partitions.
 void requireOwnership(const ActionContext& context, const QueueTable& table, Plan& plan);

@@ -1,16 +1,14 @@
 #include "models/actions/action.h"
 #include "models/rules/rule.h"
+#include "models/rules/vacuumstate.h"
 
 namespace qs {
 
-namespace {
-
-/// Only sessions that a rule blames: a bare kind must never reach a bystander.
-QStringList blamedSessions(const ActionContext& context, const ActionRequest& request)
+QStringList blamedTargets(const ActionContext& context, const ActionRequest& request)
 {
     History history;
     history.add(context.sample);
-    QStringList pids;
+    QStringList targets;
     for (const Rule& rule : allRules()) {
         if (rule.id != u"horizon-held" && rule.id != u"lock-blocked")
             continue;
@@ -18,12 +16,27 @@ QStringList blamedSessions(const ActionContext& context, const ActionRequest& re
         for (const Finding& finding : rule.judge({history, settings, {4s}}).firing) {
             for (const QString& offered : finding.actions) {
                 if (const ActionId id = ActionId::parse(offered); id.kind == request.id.kind)
-                    pids << id.target;
+                    targets << id.target;
             }
         }
     }
-    pids.removeDuplicates();
-    return pids;
+    targets.removeDuplicates();
+    return targets;
+}
+
+namespace {
+
+/// The dead rows that it kept are still there afterwards, and its role can do the same again.
+void offerFollowUps(const ActionContext& context, const Session& session, Plan& plan)
+{
+    if (session.xidAge || session.xminAge) {
+        const ActionRequest vacuum{{"vacuum"}};
+        const QStringList tables = actionFor(vacuum).targets(context, vacuum);
+        if (!tables.isEmpty())
+            plan.followUps << (tables.size() == 1 ? "vacuum:" + tables.front() : "vacuum");
+    }
+    if (isIdleInTransactionHere(session))
+        plan.followUps << "limit-idle-transactions:" + session.user;
 }
 
 void planSignal(const ActionContext& context, const QString& target, Plan& plan)
@@ -75,18 +88,19 @@ void planSignal(const ActionContext& context, const QString& target, Plan& plan)
          .done = !terminates && idle,
          .awaits = say("NOT EXISTS (SELECT %1)", same)});
     plan.sessions.push_back(pid);
+    offerFollowUps(context, *session, plan);
 }
 
 } // namespace
 
 Action cancelQueryAction()
 {
-    return {.kind = "cancel-query", .targets = blamedSessions, .plan = planSignal, .isExclusive = false};
+    return {.kind = "cancel-query", .targets = blamedTargets, .plan = planSignal, .isExclusive = false, .needsOwnSession = false};
 }
 
 Action terminateSessionAction()
 {
-    return {.kind = "terminate-session", .targets = blamedSessions, .plan = planSignal, .isExclusive = false};
+    return {.kind = "terminate-session", .targets = blamedTargets, .plan = planSignal, .isExclusive = false, .needsOwnSession = false};
 }
 
 } // namespace qs

@@ -81,7 +81,9 @@ Plan Fixer::plan(const ActionRequest& request, const std::stop_token& stop) cons
 {
     const auto backend = open(backendFor(m_place, request), request.settings.value("role"), false);
     backend->stopPlanning = stop;
-    return planOn(*backend, request);
+    Plan plan = planOn(*backend, request);
+    checkJournal(plan);
+    return plan;
 }
 
 Plan Fixer::planOn(ActionBackend& backend, const ActionRequest& request, std::shared_ptr<JobSelection> selection) const
@@ -141,6 +143,7 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
         backend->run(plan, cancel, sink);
         result = {Result::Done, say("Done in %1.", formatDuration(clockNow() - entry.at))};
         result.leftToYou = plan.leftToYou;
+        result.followUps = plan.followUps;
         result.proof = backend->proof();
     } catch (const Cancellation&) {
         result = {Result::Cancelled, "Cancelled. The queue goes on working, and running it again finishes the job."};

@@ -4,11 +4,45 @@
 #include "models/config/files.h"
 #include "models/sample/format.h"
 
+#include <QDateTime>
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
 
+#include <filesystem>
+
 namespace qs {
+
+/// Empty only if there is no such file.
+static QByteArray journalBytes(const QString& path)
+{
+    QFile file(path);
+    // QFile::exists() also says no of a file in a folder that may not be searched.
+    std::error_code ignored;
+    if (symlink_status(file.filesystemFileName(), ignored).type() == std::filesystem::file_type::not_found)
+        return {};
+    if (const QFileInfo info(path); info.exists() && !info.isFile())
+        throw Error(say("cannot read the journal %1: it is not a regular file", path));
+    QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    if (!file.isOpen() || file.error() != QFile::NoError)
+        throw Error(say("cannot read the journal %1: %2", path, file.errorString()));
+    return bytes;
+}
+
+/// A crash or a full disk leaves the start of a line, perhaps padded with zeros. That loses no undo: a run begins
+/// only once its first line is whole.
+static bool isCutShort(QByteArray line)
+{
+    // The parser stops at the start of a token that it cannot finish.
+    constexpr qsizetype longestToken = 6;
+    while (line.endsWith('\0'))
+        line.chop(1);
+    QJsonParseError error;
+    QJsonDocument::fromJson(line, &error);
+    return line.trimmed().isEmpty() ||
+           (line.startsWith('{') && error.error != QJsonParseError::NoError &&
+            error.error != QJsonParseError::GarbageAtEnd && error.offset >= line.size() - longestToken);
+}
 
 Journal::Journal() : m_path(dataPath("journal.jsonl")) {}
 
@@ -40,15 +74,17 @@ void Journal::append(const JournalEntry& entry) const
 std::vector<JournalEntry> Journal::read(const QString& database) const
 {
     std::vector<JournalEntry> entries;
-    QFile file(m_path);
-    if (!file.open(QIODevice::ReadOnly))
-        return entries;
-    while (!file.atEnd()) {
-        const QJsonObject json = QJsonDocument::fromJson(file.readLine()).object();
+    int number = 0;
+    for (const QByteArray& line : journalBytes(m_path).split('\n')) {
+        ++number;
+        const QJsonObject json = QJsonDocument::fromJson(line).object();
         if (json["format"].toInt() > format)
             throw Error(say("the journal %1 has format %2; this Queuescope reads format %3", m_path,
                             json["format"].toInt(), format));
-        if (json["database"] != database)
+        const bool isWhole = json["format"].toInt() >= 1 && json["run"].isString() && json["database"].isString();
+        if (!isWhole && !isCutShort(line))
+            throw Error(say("line %1 of the journal %2 is damaged; repair or delete that line", number, m_path));
+        if (!isWhole || json["database"] != database)
             continue;
         std::erase_if(entries, [&](const JournalEntry& entry) { return entry.run == json["run"].toString(); });
         entries.push_back({json["run"].toString(), Instant(Seconds(json["at"].toDouble())), database,
@@ -60,9 +96,24 @@ std::vector<JournalEntry> Journal::read(const QString& database) const
     return entries;
 }
 
-qint64 Journal::size() const
+QString Journal::stamp() const
 {
-    return QFileInfo(m_path).size();
+    const QFileInfo info(m_path);
+    return say("%1 %2 %3", info.size(), info.metadataChangeTime().toMSecsSinceEpoch(), info.permissions().toInt());
+}
+
+void checkJournal(Plan& plan)
+{
+    try {
+        Journal().read({});
+    } catch (const Error& error) {
+        if (plan.refusal().contains(error.message()))
+            return;
+        if (plan.reversal == Reversal::Undoable)
+            plan.refuse(say("Its undo needs the journal: %1.", error.message()));
+        else
+            plan.warn(say("This run will not show on the Journal page: %1.", error.message()));
+    }
 }
 
 } // namespace qs

@@ -32,12 +32,17 @@ public:
     /// Throws an Error if it cannot be written.
     void append(const JournalEntry& entry) const;
     /// One database's runs, oldest first. A run that was killed stays Started.
-    /// Throws an Error if a newer Queuescope wrote it.
+    /// Throws an Error if it cannot be read, is damaged, or a newer Queuescope wrote it.
     std::vector<JournalEntry> read(const QString& database) const;
-    qint64 size() const;
+    /// Differs once the file or its permissions have changed.
+    QString stamp() const;
 
 private:
     QString m_path;
 };
+
+/// Refuses a plan that promises an undo while the journal cannot be read. Any other gets a note, so that a damaged
+/// file does not keep anyone from ending a session in an emergency.
+void checkJournal(Plan& plan);
 
 } // namespace qs

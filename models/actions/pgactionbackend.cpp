@@ -3,6 +3,9 @@
 #include "models/actions/indexsteps.h"
 #include "models/actions/journal.h"
 #include "models/sample/format.h"
+#include "models/sample/clock.h"
+
+#include <QRegularExpression>
 
 #include <functional>
 #include <span>
@@ -57,11 +60,36 @@ static void planUndoFromJournal(const ActionContext& context, Plan& plan)
     }
 }
 
-PgActionBackend::PgActionBackend(const ConnectionSpec& spec, const Config& config, bool willWrite)
-    : m_spec(spec), m_config(config), m_connection(spec, willWrite ? "queuescope action" : "queuescope")
+/// The last free slot may still belong to the connection that made the plan, which takes a moment to end.
+static PgConnection connectForAction(const ConnectionSpec& spec, bool willWrite)
 {
-    if (willWrite)
+    static const QRegularExpression noSlot("too many (clients|connections)|connection slots|no more connections");
+    for (const Seconds deadline = steadyNow() + 2s;; sleepUnlessStopped({}, 100ms)) {
+        try {
+            return {spec, willWrite ? "queuescope action" : "queuescope"};
+        } catch (const ConnectionError& error) {
+            if (!error.message().contains(noSlot) || steadyNow() > deadline)
+                throw;
+        }
+    }
+}
+
+PgActionBackend::PgActionBackend(const ConnectionSpec& spec, const Config& config, bool willWrite)
+    : m_spec(spec), m_config(config), m_connection(connectForAction(spec, willWrite)),
+      m_session(SessionProbe::of(m_connection, spec))
+{
+    if (m_session.isOwn())
         m_connection.execute({sqlFile("actions/session_setup")});
+}
+
+QString PgActionBackend::sessionRefusal() const
+{
+    if (m_session.kind == SessionProbe::Shared)
+        return "This connection goes through a pooler that shares its server sessions, and an action needs one to "
+               "itself. Give the source an action_url that is direct, or pooled in session mode.";
+    return say("This connection goes through a proxy, and it takes a second connection to see whether that shares its "
+               "server sessions: %1. Give the source a direct action_url.",
+               m_session.whyUnknown);
 }
 
 const ActionContext& PgActionBackend::context()
@@ -87,11 +115,14 @@ void PgActionBackend::checkConnection(Plan& plan)
     const DbRow facts = m_connection.read({sqlFile("actions/connection_facts")}).at(0);
     if (facts.flag("read_only"))
         plan.refuse("This role or database is read-only: default_transaction_read_only is on.");
-    else if (facts.integer("pid") != m_connection.backendPid())
-        plan.refuse(
-            "This connection goes through a pooler; an action needs a direct one. Give the source an action_url.");
-    else
+    else if (m_session.kind == SessionProbe::Direct)
         plan.pass("The connection is direct.");
+    else if (m_session.kind == SessionProbe::Reserved)
+        plan.pass("The connection goes through a proxy, and has a server session to itself.");
+    else if (m_session.kind == SessionProbe::Unknown && !actionFor(plan.request).needsOwnSession)
+        plan.pass("The connection goes through a proxy, and this action leaves nothing on its session.");
+    else
+        plan.refuse(sessionRefusal());
 }
 
 void PgActionBackend::plan(Plan& plan)
@@ -109,18 +140,24 @@ void PgActionBackend::plan(Plan& plan)
     for (const QString& target : targets) {
         const size_t earlier = plan.undoSteps.size();
         action.plan(context(), target, plan);
-        for (Step& step : std::span(plan.undoSteps).subspan(earlier))
-            step.table = plan.tables.last();
+        for (Step& step : std::span(plan.undoSteps).subspan(earlier)) {
+            if (step.table.isEmpty())
+                step.table = plan.tables.last();
+        }
         summaries << plan.summary;
     }
     if (!targets.isEmpty())
         plan.summary = summaries.join("; ");
     plan.tables.removeDuplicates();
+    plan.followUps.removeDuplicates();
 }
 
 /// A session that was killed may take a moment to let go.
 void PgActionBackend::takeTurn(const std::stop_token& cancel)
 {
+    // On a shared session the lock would keep nobody out, and would outlast us.
+    if (!m_session.isOwn())
+        throw Error(sessionRefusal());
     for (const Seconds deadline = steadyNow() + 2s;;) {
         const DbRow row = m_connection.execute({sqlFile("actions/take_turn")}).at(0);
         if (row.flag("mine"))

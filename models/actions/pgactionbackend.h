@@ -2,6 +2,7 @@
 
 #include "models/actions/actionbackend.h"
 #include "models/actions/proof.h"
+#include "models/actions/sessionprobe.h"
 
 namespace qs {
 
@@ -24,11 +25,13 @@ public:
     void checkConnection(Plan& plan);
 
     const ActionContext& context();
+    QString sessionRefusal() const;
 
 private:
     ConnectionSpec m_spec;
     const Config& m_config;
     PgConnection m_connection;
+    SessionProbe m_session;
     std::unique_ptr<ActionContext> m_context;
     std::unique_ptr<Proof> m_proof;
 };

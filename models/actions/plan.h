@@ -69,7 +69,7 @@ struct Step {
     Claim claim;
     /// An index that it rebuilds, whose INVALID copies are dropped likewise.
     QString rebuilds;
-    /// Of an undo step: the queue table that it belongs to. Empty in older lines of the journal.
+    /// Of an undo step: the queue table, or the role, that it belongs to. Empty in older lines of the journal.
     QString table;
 };
 
@@ -81,6 +81,8 @@ struct Measurement {
     /// For scripts, where it is a figure: seconds, bytes or a count.
     std::optional<double> beforeValue;
     std::optional<double> afterValue;
+    /// What to make of it, where it got worse.
+    QString remark;
 };
 
 /// What became of the jobs of an operation, or of its undo.
@@ -128,6 +130,10 @@ struct Plan {
     std::shared_ptr<JobSelection> selection;
     /// The journal's id of the run, once it has begun.
     QString run;
+    /// The ids of the actions to offer once it is done.
+    QStringList followUps;
+    /// More for the proof to measure: an expression in SQL for each label.
+    QMap<QString, QString> probes;
 
     void pass(const QString& text) { note(Check::Passed, text); }
     void warn(const QString& text) { note(Check::Note, text); }
@@ -149,6 +155,7 @@ struct Result {
     Seconds took{};
     QStringList leftToYou;
     std::optional<JobTally> jobs;
+    QStringList followUps;
 };
 
 QString statusName(Result::Status status);

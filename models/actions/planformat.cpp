@@ -26,6 +26,8 @@ QString measurementsAsText(const QString& heading, const std::vector<Measurement
                         indented(each.after, 6));
         else
             text += say("  %1: %2 -> %3\n", oneLine(each.what), oneLine(each.before), oneLine(each.after));
+        if (!each.remark.isEmpty())
+            text += indented(each.remark, 6);
     }
     return text;
 }
@@ -39,7 +41,8 @@ QJsonArray measurementsAsJson(const std::vector<Measurement>& all)
                             {"before", each.before},
                             {"after", each.after},
                             {"before_value", number(each.beforeValue)},
-                            {"after_value", number(each.afterValue)}};
+                            {"after_value", number(each.afterValue)},
+{"remark", each.remark}};
     }
     return json;
 }
@@ -82,7 +85,10 @@ QString resultAsText(const Result& result)
 {
     const QString left =
         result.leftToYou.isEmpty() ? "" : "\nLeft to you\n  - " + result.leftToYou.join("\n  - ") + '\n';
-    return measurementsAsText("Proof", result.proof) + left + '\n' + oneLine(result.message) + '\n';
+    QString text = measurementsAsText("Proof", result.proof) + left + '\n' + oneLine(result.message) + '\n';
+    for (const QString& id : result.followUps)
+        text += say("Next action: %1\n", oneLine(id));
+    return text;
 }
 
 QJsonObject planAsJson(const Plan& plan)
@@ -116,7 +122,8 @@ QJsonObject resultAsJson(const Result& result)
             {"message", result.message},
             {"seconds", result.took.count()},
             {"proof", measurementsAsJson(result.proof)},
-            {"left_to_you", QJsonArray::fromStringList(result.leftToYou)}};
+            {"left_to_you", QJsonArray::fromStringList(result.leftToYou)},
+{"next_actions", QJsonArray::fromStringList(result.followUps)}};
 }
 
 Result resultFromJson(const QJsonObject& json)
@@ -130,10 +137,11 @@ Result resultFromJson(const QJsonObject& json)
             result.status = static_cast<Result::Status>(status);
     }
     result.leftToYou = json["left_to_you"].toVariant().toStringList();
+    result.followUps = json["next_actions"].toVariant().toStringList();
     for (const auto& item : json["proof"].toArray()) {
         const QJsonObject each = item.toObject();
         result.proof.push_back({each["what"].toString(), each["before"].toString(), each["after"].toString(),
-                                number(each["before_value"]), number(each["after_value"])});
+                                number(each["before_value"]), number(each["after_value"]), each["remark"].toString()});
     }
     return result;
 }

@@ -58,6 +58,9 @@ std::vector<Measurement> Proof::conclude(const ActionContext& context) const
             std::find_if(after.begin(), after.end(), [&](const auto& each) { return each.first == before.first; });
         const Value now = match == after.end() ? Value{"unknown"} : match->second;
         proof.push_back({before.first, before.second.text, now.text, before.second.number, now.number});
+        // A change that rounding hides needs no remark.
+        if (const auto& old = before.second.number; old && now.number && before.second.text != now.text)
+            proof.back().remark = remarkOn(now.figure, *old, *now.number);
     }
     return proof;
 }
@@ -67,6 +70,8 @@ Proof::Values Proof::measure(const ActionContext& context) const
     Values values;
     for (const QString& name : m_plan.tables)
         measureTable(context, context.table(name), values);
+    for (const auto& [what, sql] : m_plan.probes.asKeyValueRange())
+        values.push_back({what, {context.connection.read({say("SELECT %1 AS value", sql)}).at(0).text("value")}});
     for (const int pid : m_plan.sessions) {
         const Session* session = context.sample.session(pid);
         values.push_back({say("pid %1", pid), {session ? session->state : "gone"}});
@@ -76,16 +81,16 @@ Proof::Values Proof::measure(const ActionContext& context) const
         const auto& sessions = context.sample.health().sessions.value();
         const qint64 waiting =
             std::count_if(sessions.begin(), sessions.end(), [](auto& each) { return !each.blockedBy.empty(); });
-        values.push_back({"age of the xmin horizon", {formatCount(age), age}});
-        values.push_back({"sessions waiting for a lock", {formatCount(waiting), waiting}});
+        values.push_back({"age of the xmin horizon", {formatCount(age), age, ProofFigure::HorizonAge}});
+        values.push_back({"sessions waiting for a lock", {formatCount(waiting), waiting, ProofFigure::LockWaiters}});
     }
     return values;
 }
 
 void Proof::measureTable(const ActionContext& context, const QueueTable& table, Values& values) const
 {
-    const auto add = [&](const QString& what, const QString& text, std::optional<double> number = {}) {
-        values.push_back({m_plan.tables.size() > 1 ? table.name + ": " + what : what, {text, number}});
+    const auto add = [&](const QString& what, const QString& text, std::optional<double> number = {}, ProofFigure figure = ProofFigure::Other) {
+        values.push_back({m_plan.tables.size() > 1 ? table.name + ": " + what : what, {text, number, figure}});
     };
     const TableStats& stats = context.stats(table);
     if (const auto version = stats.schema.valueOr({}).version;
@@ -103,8 +108,8 @@ void Proof::measureTable(const ActionContext& context, const QueueTable& table, 
                 continue;
             const QString what = say("fetch of %1 by %2", fetch.queue, order);
             add(what + ": buffers", cost->timedOut ? "timed out" : formatCount(cost->buffers),
-                cost->timedOut ? std::nullopt : std::optional<double>(cost->buffers));
-            add(what + ": time", (cost->timedOut ? "≥" : "") + formatDuration(cost->time), cost->time.count());
+                cost->timedOut ? std::nullopt : std::optional<double>(cost->buffers), ProofFigure::Buffers);
+            add(what + ": time", (cost->timedOut ? "≥" : "") + formatDuration(cost->time), cost->time.count(), ProofFigure::FetchTime);
             add(what + ": plan", cost->plan);
         }
         const Rate rate = drainRate(context, table, fetch.queue);
@@ -112,13 +117,13 @@ void Proof::measureTable(const ActionContext& context, const QueueTable& table, 
             !rate.isKnown()    ? rate.reason()
             : rate.value() < 0 ? "grows by " + formatReading(Rate::estimate(-rate.value()))
                                : formatReading(rate),
-            rate.isKnown() ? std::optional(rate.value()) : std::nullopt);
+            rate.isKnown() ? std::optional(rate.value()) : std::nullopt, ProofFigure::DrainRate);
     }
     if (stats.indexes.isKnown()) {
         qint64 bytes = 0;
         for (const IndexStats& index : stats.indexes.value())
             bytes += index.bytes;
-        add("size of the indexes", formatBytes(bytes), bytes);
+        add("size of the indexes", formatBytes(bytes), bytes, ProofFigure::IndexSize);
     }
     if (const auto& invalid = context.sample.health().invalidIndexes;
         invalid.isKnown() && m_plan.request.id.kind == u"drop-invalid-indexes") {
@@ -127,7 +132,7 @@ void Proof::measureTable(const ActionContext& context, const QueueTable& table, 
         add("INVALID indexes", formatCount(count), count);
     }
     if (stats.deadTuples.isKnown() && m_plan.request.id.kind.contains("vacuum")) {
-        add("dead tuples", formatReading(stats.deadTuples), stats.deadTuples.value());
+        add("dead tuples", formatReading(stats.deadTuples), stats.deadTuples.value(), ProofFigure::DeadTuples);
         add("autovacuum threshold", formatReading(stats.vacuumThreshold), stats.vacuumThreshold.value());
     }
 }

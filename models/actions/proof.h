@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/actions/action.h"
+#include "models/actions/proofremarks.h"
 
 #include <map>
 
@@ -19,6 +20,7 @@ private:
     struct Value {
         QString text;
         std::optional<double> number;
+        ProofFigure figure = ProofFigure::Other;
     };
     using Values = std::vector<std::pair<QString, Value>>;
 

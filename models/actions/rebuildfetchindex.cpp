@@ -2,6 +2,8 @@
 #include "models/rules/fetchindex.h"
 #include "models/sample/format.h"
 
+#include <numeric>
+
 namespace qs {
 
 namespace {
@@ -14,6 +16,14 @@ QString stagingName(const PartitionStats& partition)
 QString retiredName(const PartitionStats& partition)
 {
     return say("queuescope_old_%1", partition.oid);
+}
+
+/// The 32-bit polynomial hash of UTF-16 units that Java's strings have, in eight hexadecimal digits.
+QString nameHash(const QString& name)
+{
+    const quint32 hash = std::accumulate(name.begin(), name.end(), 0U,
+                                         [](quint32 sum, QChar unit) { return sum * 31 + unit.unicode(); });
+    return QString::number(hash, 16).rightJustified(8, '0');
 }
 
 /// Replaces a valid index by building beside it and exchanging names, so that there is always one to use.
@@ -35,7 +45,7 @@ void planPartition(const IndexSite& site, const QueueTable& table, const QString
 {
     const PartitionStats& partition = site.partition;
     QString name = fillSql(table.layout.fetch.indexName ? table.layout.fetch.indexName.text : "{partition}_fetch",
-                           {{"partition", partition.bareName}});
+                           {{"partition", partition.bareName}, {"partition_hash", nameHash(partition.bareName)}});
     if (name.toUtf8().size() > 63 && !table.layout.fetch.indexName)
         name = say("queuescope_fetch_%1", partition.oid);
     const QString staging = stagingName(partition);

@@ -27,7 +27,7 @@ QString Progress::text() const
 }
 
 StepRunner::StepRunner(PgConnection& connection, const ConnectionSpec& spec, std::stop_token cancel, ProgressSink sink)
-    : m_connection(connection), m_observer(spec, "queuescope"), m_cancel(std::move(cancel)), m_sink(std::move(sink))
+    : m_connection(connection), m_observer(connection, spec), m_cancel(std::move(cancel)), m_sink(std::move(sink))
 {
 }
 
@@ -40,7 +40,14 @@ void StepRunner::run(const std::vector<Step>& steps)
         m_progress = {m_progress.stepsDone, m_progress.stepCount, step.title};
         m_sink(m_progress);
         pause(0s);
-        runStep(step);
+        try {
+            runStep(step);
+        } catch (const SqlError& error) {
+            // The cancel may land on a guard or a claim.
+            if (error.isCancelled() && m_cancel.stop_requested())
+                throw Cancellation();
+            throw;
+        }
         ++m_progress.stepsDone;
     }
 }
@@ -133,11 +140,14 @@ void StepRunner::pause(Seconds length)
 
 void StepRunner::observe()
 {
-    const QString pid = QString::number(m_connection.backendPid());
     if (m_cancel.stop_requested() && !m_cleaningUp)
-        m_observer.execute({"SELECT pg_cancel_backend($1)", {pid}}, PgConnection::silenceTimeout);
-    const Answer answer = m_observer.tryRead({sqlFile("actions/progress"), {pid}});
-    for (const DbRow& row : answer.rows) {
+        m_observer.cancelStatement();
+    const DbRows rows = m_observer.progress();
+    if (!m_observer.isConnected()) {
+        m_progress.phase = "no second connection is free to show its progress";
+        m_sink(m_progress);
+    }
+    for (const DbRow& row : rows) {
         m_progress.phase = row.text("phase");
         m_progress.fraction = row.number("fraction");
         m_progress.waitingFor = row.text("waiting_for");

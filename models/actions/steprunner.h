@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/actions/plan.h"
-#include "models/db/pgconnection.h"
+#include "models/actions/stepobserver.h"
 
 namespace qs {
 
@@ -26,7 +26,7 @@ public:
     Cancellation() : Error("Cancelled.") {}
 };
 
-/// Runs steps on one connection, and watches and cancels them from a second.
+/// Runs steps on one connection, reports their progress, and cleans up after a cancel.
 class StepRunner
 {
 public:
@@ -46,7 +46,7 @@ private:
     bool holds(const QString& condition);
 
     PgConnection& m_connection;
-    PgConnection m_observer;
+    StepObserver m_observer;
     std::stop_token m_cancel;
     ProgressSink m_sink;
     Progress m_progress;

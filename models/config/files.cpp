@@ -41,4 +41,14 @@ bool ProcessLocks::tryAcquire(const QString& name)
     return lock->isLocked() || lock->tryLock(0) || lock->error() != QLockFile::LockFailedError;
 }
 
+QString ProcessLocks::problem() const
+{
+    for (const auto& [name, lock] : m_locks) {
+        if (!lock->isLocked() && lock->error() != QLockFile::LockFailedError)
+            return say("The lock file %1 cannot be written, so a second Queuescope would record and notify twice.",
+                       lock->fileName());
+    }
+    return {};
+}
+
 } // namespace qs

@@ -23,6 +23,8 @@ public:
     /// Takes it if it is free. Where no lock can be written, everyone has it: twice is better than never.
     bool tryAcquire(const QString& name);
     void release(const QString& name) { m_locks.erase(name); }
+    /// Names a lock that could not be written; empty if there is none.
+    QString problem() const;
 
 private:
     std::map<QString, std::unique_ptr<QLockFile>> m_locks;

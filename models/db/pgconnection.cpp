@@ -6,6 +6,8 @@
 
 #include <libpq-fe.h>
 
+#include <array>
+
 #ifdef Q_OS_WIN
 #include <winsock2.h>
 #define poll WSAPoll
@@ -123,6 +125,14 @@ DbRows PgConnection::executeOne(const Statement& statement, Seconds patience)
 {
     send(statement);
     return receive(patience).get();
+}
+
+void PgConnection::requestCancel()
+{
+    const std::unique_ptr<PGcancel, void (*)(PGcancel*)> request(PQgetCancel(m_connection.get()), PQfreeCancel);
+    std::array<char, 256> why{};
+    if (!request || !PQcancel(request.get(), why.data(), why.size()))
+        throw ConnectionError("cannot cancel the statement: " + oneLine(QString::fromUtf8(why.data())));
 }
 
 QMap<QString, QString> PgConnection::effectiveOptions() const

@@ -32,6 +32,8 @@ public:
     DbRows executeOne(const Statement& statement, Seconds patience);
     /// Called about every 50 ms while the server is busy. It may throw.
     void setWhileWaiting(std::function<void()> call) { m_whileWaiting = std::move(call); }
+    /// Asks the server to cancel the running statement, by a request that takes no connection slot. It blocks.
+    void requestCancel();
 
     /// The options in force, from whatever file or variable they came. They include the password.
     QMap<QString, QString> effectiveOptions() const;

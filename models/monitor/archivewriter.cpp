@@ -57,7 +57,7 @@ void ArchiveWriter::record(const QString& source, const QString& identity, const
         });
         m_identities[source] = identity;
         unwritten.clear();
-        m_report(m_damage);
+        m_report(m_damage.isEmpty() ? m_locks.problem() : m_damage);
     });
 }
 

@@ -38,13 +38,13 @@ void PollThread::run(const Setup& setup, const Outlets& outlets, Shared& shared,
     };
 
     const Journal journal;
-    std::pair<QString, qint64> journalRead;
+    std::pair<QString, QString> journalRead;
     while (!stop.stop_requested()) {
         const Seconds started = steadyNow();
         Sample sample = poller.poll(attention());
         if (setup.style.isPublic)
             redactForPublic(sample);
-        const std::pair journalNow(sample.server.valueOr({}).identity, journal.size());
+        const std::pair journalNow(sample.server.valueOr({}).identity, journal.stamp());
         if (sample.server.isKnown() && std::exchange(journalRead, journalNow) != journalNow)
             post([take = outlets.journal, entries = readJournal(journalNow.first)] { take(entries); });
         post([take = outlets.sample, sample = std::move(sample), sql = poller.describedSql()]() mutable {

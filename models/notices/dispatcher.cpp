@@ -35,7 +35,7 @@ void Dispatcher::track(IncidentTracker::Sighting sighting)
 void Dispatcher::change(const std::function<void(IncidentTracker&)>& apply)
 {
     m_file.change(apply);
-    m_problems[{}] = m_file.problem();
+    m_problems[{}] = m_file.problem().isEmpty() ? m_locks.problem() : m_file.problem();
     m_problems.removeIf([](const auto& entry) { return entry.value().isEmpty(); });
     m_outlets.state({m_file.tracker(), m_problems});
 }

@@ -14,8 +14,10 @@ namespace qs {
 void IncidentFile::load(const QString& path)
 {
     QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
+    if (!file.exists())
         return;
+    if (!file.open(QIODevice::ReadOnly))
+        throw Error(say("cannot read %1: %2", path, file.errorString()));
     const QByteArray bytes = file.readAll();
     if (bytes == m_bytes)
         return;
@@ -38,12 +40,17 @@ void IncidentFile::change(const std::function<void(IncidentTracker&)>& apply)
 {
     const QString path = dataPath("notices.json");
     QLockFile lock(path + ".lock");
-    lock.tryLock(2s);
+    const bool locked = lock.tryLock(2s);
     bool applied = false;
     try {
         load(path);
         apply(m_tracker);
         applied = true;
+        // Writing without the lock could overwrite another process's change.
+        if (!locked)
+            throw Error(say("cannot write %1: %2", path,
+                            lock.error() == QLockFile::LockFailedError ? "another process holds its lock"
+                                                                       : "its lock file cannot be created"));
         if (const QByteArray bytes = QJsonDocument(m_tracker.toJson()).toJson(QJsonDocument::Compact);
             bytes != m_bytes) {
             saveFile(path, bytes);

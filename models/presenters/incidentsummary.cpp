@@ -60,6 +60,7 @@ IncidentSummary::IncidentSummary(const SourceView& monitor, TimeRange within)
                      alert.rule, formatDuration(*alert.closedAt - alert.since)),
                  alert.finding.subject.name});
     }
+    journalProblem = monitor.journal().reason();
     for (const JournalEntry& entry : monitor.journal().valueOr({})) {
         if (entry.at < range.from || entry.at > range.to)
             continue;
@@ -96,6 +97,8 @@ QString IncidentSummary::toMarkdown() const
         text += say("- %1 %2: %3\n", formatClock(timeline[i].at), timeline[i].what, codeSpan(timeline[i].detail));
     if (timeline.size() > mostEvents)
         text += say("- and %1 more\n", timeline.size() - mostEvents);
+    if (!journalProblem.isEmpty())
+        text += say("\n**Actions** are not known: %1\n", codeSpan(journalProblem));
     for (const JournalEntry& action : actions) {
         text += say("\n**Proof** of %1\n", codeSpan(action.action));
         for (const Measurement& each : action.result.proof) {

@@ -20,6 +20,8 @@ struct IncidentSummary {
     /// Root causes first, the worst of them first.
     std::vector<Alert> alerts;
     std::vector<JournalEntry> actions;
+    /// Why the actions are not known, if they are not.
+    QString journalProblem;
     std::vector<Event> timeline;
     /// The queues worth a chart, the most troubled first.
     std::vector<QueueId> queues;

@@ -58,6 +58,11 @@ Outcome judgeHolders(const RuleInput& input, const std::vector<HorizonHolder>& h
     }
     for (const QString& table : isBackup(oldest) ? QStringList() : finding.tables)
         finding.actions << "vacuum:" + table;
+    for (const HorizonHolder& holder : holders) {
+        if (holder.session && isIdleInTransactionHere(*holder.session) && !isBackup(holder) && !isBackup(oldest))
+            finding.actions << "limit-idle-transactions:" + holder.session->user;
+    }
+    finding.actions.removeDuplicates();
     finding.summary = say("vacuum is held back by %1%2", describeHolder(oldest),
                           holders.size() > 1 ? say(" and %1 more", holders.size() - 1) : "");
     finding.cause = say("While it holds the xmin horizon, vacuum cannot remove the ≈%1 dead tuples in %2.",

@@ -114,6 +114,11 @@ QString describeRelease(const HorizonHolder& holder, const Horizon& horizon)
                             formatCount(older, "other"), freed);
 }
 
+bool isIdleInTransactionHere(const Session& session)
+{
+    return session.inThisDatabase && session.state.startsWith("idle in transaction") && !session.user.isEmpty();
+}
+
 QString releaseAdvice(const HorizonHolder& holder)
 {
     if (isBackup(holder))

@@ -37,6 +37,8 @@ QString releaseAdvice(const HorizonHolder& holder);
 /// By the name that the tool gives its session.
 bool isBackupSession(const Session& session);
 bool isBackup(const HorizonHolder& holder);
+/// A limit on its role in this database would have ended it.
+bool isIdleInTransactionHere(const Session& session);
 /// False where there is no holder.
 bool isHeldOnlyByBackups(const std::vector<HorizonHolder>& holders);
 

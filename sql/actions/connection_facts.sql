@@ -1,1 +1,1 @@
-SELECT pg_backend_pid() AS pid, current_setting('default_transaction_read_only')::bool AS read_only
+SELECT current_setting('default_transaction_read_only')::bool AS read_only

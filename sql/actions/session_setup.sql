@@ -1,5 +1,6 @@
--- The action's connection is its own, so session settings are safe here.
--- With the connection check (14 and later), the server stops a statement whose client has been killed.
-SELECT set_config('statement_timeout', '0', false), set_config('lock_timeout', '0', false),
-       set_config('idle_in_transaction_session_timeout', '10000', false),
-       (SELECT set_config(name, '250', false) FROM pg_settings WHERE name = 'client_connection_check_interval')
+-- The action's session is its own, so session settings are safe here. Each is set where the server's version has it.
+-- With the connection check, the server stops a statement whose client has been killed.
+SELECT set_config(name, wanted, false)
+FROM (VALUES ('transaction_timeout', '0'), ('statement_timeout', '0'), ('lock_timeout', '0'), ('idle_session_timeout', '0'),
+             ('idle_in_transaction_session_timeout', '10000'), ('client_connection_check_interval', '250')) s (name, wanted)
+WHERE current_setting(name, true) IS NOT NULL

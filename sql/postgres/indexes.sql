@@ -8,7 +8,8 @@ SELECT p.oid AS partition, c.relname, format('%s.%I', c.relnamespace::regnamespa
        pg_get_expr(i.indpred, i.indrelid, true) AS predicate, k.keys, pg_get_indexdef(c.oid) AS definition,
        pg_relation_size(c.oid) AS bytes, pg_stat_get_numscans(c.oid) AS scans,
        CASE WHEN am.amname = 'btree' AND p.reltuples >= 0 THEN
-           (2 * 8192 + (ceil(k.width / 8.0) * 8 + 12) / 0.9 * (pg_stat_get_dead_tuples(p.oid) + least(
+           -- Rows changed since the last analyze may not be in a partial index, and none needs more than it takes.
+           least(pg_relation_size(c.oid), 2 * 8192 + (ceil(k.width / 8.0) * 8 + 12) / 0.9 * (pg_stat_get_dead_tuples(p.oid) + least(
                greatest(pg_stat_get_live_tuples(p.oid), p.reltuples),
                CASE WHEN i.indpred IS NOT NULL THEN c.reltuples + pg_stat_get_mod_since_analyze(p.oid) END)))::bigint
        WHEN am.amname = 'gin' AND p.reltuples >= 0 AND pg_relation_size(c.oid) > 2 * 1024 * 1024 THEN

@@ -46,7 +46,7 @@ private slots:
 
         const Finished run = runFix(db.url(), {"rebuild-fetch-index", "--apply"});
         QVERIFY(proofRatio(run, "buffers") >= 20);
-        QS_CONTAINS(indexesOf(db), "idx_fedify_message_v2_created ON public.fedify_message_v2 USING btree (created)");
+        QS_CONTAINS(indexesOf(db), "idx_fedify_mq_created_672be99c ON public.fedify_message_v2 USING btree (created)");
         QS_CONTAINS(outcome(runFix(db.url(), {"rebuild-fetch-index", "--apply"})), "0 nothing-to-do");
         QS_CONTAINS(outcome(runFix(db.url(), {"rebuild-fetch-index", "--undo", "--apply"})), "0 done");
         QCOMPARE(indexesOf(db), before);

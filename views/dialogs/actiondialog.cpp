@@ -1,5 +1,6 @@
 #include "views/dialogs/actiondialog.h"
 
+#include "views/actionbar.h"
 #include "views/dialogs/dialogparts.h"
 #include "views/dialogs/planhtml.h"
 #include "views/elidedlabel.h"
@@ -19,7 +20,7 @@ ActionDialog::ActionDialog(Source source, const Config& config, ActionRequest re
       m_password(hintedField("rolePassword", "Its password, if not in .pgpass")),
 
       m_confirmation(hintedField("confirmation", "The database's name")), m_bar(new QProgressBar),
-      m_status(new ElidedLabel(TextStyle::Muted, 2)), m_run(new QPushButton("Run")), m_undo(new QPushButton("Undo…")),
+      m_status(new ElidedLabel(TextStyle::Muted, 2)), m_followUps(new ActionBar("Next")), m_run(new QPushButton("Run")), m_undo(new QPushButton("Undo…")),
       m_close(new QPushButton("Close"))
 {
     setWindowTitle("Fix on " + oneLine(m_source.name));
@@ -39,6 +40,9 @@ ActionDialog::ActionDialog(Source source, const Config& config, ActionRequest re
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(m_confirmation, 1);
     buttons->addWidget(m_status, 1);
+    buttons->addWidget(m_followUps);
+    for (QPushButton* button : m_followUps->findChildren<QPushButton*>())
+        button->setAutoDefault(false);
     for (QPushButton* button : {m_undo, m_close, m_run}) {
         // Enter in a field must never run it.
         button->setAutoDefault(false);
@@ -53,6 +57,7 @@ ActionDialog::ActionDialog(Source source, const Config& config, ActionRequest re
     layout->addLayout(buttons);
 
     connect(m_confirmation, &QLineEdit::textChanged, this, &ActionDialog::updateControls);
+    connect(m_followUps, &ActionBar::chosen, this, &ActionDialog::openFollowUp);
     connect(m_run, &QPushButton::clicked, this, &ActionDialog::run);
     connect(m_close, &QPushButton::clicked, this, &ActionDialog::reject);
     connect(m_undo, &QPushButton::clicked, this, [this] {
@@ -72,12 +77,15 @@ QWidget* ActionDialog::buildSettings()
     auto* settings = new QWidget;
     auto* layout = new QGridLayout(settings);
     static const QMap<QString, QString> hints{{"role", "Run as another role"},
-                                              {"project", "Project directory, for other versions"},
+                                              {"timeout", "Timeout, if not 5min"},
+{"project", "Project directory, for other versions"},
                                               {"timezone", "Zone that 0.7 ran in, as Europe/Paris"},
                                               {"database_timezone", "MySQL session zone, if 0.7 set one"},
                                               {"force", "Type true to override the stop check"}};
-    for (const QString& key : actionFor(m_request).settings + QStringList{"role"})
+    for (const QString& key : actionFor(m_request).settings + QStringList{"role"}) {
         m_fields.push_back(hintedField(key, hints.value(key, key)));
+        m_fields.back()->setText(m_request.settings.value(key));
+    }
     std::vector<QLineEdit*> fields = m_fields;
     fields.push_back(m_password);
     int cell = 0;
@@ -86,14 +94,25 @@ QWidget* ActionDialog::buildSettings()
         layout->addWidget(field, cell / 3, cell % 3);
         ++cell;
         connect(field, &QLineEdit::returnPressed, this, &ActionDialog::makePlan);
-        connect(field, &QLineEdit::textEdited, this, [this] {
-            m_plan.refuse("The settings have changed.");
-            m_status->setFullText("Plan again to use these settings.");
-            updateControls();
-        });
+        connect(field, &QLineEdit::textChanged, this, &ActionDialog::updateControls);
     }
     layout->addWidget(again, (cell - 1) / 3, 3);
     return settings;
+}
+
+QMap<QString, QString> ActionDialog::typedSettings() const
+{
+    QMap<QString, QString> settings;
+    for (const QLineEdit* field : m_fields) {
+        if (!field->text().trimmed().isEmpty())
+            settings[field->objectName()] = field->text().trimmed();
+    }
+    return settings;
+}
+
+bool ActionDialog::isPlanStale() const
+{
+    return typedSettings() != m_request.settings || m_password->text() != m_plannedPassword;
 }
 
 Fixer ActionDialog::fixer() const
@@ -104,14 +123,32 @@ Fixer ActionDialog::fixer() const
     return source.fixer(m_config);
 }
 
+QString ActionDialog::description() const
+{
+    return say("%1 (%2)", oneLine(m_plan.summary), oneLine(m_source.name));
+}
+
+/// In a dialog of its own, so that this one's proof and its other offers stay.
+void ActionDialog::openFollowUp(ActionRequest request)
+{
+    const QString role = m_request.settings.value("role");
+    if (!role.isEmpty())
+        request.settings["role"] = role;
+    auto* dialog = new ActionDialog(m_source, m_config, std::move(request), parentWidget());
+    if (!m_password->text().isEmpty()) {
+        dialog->m_password->setText(m_password->text());
+        dialog->makePlan();
+    }
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->show();
+}
+
 void ActionDialog::makePlan()
 {
     m_stage = Stage::Planning;
-    m_request.settings.clear();
-    for (const QLineEdit* field : m_fields) {
-        if (!field->text().trimmed().isEmpty())
-            m_request.settings[field->objectName()] = field->text().trimmed();
-    }
+    m_request.settings = typedSettings();
+    m_plannedPassword = m_password->text();
+    m_status->setFullText({});
     m_title->setFullText(m_request.id.toString());
     m_body->setPlainText("Making the plan…");
     updateControls();
@@ -135,9 +172,6 @@ void ActionDialog::showPlan(const Plan& plan)
     m_body->setHtml(planHtml(plan));
     m_confirmation->clear();
     m_confirmation->setPlaceholderText(say("It cannot be undone. Type \"%1\" to confirm", plan.database));
-    m_status->setFullText(plan.canRun()              ? "Nothing has been changed yet."
-                          : plan.refusal().isEmpty() ? "Nothing to do."
-                                                     : "It cannot run; see the preflight.");
     updateControls();
 }
 
@@ -162,7 +196,7 @@ void ActionDialog::showProgress(const Progress& progress)
 {
     m_bar->setRange(0, progress.stepCount * 100);
     m_bar->setValue(qRound((progress.stepsDone + progress.fraction.value_or(0)) * 100));
-    m_status->setFullText(progress.text());
+    m_status->setFullText(m_cancel.stop_requested() ? "Cancelling and cleaning up…" : progress.text());
 }
 
 void ActionDialog::showResult(const Result& result)
@@ -186,7 +220,13 @@ void ActionDialog::reject()
 
 void ActionDialog::updateControls()
 {
-    const bool runnable = m_stage == Stage::Planned && m_plan.canRun();
+    const bool runnable = m_stage == Stage::Planned && m_plan.canRun() && !isPlanStale();
+    if (m_stage == Stage::Planned) {
+        m_status->setFullText(isPlanStale()                ? "Plan again to use these settings."
+                              : runnable                   ? "Nothing has been changed yet."
+                              : m_plan.refusal().isEmpty() ? "Nothing to do."
+                                                           : "It cannot run; see the preflight.");
+    }
     const bool needsName = runnable && m_plan.reversal == Reversal::Irreversible;
     const bool succeeded = m_stage == Stage::Finished && m_result.status == Result::Done;
     m_confirmation->setVisible(needsName);
@@ -194,6 +234,7 @@ void ActionDialog::updateControls()
     m_run->setEnabled(runnable && (!needsName || m_confirmation->text().trimmed() == m_plan.database));
     m_run->setVisible(m_stage != Stage::Finished);
     m_undo->setVisible(succeeded && m_plan.reversal == Reversal::Undoable && !m_request.undo);
+    m_followUps->offer(succeeded ? m_result.followUps : QStringList());
     m_close->setText(m_stage == Stage::Running ? "Cancel" : "Close");
     m_settings->setVisible(m_stage != Stage::Running && !succeeded);
     m_bar->setVisible(m_stage == Stage::Running);

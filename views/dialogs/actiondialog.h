@@ -14,6 +14,7 @@ class QTextEdit;
 
 namespace qs {
 
+class ActionBar;
 class ElidedLabel;
 
 /// One action from its plan, through one confirmation and live progress, to its proof.
@@ -25,10 +26,17 @@ public:
 
     /// While it runs, this cancels instead of closing.
     void reject() override;
+    bool isRunning() const { return m_stage == Stage::Running; }
+    /// "Vacuum and analyze public.jobs (prod)".
+    QString description() const;
 
 private:
     QWidget* buildSettings();
+    QMap<QString, QString> typedSettings() const;
+    /// The fields no longer hold what the plan was asked for.
+    bool isPlanStale() const;
     Fixer fixer() const;
+    void openFollowUp(ActionRequest request);
     void makePlan();
     void showPlan(const Plan& plan);
     void run();
@@ -42,6 +50,7 @@ private:
     const Config& m_config;
     ActionRequest m_request;
     Stage m_stage = Stage::Planning;
+    QString m_plannedPassword;
     Plan m_plan;
     Result m_result;
     std::stop_source m_cancel;
@@ -55,6 +64,7 @@ private:
     QLineEdit* m_confirmation;
     QProgressBar* m_bar;
     ElidedLabel* m_status;
+    ActionBar* m_followUps;
     QPushButton* m_run;
     QPushButton* m_undo;
     QPushButton* m_close;

@@ -32,11 +32,12 @@ QString measurementsHtml(const QString& heading, const std::vector<Measurement>&
     bool shaded = false;
     for (const Measurement& each : all) {
         const bool isPlan = each.before.contains('\n');
+        const QString remark = each.remark.isEmpty() ? "" : "<br>" + colored(each.remark, Theme::current().warning);
         shaded = !shaded;
         html += say("<tr bgcolor='%1'><td>%2</td><td>%3</td><td>%4</td></tr>",
                     (shaded ? Theme::current().window : Theme::current().surface).name(), each.what.toHtmlEscaped(),
                     isPlan ? code(each.before) : each.before.toHtmlEscaped(),
-                    isPlan ? code(each.after) : "<b>" + each.after.toHtmlEscaped() + "</b>");
+                    isPlan ? code(each.after) : "<b>" + each.after.toHtmlEscaped() + "</b>" + remark);
     }
     return html + "</table>";
 }

@@ -34,6 +34,8 @@ QString causesHtml(const IncidentSummary& summary)
 
 QString actionsHtml(const IncidentSummary& summary)
 {
+    if (!summary.journalProblem.isEmpty())
+        return say("<h2>Actions</h2><p>They are not known: %1.</p>", summary.journalProblem.toHtmlEscaped());
     QString html =
         summary.actions.empty() ? "<h2>Actions</h2><p>None was run from this account.</p>" : "<h2>Actions</h2>";
     for (const JournalEntry& action : summary.actions) {

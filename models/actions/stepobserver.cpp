@@ -1,0 +1,58 @@
+#include "models/actions/stepobserver.h"
+
+#include "models/actions/sessionprobe.h"
+#include "models/db/sqltext.h"
+#include "models/sample/clock.h"
+
+namespace qs {
+
+StepObserver::StepObserver(PgConnection& observed, ConnectionSpec spec)
+    : m_observed(observed), m_spec(std::move(spec)), m_pid(QString::number(serverPidOf(observed)))
+{
+}
+
+void StepObserver::connect()
+{
+    m_connection.reset();
+    auto connection = std::make_unique<PgConnection>(m_spec, "queuescope");
+    // A full pool lets a client in, and then keeps it waiting.
+    serverPidOf(*connection, 2s);
+    m_connection = std::move(connection);
+}
+
+DbRows StepObserver::progress()
+{
+    if (!m_connection && steadyNow() < m_nextTry)
+        return {};
+    if (!m_connection) {
+        try {
+            connect();
+        } catch (const Error&) {
+            m_nextTry = steadyNow() + 10s;
+            return {};
+        }
+    }
+    const Statement question{sqlFile("actions/progress"), {m_pid}};
+    try {
+        return m_connection->tryRead(question).rows;
+    } catch (const ConnectionError&) {
+        // It may only have been idle for too long. If the server has gone, this throws.
+        connect();
+        return m_connection->tryRead(question).rows;
+    }
+}
+
+void StepObserver::cancelStatement()
+{
+    try {
+        if (m_connection) {
+            m_connection->execute({"SELECT pg_cancel_backend($1)", {m_pid}}, PgConnection::silenceTimeout);
+            return;
+        }
+    } catch (const Error&) {
+        m_connection.reset();
+    }
+    m_observed.requestCancel();
+}
+
+} // namespace qs
