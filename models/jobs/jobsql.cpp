@@ -1,10 +1,8 @@
 #include "models/jobs/jobsql.h"
 
 #include "models/db/dialect.h"
+#include "models/jobs/jobfiltering.h"
 #include "models/sample/format.h"
-
-#include <QJsonArray>
-#include <QJsonDocument>
 
 namespace qs {
 
@@ -17,17 +15,6 @@ constexpr JobState statesByRank[]{JobState::Running, JobState::Failed,    JobSta
 QString escapedForLike(QString text)
 {
     return text.replace('!', "!!").replace('%', "!%").replace('_', "!_");
-}
-
-/// JSON may be stored with or without spaces, and escapes its quotes.
-QStringList formsInJson(const QString& text)
-{
-    const QString tight = QString(text).replace("\": ", "\":").replace(", \"", ",\"");
-    const QString quoted = QString::fromUtf8(QJsonDocument(QJsonArray{text}).toJson(QJsonDocument::Compact));
-    QStringList forms{text, tight, QString(tight).replace("\":", "\": ").replace(",\"", ", \""),
-                      quoted.mid(2).chopped(2)};
-    forms.removeDuplicates();
-    return forms;
 }
 
 } // namespace

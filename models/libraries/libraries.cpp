@@ -3,7 +3,6 @@
 #include "models/libraries/boringnode/library.h"
 #include "models/libraries/pgboss/library.h"
 #include "models/readers/queues/statusreader.h"
-#include "models/readers/sourcereader.h"
 
 #include <algorithm>
 
@@ -30,11 +29,11 @@ std::unique_ptr<LibraryReader> libraryReaderFor(const QueueTable& table)
     return library && library->scheduleReader ? library->scheduleReader(table) : nullptr;
 }
 
-std::unique_ptr<SourceReader> redisReaderFor(const Endpoint& endpoint)
+const Library& redisLibrary()
 {
     for (const Library& library : allLibraries()) {
         if (library.redisReader)
-            return library.redisReader(endpoint);
+            return library;
     }
     throw Error("no library that Queuescope knows keeps its jobs in Redis");
 }

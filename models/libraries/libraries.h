@@ -5,6 +5,7 @@
 #include "models/rules/rule.h"
 
 #include <optional>
+#include <stop_token>
 #include <vector>
 
 namespace qs {
@@ -12,6 +13,7 @@ namespace qs {
 struct Action;
 struct Endpoint;
 struct QueueTable;
+class JobFinder;
 class LibraryReader;
 class SourceReader;
 
@@ -50,6 +52,7 @@ struct Library {
     std::unique_ptr<LibraryReader> (*scheduleReader)(const QueueTable&) = nullptr;
     /// Redis has no tables to describe, so a library that lives there brings the whole reader.
     std::unique_ptr<SourceReader> (*redisReader)(const Endpoint&) = nullptr;
+    std::unique_ptr<JobFinder> (*redisJobFinder)(const Endpoint&, const std::stop_token&) = nullptr;
 
     /// For the rules upgrade-pending and upgrade-stuck.
     std::optional<Finding> (*pendingUpgrade)(const RuleInput&, const TableStats&) = nullptr;
@@ -74,7 +77,8 @@ const std::vector<Library>& allLibraries();
 const Library* libraryNamed(const QString& system);
 /// Null if its description needs none.
 std::unique_ptr<LibraryReader> libraryReaderFor(const QueueTable& table);
-std::unique_ptr<SourceReader> redisReaderFor(const Endpoint& endpoint);
+/// The library that keeps its jobs in Redis.
+const Library& redisLibrary();
 bool isNewerThanKnown(const TableStats& table);
 void addLibraryFetchIndexFixes(const TableStats& table, QStringList& actions);
 

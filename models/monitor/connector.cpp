@@ -38,7 +38,7 @@ Connector::Connection connectThrough(Route& route, const std::vector<SystemDescr
     }
     const auto endpoint = std::get<Endpoint>(route.open());
     if (endpoint.kind == Endpoint::Redis)
-        return {std::make_unique<RedisConnection>(endpoint, stop), redisReaderFor(endpoint)};
+        return {std::make_unique<RedisConnection>(endpoint, stop), redisLibrary().redisReader(endpoint)};
     auto reader = std::make_unique<SqlReader>(endpoint, systems, libraryReaderFor);
     if (endpoint.kind == Endpoint::MySql)
         return {std::make_unique<MySqlSession>(endpoint), std::move(reader)};
@@ -50,7 +50,7 @@ std::unique_ptr<JobFinder> finderThrough(Route& route, const std::vector<SystemD
 {
     const auto* endpoint = std::get_if<Endpoint>(&route.place());
     if (endpoint && endpoint->kind == Endpoint::Redis)
-        throw Error("Jobs cannot be searched in Redis.");
+        return redisLibrary().redisJobFinder(std::get<Endpoint>(route.open()), stop);
     return std::make_unique<SqlJobFinder>(connectThrough(route, systems, stop).session, dialectOf(route.place()),
                                           systems);
 }

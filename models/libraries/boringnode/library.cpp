@@ -3,6 +3,7 @@
 #include "models/actions/action.h"
 #include "models/libraries/boringnode/findings.h"
 #include "models/libraries/boringnode/redisbackend.h"
+#include "models/libraries/boringnode/redisjobfinder.h"
 #include "models/libraries/boringnode/redisreader.h"
 #include "models/libraries/boringnode/schedulereader.h"
 #include "models/libraries/boringnode/sqlbackend.h"
@@ -42,6 +43,9 @@ Library boringnodeLibrary()
             },
             .redisReader = [](const Endpoint& endpoint) -> std::unique_ptr<SourceReader> {
                 return std::make_unique<RedisReader>(endpoint);
+            },
+            .redisJobFinder = [](const Endpoint& endpoint, const std::stop_token& stop) -> std::unique_ptr<JobFinder> {
+                return std::make_unique<RedisJobFinder>(endpoint, stop);
             },
             .pendingUpgrade = pendingBoringnodeUpgrade,
             .versionStatus = boringnodeVersionStatus,

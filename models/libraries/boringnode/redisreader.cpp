@@ -8,8 +8,6 @@ namespace qs {
 
 namespace {
 
-/// A pending job's score is its priority times this, plus when it was queued.
-constexpr qint64 priorityStep = 10'000'000'000'000;
 constexpr size_t mostPriorities = 32;
 
 enum RedisCount { Pending, Due, CameDue, Delayed, FirstDelayed, Active, FailedJobs, Completed, NewlyFailed, FirstHead };

@@ -13,6 +13,9 @@ namespace qs {
 /// Where an upgrade keeps 0.7's schedules, under the prefix; schedules.lua writes it.
 constexpr auto backupKey = "queuescope::07";
 
+/// A pending job's score is its priority times this, plus when it was queued.
+constexpr qint64 priorityStep = 10'000'000'000'000;
+
 /// The connection's key prefix; boringnode's default unless the URL has its own.
 QString keyPrefix(const Endpoint& endpoint);
 inline const std::vector<QStringList> redisInfoCommands{{"INFO", "server"}, {"INFO", "replication"}};

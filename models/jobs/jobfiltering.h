@@ -1,0 +1,17 @@
+#pragma once
+
+#include "models/sample/jobs.h"
+
+namespace qs {
+
+/// JSON may be stored with or without spaces, and escapes its quotes. So a payload is searched for each of these.
+QStringList formsInJson(const QString& text);
+
+/// For a store that cannot filter by itself. The job needs its payload. The queue and the error's pattern are not
+/// looked at.
+bool passesFilter(const Job& job, const JobFilter& filter, Instant now);
+
+inline const QString whyNoOperationsInRedis =
+    "In Redis, only the library's own workers can change a job safely, so Queuescope offers no operation there.";
+
+} // namespace qs
