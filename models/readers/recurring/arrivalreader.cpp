@@ -14,7 +14,7 @@ QueueArrivals queueArrivalsOf(const DbRow& row, const QueueTable& table, Instant
     const double share = row.number("percent").value_or(100) / 100;
     const Seconds oldest = row.seconds("oldest").value_or(0s);
     // The oldest step is left out, since pruning has cut into it.
-    const auto steps = static_cast<qsizetype>(std::min(oldest, ArrivalProfile::span) / step);
+    const auto steps = static_cast<qsizetype>(std::clamp<Seconds>(oldest, 0s, ArrivalProfile::span) / step);
     QueueArrivals queue{.queue = table.queueId(row.text("queue")).name,
                         .profile = {at - step * static_cast<double>(steps), QList<float>(steps, 0),
                                     share < 1 ? oldest / std::max(row.number("pages").value_or(1), 1.0) : 0s},
