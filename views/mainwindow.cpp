@@ -87,7 +87,9 @@ QStringList MainWindow::pageNames() const
 
 void MainWindow::showPage(const QString& name)
 {
-    m_pages->setCurrentIndex(static_cast<int>(pageNames().indexOf(name)));
+    const int index = static_cast<int>(pageNames().indexOf(name));
+    m_pages->setTabVisible(index, true);
+    m_pages->setCurrentIndex(index);
 }
 
 bool MainWindow::isLoading() const
@@ -187,7 +189,7 @@ void MainWindow::buildMenus()
     for (int i = 0; i < m_pages->count(); ++i) {
         m_pageCommands << view->addAction(m_pages->tabText(i),
                                           QKeySequence(i < 10 ? say("Ctrl+%1", (i + 1) % 10) : "Ctrl+L"), this,
-                                          [this, i] { m_pages->setCurrentIndex(i); });
+                                          [this, i] { showPage(pageNames()[i]); });
     }
     view->addSeparator();
     QAction* dark = view->addAction("&Dark theme", QKeySequence("Ctrl+D"), this, [this](bool on) {

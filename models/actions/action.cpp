@@ -21,7 +21,8 @@ Action dropInvalidIndexesAction();
 
 static std::vector<Action> listActions()
 {
-    std::vector<Action> actions{cancelQueryAction(), terminateSessionAction(), vacuumAction(), tuneAutovacuumAction(), limitIdleTransactionsAction()};
+    std::vector<Action> actions{cancelQueryAction(), terminateSessionAction(), vacuumAction(), tuneAutovacuumAction(),
+                                limitIdleTransactionsAction()};
     const auto addFromLibraries = [&](auto group) {
         for (const Library& library : allLibraries()) {
             for (const auto create : library.*group)

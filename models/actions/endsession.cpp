@@ -95,12 +95,20 @@ void planSignal(const ActionContext& context, const QString& target, Plan& plan)
 
 Action cancelQueryAction()
 {
-    return {.kind = "cancel-query", .targets = blamedTargets, .plan = planSignal, .isExclusive = false, .needsOwnSession = false};
+    return {.kind = "cancel-query",
+            .targets = blamedTargets,
+            .plan = planSignal,
+            .isExclusive = false,
+            .needsOwnSession = false};
 }
 
 Action terminateSessionAction()
 {
-    return {.kind = "terminate-session", .targets = blamedTargets, .plan = planSignal, .isExclusive = false, .needsOwnSession = false};
+    return {.kind = "terminate-session",
+            .targets = blamedTargets,
+            .plan = planSignal,
+            .isExclusive = false,
+            .needsOwnSession = false};
 }
 
 } // namespace qs

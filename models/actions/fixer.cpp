@@ -156,8 +156,10 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
             result = {Result::Refused, "Refused: " + error.message()};
     }
     result.took = steadyNow() - started;
-    if (journalled)
+    if (journalled) {
+        result.run = entry.run;
         backend->addOutcome(result);
+    }
     try {
         if (journalled)
             Journal().append(entry);

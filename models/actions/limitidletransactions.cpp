@@ -41,9 +41,8 @@ Step idleLimitStep(const ActionContext& context, const QString& role, const QStr
     const QString alter =
         say("ALTER ROLE %1 IN DATABASE %2", quoteIdentifier(role), quoteIdentifier(context.sample.server->database));
     return {.title = value.isEmpty() ? "Remove the limit of " + role : say("Set the limit of %1 to %2", role, value),
-            .sql = value.isEmpty()
-                       ? alter + " RESET idle_in_transaction_session_timeout"
-                       : say("%1 SET idle_in_transaction_session_timeout = %2", alter, quoteLiteral(value)),
+            .sql = value.isEmpty() ? alter + " RESET idle_in_transaction_session_timeout"
+                                   : say("%1 SET idle_in_transaction_session_timeout = %2", alter, quoteLiteral(value)),
             .table = role};
 }
 

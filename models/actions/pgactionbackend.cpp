@@ -2,8 +2,8 @@
 
 #include "models/actions/indexsteps.h"
 #include "models/actions/journal.h"
-#include "models/sample/format.h"
 #include "models/sample/clock.h"
+#include "models/sample/format.h"
 
 #include <QRegularExpression>
 

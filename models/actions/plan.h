@@ -156,6 +156,8 @@ struct Result {
     QStringList leftToYou;
     std::optional<JobTally> jobs;
     QStringList followUps;
+    /// The journal's id of it, if it began.
+    QString run;
 };
 
 QString statusName(Result::Status status);

@@ -42,7 +42,7 @@ QJsonArray measurementsAsJson(const std::vector<Measurement>& all)
                             {"after", each.after},
                             {"before_value", number(each.beforeValue)},
                             {"after_value", number(each.afterValue)},
-{"remark", each.remark}};
+                            {"remark", each.remark}};
     }
     return json;
 }
@@ -123,7 +123,7 @@ QJsonObject resultAsJson(const Result& result)
             {"seconds", result.took.count()},
             {"proof", measurementsAsJson(result.proof)},
             {"left_to_you", QJsonArray::fromStringList(result.leftToYou)},
-{"next_actions", QJsonArray::fromStringList(result.followUps)}};
+            {"next_actions", QJsonArray::fromStringList(result.followUps)}};
 }
 
 Result resultFromJson(const QJsonObject& json)

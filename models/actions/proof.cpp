@@ -89,7 +89,8 @@ Proof::Values Proof::measure(const ActionContext& context) const
 
 void Proof::measureTable(const ActionContext& context, const QueueTable& table, Values& values) const
 {
-    const auto add = [&](const QString& what, const QString& text, std::optional<double> number = {}, ProofFigure figure = ProofFigure::Other) {
+    const auto add = [&](const QString& what, const QString& text, std::optional<double> number = {},
+                         ProofFigure figure = ProofFigure::Other) {
         values.push_back({m_plan.tables.size() > 1 ? table.name + ": " + what : what, {text, number, figure}});
     };
     const TableStats& stats = context.stats(table);
@@ -109,7 +110,8 @@ void Proof::measureTable(const ActionContext& context, const QueueTable& table, 
             const QString what = say("fetch of %1 by %2", fetch.queue, order);
             add(what + ": buffers", cost->timedOut ? "timed out" : formatCount(cost->buffers),
                 cost->timedOut ? std::nullopt : std::optional<double>(cost->buffers), ProofFigure::Buffers);
-            add(what + ": time", (cost->timedOut ? "≥" : "") + formatDuration(cost->time), cost->time.count(), ProofFigure::FetchTime);
+            add(what + ": time", (cost->timedOut ? "≥" : "") + formatDuration(cost->time), cost->time.count(),
+                ProofFigure::FetchTime);
             add(what + ": plan", cost->plan);
         }
         const Rate rate = drainRate(context, table, fetch.queue);

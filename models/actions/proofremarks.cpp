@@ -10,11 +10,13 @@ QString remarkOn(ProofFigure figure, double before, double after)
         return {};
     switch (figure) {
     case ProofFigure::Buffers:
-        return after <= fewBuffers ? "More than before, but too few to slow a fetch."
-                                   : "Worse than before. Compare the two plans, and watch whether the fetch stays slow.";
+        return after <= fewBuffers
+                   ? "More than before, but too few to slow a fetch."
+                   : "Worse than before. Compare the two plans, and watch whether the fetch stays slow.";
     case ProofFigure::FetchTime:
-        return after <= shortFetchSeconds ? "Slower than before, but a time this short varies from run to run."
-                                          : "Slower than before. If the buffers did not rise too, the server was busier.";
+        return after <= shortFetchSeconds
+                   ? "Slower than before, but a time this short varies from run to run."
+                   : "Slower than before. If the buffers did not rise too, the server was busier.";
     case ProofFigure::DrainRate:
         return "Lower than before. It is measured for under a second, so watch the chart before you judge.";
     case ProofFigure::IndexSize:

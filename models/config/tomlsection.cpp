@@ -86,7 +86,7 @@ QStringList TomlSection::texts(const QString& key) const
     const toml::node* node = find(key);
     if (!node)
         return {};
-    if (!node->is_array() || !node->is_homogeneous(toml::node_type::string))
+    if (!node->is_array() || (!node->as_array()->empty() && !node->is_homogeneous(toml::node_type::string)))
         fail(key, R"(expected a list of texts, such as ["a", "b"])");
     QStringList values;
     for (const toml::node& item : *node->as_array())

@@ -64,6 +64,10 @@ void SourceMonitor::startPolling()
     // A new poller counts its epochs anew, and no line may join its figures to the last one's.
     const auto take = [this, firstEpoch = latest().epoch](Sample sample, SqlByTable sql) {
         sample.epoch += firstEpoch;
+        if (m_source.readOnly || m_style.isPublic) {
+            for (TableSql& table : sql)
+                table.operations = {};
+        }
         if (sample.discovered)
             m_history.describe(std::move(sql));
         accept(std::move(sample));

@@ -1,15 +1,8 @@
 #include "models/presenters/chartdata.h"
 
-#include <QRegularExpression>
+#include "models/presenters/csv.h"
 
 namespace qs {
-
-static QString csvField(const QString& text)
-{
-    // A spreadsheet would run it as a formula.
-    static const QRegularExpression formula(R"(^\s*[=+\-@]|^[\t\r])");
-    return say("\"%1%2\"", text.contains(formula) ? "'" : "", QString(text).replace('"', "\"\""));
-}
 
 const Series* ChartData::pastSeries(Metric metric) const
 {

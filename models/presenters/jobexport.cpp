@@ -1,10 +1,10 @@
 #include "models/presenters/jobexport.h"
 
 #include "models/jobs/payloadtext.h"
+#include "models/presenters/csv.h"
 #include "models/sample/format.h"
 
 #include <QJsonArray>
-#include <QRegularExpression>
 
 namespace qs {
 
@@ -49,16 +49,6 @@ QJsonArray sharesJson(const char* key, const std::vector<JobShare>& shares)
     for (const JobShare& share : shares)
         json << QJsonObject{{key, share.name}, {"jobs", share.jobs}};
     return json;
-}
-
-QString csvField(QString text)
-{
-    // A spreadsheet would run it as a formula.
-    static const QRegularExpression formula(R"(\A(?!-?\d+\z)\s*[-=+@\t\r])");
-    static const QRegularExpression special(R"([",\r\n])");
-    if (text.contains(formula))
-        text.prepend('\'');
-    return text.contains(special) ? '"' + text.replace('"', "\"\"") + '"' : text;
 }
 
 /// Without anything that a terminal would obey.

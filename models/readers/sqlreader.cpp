@@ -76,6 +76,14 @@ bool SqlReader::isStarting() const
                        [](const auto& reader) { return !reader->queues.counter().hasStarted(); });
 }
 
+SqlByTable SqlReader::describedSql() const
+{
+    SqlByTable all;
+    for (const auto& reader : m_readers)
+        all[reader->table.name].operations = reader->table.operations;
+    return all;
+}
+
 Sample SqlReader::sample(Instant now)
 {
     const Reading<DbRows>& server = m_server.answer();

@@ -24,6 +24,7 @@ public:
     void prepare(Round& round) override;
     Sample sample(Instant now) override;
     bool isStarting() const override;
+    SqlByTable describedSql() const override;
 
 private:
     struct TableReader {

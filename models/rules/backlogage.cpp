@@ -1,5 +1,6 @@
 #include "models/rules/backlog.h"
 #include "models/rules/forecast.h"
+#include "models/rules/operationoffers.h"
 
 namespace qs {
 
@@ -39,6 +40,7 @@ static Outcome judgeBacklogAge(const RuleInput& input)
             .summary = say("%1 is %2 behind%3", queue.id.name, formatReading(queue.oldestReady), excuse),
             .evidence = {{"oldest_ready", queue.oldestReady}, {"ready", queue.ready}, {"running", queue.running}}});
         addOutlook(finding, input, queue);
+        offerRelease(finding, input, queue);
         if (excuse && !isParked(input, queue)) {
             finding.nextStep = "Nothing needs doing while the workers keep this pace.";
             finding.lacksCause = false;

@@ -1,4 +1,5 @@
 #include "models/rules/backlog.h"
+#include "models/rules/operationoffers.h"
 #include "models/rules/workers.h"
 
 namespace qs {
@@ -109,6 +110,7 @@ Outcome judgeConsumerStall(const RuleInput& input)
                                                            : Count::unavailable(consumers.reason())}},
                     .sql = evidenceSql("queue", input, subject)});
         explainStall(finding, queue, workers, occupation);
+        offerRelease(finding, input, queue);
     });
 }
 

@@ -1,4 +1,5 @@
 #include "models/rules/backlog.h"
+#include "models/rules/operationoffers.h"
 
 namespace qs {
 
@@ -61,12 +62,14 @@ Outcome judgeFailures(const RuleInput& input)
                             error.isEmpty() ? error : say(", mostly with \"%1\"", error)),
              .cause = say("In the half hour before, about %1 failed each minute.", formatNumber(usual)),
              .nextStep = "Read the errors on the Jobs page, and look at what changed: a deploy, "
-                         "or a service that the jobs call.",
+                         "or a service that the jobs call. Retry the jobs once that is mended.",
              .evidence = {{"queue", subject.name},
                           {"failed_last_minute", lately},
                           {"earlier_per_minute", usual},
                           {"commonest_error", error}},
              .sql = evidenceSql("errors", input, subject)});
+        offerOperation(outcome.firing.back(), input, queue,
+                       queue.deadLetter ? JobOperation::Redrive : JobOperation::Retry);
     });
 }
 

@@ -1,4 +1,5 @@
 #include "models/rules/backlog.h"
+#include "models/rules/operationoffers.h"
 
 namespace qs {
 
@@ -53,8 +54,12 @@ static Outcome judgeHeadOfLine(const RuleInput& input)
                 return;
             key = &*oldest;
         }
-        outcome.firing.emplace_back(describeHeldKey(queue, subject, *key)).sql =
-            evidenceSql(key->blockingState == u"paused" ? "ready_jobs" : "taken_jobs", input, subject);
+        Finding& finding = outcome.firing.emplace_back(describeHeldKey(queue, subject, *key));
+        finding.sql = evidenceSql(key->blockingState == u"paused" ? "ready_jobs" : "taken_jobs", input, subject);
+        if (key->blockingState == u"failed") {
+            for (const JobOperation operation : {JobOperation::Retry, JobOperation::Delete})
+                offerOperation(finding, input, queue, operation, key->blockingJob);
+        }
     });
 }
 

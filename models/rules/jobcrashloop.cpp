@@ -1,4 +1,5 @@
 #include "models/rules/backlog.h"
+#include "models/rules/operationoffers.h"
 
 namespace qs {
 
@@ -28,6 +29,7 @@ static Outcome judgeCrashLoops(const RuleInput& input)
                  .evidence = {{"unended", job->unended}, {"jobs_alike", job->alike}},
                  .sql = evidenceSql("job", input, subject, job->id)});
             outcome.firing.back().addJob(*job);
+            offerRemoval(outcome.firing.back(), input, queue, job->id);
         });
 }
 

@@ -1,4 +1,5 @@
 #include "models/rules/backlog.h"
+#include "models/rules/operationoffers.h"
 
 namespace qs {
 
@@ -33,6 +34,7 @@ static Outcome judgeUnclaimableJobs(const RuleInput& input)
                  .sql = evidenceSql("job", input, subject, job->id),
                  .delays = {queue.id}});
             outcome.firing.back().addJob(*job);
+            offerRemoval(outcome.firing.back(), input, queue, job->id);
         });
 }
 

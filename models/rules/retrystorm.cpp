@@ -1,4 +1,5 @@
 #include "models/rules/backlog.h"
+#include "models/rules/operationoffers.h"
 
 namespace qs {
 
@@ -63,6 +64,7 @@ Outcome judgeRetries(const RuleInput& input)
                      say("Cancel job %1 or mend its error, and give such jobs a limit on their attempts.", job->id),
                  .sql = evidenceSql("job", input, subject, job->id)});
             outcome.firing.back().addJob(*job);
+            offerRemoval(outcome.firing.back(), input, queue, job->id);
             if (input.bounds(queue.ready).provesAtMost(1))
                 outcome.firing.back().delays = {queue.id};
         });

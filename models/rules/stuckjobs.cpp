@@ -1,4 +1,5 @@
 #include "models/rules/backlog.h"
+#include "models/rules/operationoffers.h"
 
 namespace qs {
 
@@ -77,6 +78,10 @@ Outcome judgeStuckJobs(const RuleInput& input)
         if (auto finding = level ? describeStuck(queue, subject) : describeLongRun(queue, subject)) {
             finding->severity = level.value_or(finding->severity);
             finding->sql = evidenceSql("taken_jobs", input, subject);
+            if (const auto job = queue.attempts.valueOr({}).stuck;
+                level && job && job->workerIsGone &&
+                input.history.sqlOf(queue.id.table).operations.retriesAbandonedJobs)
+                offerOperation(*finding, input, queue, JobOperation::Retry, job->id);
             outcome.firing.push_back(std::move(*finding));
         } else if (!stuck.provesAtMost(0) && !stuck.provesAbove(0) &&
                    queue.running.quality() != Quality::NotApplicable) {

@@ -33,4 +33,13 @@ inline QString singleJobAction(JobOperation operation, const QString& id, const 
 /// For every operation, why it is not offered; empty if it is.
 using OperationOffers = std::map<JobOperation, QString>;
 
+/// What an alert may offer for a table's queues.
+struct OperationSupport {
+    OperationOffers offers;
+    /// A retry also takes back running jobs whose worker has died.
+    bool retriesAbandonedJobs = false;
+
+    bool has(JobOperation operation) const { return offers.contains(operation) && offers.at(operation).isEmpty(); }
+};
+
 } // namespace qs

@@ -28,6 +28,9 @@ inline size_t qHash(const QueueId& id, size_t seed = 0)
     return qHashMulti(seed, id.table, id.name);
 }
 
+/// "SCHEMA.NAME" for each queue whose name another has too, or "TABLE.NAME" where they share the schema as well.
+QHash<QueueId, QString> labelsOfNamesakes(const QList<QueueId>& queues);
+
 /// One inbox, tenant or group inside a queue.
 struct GroupDepth {
     QString name;

@@ -59,6 +59,8 @@ struct Sample {
     /// For queue() and table(); History fills them in.
     QHash<QueueId, size_t> places;
     QHash<QString, size_t> tablePlaces;
+    /// Of the queues that share their name with another.
+    QHash<QueueId, QString> labels;
 
     void index()
     {
@@ -66,7 +68,11 @@ struct Sample {
             places[queues[i].id] = i;
         for (size_t i = 0; i < tables.size(); ++i)
             tablePlaces[tables[i].name] = i;
+        labels = labelsOfNamesakes(places.keys());
     }
+
+    /// The name that tells a queue from the others of this source, in alerts and in commands.
+    QString labelOf(const QueueId& id) const { return labels.value(id, id.name); }
 
     /// The server's health; every figure in it is "not applicable" where the store has none.
     const ServerHealth& health() const

@@ -21,12 +21,7 @@ struct TableSql {
     QString blockedJobs;
     QString unaccountedJobs;
     QString lastWrite;
-    OperationOffers operations;
-
-    bool offers(JobOperation operation) const
-    {
-        return operations.contains(operation) && operations.at(operation).isEmpty();
-    }
+    OperationSupport operations;
 };
 
 using SqlByTable = QHash<QString, TableSql>;

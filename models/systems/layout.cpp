@@ -64,6 +64,7 @@ std::vector<std::pair<QString, SqlPart*>> Layout::parts()
             {"id_filter", &listing.idFilter},
             {"attempt_list", &listing.attemptList},
             {"facts", &listing.facts},
+            {"claim", &listing.claim},
             {"archive", &status.archive},
             {"schedules", &status.schedules}};
 }

@@ -55,9 +55,9 @@ struct StatusQueries {
     bool operator==(const StatusQueries&) const = default;
 };
 
-/// What only the search for jobs and one job's detail use.
+/// What only the search for jobs, one job's detail and the operations use.
 struct JobListing {
-    SqlPart scheduled, isBlocked, ended, status, idFilter, attemptList, facts;
+    SqlPart scheduled, isBlocked, ended, status, idFilter, attemptList, facts, claim;
 
     bool operator==(const JobListing&) const = default;
 };

@@ -74,7 +74,7 @@ struct OperationDescription {
     JobOperation operation = JobOperation::Retry;
     QString whyUnavailable;
     QString note;
-    SqlPart where, held, claim, done;
+    SqlPart where, held, done;
     QStringList statements;
     /// Empty where it may delete the row.
     std::optional<QStringList> changedColumns;

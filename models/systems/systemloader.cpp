@@ -80,9 +80,11 @@ OperationDescription readOperation(const TomlSection& section, Dialect dialect)
     if (place < 0)
         section.fail("name", "expected one of " + jobOperationNames.join(", "));
     OperationDescription read{readColumnNeeds(section, "when"), static_cast<JobOperation>(place)};
-    const std::pair<QString, QString*> texts[]{{"unavailable", &read.whyUnavailable}, {"note", &read.note},
-                                               {"where", &read.where.text},           {"held", &read.held.text},
-                                               {"claim", &read.claim.text},           {"done", &read.done.text},
+    const std::pair<QString, QString*> texts[]{{"unavailable", &read.whyUnavailable},
+                                               {"note", &read.note},
+                                               {"where", &read.where.text},
+                                               {"held", &read.held.text},
+                                               {"done", &read.done.text},
                                                {"no_undo", &read.whyNoUndo}};
     QStringList keys{"sql", "changes", "after_undo"};
     for (const auto& entry : texts)

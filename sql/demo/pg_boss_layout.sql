@@ -11,7 +11,7 @@ CREATE TABLE pgboss.job (
     name text, id uuid DEFAULT gen_random_uuid(), data jsonb, output jsonb,
     state pgboss.job_state NOT NULL DEFAULT 'created',
     priority int NOT NULL DEFAULT 0, retry_count int NOT NULL DEFAULT 0, blocked boolean NOT NULL DEFAULT false,
-    policy text DEFAULT 'standard', singleton_key text, group_id text,
+    policy text DEFAULT 'standard', singleton_key text, group_id text, retry_limit int NOT NULL DEFAULT 2, dead_letter text,
     created_on timestamptz NOT NULL DEFAULT now(), start_after timestamptz NOT NULL DEFAULT now(),
     started_on timestamptz, completed_on timestamptz, keep_until timestamptz NOT NULL DEFAULT now() + interval '14 days',
     expire_seconds int NOT NULL DEFAULT 900, heartbeat_on timestamptz, heartbeat_seconds int,

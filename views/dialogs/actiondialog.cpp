@@ -20,8 +20,8 @@ ActionDialog::ActionDialog(Source source, const Config& config, ActionRequest re
       m_password(hintedField("rolePassword", "Its password, if not in .pgpass")),
 
       m_confirmation(hintedField("confirmation", "The database's name")), m_bar(new QProgressBar),
-      m_status(new ElidedLabel(TextStyle::Muted, 2)), m_followUps(new ActionBar("Next")), m_run(new QPushButton("Run")), m_undo(new QPushButton("Undo…")),
-      m_close(new QPushButton("Close"))
+      m_status(new ElidedLabel(TextStyle::Muted, 2)), m_followUps(new ActionBar("Next")), m_run(new QPushButton("Run")),
+      m_undo(new QPushButton("Undo…")), m_close(new QPushButton("Close"))
 {
     setWindowTitle("Fix on " + oneLine(m_source.name));
     resize(900, 620);
@@ -62,6 +62,7 @@ ActionDialog::ActionDialog(Source source, const Config& config, ActionRequest re
     connect(m_close, &QPushButton::clicked, this, &ActionDialog::reject);
     connect(m_undo, &QPushButton::clicked, this, [this] {
         m_request.undo = true;
+        m_request.run = m_result.run;
         makePlan();
     });
     makePlan();
@@ -78,7 +79,8 @@ QWidget* ActionDialog::buildSettings()
     auto* layout = new QGridLayout(settings);
     static const QMap<QString, QString> hints{{"role", "Run as another role"},
                                               {"timeout", "Timeout, if not 5min"},
-{"project", "Project directory, for other versions"},
+                                              {"rate", "At most this many jobs a second"},
+                                              {"project", "Project directory, for other versions"},
                                               {"timezone", "Zone that 0.7 ran in, as Europe/Paris"},
                                               {"database_timezone", "MySQL session zone, if 0.7 set one"},
                                               {"force", "Type true to override the stop check"}};
@@ -196,7 +198,7 @@ void ActionDialog::showProgress(const Progress& progress)
 {
     m_bar->setRange(0, progress.stepCount * 100);
     m_bar->setValue(qRound((progress.stepsDone + progress.fraction.value_or(0)) * 100));
-    m_status->setFullText(m_cancel.stop_requested() ? "Cancelling and cleaning up…" : progress.text());
+    m_status->setFullText(m_cancel.stop_requested() ? "Stopping and cleaning up…" : progress.text());
 }
 
 void ActionDialog::showResult(const Result& result)
@@ -233,9 +235,10 @@ void ActionDialog::updateControls()
     m_status->setVisible(!needsName);
     m_run->setEnabled(runnable && (!needsName || m_confirmation->text().trimmed() == m_plan.database));
     m_run->setVisible(m_stage != Stage::Finished);
-    m_undo->setVisible(succeeded && m_plan.reversal == Reversal::Undoable && !m_request.undo);
+    const bool hasChangedJobs = m_stage == Stage::Finished && m_result.jobs && m_result.jobs->changed > 0;
+    m_undo->setVisible((succeeded || hasChangedJobs) && m_plan.reversal == Reversal::Undoable && !m_request.undo);
     m_followUps->offer(succeeded ? m_result.followUps : QStringList());
-    m_close->setText(m_stage == Stage::Running ? "Cancel" : "Close");
+    m_close->setText(m_stage == Stage::Running ? "Stop" : "Close");
     m_settings->setVisible(m_stage != Stage::Running && !succeeded);
     m_bar->setVisible(m_stage == Stage::Running);
 }

@@ -4,6 +4,7 @@
 #include "models/actions/pgactionbackend.h"
 #include "models/db/mysqlsession.h"
 #include "models/db/sqlitesession.h"
+#include "models/jobs/jobfiltering.h"
 #include "models/readers/sqlreader.h"
 #include "models/sample/format.h"
 
@@ -64,8 +65,7 @@ public:
             return;
         }
         if (endpoint->kind == Endpoint::Redis)
-            throw Error(
-                "The library that keeps its jobs in Redis has no call that changes a job from outside its worker.");
+            throw Error(whyNoOperationsInRedis);
         if (endpoint->kind == Endpoint::MySql)
             m_session = std::make_unique<MySqlSession>(*endpoint);
         else

@@ -16,7 +16,7 @@ public:
     QString applies() const { return bound(description.where.orElse("true")); }
     QString held() const { return bound(description.held.orElse(sql.table().layout.jobs.running.orElse("false"))); }
     /// Empty if the row's lock is enough.
-    QString claim() const { return bound(description.claim.orElse({})); }
+    QString claim() const { return sql.table().layout.listing.claim.orElse({}); }
     bool mayDelete() const { return !description.changedColumns; }
 
     /// Fills in one of its statements or conditions, for these jobs of a queue.

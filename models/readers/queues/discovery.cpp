@@ -126,8 +126,12 @@ std::vector<QueueTable> describeSystem(const Catalog& catalog, const CatalogTabl
         layout.status.unaccounted = {unaccountedRowsSql(layout)};
     std::vector<QueueTable> tables{describeTable(catalog, found, system, layout)};
     for (const OperationDescription& each : system.operations) {
-        if (catalog.hasColumns(found, each.when))
-            tables.front().operations[each.operation] = each.whyUnavailable;
+        if (!catalog.hasColumns(found, each.when))
+            continue;
+        OperationSupport& support = tables.front().operations;
+        support.offers[each.operation] = each.whyUnavailable;
+        if (each.operation == JobOperation::Retry)
+            support.retriesAbandonedJobs = static_cast<bool>(each.held);
     }
     for (const SideTable& side : system.sideTables) {
         const CatalogTable* beside = catalog.beside(found, side.name);
@@ -186,6 +190,8 @@ void addJobTables(const Catalog& catalog, const CatalogTable& found, const Syste
         table.operations = system.operationsFor(fitsHere);
         std::copy_if(system.jobParts.begin(), system.jobParts.end(), std::back_inserter(table.parts),
                      [&](const JobPart& part) { return fitsHere(part.when); });
+        for (JobPart& part : table.parts)
+            part.table = fillSql(part.table, {{"queue", main.defaultQueue}});
     }
 }
 

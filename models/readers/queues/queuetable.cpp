@@ -1,6 +1,7 @@
 #include "models/readers/queues/queuetable.h"
 
 #include "models/db/dialect.h"
+#include "models/sample/format.h"
 
 namespace qs {
 
@@ -26,6 +27,7 @@ SqlPieces QueueTable::placeholders() const
     const QString& zone = layout.timeZone;
     const QString archive = fillSql(layout.status.archive.text, {{"queue", defaultQueue}});
     return {{"schema", schema},
+            {"schema_name", say("(parse_ident(%1))[1]", quoteLiteral(schema))},
             {"table", reference},
             {"archive", schema + '.' + quoteIdentifier(dialect, archive)},
             {"alias", quoteIdentifier(dialect, bareName)},

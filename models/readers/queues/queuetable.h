@@ -51,7 +51,7 @@ struct QueueTable {
     /// Why `running` was taken out of its layout; empty if it was not.
     QString whyNoRunning;
     /// Those that its description names.
-    OperationOffers operations;
+    OperationSupport operations;
 
     /// These are PostgreSQL's alone. The related tables are those that its description names too.
     RelationId oid = 0;
