@@ -8,6 +8,7 @@ namespace qs::test {
 void measureStartAndActions();
 void measureDepth();
 void measureDistant();
+void measureJobs();
 void measureServerTime();
 void measureManyQueues();
 void measureDayOfHistory(int queues);

@@ -10,6 +10,7 @@ int main(int argc, char** argv)
     const QMap<QString, void (*)()> benchmarks{{"start", measureStartAndActions},
                                                {"depth", measureDepth},
                                                {"distant", measureDistant},
+                                               {"jobs", measureJobs},
                                                {"server-time", measureServerTime},
                                                {"queues", measureManyQueues},
                                                {"memory", [] { measureDayOfHistory(100); }},
