@@ -77,7 +77,7 @@ private slots:
         int options = 0;
         for (const auto& usage :
              QRegularExpression(R"(\n  queuescope (\w*)(.*))").globalMatch(runQueuescope({"--help"}).out)) {
-            for (const auto& option : QRegularExpression("--[a-z]+").globalMatch(usage.captured(2))) {
+            for (const auto& option : QRegularExpression("--[a-z-]+").globalMatch(usage.captured(2))) {
                 QS_CONTAINS(manual.out, option.captured());
                 QS_CONTAINS(complete(say("queuescope %1 --", usage.captured(1))), option.captured() + ' ');
                 ++options;

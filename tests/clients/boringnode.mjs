@@ -76,6 +76,13 @@ const scenarios = {
     await adapter.pushOn('media', job(9))
   },
 
+  // Takes every ready job, and prints how many different ones it got.
+  async drain() {
+    const taken = []
+    for (let next; (next = await adapter.popFrom('media')); ) taken.push(next.id)
+    console.log(`${new Set(taken).size} of ${taken.length}`)
+  },
+
   async work() {
     console.log('started')
     for (;;) {

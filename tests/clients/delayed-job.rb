@@ -1,5 +1,6 @@
-# Usage: ruby delayed-job.rb URL
+# Usage: ruby delayed-job.rb URL [drain]
 # Leaves the queue `emails` with 6 ready jobs, 2 scheduled, 1 running and 1 failed, and holds the running one until SIGTERM.
+# With `drain`, it runs the ready jobs instead, and prints how many succeeded and failed.
 require 'erb'
 require 'active_record'
 require 'delayed_job_active_record'
@@ -8,7 +9,7 @@ ActiveRecord::Base.establish_connection(ARGV.fetch(0))
 ActiveRecord::Migration.verbose = false
 template = Gem.find_files('generators/delayed_job/templates/migration.rb').first
 eval ERB.new(File.read(template)).result_with_hash(migration_version: '[6.1]')
-CreateDelayedJobs.migrate(:up)
+CreateDelayedJobs.migrate(:up) unless ARGV[1] == 'drain'
 Delayed::Worker.destroy_failed_jobs = false
 Delayed::Worker.max_attempts = 1
 
@@ -23,6 +24,11 @@ Letter = Struct.new(:part) do
     $stdout.flush
     sleep
   end
+end
+
+if ARGV[1] == 'drain'
+  p Delayed::Worker.new(quiet: true).work_off
+  exit
 end
 
 %w[fails works holds].each { |part| Delayed::Job.enqueue(Letter.new(part), queue: 'emails') }

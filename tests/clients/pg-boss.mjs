@@ -80,6 +80,31 @@ const scenarios = {
     await Promise.all(jobs.map((job) => boss.fail('orders', job.id, errorOf(job.data))))
   },
 
+  // One of Queuescope's operations, through the library's own API.
+  async operate(operation, queue, list = '') {
+    const boss = await start({ migrate: false })
+    const ids = list.split(',')
+    const startAfter = new Date()
+    await {
+      retry: () => boss.retry(queue, ids),
+      cancel: () => boss.cancel(queue, ids),
+      delete: () => boss.deleteJob(queue, ids),
+      'run-now': () => Promise.all(ids.map((id) => boss.update(queue, undefined, { id, startAfter }))),
+      redrive: () => boss.redrive(queue),
+      fetch: async () => console.log((await boss.fetch(queue)).length),
+    }[operation]()
+  },
+
+  // Finds and retries a queue's failed jobs, so many to a call, and prints the seconds that it took.
+  async retryAll(queue, size) {
+    const boss = await start({ migrate: false })
+    const started = performance.now()
+    const { rows } = await boss.getDb().executeSql(`SELECT id FROM ${schema}.job WHERE name = $1 AND state = 'failed'`, [queue])
+    const ids = rows.map((row) => row.id)
+    while (ids.length > 0) await boss.retry(queue, ids.splice(0, Number(size)))
+    console.log((performance.now() - started) / 1000)
+  },
+
   async partitions() {
     const boss = await start()
     for (let n = 0; n < 25; n++) await boss.createQueue(`q${n}`, { partition: true })
@@ -95,8 +120,8 @@ const scenarios = {
     await boss.createQueue(`made by ${version}`.replaceAll(' ', '-'), { partition: true })
   },
 
-  // Works the partitions until stopped, then prints what its statements and handlers saw.
-  async work() {
+  // Works a queue, or else the partitions, until stopped, then prints what its statements and handlers saw.
+  async work(queue) {
     const boss = await start({ supervise: true, migrate: false })
     const seen = new Set()
     const account = { twice: 0, errors: [], slowestMs: 0 }
@@ -113,7 +138,7 @@ const scenarios = {
       }
     }
     for (let n = 0; n < 25; n++) {
-      await boss.work(`q${n}`, { batchSize: 5, pollingIntervalSeconds: 0.5 }, async (jobs) => {
+      await boss.work(queue ?? `q${n}`, { batchSize: 5, pollingIntervalSeconds: 0.5 }, async (jobs) => {
         for (const { id } of jobs) seen.has(id) ? account.twice++ : seen.add(id)
       })
     }

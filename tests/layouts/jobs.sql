@@ -34,6 +34,15 @@ SELECT 'emails', 'mail', (CASE what WHEN 'running' THEN 'doing' WHEN 'failed' TH
                           ELSE 'todo' END)::procrastinate_job_status, CASE what WHEN 'scheduled' THEN due END, CASE what WHEN 'running' THEN 1 END
 FROM jobs;
 INSERT INTO procrastinate_events (job_id, type) SELECT id, 'deferred' FROM procrastinate_jobs;
+-- river
+INSERT INTO river_job (queue, kind, state, scheduled_at, attempted_at, attempt, finalized_at, errors)
+SELECT 'emails', 'Mailer', (CASE what WHEN 'ready' THEN 'available' WHEN 'failed' THEN 'discarded' WHEN 'finished' THEN 'completed'
+                            ELSE what END)::river_job_state, due, CASE WHEN n > 8 THEN due END, (n > 8)::int, CASE WHEN n > 9 THEN due END,
+       CASE what WHEN 'failed' THEN ARRAY[jsonb_build_object('attempt', 1, 'at', due, 'error', 'mailbox full', 'trace', 'main.go:7')] END
+FROM jobs;
+INSERT INTO river_queue (name, updated_at) VALUES ('emails', now());
+-- fedify
+INSERT INTO fedify_message_v2 (message, delay) SELECT '{"type": "outbox"}', due - now() FROM jobs WHERE n < 9;
 -- que
 INSERT INTO que_jobs (id, queue, job_class, job_schema_version, run_at, expired_at, finished_at, last_error_message)
 SELECT n + 5000000000, 'emails', 'Mailer', least(n, 2), due, CASE what WHEN 'failed' THEN due END, CASE what WHEN 'finished' THEN due END,

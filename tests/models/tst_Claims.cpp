@@ -317,6 +317,7 @@ private slots:
     {
         ScriptedWatch watch;
         Sample broken = watch.sampleOf(calm(0));
+        broken.serverHealth.emplace();
         broken.tables.front().name = "public.other";
         watch.accept(broken);
         QCOMPARE(watch.verdict().health, Health::Unknown);

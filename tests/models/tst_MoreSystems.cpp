@@ -1,4 +1,5 @@
 #include "models/monitor/connector.h"
+#include "tests/support/layouts.h"
 #include "tests/support/suite.h"
 
 /// Graphile Worker and delayed_job run their real clients. The others run layouts that were checked against their
@@ -6,21 +7,6 @@
 class MoreSystemsTest : public QObject
 {
     Q_OBJECT
-
-    /// Far from UTC, so that a time without a zone shows it if it is misread.
-    static std::unique_ptr<Background> install(Database& db, const QString& system)
-    {
-        db.run(say("ALTER DATABASE %1 SET TimeZone = 'Asia/Tokyo'", db.url().section('/', -1)));
-        if (system == u"graphile-worker")
-            return Background::client(system, {db.url()});
-        if (system == u"delayed-job")
-            return std::make_unique<Background>("ruby",
-                                                QStringList{sourcePath("tests/clients/delayed-job.rb"), db.url()});
-        const QString jobs = readFile(sourcePath("tests/layouts/jobs.sql"));
-        db.run(readFile(sourcePath(say("tests/layouts/%1.sql", system))));
-        db.run(jobs.section("\n-- oban\n", 0, 0) + jobs.section(say("\n-- %1\n", system), 1).section("\n-- ", 0, 0));
-        return nullptr;
-    }
 
 private slots:
     void countsAdvisesAndAlerts_data()
@@ -52,7 +38,7 @@ private slots:
         QFETCH(QString, dropIndex);
         QFETCH(QString, age);
         Database db;
-        const auto client = install(db, system);
+        const auto client = installWithJobs(db, system);
         Watch watch(db.url());
         watch.during(2500ms);
         QCOMPARE(watch.blindSpots().remove("subtransaction counts: needs PostgreSQL 16 "), "");
@@ -90,7 +76,7 @@ private slots:
     void solidQueueNamesItsDispatcherAndItsPauses()
     {
         Database db;
-        install(db, "solid-queue");
+        installWithJobs(db, "solid-queue");
         db.run("UPDATE solid_queue_scheduled_executions SET scheduled_at = scheduled_at - interval '2 h';"
                "DELETE FROM solid_queue_ready_executions; INSERT INTO solid_queue_pauses VALUES (1, 'held', now())");
         Watch watch(db.url());
@@ -124,7 +110,7 @@ private slots:
             db.run("UPDATE graphile_worker._private_jobs SET run_at = run_at - interval '10 min', "
                    "locked_at = locked_at - interval '10 min', created_at = created_at - interval '10 min'");
         } else {
-            install(db, "procrastinate");
+            installWithJobs(db, "procrastinate");
             db.run("UPDATE procrastinate_events SET at = at - interval '10 min';"
                    "UPDATE procrastinate_jobs SET lock = 'account-7' WHERE status = 'todo' AND scheduled_at IS NULL;" +
                    holder);
@@ -139,7 +125,7 @@ private slots:
     void graphileWorkersRowSecurityIsNamedWithItsGrant()
     {
         Database db;
-        const auto client = install(db, "graphile-worker");
+        const auto client = installWithJobs(db, "graphile-worker");
         db.run("CREATE ROLE graphile_reader LOGIN IN ROLE pg_monitor");
         Watch watch(db.urlFor("graphile_reader"));
         QCOMPARE(watch.verdict().health, Health::Unknown);
@@ -173,7 +159,7 @@ private slots:
         QFETCH(QString, system);
         QFETCH(QString, history);
         Database db;
-        install(db, system);
+        installWithJobs(db, system);
         db.run(
             say("INSERT INTO %1 FROM generate_series(1, 55000), to_jsonb(repeat('x', 1700)) filler; ANALYZE", history));
         const Watch watch(db.url());

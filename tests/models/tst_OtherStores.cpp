@@ -1,3 +1,4 @@
+#include "tests/support/layouts.h"
 #include "tests/support/otherstores.h"
 #include "tests/support/suite.h"
 
@@ -5,21 +6,6 @@
 class OtherStoresTest : public QObject
 {
     Q_OBJECT
-
-    /// The PostgreSQL layout, in the types that Rails gives SQLite.
-    static void createSolidQueue(AnyStore& store)
-    {
-        writeFile(store.url().mid(7), {});
-        store.query("PRAGMA journal_mode = WAL");
-        QString layout = readFile(sourcePath("tests/layouts/solid-queue.sql"));
-        layout.replace("bigserial PRIMARY KEY", "integer PRIMARY KEY AUTOINCREMENT")
-            .replace("timestamp(6)", "datetime(6)");
-        for (const QString& statement : layout.trimmed().split(';', Qt::SkipEmptyParts))
-            store.query(statement);
-    }
-
-    /// As Active Record writes a time.
-    static QString at(const char* shift) { return say("(strftime('%Y-%m-%d %H:%M:%f', 'now', '%1') || '000')", shift); }
 
     static QString counts(const QueueStats& queue)
     {
@@ -32,27 +18,7 @@ private slots:
     void solidQueueInAnSqliteFile()
     {
         AnyStore store("sqlite");
-        createSolidQueue(store);
-        const QString now = at("-1 seconds");
-        const QString jobs = "SELECT id, queue_name, %1 FROM solid_queue_jobs WHERE id BETWEEN %2 AND %3";
-        store.query(say("WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 12) INSERT INTO "
-                        "solid_queue_jobs "
-                        "(id, queue_name, class_name, created_at, updated_at) SELECT id, iif(id = 1, 'it''s', "
-                        "'emails'), 'Mailer', %1, %1 FROM n",
-                        now));
-        store.query("INSERT INTO solid_queue_ready_executions (job_id, queue_name, created_at) " +
-                    jobs.arg(now).arg(1).arg(7));
-        store.query("INSERT INTO solid_queue_scheduled_executions (job_id, queue_name, scheduled_at, created_at) " +
-                    jobs.arg(at("+1 hours") + ',' + now).arg(8).arg(9));
-        store.query(say("INSERT INTO solid_queue_processes VALUES (1, 'Worker', %1, NULL, 77, 'web1', "
-                        "'{\"queues\":\"*\"}', %1, 'w')",
-                        now));
-        store.query(
-            say("INSERT INTO solid_queue_claimed_executions (job_id, process_id, created_at) VALUES (10, 1, %1)", now));
-        store.query(
-            say("INSERT INTO solid_queue_failed_executions (job_id, error, created_at) VALUES (11, '{}', %1)", now));
-        store.query(say("INSERT INTO solid_queue_pauses VALUES (1, 'held', %1)", now));
-
+        installSolidQueueInSqlite(store);
         Watch watch(store.url());
         QCOMPARE(watch.blindSpots(), "");
         QCOMPARE(watch.queueNames(), QStringList({"emails", "held", "it's"}));
@@ -63,12 +29,13 @@ private slots:
         QCOMPARE(watch.sample().tables.at(0).consumers->at(0).name, "web1 pid 77");
         QCOMPARE(watch.verdict().health, Health::Healthy);
 
-        store.query("UPDATE solid_queue_ready_executions SET created_at = " + at("-40 minutes") + " WHERE job_id = 2");
+        store.query("UPDATE solid_queue_ready_executions SET created_at = " + railsTime("-40 minutes") +
+                    " WHERE job_id = 2");
         QS_CONTAINS(watch.awaitAlert("backlog-age").finding.summary, "emails is 40 min behind");
-        store.query("UPDATE solid_queue_scheduled_executions SET scheduled_at = " + at("-10 minutes"));
+        store.query("UPDATE solid_queue_scheduled_executions SET scheduled_at = " + railsTime("-10 minutes"));
         QCOMPARE(watch.awaitAlert("schedule-overdue").finding.subject.name, "dispatcher");
-        store.query("UPDATE solid_queue_processes SET last_heartbeat_at = " + at("-20 minutes"));
-        QS_CONTAINS(watch.awaitAlert("stuck-jobs").finding.summary, "the oldest by 9");
+        store.query("UPDATE solid_queue_processes SET last_heartbeat_at = " + railsTime("-20 minutes"));
+        QS_CONTAINS(watch.awaitAlert("stuck-jobs").finding.summary, "past its time limit, by 9");
 
         // The watcher holds no read lock that would keep the log from being emptied.
         QCOMPARE(store.query("PRAGMA wal_checkpoint(TRUNCATE)").at(0).at(0), "0");

@@ -86,7 +86,7 @@ private slots:
         db.runFile("pg_boss_layout");
         addBossJobs(db, "emails", 7, 1s);
         const Bouncer bouncer(*server);
-        const QString pooled = QString(db.url()).replace(say(":%1/", server->port()), say(":%1/", bouncer.port()));
+        const QString pooled = bouncer.reroute(db.url());
 
         PgConnection other(ConnectionSpec::parse(pooled), "application");
         const auto state = [&] {

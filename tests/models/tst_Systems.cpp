@@ -23,7 +23,8 @@ class SystemsTest : public QObject
         watch.poll();
         const Age seen = watch.queue(queue).oldestReady;
         QVERIFY(seen.isExact());
-        QVERIFY2(seen.value() >= before && seen.value() <= age(), qPrintable(formatReading(seen)));
+        // An unchanged table is not read again, and its age is carried on by this machine's clock.
+        QVERIFY2(seen.value() >= before - 500ms && seen.value() <= age() + 500ms, qPrintable(formatReading(seen)));
     }
 
 private slots:

@@ -53,15 +53,22 @@ void Sidecar::stop()
     m_process.waitForFinished();
 }
 
-Bouncer::Bouncer(const PgServer& server)
+Bouncer::Bouncer(const PgServer& server, const QString& mode, int poolSize)
 {
     m_process.setProgram("pgbouncer");
     m_process.setArguments(
         {give("ini", say("[databases]\n* = host=127.0.0.1 port=%1\n[pgbouncer]\nlisten_addr = 127.0.0.1\n"
                          "listen_port = %2\nunix_socket_dir =\nauth_type = trust\nauth_file = %3\n"
-                         "pool_mode = transaction\ndefault_pool_size = 1\n",
-                         server.port(), m_port, give("users", "\"postgres\" \"\"\n")))});
+                         "pool_mode = %4\ndefault_pool_size = %5\n",
+                         server.port(), m_port, give("users", "\"postgres\" \"\"\n"), mode, poolSize))});
     start();
+}
+
+QString Bouncer::reroute(const QString& url) const
+{
+    QUrl pooled(url);
+    pooled.setPort(m_port);
+    return pooled.toString();
 }
 
 Bastion::Bastion()

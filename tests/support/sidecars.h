@@ -31,11 +31,12 @@ protected:
     int m_port = 0;
 };
 
-/// PgBouncer in transaction mode, with one server connection that every client shares.
+/// PgBouncer. By default every client shares its one server connection.
 class Bouncer : public Sidecar
 {
 public:
-    explicit Bouncer(const PgServer& server);
+    explicit Bouncer(const PgServer& server, const QString& mode = "transaction", int poolSize = 1);
+    QString reroute(const QString& url) const;
 };
 
 /// An sshd that takes one throwaway key.

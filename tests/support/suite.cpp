@@ -29,4 +29,11 @@ void addServerVersionRows()
         QTest::addRow("pg%d", major) << major;
 }
 
+void addNamedRows(const QStringList& names)
+{
+    QTest::addColumn<QString>("name");
+    for (const QString& name : names)
+        QTest::newRow(qUtf8Printable(name)) << name;
+}
+
 } // namespace qs::test

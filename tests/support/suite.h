@@ -23,6 +23,9 @@ void isolateFromUser(const QString& home);
 /// One row for each installed PostgreSQL, in the column `major`.
 void addServerVersionRows();
 
+/// Rows that have only their names.
+void addNamedRows(const QStringList& names);
+
 } // namespace qs::test
 
 #define QS_SUITE(Suite) const bool registered##Suite = qs::test::registerSuite<Suite>(#Suite);

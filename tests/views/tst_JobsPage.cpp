@@ -103,7 +103,7 @@ private slots:
         QVERIFY(!ui.payload().contains("sk_live"));
 
         ui.search("jobAge", "soon");
-        QS_CONTAINS(ui.problem(), R"(such as 30m, 2h or 7d, not "soon")");
+        QS_CONTAINS(ui.problem(), "such as 30m, 2h or 7d, not \"soon\"");
     }
 
     void anAlertLeadsToARetryOfOneErrorAndItsUndo()
@@ -122,7 +122,7 @@ private slots:
         QS_COMES_TO_SHOW(ui.status(), "200 jobs match");
         ui.clickRow("Jobs by error", 0);
         QS_COMES_TO_SHOW(ui.status(), "150 jobs match");
-        QS_CONTAINS(ui.note(), R"(all failed jobs in orders whose error is like ")");
+        QS_CONTAINS(ui.note(), "all failed jobs in orders whose error is like");
 
         ui.click("retry-jobs");
         QS_COMES_TO_SHOW(ui.dialog(), "150");
@@ -146,7 +146,7 @@ private slots:
         ui.click("closeAction");
 
         ui.window.showPage("journal");
-        QS_COMES_TO_SHOW(ui.tableText("Journal"), "delete-jobs:orders");
+        QS_COMES_TO_SHOW(ui.tableText("Journal"), "Delete 3 jobs");
         ui.clickWhenReady("Journal fix 1");
         ui.clickWhenReady("runAction");
         QTRY_COMPARE_WITH_TIMEOUT(failedJobs(db), 200, 30'000);
@@ -156,9 +156,11 @@ private slots:
 
     void anOperationThatTheSystemLacksSaysWhy()
     {
-        JobsScreen ui(m_orders->url());
-        ui.openQueue("orders");
-        QS_COMES_TO_SHOW(ui.status(), "200 jobs match");
+        Database db;
+        db.runFile("pg_boss_layout");
+        JobsScreen ui(db.url());
+        ui.openQueue("emails");
+        QS_COMES_TO_SHOW(ui.status(), "12 jobs match");
         QVERIFY(!ui.find<QPushButton>("pause-queue")->isEnabled());
         QS_CONTAINS(ui.note(), "Pause queue: ");
     }
@@ -179,6 +181,7 @@ private slots:
     {
         Database db;
         db.runFile("pg_boss_layout");
+        db.run("TRUNCATE pgboss.job");
         JobsScreen ui(db.url());
         ui.openQueue("All queues");
         QS_COMES_TO_SHOW(ui.status(), "No job matches");

@@ -1,0 +1,23 @@
+// Usage: node graphile-api.mjs URL OPERATION [ID,...]
+// Changes jobs through Graphile Worker's own API, or runs those that are ready.
+import { Logger, makeWorkerUtils, runOnce } from 'graphile-worker'
+
+const [connectionString, operation, list = ''] = process.argv.slice(2)
+const options = { connectionString, logger: new Logger(() => () => {}), noHandleSignals: true }
+const utils = await makeWorkerUtils(options)
+const ids = list.split(',')
+
+const operations = {
+  // The wrapper drops a numeric 0, which its SQL function takes.
+  retry: () => utils.rescheduleJobs(ids, { runAt: new Date(), attempts: '0' }),
+  'run-now': () => utils.rescheduleJobs(ids, { runAt: new Date() }),
+  delete: () => utils.completeJobs(ids),
+  async drain() {
+    const runs = []
+    await runOnce({ ...options, taskList: { emails: (_, { job }) => void runs.push(job.id) } })
+    console.log(`${new Set(runs).size} of ${runs.length}`)
+  },
+}
+
+await operations[operation]()
+process.exit(0)

@@ -1,0 +1,67 @@
+#include "tests/support/layouts.h"
+
+#include "models/sample/format.h"
+
+namespace qs::test {
+
+std::unique_ptr<Background> installWithJobs(Database& db, const QString& system)
+{
+    db.run(say("ALTER DATABASE %1 SET TimeZone = 'Asia/Tokyo'", db.url().section('/', -1)));
+    if (system == u"graphile-worker")
+        return Background::client(system, {db.url()});
+    if (system == u"delayed-job")
+        return std::make_unique<Background>("ruby", QStringList{sourcePath("tests/clients/delayed-job.rb"), db.url()});
+    const QString jobs = readFile(sourcePath("tests/layouts/jobs.sql"));
+    db.run(readFile(sourcePath(say("tests/layouts/%1.sql", system))));
+    db.run(jobs.section("\n-- oban\n", 0, 0) + jobs.section(say("\n-- %1\n", system), 1).section("\n-- ", 0, 0));
+    return nullptr;
+}
+
+QString railsTime(const char* shift)
+{
+    return say("(strftime('%Y-%m-%d %H:%M:%f', 'now', '%1') || '000')", shift);
+}
+
+void installSolidQueueInSqlite(AnyStore& store)
+{
+    writeFile(store.url().mid(7), {});
+    store.query("PRAGMA journal_mode = WAL");
+    // The PostgreSQL layout, in the types that Rails gives SQLite.
+    QString layout = readFile(sourcePath("tests/layouts/solid-queue.sql"));
+    layout.replace("bigserial PRIMARY KEY", "integer PRIMARY KEY AUTOINCREMENT").replace("timestamp(6)", "datetime(6)");
+    for (const QString& statement : layout.trimmed().split(';', Qt::SkipEmptyParts))
+        store.query(statement);
+    const QString now = railsTime("-1 seconds");
+    const QString jobs = "SELECT id, queue_name, %1 FROM solid_queue_jobs WHERE id BETWEEN %2 AND %3";
+    store.query(say("WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 12) INSERT INTO "
+                    "solid_queue_jobs "
+                    "(id, queue_name, class_name, created_at, updated_at) SELECT id, iif(id = 1, 'it''s', "
+                    "'emails'), 'Mailer', %1, %1 FROM n",
+                    now));
+    store.query("INSERT INTO solid_queue_ready_executions (job_id, queue_name, created_at) " +
+                jobs.arg(now).arg(1).arg(7));
+    store.query("INSERT INTO solid_queue_scheduled_executions (job_id, queue_name, scheduled_at, created_at) " +
+                jobs.arg(railsTime("+1 hours") + ',' + now).arg(8).arg(9));
+    store.query(say("INSERT INTO solid_queue_processes VALUES (1, 'Worker', %1, NULL, 77, 'web1', "
+                    "'{\"queues\":\"*\"}', %1, 'w')",
+                    now));
+    store.query(
+        say("INSERT INTO solid_queue_claimed_executions (job_id, process_id, created_at) VALUES (10, 1, %1)", now));
+    store.query(
+        say("INSERT INTO solid_queue_failed_executions (job_id, error, created_at) VALUES (11, '{}', %1)", now));
+    store.query(say("INSERT INTO solid_queue_pauses VALUES (1, 'held', %1)", now));
+}
+
+QString dumpRows(Database& db)
+{
+    QStringList lines;
+    for (const DbRow& table : db.run("SELECT oid::regclass AS name FROM pg_class WHERE relkind = 'r' AND oid >= 16384 "
+                                     "AND relpersistence <> 't' AND relname <> 'instance'")) {
+        for (const DbRow& row : db.run(say("SELECT to_jsonb(t) AS row FROM %1 t", table.text("name"))))
+            lines << table.text("name") + ' ' + row.text("row");
+    }
+    lines.sort();
+    return lines.join('\n');
+}
+
+} // namespace qs::test

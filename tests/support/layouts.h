@@ -1,0 +1,22 @@
+#pragma once
+
+#include "tests/support/database.h"
+#include "tests/support/otherstores.h"
+#include "tests/support/programs.h"
+
+namespace qs::test {
+
+/// Gives a system the queue `emails` with 6 ready jobs, 2 scheduled, 1 running and 1 failed, where it has such states.
+/// Graphile Worker and delayed_job run their real clients, which hold the running job for as long as the result lives.
+/// The database's zone is far from UTC, so that a time without a zone shows it if it is misread.
+std::unique_ptr<Background> installWithJobs(Database& db, const QString& system);
+
+/// Solid Queue with the same jobs in `emails`, one ready job in `it's`, and the paused queue `held`.
+void installSolidQueueInSqlite(AnyStore& store);
+/// SQLite's expression for a time as Active Record writes it, such as "-1 seconds" from now.
+QString railsTime(const char* shift);
+
+/// Every row of every table outside the catalogs and pg-boss's list of processes, as sorted text.
+QString dumpRows(Database& db);
+
+} // namespace qs::test
