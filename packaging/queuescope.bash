@@ -8,22 +8,31 @@ _queuescope() {
         return
         ;;
     --theme) words="light dark" ;;
-    --format) [ "$command" = check ] && words="text json prometheus" || words="text json" ;;
-    --page) words="overview alerts jobs workers sessions vacuum indexes schedules upgrades journal" ;;
+    --format)
+        words="text json"
+        [ "$command" != check ] || words+=" prometheus"
+        [ "$command" != jobs ] || words+=" csv"
+        ;;
+    --state) words="ready scheduled blocked running failed finished" ;;
+    --page) words="overview alerts jobs workers sessions vacuum indexes schedules upgrades journal checks" ;;
     --incident) words=$(queuescope demo --list 2>/dev/null | cut -d ' ' -f 1) ;;
-    --for | --last | --interval | --size | --listen | --set) ;;
+    --for | --last | --interval | --size | --listen | --set | --queue | --kind | --id | --error | --match | --older-than | --limit | --rate) ;;
     *)
         case $command in
         demo) words="--incident --list --serve --wall --theme" ;;
         check) words="--for --format" ;;
         fix) words="--apply --undo --set --format" ;;
+        jobs)
+            words="--queue --state --kind --id --error --match --older-than --limit --for --payloads --reveal --format"
+            words+=" --retry --run-now --cancel --delete --redrive --rate --undo --apply"
+            ;;
         snapshot) words="--out --for --size --page --wall --theme" ;;
         report) words="--out --for --last --theme" ;;
         serve) words="--listen" ;;
         *) words="--wall --theme --version" ;;
         esac
         words+=" --config --interval --help"
-        [ "$COMP_CWORD" -gt 1 ] || words+=" demo check fix snapshot report serve"
+        [ "$COMP_CWORD" -gt 1 ] || words+=" demo check fix jobs snapshot report serve"
         ;;
     esac
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
