@@ -37,6 +37,10 @@ find_package(Threads REQUIRED)
 if(NOT MSVC)
     add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC takes the copy of an empty std::optional for a use of its value (GCC bug 80635).
+    add_compile_options(-Wno-maybe-uninitialized)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 add_subdirectory(models)
