@@ -24,7 +24,9 @@ Limits readLimits(const TomlSection& section, LimitUnit unit, Limits limits, QSt
 {
     keys << "enabled"
          << "hold";
-    if (unit != LimitUnit::None)
+    if (unit == LimitUnit::WaitTarget)
+        keys << "target";
+    else if (unit != LimitUnit::None)
         keys << "warning"
              << "critical";
     section.allowOnly(keys);
@@ -39,6 +41,11 @@ Limits readLimits(const TomlSection& section, LimitUnit unit, Limits limits, QSt
         limits.critical = critical;
     else if (limits.critical)
         limits.critical = std::max(*limits.critical, limits.warning);
+    if (section.has("target")) {
+        limits.target = WaitTarget::parse(section.text("target"));
+        if (!limits.target && !section.text("target").isEmpty())
+            section.fail("target", R"(expected a share and a time, such as "99% within 30s")");
+    }
     limits.hold = section.duration("hold").value_or(limits.hold);
     limits.enabled = section.flag("enabled").value_or(limits.enabled);
     return limits;

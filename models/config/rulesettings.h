@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/sample/units.h"
+#include "models/sample/jobtimes.h"
+#include "models/sample/queuestats.h"
 
 #include <QMap>
 
@@ -8,7 +9,7 @@
 
 namespace qs {
 
-enum class LimitUnit { None, Duration, Number };
+enum class LimitUnit { None, Duration, Number, WaitTarget };
 
 /// A rule's thresholds, in seconds where its unit is Duration.
 struct Limits {
@@ -18,6 +19,8 @@ struct Limits {
     /// How long the condition must last before the alert opens.
     Seconds hold{};
     bool enabled = true;
+    /// In place of thresholds, where its unit is WaitTarget.
+    std::optional<WaitTarget> target;
 };
 
 struct RuleSettings {
@@ -27,6 +30,14 @@ struct RuleSettings {
     QMap<QString, Limits> byQueueName;
 
     Limits forQueue(const QString& name) const { return byQueueName.value(name, limits); }
+    /// "SCHEMA.NAME" wins over the bare name.
+    Limits forQueue(const QueueId& id) const
+    {
+        return byQueueName.isEmpty()
+                   ? limits
+                   : byQueueName.value(id.table.section('.', 0, 0) + '.' + id.name, forQueue(id.name));
+    }
+    bool hasThresholds() const { return unit == LimitUnit::Duration || unit == LimitUnit::Number; }
 };
 
 /// Keyed by rule id.

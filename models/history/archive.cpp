@@ -1,5 +1,7 @@
 #include "models/history/archive.h"
 
+#include "models/history/storedtimes.h"
+
 #include <QFileInfo>
 #include <QVariantList>
 
@@ -57,9 +59,23 @@ void Archive::record(const QString& source, const Additions& added)
         if (!points.empty())
             m_file.run("put_poll", {source, epochSeconds(added.at), packPoll(points)});
         for (const Marker& marker : added.markers)
-            m_file.run("put_marker", {source, marker.table, epochSeconds(marker.at), marker.label});
+            mark(source, marker);
+        storeTimes(m_file, source, added.at, added.times);
     });
     m_recordings[source] = std::move(recording);
+}
+
+void Archive::mark(const QString& source, const Marker& marker)
+{
+    m_file.run("put_marker", {source, marker.table, epochSeconds(marker.at), marker.label});
+}
+
+std::vector<Marker> Archive::marks(const QString& source)
+{
+    std::vector<Marker> found;
+    for (const QVariantList& row : m_file.run("get_marks", {source}))
+        found.insert(found.begin(), {Instant(Seconds(row[0].toDouble())), {}, row[1].toString()});
+    return found;
 }
 
 PointsBySeries Archive::readPolls(const QString& source)
@@ -155,13 +171,14 @@ ArrivalProfiles Archive::arrivals(const QString& source, Instant now)
 void Archive::prune(Instant now)
 {
     const auto dropEventsBefore = [&](double time) {
-        for (const char* statement : {"drop_alerts", "drop_markers", "drop_old_polls"})
+        for (const char* statement : {"drop_alerts", "drop_markers", "drop_old_polls", "drop_times"})
             m_file.run(statement, {time});
     };
     m_file.transaction(true, [&] {
         m_file.run("drop_chunks", {Detail, epochSeconds(chunkStartOf(now - detailSpan, Detail))});
         m_file.run("drop_chunks", {RollUps, epochSeconds(chunkStartOf(now - fullSpan, RollUps))});
         m_file.run("drop_series", {epochSeconds(now - fullSpan - 24h)});
+        m_file.run("drop_minute_times", {epochSeconds(now - minuteTimesSpan - 1min)});
         dropEventsBefore(epochSeconds(now - fullSpan));
 
         // Past the limit the oldest detail goes first, then the oldest roll-ups with the alerts of their time.

@@ -28,6 +28,10 @@ public:
     HistoryFile& file() { return m_file; }
     /// Commits one poll. Only one process may record a source at a time.
     void record(const QString& source, const Additions& added);
+    /// Any process may do this.
+    void mark(const QString& source, const Marker& marker);
+    /// The latest markers that belong to no table, oldest first.
+    std::vector<Marker> marks(const QString& source);
     /// Whatever is recorded next for the source follows a gap.
     void interrupt(const QString& source) { m_recordings.erase(source); }
     /// With a step, at most one low and high for each.

@@ -26,6 +26,16 @@ void keepBetterReading(Reading<T>& later, const Reading<T>& earlier, const Fresh
         later = earlier;
 }
 
+/// Where the jobs' own times do not give it, the rise of the failed jobs does, less those that were removed.
+void deriveFailureRate(QueueStats& queue, const QueueStats& before)
+{
+    if (queue.failures.quality() != Quality::NotApplicable || !queue.failed.isExact() || !before.failed.isExact())
+        return;
+    const Seconds span = queue.failed.readAt() - before.failed.readAt();
+    const auto rise = static_cast<double>(std::max<qint64>(queue.failed.value() - before.failed.value(), 0));
+    queue.failures = span > 0s ? Rate(rise / span.count(), Quality::Estimate, queue.failed.readAt()) : before.failures;
+}
+
 void keepBetterReadings(Sample& sample, const Sample& previous)
 {
     const Freshness freshness{sample.at, sample.at - previous.at};
@@ -35,18 +45,11 @@ void keepBetterReadings(Sample& sample, const Sample& previous)
             continue;
         for (const auto count : {&QueueStats::ready, &QueueStats::scheduled, &QueueStats::running, &QueueStats::failed})
             keepBetterReading(queue.*count, before->*count, freshness);
+        deriveFailureRate(queue, *before);
         keepBetterReading(queue.oldestReady, before->oldestReady, freshness);
         keepBetterReading(queue.jobsIn, before->jobsIn, freshness);
         keepBetterReading(queue.jobsOut, before->jobsOut, freshness);
     }
-}
-
-qint64 vacuumsOf(const TableStats& table)
-{
-    qint64 total = 0;
-    for (const PartitionStats& partition : table.partitions)
-        total += partition.vacuumCount;
-    return total;
 }
 
 } // namespace
@@ -65,8 +68,27 @@ QString metricName(Metric metric)
                                    "vacuum_threshold",
                                    "deepest_subtransactions",
                                    "subtrans_accesses_per_second",
-                                   "xmin_horizon_age"};
+                                   "xmin_horizon_age",
+                                   "wait_p50_seconds",
+                                   "wait_p95_seconds",
+                                   "wait_p99_seconds",
+                                   "run_p50_seconds",
+                                   "run_p95_seconds",
+                                   "run_p99_seconds",
+                                   "failures_per_second",
+                                   "retries_per_second"};
     return names[static_cast<int>(metric)];
+}
+
+std::vector<std::pair<Metric, Age>> percentilesOf(const QueueStats& queue)
+{
+    std::vector<std::pair<Metric, Age>> all;
+    auto metric = static_cast<int>(Metric::WaitP50);
+    for (const auto histogram : {&JobTimes::wait, &JobTimes::run}) {
+        for (const auto& entry : reportedPercentiles)
+            all.emplace_back(static_cast<Metric>(metric++), queue.percentile(histogram, entry.second));
+    }
+    return all;
 }
 
 Additions History::add(Sample sample)
@@ -81,12 +103,12 @@ Additions History::add(Sample sample)
     const bool broken = sample.epoch != m_latest.epoch || sample.at - m_latest.at > m_longestSilence;
     if (isEmpty())
         m_startedAt = sample.at;
-    if (!broken)
-        added.markers = vacuumsSinceLatest(sample);
+    added.markers = m_changes.find(sample, broken ? nullptr : &m_latest);
     if (!broken && sample.at >= m_latest.at)
         keepBetterReadings(sample, m_latest);
     m_markers.insert(m_markers.end(), added.markers.begin(), added.markers.end());
 
+    m_newTimes.clear();
     QSet<const Series*> continued;
     const auto record = [&](Metric metric, const QueueId& id, const auto& reading) {
         if (!reading.isKnown())
@@ -107,6 +129,18 @@ Additions History::add(Sample sample)
         record(Metric::OldestReady, queue.id, queue.oldestReady);
         record(Metric::JobsIn, queue.id, queue.jobsIn);
         record(Metric::JobsOut, queue.id, queue.jobsOut);
+        record(Metric::Failures, queue.id, queue.failures);
+        record(Metric::Retries, queue.id, queue.retries);
+        if (!queue.times.isKnown())
+            continue;
+        for (const auto& [metric, reading] : percentilesOf(queue))
+            record(metric, queue.id, reading);
+        const QueueStats* before = m_latest.queue(queue.id);
+        if (before && before->times.readAt() == queue.times.readAt())
+            continue;
+        m_newTimes << queue.id;
+        for (const auto& [kind, times] : queue.times->added.asKeyValueRange())
+            added.times[{queue.id, kind}] = times;
     }
     for (const TableStats& table : sample.tables) {
         record(Metric::DeadTuples, {.table = table.name}, table.deadTuples);
@@ -123,7 +157,8 @@ Additions History::add(Sample sample)
     for (auto& [key, series] : m_series) {
         if (!continued.contains(&series) && series.addGap())
             added.points.emplace_back(key, series.last());
-        series.forgetBefore(sample.at);
+        // The history file has the rest of the many timing lines, which would double the memory.
+        series.forgetBefore(sample.at, key.first >= Metric::WaitP50 ? 2h : Series::fullSpan);
     }
     std::erase_if(m_series, [](const auto& entry) { return entry.second.isEmpty(); });
     while (!m_markers.empty() && sample.at - m_markers.front().at > Series::fullSpan)
@@ -148,20 +183,9 @@ const Series& History::series(Metric metric, const QueueId& queue) const
 
 SeriesKey seriesKey(Metric metric, const QueueId& queue)
 {
-    if (metric >= Metric::Subtransactions)
-        return {metric, {}};
-    return {metric, metric >= Metric::DeadTuples ? QueueId{.table = queue.table} : queue};
-}
-
-std::vector<Marker> History::vacuumsSinceLatest(const Sample& sample) const
-{
-    std::vector<Marker> markers;
-    for (const TableStats& table : sample.tables) {
-        const TableStats* before = m_latest.table(table.name);
-        if (before && before->deadTuples.isKnown() && vacuumsOf(table) > vacuumsOf(*before))
-            markers.push_back({sample.at, table.name, "vacuum"});
-    }
-    return markers;
+    if (isOfQueue(metric))
+        return {metric, queue};
+    return {metric, metric >= Metric::Subtransactions ? QueueId() : QueueId{.table = queue.table}};
 }
 
 } // namespace qs

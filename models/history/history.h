@@ -1,9 +1,12 @@
 #pragma once
 
 #include "models/history/arrivallog.h"
+#include "models/history/markers.h"
 #include "models/history/series.h"
 #include "models/sample/sample.h"
 #include "models/sample/tablesql.h"
+
+#include <QSet>
 
 #include <unordered_map>
 
@@ -27,31 +30,46 @@ enum class Metric {
     Subtransactions,
     SubtransTraffic,
     HorizonAge,
+    // of a queue again
+    WaitP50,
+    WaitP95,
+    WaitP99,
+    RunP50,
+    RunP95,
+    RunP99,
+    Failures,
+    Retries,
 };
 
 inline constexpr Metric allMetrics[]{
     Metric::Ready,           Metric::Scheduled,       Metric::Running,    Metric::Failed,     Metric::OldestReady,
     Metric::JobsIn,          Metric::JobsOut,         Metric::DeadTuples, Metric::LiveTuples, Metric::VacuumThreshold,
-    Metric::Subtransactions, Metric::SubtransTraffic, Metric::HorizonAge};
+    Metric::Subtransactions, Metric::SubtransTraffic, Metric::HorizonAge, Metric::WaitP50,    Metric::WaitP95,
+    Metric::WaitP99,         Metric::RunP50,          Metric::RunP95,     Metric::RunP99,     Metric::Failures,
+    Metric::Retries};
 
 QString metricName(Metric metric);
+
+inline bool isOfQueue(Metric metric)
+{
+    return metric < Metric::DeadTuples || metric > Metric::HorizonAge;
+}
+
+/// A queue's wait and run percentiles, each with its metric.
+std::vector<std::pair<Metric, Age>> percentilesOf(const QueueStats& queue);
 
 using SeriesKey = std::pair<Metric, QueueId>;
 /// A table's metric is found through any of its queues, and the server's through any id.
 SeriesKey seriesKey(Metric metric, const QueueId& queue);
 
-/// Something that happened to a table at one moment, such as a vacuum.
-struct Marker {
-    Instant at;
-    QString table;
-    QString label;
-};
+using TimesByKind = std::map<std::pair<QueueId, QString>, JobTimes>;
 
 /// What one sample added to a history, gaps included.
 struct Additions {
     Instant at;
     std::vector<std::pair<SeriesKey, Point>> points;
     std::vector<Marker> markers;
+    TimesByKind times;
 };
 
 /// What one source looked like over time: its latest sample whole, and bounded series behind it.
@@ -78,9 +96,10 @@ public:
     /// Takes in the earlier days that the history file has.
     void remember(const ArrivalProfiles& earlier) { m_arrivals.remember(earlier); }
 
-private:
-    std::vector<Marker> vacuumsSinceLatest(const Sample& sample) const;
+    /// Whether a queue's times in the latest sample were not in the one before.
+    bool hasNewTimes(const QueueId& queue) const { return m_newTimes.contains(queue); }
 
+private:
     Seconds m_longestSilence;
     Instant m_startedAt;
     Sample m_latest;
@@ -92,6 +111,8 @@ private:
     std::unordered_map<SeriesKey, Series, Hash> m_series;
     std::deque<Marker> m_markers;
     ArrivalLog m_arrivals;
+    ChangeMarkers m_changes;
+    QSet<QueueId> m_newTimes;
 };
 
 } // namespace qs

@@ -51,6 +51,7 @@ HistoryFile::HistoryFile(const QString& path) : m_connection(std::make_unique<Co
                 execute(statement);
         });
     }
+    run("times_schema");
 }
 
 HistoryFile::~HistoryFile() = default;

@@ -69,7 +69,7 @@ bool Series::addGap()
     return true;
 }
 
-void Series::forgetBefore(Instant now)
+void Series::forgetBefore(Instant now, Seconds kept)
 {
     // A whole step at a time, since taking points out of the middle moves the others.
     const Instant cut(rollUpStep * stepOf(now - detailSpan, rollUpStep));
@@ -80,7 +80,7 @@ void Series::forgetBefore(Instant now)
         appendThinned(rolled, *end, rollUpStep);
     m_points.erase(std::copy(rolled.begin(), rolled.end(), first), end);
     m_rolledUp += rolled.size();
-    while (m_rolledUp > 0 && now - m_points.front().at > fullSpan) {
+    while (m_rolledUp > 0 && now - m_points.front().at > kept) {
         m_points.pop_front();
         --m_rolledUp;
     }

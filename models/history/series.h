@@ -40,7 +40,7 @@ public:
     bool addGap();
     const Point& first() const { return m_points.front(); }
     const Point& last() const { return m_points.back(); }
-    void forgetBefore(Instant now);
+    void forgetBefore(Instant now, Seconds kept = fullSpan);
     /// For a clock that was set back.
     void forgetAfter(Instant now);
 

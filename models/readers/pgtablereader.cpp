@@ -60,9 +60,10 @@ void PgTableReader::prepare(Round& round, const Context& context)
             const std::vector<QueueStats> queues = m_queues.latest(m_table, round);
             const bool isScannable = m_counter->isScannable();
             m_causes.prepare(round, m_table, context.own, queues, {isScannable, m_counter->indexesFailed()});
-            if (m_counter->hasStarted() && m_counter->hasSize()) {
+            if (m_counter->hasStarted() && m_counter->size()) {
                 m_attempts.prepare(round, m_table, context.own, queues, m_counter->reachableStates(), isScannable);
                 m_blocked.prepare(round, m_table, context.related, isScannable);
+                m_times.prepare(round, m_table, context.own, *m_counter);
             }
             m_clock.prepare(round, m_table, context.related);
         }
@@ -82,6 +83,7 @@ TableFigures PgTableReader::figures(TableStats stats, const Sample& server, Inst
     m_queues.noteQueues(m_table, m_blocked.queues(), now);
     if (m_countsJobs)
         queues = m_queues.queues(m_table, now, stats, blindSpots);
+    stats.columns = m_table.columns;
     stats.wantedIndex = m_wantedIndex;
     stats.fetchEvery = m_table.layout.fetch.every;
     m_consumers.update(m_table, server, stats);
@@ -101,6 +103,7 @@ TableFigures PgTableReader::figures(TableStats stats, const Sample& server, Inst
     const auto addDetails = [&](QueueStats& queue) {
         m_blocked.complete(m_table, queue, now);
         m_attempts.complete(m_table, queue, now);
+        m_times.complete(m_table, queue, now);
     };
     std::for_each(queues.listed.begin(), queues.listed.end(), addDetails);
     addDetails(queues.absent);

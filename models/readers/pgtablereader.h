@@ -5,6 +5,7 @@
 #include "models/readers/health/postgres/indexreader.h"
 #include "models/readers/health/postgres/readloadmeter.h"
 #include "models/readers/jobs/attemptreader.h"
+#include "models/readers/jobs/timesreader.h"
 #include "models/readers/queues/blockedreader.h"
 #include "models/readers/queues/clockreader.h"
 #include "models/readers/queues/postgres/pgcounter.h"
@@ -51,6 +52,7 @@ private:
     RegistryReader m_registry;
     BlockedReader m_blocked;
     AttemptReader m_attempts;
+    TimesReader m_times;
     ClockReader m_clock;
     IndexReader m_indexes;
     CauseReader m_causes;

@@ -103,6 +103,7 @@ Sample SqlReader::sample(Instant now)
             TableFigures{&reader->table, statsWithoutCounters(reader->table.system, reader->table.name)});
         reader->queues.noteQueues(reader->table, reader->blocked.queues(), now);
         figures.queues = reader->queues.queues(reader->table, now, figures.stats, sample.blindSpots);
+        figures.stats.columns = reader->table.columns;
         reader->status.complete(reader->table, figures.stats, now, sample.blindSpots);
         reader->registry.complete(reader->table, figures.stats, sample.blindSpots);
         reader->clock.complete(reader->table, figures.stats);
@@ -114,6 +115,8 @@ Sample SqlReader::sample(Instant now)
     addTables(std::move(tables), sample);
     for (QueueStats& queue : sample.queues) {
         queue.fetch = Reading<FetchCost>::notApplicable("measured on PostgreSQL only");
+        queue.times = Reading<QueueTimes>::notApplicable("wait and run times are read on PostgreSQL only");
+        queue.failures = queue.retries = Rate::notApplicable(queue.times.reason());
         queue.retrying = Count::notApplicable("attempts are read on PostgreSQL only");
         queue.attempts = Reading<Attempts>::notApplicable(queue.retrying.reason());
     }

@@ -61,6 +61,12 @@ QString formatDuration(Seconds span)
     return shortDecimal(seconds / 86400) + " d";
 }
 
+QString formatShare(double share)
+{
+    const double shown = share > 1e-9 && share < 1 - 1e-9 ? std::clamp(share, 0.001, 0.999) : share;
+    return QString::number(std::round(shown * 1000) / 10) + '%';
+}
+
 QString formatBytes(qint64 bytes)
 {
     return QLocale::c().formattedDataSize(bytes, 1, QLocale::DataSizeTraditionalFormat);

@@ -27,6 +27,8 @@ QString formatCount(qint64 value);
 QString formatCount(qint64 value, const QString& noun);
 /// "40 ms", "12 s", "14 min", "3.5 h".
 QString formatDuration(Seconds span);
+/// "97.2%". It never rounds up to 100% or down to 0%.
+QString formatShare(double share);
 QString formatBytes(qint64 bytes);
 /// Local time of day, with the date unless it is today.
 QString formatClock(Instant at);

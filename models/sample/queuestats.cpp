@@ -23,4 +23,15 @@ QHash<QueueId, QString> labelsOfNamesakes(const QList<QueueId>& queues)
     return labels;
 }
 
+Age QueueStats::percentile(Histogram JobTimes::*of, double share) const
+{
+    if (!times.isKnown())
+        return times.quality() == Quality::NotApplicable ? Age::notApplicable(times.reason())
+                                                         : Age::unavailable(times.reason());
+    const auto span = (times->all.*of).percentile(share);
+    return span ? Age(*span, times.quality(), times.readAt())
+                : Age::notApplicable(of == &JobTimes::wait ? "no job was seen to start in the last 5 min"
+                                                           : "no job was seen to end in the last 5 min");
+}
+
 } // namespace qs

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "models/sample/jobdetails.h"
+#include "models/sample/jobtimes.h"
 #include "models/sample/reading.h"
 
 #include <QHash>
 #include <QStringList>
 
+#include <compare>
 #include <tuple>
 #include <vector>
 
@@ -17,9 +19,11 @@ struct QueueId {
     QString name;
 
     bool operator==(const QueueId&) const = default;
-    bool operator<(const QueueId& other) const
+    std::strong_ordering operator<=>(const QueueId& other) const
     {
-        return std::tie(table, name, system) < std::tie(other.table, other.name, other.system);
+        int order = table.compare(other.table);
+        order = order != 0 ? order : name.compare(other.name);
+        return (order != 0 ? order : system.compare(other.system)) <=> 0;
     }
 };
 
@@ -133,6 +137,14 @@ struct QueueStats {
     /// Since the oldest of them was created.
     Age oldestRetrying;
     Reading<Attempts> attempts;
+
+    Reading<QueueTimes> times;
+    /// Jobs that fail for good, and starts of jobs that have been started before.
+    Rate failures;
+    Rate retries;
+
+    /// Unknown if no job has started, or ended, lately.
+    Age percentile(Histogram JobTimes::*of, double share) const;
 };
 
 } // namespace qs

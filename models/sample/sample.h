@@ -16,6 +16,8 @@ struct BlindSpot {
     QString why;
     /// The GRANT that would reveal it, if one would.
     QString grant;
+    /// Nothing can be done about it, and the rules have other signs, so the verdict leaves it out.
+    bool isMinor = false;
 };
 
 /// What watching costs the server.

@@ -157,6 +157,7 @@ struct TableStats {
     Reading<SchemaState> schema;
     /// Of ready, running and failed: those that are too costly to count, and that a partial index would make cheap.
     Reading<QStringList> unindexedStates;
+    QStringList columns;
 };
 
 } // namespace qs

@@ -31,6 +31,10 @@ struct Consumer {
     };
     Origin origin = Sessions;
     std::optional<Seconds> sinceStart;
+    /// Of its library, where the registry has that.
+    QString version;
+    /// The application_name of its sessions, likewise.
+    QString application;
 
     /// By its list of queues: names, or prefixes that end in *, with - before a list of exclusions and ; between
     /// pools. Empty where it has no list.

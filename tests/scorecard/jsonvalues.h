@@ -3,6 +3,7 @@
 #include "models/sample/reading.h"
 
 #include <QHash>
+#include <QMap>
 #include <nlohmann/json.hpp>
 
 /// Names the fields of a struct that a recording keeps.
@@ -49,6 +50,17 @@ struct adl_serializer<QHash<QString, T>> {
     {
         for (auto entry = in.begin(); entry != in.end(); ++entry)
             hash.insert(QString::fromStdString(entry.key()), entry.value().get<T>());
+    }
+};
+
+template <typename Key, typename T>
+struct adl_serializer<QMap<Key, T>> {
+    using Pairs = std::vector<std::pair<Key, T>>;
+    static void to_json(json& out, const QMap<Key, T>& map) { out = Pairs(map.keyValueBegin(), map.keyValueEnd()); }
+    static void from_json(const json& in, QMap<Key, T>& map)
+    {
+        for (const auto& [key, value] : in.get<Pairs>())
+            map.insert(key, value);
     }
 };
 

@@ -33,7 +33,7 @@ QS_RECORDED(PartitionStats, oid, name, bareName, schema, liveTuples, deadTuples,
             vacuumCount, changesSinceAnalyze, rowsRead, rowsChanged, sinceVacuum, sinceAnalyze, vacuum, options)
 QS_RECORDED(IndexStats, partition, name, bareName, shape, definition, fit, valid, building, bytes, expectedBytes, scans)
 QS_RECORDED(Consumer, name, queues, connections, listens, sinceFetch, sinceEnqueue, fetchSightings, fetchesMissed,
-            watchedFor, sinceHeartbeat, heartbeatMissed, origin, sinceStart)
+            watchedFor, sinceHeartbeat, heartbeatMissed, origin, sinceStart, version, application)
 QS_RECORDED(PeriodicTask, name, silentFor, allowed, queue, missing, onlyExplains)
 QS_RECORDED(RecurringJob, name, queue, expression, zone, scheduler, isDeclared, state, why, sinceLastRun, nextRunIn,
             usualGap, lateBy)
@@ -51,7 +51,7 @@ QS_RECORDED(SchemaState, version, background, boringnode)
 QS_RECORDED(TableStats, system, name, partitions, liveTuples, deadTuples, vacuumThreshold, inserts, updates, deletes,
             jobsIn, jobsOut, error, isLocked, lockHolders, sessionPids, wantedIndex, fetchEvery, countCost, indexes,
             consumers, hasWorkerRegistry, clockOffset, periodicTasks, recurringJobs, retention, arrivals, readLoad,
-            schema, unindexedStates)
+            schema, unindexedStates, columns)
 QS_RECORDED(QueueId, system, table, name)
 QS_RECORDED(QueueActivity, sinceLastStart, runTime, earlierRunTime, earlierArrivalRate, finishedLastMinute,
             failedLastMinute, earlierFailuresPerMinute, usualStartGap)
@@ -62,10 +62,14 @@ QS_RECORDED(FetchCost, plan, sorts, estimatedRows, partitions, rowsRead, buffers
 QS_RECORDED(JobGroup, jobs, waited, exampleJob, waitsFor, status, isGone, advice)
 QS_RECORDED(NamedJob, id, kind, error, attempts, unended, alike, runningFor, worker, workerIsGone, remark)
 QS_RECORDED(Attempts, failedRepeatedly, retried, mostRetried, mostUnended, unclaimable, stuck, longestRunning)
+QS_RECORDED(Histogram, buckets)
+QS_RECORDED(JobTimes, wait, run, ended, failed)
+QS_RECORDED(QueueTimes, all, byKind, added)
 QS_RECORDED(QueueStats, id, paused, deadLetter, ready, scheduled, running, failed, oldestReady, jobsIn, jobsOut, stuck,
             longestOverdue, expiring, firstExpiry, activity, deepestGroups, heldKeys, errors, fetch, blocked,
-            oldestBlocked, blockers, unaccounted, unaccountedGroups, retrying, oldestRetrying, attempts)
-QS_RECORDED(BlindSpot, what, why, grant)
+            oldestBlocked, blockers, unaccounted, unaccountedGroups, retrying, oldestRetrying, attempts, times,
+            failures, retries)
+QS_RECORDED(BlindSpot, what, why, grant, isMinor)
 QS_RECORDED(WatchCost, coreShare, roundTrips, isRationed, thisPoll, allowedShare, isRaised)
 QS_RECORDED(Sample, at, epoch, connectionError, isSlow, server, serverHealth, whyJobsAreOld, discovered, tables, queues,
             blindSpots, cost)

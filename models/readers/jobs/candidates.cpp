@@ -24,8 +24,10 @@ static std::vector<ColumnFacts> columnsFromRow(const DbRow& row)
 Query<std::vector<Candidate>> candidatesQuery(const Discovery& watched)
 {
     QSet<qint64> taken;
-    for (const QueueTable& table : watched.tables)
+    for (const QueueTable& table : watched.tables) {
         taken << table.oid;
+        taken.unite({table.related.begin(), table.related.end()});
+    }
     const auto parse = [taken](const Reply& reply) {
         constexpr size_t mostCandidates = 50;
         std::vector<Candidate> found;

@@ -16,7 +16,9 @@ static Query<std::vector<Consumer>> registryQuery(const SqlPart& sql)
                                  .sinceHeartbeat = row.seconds("since_heartbeat"),
                                  .heartbeatMissed = row.flag("missed"),
                                  .origin = row.flag("whole_queue") ? Consumer::QueueHeartbeat : Consumer::Registry,
-                                 .sinceStart = row.seconds("since_start")});
+                                 .sinceStart = row.seconds("since_start"),
+                                 .version = row.text("version"),
+                                 .application = row.text("application")});
         }
         return consumers;
     };
@@ -41,10 +43,18 @@ void RegistryReader::complete(const QueueTable& table, TableStats& stats, std::v
     const auto& listed = m_registry.answer();
     if (listed.isKnown() && !listed->empty()) {
         std::vector<Consumer> all = listed.value();
-        // A queue's heartbeat names no process, so those that the sessions show stay beside it.
-        if (all.front().origin == Consumer::QueueHeartbeat) {
-            const std::vector<Consumer> seen = stats.consumers.valueOr({});
-            all.insert(all.end(), seen.begin(), seen.end());
+        // A queue's heartbeat names no process, so those that the sessions show stay beside it. So do those that are
+        // known not to be in the registry, which can lack a worker that fetches by hand.
+        const bool keepsOthers = all.front().origin == Consumer::QueueHeartbeat || !all.front().application.isEmpty();
+        for (const Consumer& seen : stats.consumers.valueOr({})) {
+            const auto same = std::ranges::find_if(all, [&](const Consumer& each) {
+                return !each.application.isEmpty() && seen.name.startsWith(each.application);
+            });
+            // The registry is written only at each heartbeat.
+            if (same != all.end() && seen.sinceFetch)
+                same->sinceFetch = std::min(*seen.sinceFetch, same->sinceFetch.value_or(Seconds::max()));
+            else if (same == all.end() && keepsOthers)
+                all.push_back(seen);
         }
         stats.consumers = {all, Quality::Exact, listed.readAt()};
     }

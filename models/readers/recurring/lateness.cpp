@@ -18,7 +18,7 @@ constexpr Seconds runSlack = 2s;
 class Timetable
 {
 public:
-    Timetable(const Cron& cron, QTimeZone zone, std::optional<Instant> lastRun) : m_cron(cron), m_zone(std::move(zone))
+    Timetable(const Cron& cron, const QTimeZone& zone, std::optional<Instant> lastRun) : m_cron(cron), m_zone(zone)
     {
         if (m_zone.isValid())
             return;

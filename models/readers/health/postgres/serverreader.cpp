@@ -178,7 +178,8 @@ void ServerReader::understandSubtransactions(Instant at)
                                                                 : "their function is denied";
         out.deepest = Count::unavailable(why);
         out.overflowed = decltype(out.overflowed)::unavailable(why);
-        return m_sample.blindSpots.push_back({"subtransaction counts", why});
+        return m_sample.blindSpots.push_back(
+            {"subtransaction counts", why, {}, sessions.isKnown() && m_sessions.serverVersion < 160000});
     }
 
     int deepest = 0;

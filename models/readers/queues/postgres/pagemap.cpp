@@ -1,5 +1,8 @@
 #include "models/readers/queues/postgres/pagemap.h"
 
+#include "models/db/sqltext.h"
+#include "models/sample/format.h"
+
 #include <cmath>
 
 namespace qs {
@@ -33,6 +36,29 @@ void PageMap::mark(Content content, qint64 first, qint64 end)
     const int until = m_surveys + (content == Waiting ? 4 : 2);
     for (qint64 zone = std::max<qint64>(first, 0) / zonePages; zone * zonePages < end; ++zone)
         m_zones[zone][content] = until;
+}
+
+void PageMap::include(const PageMap& other)
+{
+    for (const auto& [zone, until] : other.m_zones) {
+        if (std::max(until[Running], until[New]) >= other.m_surveys)
+            mark(New, zone * zonePages, zone * zonePages + 1);
+    }
+}
+
+QStringList pieceParameters(const std::vector<PagePiece>& pieces, std::optional<int> placesOnPage)
+{
+    QStringList firsts;
+    QStringList ends;
+    for (const PagePiece& piece : pieces) {
+        firsts << QString::number(piece.first);
+        ends << QString::number(piece.first + piece.pages);
+    }
+    QStringList places;
+    for (int offset = 1; offset <= placesOnPage.value_or(0); ++offset)
+        places << say("(P,%1)", offset);
+    QStringList parameters{'{' + firsts.join(',') + '}', '{' + ends.join(',') + '}'};
+    return placesOnPage ? parameters << arrayParameter(places) : parameters;
 }
 
 std::vector<PagePiece> PageMap::plan(qint64 tablePages, Allowance allowance, QRandomGenerator& random)

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <QRandomGenerator>
+#include <QStringList>
 
 #include <array>
 #include <map>
+#include <optional>
 #include <vector>
 
 namespace qs {
@@ -30,6 +32,9 @@ public:
     /// Notes that such rows lie in these pages, or soon may. It holds for the next few surveys.
     void mark(Content content, qint64 first, qint64 end);
 
+    /// Marks as new the places where the other has running or new rows.
+    void include(const PageMap& other);
+
     struct Allowance {
         /// Pages to read where running or new rows lie, where waiting ones do, and everywhere else.
         qint64 recent = 0;
@@ -45,6 +50,9 @@ private:
     std::map<qint64, std::array<int, 3>> m_zones;
     int m_surveys = 0;
 };
+
+/// The parameters of sql/postgres/survey_rows_14.sql, or with the places to try on each page, of survey_rows_13.sql.
+QStringList pieceParameters(const std::vector<PagePiece>& pieces, std::optional<int> placesOnPage);
 
 struct PageEstimate {
     /// The rows that were really seen.

@@ -30,6 +30,13 @@ bool PageSurveyor::followsFlow() const
                             : m_whole.answer().isKnown();
 }
 
+std::optional<int> PageSurveyor::placesOnPage() const
+{
+    if (!m_namesEachRow)
+        return std::nullopt;
+    return m_lastOffset == 0 ? Survey::mostRowsOnAPage : std::min(m_lastOffset * 5 / 4 + 8, Survey::mostRowsOnAPage);
+}
+
 void PageSurveyor::markGrowth(const TableSize& size)
 {
     constexpr qint64 tail = 2 * PageMap::zonePages;
@@ -157,10 +164,7 @@ Survey PageSurveyor::nextSurvey(qint64 pages, double share, bool generous, const
     if (pages > TableSize::wholePages)
         survey.swept = nextSweep(pages, generous ? pagesFor(0.8s) : 0, wanted);
     // Pages hold more rows after a vacuum than before, so now and then every place is tried.
-    if (m_namesEachRow)
-        survey.lastOffset = m_lastOffset == 0 || m_surveys % 20 == 0
-                                ? Survey::mostRowsOnAPage
-                                : std::min(m_lastOffset * 5 / 4 + 8, Survey::mostRowsOnAPage);
+    survey.lastOffset = m_namesEachRow && m_surveys % 20 == 0 ? Survey::mostRowsOnAPage : placesOnPage();
     ++m_surveys;
     // Not so seldom, though, that its figures grow old.
     const Seconds byBuffers(static_cast<double>(survey.pages() * survey.lastOffset.value_or(1)) / calmBuffersPerSecond);

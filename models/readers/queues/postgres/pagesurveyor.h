@@ -37,6 +37,9 @@ public:
     bool estimatesReady() const { return m_estimatesReady; }
     /// Conditions for the few stretches of pages in which running jobs were last seen.
     QStringList whereJobsRun() const;
+    const PageMap& map() const { return m_map; }
+    /// How many rows a page may have; empty where the server can scan a range of pages.
+    std::optional<int> placesOnPage() const;
     QString failure() const { return m_partial.failure().isEmpty() ? m_whole.failure() : m_partial.failure(); }
 
 private:

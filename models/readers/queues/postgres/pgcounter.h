@@ -20,7 +20,8 @@ public:
     bool hasStarted() const override;
     Seconds cost() const override;
 
-    bool hasSize() const { return m_size.has_value(); }
+    const std::optional<TableSize>& size() const { return m_size; }
+    const PageSurveyor& surveyor() const { return m_surveyor; }
     /// Whether a query that no index serves is affordable.
     bool isScannable() const { return !m_size || m_size->isScannable(); }
     bool indexesFailed() const

@@ -147,25 +147,13 @@ Batch Survey::batch(const QueueTable& table) const
         return {{{sqlFile("postgres/survey", sql)}}};
     }
 
-    QStringList firsts;
-    QStringList ends;
-    for (const auto* list : {&pieces, &swept}) {
-        for (const PagePiece& piece : *list) {
-            firsts << QString::number(piece.first);
-            ends << QString::number(piece.first + piece.pages);
-        }
-    }
-    QStringList parameters{'{' + firsts.join(',') + '}', '{' + ends.join(',') + '}'};
+    std::vector<PagePiece> all = pieces;
+    all.insert(all.end(), swept.begin(), swept.end());
     sql.insert({{"rows", sqlFile(lastOffset ? "postgres/survey_rows_13" : "postgres/survey_rows_14", sql)},
                 {"piece", "qs_piece"}});
-    if (lastOffset) {
-        QStringList places;
-        for (int offset = 1; offset <= *lastOffset; ++offset)
-            places << say("(P,%1)", offset);
-        parameters << arrayParameter(places);
+    if (lastOffset)
         sql.insert({{"place", "qs_place"}, {"last_offset", "(max(place)::text::point)[1]"}});
-    }
-    return {{{sqlFile("postgres/survey", sql), parameters}}, Planner::IndexesOnly};
+    return {{{sqlFile("postgres/survey", sql), pieceParameters(all, lastOffset)}}, Planner::IndexesOnly};
 }
 
 Survey::Found Survey::parse(const Layout& layout, const Reply& reply, PageMap& map) const

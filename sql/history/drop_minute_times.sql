@@ -1,0 +1,1 @@
+DELETE FROM times WHERE tier = 0 AND start < ?

@@ -1,0 +1,1 @@
+DELETE FROM times WHERE tier IN (0, 1) AND start < ?

@@ -1,0 +1,1 @@
+SELECT histograms FROM times WHERE (source, tier, start, tbl, queue, system, kind) = (?, ?, ?, ?, ?, ?, ?)
