@@ -5,5 +5,6 @@ target_link_libraries(queuescope_models
     PRIVATE Qt6::Sql SQLite::SQLite3 Qt6Keychain::Qt6Keychain PkgConfig::hiredis PostgreSQL::PostgreSQL tomlplusplus::tomlplusplus
             $<$<PLATFORM_ID:Windows>:ws2_32>)
 
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sql/* ${PROJECT_SOURCE_DIR}/resources/*)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sql/* ${PROJECT_SOURCE_DIR}/resources/*
+     ${PROJECT_SOURCE_DIR}/docs/*.md)
 qt_add_resources(queuescope_models embedded PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${embedded})

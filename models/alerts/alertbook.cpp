@@ -14,6 +14,14 @@ QString Alert::id() const
                toMilliseconds(since.time_since_epoch()).count());
 }
 
+QString Alert::coincidence() const
+{
+    if (!beganAfter)
+        return {};
+    return say(R"(It began %1 after the marker "%2". That is a coincidence in time, and does not prove the cause.)",
+               formatDuration(std::max<Seconds>(since - beganAfter->at, 0s)), beganAfter->label);
+}
+
 void AlertBook::update(const History& history)
 {
     const Sample& sample = history.latest();
@@ -36,13 +44,56 @@ void AlertBook::update(const History& history)
         }
         if (m_rules[rule.id].limits.enabled)
             m_blindSpots.insert(m_blindSpots.end(), outcome.blindSpots.begin(), outcome.blindSpots.end());
+        for (Finding& finding : outcome.firing) {
+            if (const auto& queue = finding.subject.queue; queue && sample.labels.contains(*queue))
+                finding.summary += say(" (%1)", sample.labelOf(*queue));
+        }
         apply(rule, std::move(outcome), sample.at);
     }
+    m_queuesInTable.clear();
     for (const QueueStats& queue : sample.queues) {
+        ++m_queuesInTable[queue.id.table];
         if (const auto doubt = doubtAbout(queue, {sample.at, m_patience.interval}))
             m_doubts.push_back(*doubt);
     }
     order();
+    keepWorstAndTotals(history);
+}
+
+void AlertBook::keepWorstAndTotals(const History& history)
+{
+    for (Alert& alert : m_alerts) {
+        if (!alert.isOpen())
+            break;
+        const Finding& finding = alert.finding;
+        if (std::pair(finding.severity, finding.size) >= std::pair(alert.worst.severity, alert.worst.size))
+            alert.worst = finding;
+        const auto& id = finding.subject.queue;
+        const QueueStats* queue = id ? history.latest().queue(*id) : nullptr;
+        if (!queue || !finding.matters())
+            continue;
+        const auto target = waitTargetOf(queue->id);
+        alert.impact.lateAfter = target ? target->within : Seconds(m_rules["backlog-age"].forQueue(queue->id).warning);
+        alert.impact.observe(history, *queue);
+        alert.impact.failedJobs = std::max(alert.impact.failedJobs, finding.failedJobs);
+    }
+}
+
+void AlertBook::noteMarks(const std::vector<Marker>& marks)
+{
+    constexpr Seconds shortlyBefore = 15min;
+    for (Alert& alert : m_alerts) {
+        if (!alert.isOpen())
+            break;
+        const auto after = std::ranges::upper_bound(marks, alert.since, {}, &Marker::at);
+        if (after != marks.begin() && alert.since - std::prev(after)->at < shortlyBefore && alert.finding.matters())
+            alert.beganAfter = *std::prev(after);
+    }
+}
+
+std::optional<WaitTarget> AlertBook::waitTargetOf(const QueueId& queue) const
+{
+    return m_rules.value("wait-target").forQueue(queue).target;
 }
 
 void AlertBook::apply(const Rule& rule, Outcome outcome, Instant now)
@@ -73,8 +124,11 @@ void AlertBook::apply(const Rule& rule, Outcome outcome, Instant now)
         }
         const Instant clearSince = std::min(condition.clearSince.value_or(now), now);
         condition.clearSince = clearSince;
-        if (now - clearSince >= rule.linger)
+        alert->isClearing = true;
+        if (now - clearSince >= rule.linger) {
             alert->closedAt = clearSince;
+            alert->finding = alert->worst;
+        }
         return !alert->isOpen();
     });
 }
@@ -96,13 +150,14 @@ void AlertBook::fire(const Rule& rule, Finding finding, Instant now)
         if (now - condition->firstSeen < m_patience.fit(limits.hold) * 0.9)
             return;
         m_places[key] = m_alerts.size();
-        alert = &m_alerts.emplace_back(Alert{.rule = rule.id, .since = condition->firstSeen});
+        alert = &m_alerts.emplace_back(
+            Alert{.rule = rule.id, .since = condition->firstSeen, .firstSummary = finding.summary, .worst = finding});
     }
     alert->peak = std::max(alert->peak, finding.severity);
     alert->ownCause = finding.cause;
     alert->ownNextStep = finding.nextStep;
     alert->finding = std::move(finding);
-    alert->unconfirmed = false;
+    alert->unconfirmed = alert->isClearing = false;
 }
 
 std::optional<Severity> AlertBook::severityOf(const QueueId& queue) const
@@ -111,7 +166,8 @@ std::optional<Severity> AlertBook::severityOf(const QueueId& queue) const
     if (m_queueSeverity.contains(queue))
         worst = m_queueSeverity[queue];
     if (m_tableSeverity.contains(queue.table))
-        worst = std::max(worst.value_or(Severity::Info), m_tableSeverity[queue.table]);
+        worst = std::max(worst.value_or(Severity::Info),
+                         m_queuesInTable.value(queue.table) > 1 ? Severity::Info : m_tableSeverity[queue.table]);
     return worst;
 }
 

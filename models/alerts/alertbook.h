@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/alerts/checks.h"
+#include "models/alerts/impact.h"
 
 #include <QHash>
 
@@ -20,7 +21,7 @@ inline size_t qHash(const AlertKey& key, size_t seed = 0)
 
 struct Alert {
     QString rule;
-    /// The latest; once closed, the last.
+    /// The latest; once closed, the worst.
     Finding finding;
     Severity peak = Severity::Info;
     /// When its condition was first seen.
@@ -35,11 +36,21 @@ struct Alert {
     /// The rule's own words, where the finding lacks a cause and so has had them changed.
     QString ownCause;
     QString ownNextStep;
+    /// Its summary when it opened. Empty in a record of an earlier release.
+    QString firstSummary;
+    Finding worst;
+    Impact impact;
+    /// The marker that came shortly before it began.
+    std::optional<Marker> beganAfter;
+    /// Its condition is gone, and it closes unless that comes back.
+    bool isClearing = false;
 
     AlertKey key() const { return {rule, finding.subject}; }
     bool isOpen() const { return !closedAt; }
     /// Tells it from every other alert of its source, earlier ones too.
     QString id() const;
+    /// About that marker, as sentences; empty without one.
+    QString coincidence() const;
 };
 
 /// The life cycle of one source's alerts: hold before opening, linger before closing, never close while blind.
@@ -55,6 +66,9 @@ public:
     /// Applies one rule's judgement.
     void apply(const Rule& rule, Outcome outcome, Instant now);
 
+    /// Notes on each open alert the marker that came just before it, if one did.
+    void noteMarks(const std::vector<Marker>& marks);
+
     /// Gives an open alert an earlier start; returns whether there is one.
     bool backdate(const AlertKey& key, Instant since);
 
@@ -66,8 +80,9 @@ public:
     const std::vector<BlindSpot>& blindSpots() const { return m_blindSpots; }
     /// One for each rule.
     const std::vector<CheckResult>& checks() const { return m_checks; }
-    /// The worst open alert that reaches a queue.
+    /// The worst open alert that reaches a queue. One about a table that it shares with others is only a note on it.
     std::optional<Severity> severityOf(const QueueId& queue) const;
+    std::optional<WaitTarget> waitTargetOf(const QueueId& queue) const;
 
 private:
     struct Condition {
@@ -80,6 +95,7 @@ private:
     void order();
     void index();
     void completeSymptoms();
+    void keepWorstAndTotals(const History& history);
 
     RuleBook m_rules;
     Patience m_patience;
@@ -90,6 +106,7 @@ private:
     /// The worst open alert on each queue, and on each whole table.
     QHash<QueueId, Severity> m_queueSeverity;
     QHash<QString, Severity> m_tableSeverity;
+    QHash<QString, int> m_queuesInTable;
     std::vector<Alert> m_alerts;
     std::vector<CheckResult> m_checks;
     std::vector<BlindSpot> m_doubts;

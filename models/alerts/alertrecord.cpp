@@ -25,6 +25,20 @@ Subject subjectFromRecord(const QJsonValue& record)
 
 } // namespace
 
+QJsonObject impactToJson(const Impact& impact)
+{
+    return {{"failed_jobs", qRound64(impact.failedJobs)},
+            {"late_jobs", qRound64(impact.lateJobs)},
+            {"late_after_seconds", impact.lateAfter.count()},
+            {"most_waiting", impact.mostWaiting},
+            {"worst_wait_seconds", impact.worstWait.count()}};
+}
+
+QJsonValue markerToJson(const std::optional<Marker>& marker)
+{
+    return marker ? QJsonObject{{"at", epochSeconds(marker->at)}, {"text", marker->label}} : QJsonValue();
+}
+
 QJsonObject alertToRecord(const Alert& alert)
 {
     const Finding& finding = alert.finding;
@@ -45,7 +59,10 @@ QJsonObject alertToRecord(const Alert& alert)
             {"sql", finding.sql},
             {"tables", QJsonArray::fromStringList(finding.tables)},
             {"evidence", evidence},
-            {"causes", causes}};
+            {"causes", causes},
+            {"first_summary", alert.firstSummary},
+            {"impact", impactToJson(alert.impact)},
+            {"began_after", markerToJson(alert.beganAfter)}};
 }
 
 Alert alertFromRecord(const QJsonObject& record)
@@ -69,6 +86,14 @@ Alert alertFromRecord(const QJsonObject& record)
     }
     for (const auto& each : record["causes"].toArray())
         alert.causes.push_back({each.toArray().at(0).toString(), subjectFromRecord(each.toArray().at(1))});
+    alert.firstSummary = record["first_summary"].toString();
+    const QJsonValue impact = record["impact"];
+    alert.impact = {impact["failed_jobs"].toDouble(), impact["late_jobs"].toDouble(),
+                    Seconds(impact["late_after_seconds"].toDouble()), impact["most_waiting"].toInteger(),
+                    Seconds(impact["worst_wait_seconds"].toDouble())};
+    if (const QJsonValue marker = record["began_after"]; marker.isObject())
+        alert.beganAfter = {Instant(Seconds(marker["at"].toDouble())), {}, marker["text"].toString()};
+    alert.worst = alert.finding;
     return alert;
 }
 

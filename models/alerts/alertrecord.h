@@ -10,4 +10,8 @@ namespace qs {
 QJsonObject alertToRecord(const Alert& alert);
 Alert alertFromRecord(const QJsonObject& record);
 
+/// Two of its parts, which `check` prints too.
+QJsonObject impactToJson(const Impact& impact);
+QJsonValue markerToJson(const std::optional<Marker>& marker);
+
 } // namespace qs

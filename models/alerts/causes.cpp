@@ -21,7 +21,7 @@ struct Explanation {
 /// Likeliest first. A rule explains only rules that stand below it, so there is no cycle.
 const std::vector<Explanation>& explanations()
 {
-    static const QStringList backlog{"backlog-age", "backlog-growing", "jobs-expiring"};
+    static const QStringList backlog{"backlog-age", "backlog-growing", "jobs-expiring", "wait-target"};
     static const QStringList slow = backlog + QStringList{"under-capacity", "jobs-passed-over"};
     static const QStringList stall = slow + QStringList{"consumer-stalled"};
     static const std::vector<Explanation> table{
@@ -59,6 +59,7 @@ const std::vector<Explanation>& explanations()
         {"partition-backlog", backlog},
         {"jobs-passed-over", backlog},
         {"under-capacity", backlog},
+        {"failure-spike"},
     };
     return table;
 }

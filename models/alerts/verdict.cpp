@@ -17,6 +17,17 @@ QString healthName(Health health)
     return names[static_cast<int>(health)];
 }
 
+QString asSentence(const QString& summary, const Subject& subject)
+{
+    if (subject.queue && summary.startsWith(subject.name + ' '))
+        return "Queue " + summary;
+    const QString word = summary.section(' ', 0, 0);
+    if (!subject.table.isEmpty() && word == subject.table)
+        return "Table " + summary;
+    const bool isPlain = word != subject.name && std::ranges::all_of(word, [](QChar each) { return each.isLetter(); });
+    return isPlain ? summary.left(1).toUpper() + summary.mid(1) : summary;
+}
+
 QString whyBlind(const Sample& sample)
 {
     if (!sample.isConnected())
@@ -64,6 +75,34 @@ static Verdict verdictWithoutAlerts(const Sample& sample, const std::vector<Chec
             reasons.join(' ')};
 }
 
+/// Failed jobs stay until someone deals with them, long after their alert has closed.
+static QString noteFailedJobs(const Sample& sample, Verdict& verdict)
+{
+    constexpr qint64 many = 100;
+    const QueueStats* most = nullptr;
+    qint64 failed = 0;
+    Quality quality = Quality::Exact;
+    for (const QueueStats& queue : sample.queues) {
+        if (queue.failed.ifKnown() <= 0)
+            continue;
+        failed += queue.failed.value();
+        quality = std::max(quality, queue.failed.quality());
+        most = most && most->failed.value() >= queue.failed.value() ? most : &queue;
+    }
+    if (!most)
+        return {};
+    const QString note = say("%1 failed and not been retried%2 %3",
+                             withQuality(quality, formatCount(failed, "job")) + (failed == 1 ? " has" : " have"),
+                             most->failed.value() == failed ? " in" : ", most in", sample.labelOf(most->id));
+    verdict.subject = Subject::of(most->id);
+    if (failed < many || verdict.health != Health::Healthy)
+        return note + '.';
+    verdict.health = Health::Info;
+    verdict.headline = "No warning now, but " + note;
+    verdict.queue = most->id;
+    return "Look at their errors, and then retry or delete them.";
+}
+
 Verdict verdictOf(const Sample& sample, const AlertBook& book)
 {
     std::vector<const Alert*> loud;
@@ -85,7 +124,12 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
     size_t inHeadline = 0;
     if (!loud.empty() && (blind.isEmpty() || !loud.front()->unconfirmed)) {
         const Finding& root = loud.front()->finding;
-        verdict = {.health = Health::Info, .headline = root.summary, .action = root.actions.value(0)};
+        verdict = {.health = Health::Info,
+                   .headline = root.summary + (loud.front()->isClearing ? " (this has just ended)" : ""),
+                   .action = root.actions.value(0),
+                   .alertId = loud.front()->id(),
+                   .subject = root.subject,
+                   .queue = root.delays.empty() ? root.subject.queue : root.delays.front()};
         QStringList symptoms;
         qint64 otherRoots = 0;
         for (const Alert* alert : loud) {
@@ -97,9 +141,10 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
         }
         if (!symptoms.isEmpty())
             details << "So " + symptoms.mid(0, 3).join("; ") + '.';
-        if (root.lacksCause)
-            details << "The cause was not found.";
-        details << root.nextStep;
+        if (const auto& former = loud.front()->lastCauses; root.lacksCause)
+            details << (former.empty() ? "The cause was not found."
+                                       : say("Its cause, %1, has ended.", former.front().rule));
+        details << root.nextStep << loud.front()->coincidence();
         if (otherRoots > 0)
             details << formatCount(otherRoots, "other problem") + " under Alerts.";
     } else if (!blind.isEmpty()) {
@@ -107,8 +152,7 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
         inHeadline = doubtLeads ? 1 : 0;
     } else {
         verdict = verdictWithoutAlerts(sample, book.checks());
-        if (!verdict.detail.isEmpty())
-            details << verdict.detail;
+        details << verdict.detail << noteFailedJobs(sample, verdict);
     }
     verdict.checks = book.checks();
     if (notes > 0)
@@ -118,9 +162,12 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
     verdict.isInDoubt = !doubts.empty();
     for (const auto* spots : {&doubts, &book.blindSpots(), &sample.blindSpots})
         verdict.blindSpots.insert(verdict.blindSpots.end(), spots->begin(), spots->end());
-    const auto others = std::span(verdict.blindSpots).subspan(inHeadline);
-    for (const BlindSpot& spot : others.first(std::min<size_t>(others.size(), 20)))
-        details << say("Cannot see %1 (%2). %3", spot.what, spot.why, spot.grant).trimmed();
+    int named = 0;
+    for (const BlindSpot& spot : std::span(verdict.blindSpots).subspan(inHeadline)) {
+        if (!spot.isMinor && ++named <= 20)
+            details << say("Cannot see %1 (%2). %3", spot.what, spot.why, spot.grant).trimmed();
+    }
+    details.removeAll(QString());
     verdict.detail = details.join(' ');
     return verdict;
 }

@@ -24,7 +24,16 @@ struct Verdict {
     std::vector<BlindSpot> blindSpots;
     /// What each rule made of the latest poll.
     std::vector<CheckResult> checks;
+    /// The alert that the headline is about; empty if there is none.
+    QString alertId;
+    /// What it is about: that alert's, or the queue with the most failed jobs.
+    Subject subject;
+    /// The queue whose charts show it.
+    std::optional<QueueId> queue;
 };
+
+/// A summary as a sentence. One that begins with its subject's name says what that is, since a name keeps its case.
+QString asSentence(const QString& summary, const Subject& subject);
 
 /// Why the source, or a queue of it, gave nothing to judge; empty if all did.
 QString whyBlind(const Sample& sample);

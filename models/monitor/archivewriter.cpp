@@ -91,20 +91,6 @@ Past ArchiveWriter::readPast(const QString& source)
     return past;
 }
 
-Recollection ArchiveWriter::recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step)
-{
-    Recollection found{queue, range};
-    attempt([&](Archive& archive) { found = archive.recall(source, queue, range, step); });
-    return found;
-}
-
-ArrivalProfiles ArchiveWriter::readArrivals(const QString& source, Instant now)
-{
-    ArrivalProfiles found;
-    attempt([&](Archive& archive) { found = archive.arrivals(source, now); });
-    return found;
-}
-
 void ArchiveWriter::setAside(const QString& why)
 {
     m_archive.reset();

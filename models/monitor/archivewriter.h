@@ -37,11 +37,10 @@ public:
     void interrupt(const QString& source);
 
     Past readPast(const QString& source);
-    Recollection recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step);
-    ArrivalProfiles readArrivals(const QString& source, Instant now);
+    /// A failure is reported, and ends the work.
+    void attempt(const std::function<void(Archive&)>& work);
 
 private:
-    void attempt(const std::function<void(Archive&)>& work);
     void setAside(const QString& why);
 
     QString m_path;

@@ -32,7 +32,7 @@ SourceView& Fleet::add(Source source)
     return addMonitor(std::move(source), m_config);
 }
 
-SourceMonitor& Fleet::addMonitor(Source source, const Config& config)
+SourceMonitor& Fleet::addMonitor(Source source, const Config& config, Recorder* ownRecorder)
 {
     if (m_monitors.size() >= Config::mostSources)
         throw Error(say("at most %1 sources can be watched at once", Config::mostSources));
@@ -41,7 +41,7 @@ SourceMonitor& Fleet::addMonitor(Source source, const Config& config)
     for (int copy = 2; std::any_of(m_monitors.begin(), m_monitors.end(), isTaken); ++copy)
         source.name = say("%1 (%2)", wanted, copy);
 
-    Recorder* recorder = source.isThrowaway ? nullptr : m_recorder.get();
+    Recorder* recorder = source.isThrowaway ? ownRecorder : m_recorder.get();
     SourceMonitor* monitor =
         m_monitors.emplace_back(std::make_unique<SourceMonitor>(std::move(source), config, m_style, recorder)).get();
     m_views.push_back(monitor);

@@ -27,8 +27,8 @@ public:
 
     /// Throws an Error past the limit of sources.
     SourceView& add(Source source);
-    /// The same with a config of its own, for callers that also drive the monitor.
-    SourceMonitor& addMonitor(Source source, const Config& config);
+    /// The same with a config of its own, for callers that also drive the monitor. Its own recorder must outlive it.
+    SourceMonitor& addMonitor(Source source, const Config& config, Recorder* ownRecorder = nullptr);
     void remove(const SourceView* monitor);
     /// Takes the sources, systems and thresholds of a config that has just been saved.
     void adopt(const Config& saved);

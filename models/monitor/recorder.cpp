@@ -1,6 +1,7 @@
 #include "models/monitor/recorder.h"
 
 #include "models/config/files.h"
+#include "models/history/storedtimes.h"
 
 #include <QPointer>
 
@@ -20,11 +21,20 @@ static auto replyTo(CallQueue::Post reply, QObject* context, std::function<void(
     };
 }
 
-Recorder::Recorder(qint64 byteLimit)
-    : m_writer([this, byteLimit](const CallQueue::Post& reply) {
-          return std::make_unique<ArchiveWriter>(path(), byteLimit, [this, reply](const QString& problem) {
-              reply([this, problem] { report(problem); });
-          });
+template <typename Result, typename Read>
+void Recorder::ask(QObject* context, std::function<void(Result)> take, Read read, Result fallback)
+{
+    m_writer.call([=, answer = replyTo(m_writer.replier(), context, std::move(take))](ArchiveWriter& writer) {
+        Result found = fallback;
+        writer.attempt([&](Archive& archive) { found = read(archive); });
+        answer(std::move(found));
+    });
+}
+
+Recorder::Recorder(qint64 byteLimit, const QString& file)
+    : m_writer([this, byteLimit, file](const CallQueue::Post& reply) {
+          return std::make_unique<ArchiveWriter>(
+              file, byteLimit, [this, reply](const QString& problem) { reply([this, problem] { report(problem); }); });
       })
 {
 }
@@ -73,17 +83,34 @@ void Recorder::readPast(const QString& source, QObject* context, std::function<v
 void Recorder::readArrivals(const QString& source, Instant now, QObject* context,
                             std::function<void(ArrivalProfiles)> take)
 {
-    m_writer.call([=, answer = replyTo(m_writer.replier(), context, std::move(take))](ArchiveWriter& writer) {
-        answer(writer.readArrivals(source, now));
-    });
+    ask(context, std::move(take), [=](Archive& archive) { return archive.arrivals(source, now); });
 }
 
 void Recorder::recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step, QObject* context,
                       std::function<void(Recollection)> take)
 {
-    m_writer.call([=, answer = replyTo(m_writer.replier(), context, std::move(take))](ArchiveWriter& writer) {
-        answer(writer.recall(source, queue, range, step));
-    });
+    ask(
+        context, std::move(take), [=](Archive& archive) { return archive.recall(source, queue, range, step); },
+        Recollection{queue, range});
+}
+
+void Recorder::recallTimes(const QString& source, const QueueId& queue, TimeRange range, QObject* context,
+                           std::function<void(TimesByKind)> take)
+{
+    ask(context, std::move(take),
+        [=](Archive& archive) { return readTimes(archive.file(), source, queue, range, clockNow()); });
+}
+
+void Recorder::readMarks(const QString& source, QObject* context, std::function<void(std::vector<Marker>)> take)
+{
+    if (!m_writer.isBacklogFull())
+        ask(context, std::move(take), [=](Archive& archive) { return archive.marks(source); });
+}
+
+void Recorder::mark(const QString& source, const Marker& marker)
+{
+    m_writer.call(
+        [=](ArchiveWriter& writer) { writer.attempt([&](Archive& archive) { archive.mark(source, marker); }); });
 }
 
 } // namespace qs

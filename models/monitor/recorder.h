@@ -15,7 +15,7 @@ class Recorder : public QObject
     Q_OBJECT
 
 public:
-    explicit Recorder(qint64 byteLimit);
+    explicit Recorder(qint64 byteLimit, const QString& file = path());
 
     static QString path();
 
@@ -28,6 +28,10 @@ public:
     void readArrivals(const QString& source, Instant now, QObject* context, std::function<void(ArrivalProfiles)> take);
     void recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step, QObject* context,
                 std::function<void(Recollection)> take);
+    void recallTimes(const QString& source, const QueueId& queue, TimeRange range, QObject* context,
+                     std::function<void(TimesByKind)> take);
+    void readMarks(const QString& source, QObject* context, std::function<void(std::vector<Marker>)> take);
+    void mark(const QString& source, const Marker& marker);
 
     /// Empty while all is well.
     const QString& problem() const { return m_problem; }
@@ -39,6 +43,8 @@ signals:
 
 private:
     void report(const QString& problem);
+    template <typename Result, typename Read>
+    void ask(QObject* context, std::function<void(Result)> take, Read read, Result fallback = {});
 
     QString m_problem;
     bool m_hasLostPolls = false;

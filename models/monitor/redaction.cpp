@@ -45,6 +45,8 @@ void redactForPublic(Sample& sample)
     }
     for (QueueStats& queue : sample.queues) {
         queue.errors.clear();
+        if (!queue.times.isKnown())
+            queue.times = Reading<QueueTimes>::notApplicable(withheld);
         if (!queue.ready.isKnown())
             queue.ready = Count::unavailable(withheld);
         for (JobGroup& group : queue.blockers)

@@ -23,6 +23,8 @@ struct Source {
     bool isThrowaway = false;
     /// Of times that are stored without a zone; empty for UTC.
     QString timeZone;
+    /// The demo's history before this is made up.
+    std::optional<Instant> madeUpUntil;
 
     static Source from(const SavedSource& saved);
 

@@ -22,6 +22,7 @@ SourceMonitor::SourceMonitor(Source source, const Config& config, const WatchSty
       m_history(longestSilence(m_interval)), m_alerts(config.rules, {style.length, m_interval}), m_recorder(recorder)
 {
     if (recorder) {
+        readMarks();
         recorder->readPast(m_source.key(), this, [this](Past past) {
             if (!m_style.polls)
                 m_journal = readJournal(past.identity);
@@ -99,7 +100,9 @@ void SourceMonitor::accept(Sample sample)
     if (sample.isConnected())
         m_heardAt = sample.at;
     Additions added = m_history.add(std::move(sample));
+    takeMarks(added.markers);
     m_alerts.update(m_history);
+    m_alerts.noteMarks(m_marks);
     if (m_poller)
         m_poller->setAttention(attention());
     if (m_past) {
@@ -112,7 +115,30 @@ void SourceMonitor::accept(Sample sample)
     if (m_recorder)
         m_recorder->record(m_source.key(), latest().server.valueOr({}).identity, std::move(added),
                            takeUnrecordedAlerts());
+    readMarks();
     emit updated();
+}
+
+/// `queuescope mark` writes them from another process.
+void SourceMonitor::readMarks()
+{
+    if (m_recorder)
+        m_recorder->readMarks(m_source.key(), this, [this](const std::vector<Marker>& stored) { takeMarks(stored); });
+}
+
+void SourceMonitor::takeMarks(const std::vector<Marker>& markers)
+{
+    constexpr size_t mostKept = 400;
+    for (const Marker& marker : markers) {
+        // Two processes notice the same change a poll apart.
+        const auto isSame = [&](const Marker& known) {
+            return std::chrono::abs(known.at - marker.at) < m_interval * 2 && known.label == marker.label;
+        };
+        if (marker.table.isEmpty() && std::ranges::none_of(m_marks, isSame))
+            m_marks.insert(std::ranges::upper_bound(m_marks, marker.at, {}, &Marker::at), marker);
+        if (m_marks.size() > mostKept)
+            m_marks.erase(m_marks.begin());
+    }
 }
 
 std::vector<Alert> SourceMonitor::takeUnrecordedAlerts()
@@ -129,6 +155,7 @@ std::vector<Alert> SourceMonitor::takeUnrecordedAlerts()
         if (alert.isOpen() ? !due : !m_recordedAlerts.remove(id))
             continue;
         changed.push_back(alert);
+        changed.back().finding = alert.worst;
         changed.back().causes = alert.lastCauses;
         if (alert.isOpen())
             m_recordedAlerts[id] = {now, alert.peak};
@@ -163,6 +190,18 @@ void SourceMonitor::recall(const QueueId& queue, TimeRange range, Seconds step, 
 {
     if (m_recorder)
         m_recorder->recall(m_source.key(), queue, range, step, context, std::move(take));
+}
+
+void SourceMonitor::recallTimes(const QueueId& queue, TimeRange range, QObject* context,
+                                std::function<void(TimesByKind)> take) const
+{
+    if (m_recorder)
+        m_recorder->recallTimes(m_source.key(), queue, range, context, std::move(take));
+}
+
+std::optional<WaitTarget> SourceMonitor::waitTargetOf(const QueueId& queue) const
+{
+    return m_alerts.waitTargetOf(queue);
 }
 
 SourceRequest SourceMonitor::searchJobs(const JobSearch& search, ResultHandler<JobMatches> answer) const

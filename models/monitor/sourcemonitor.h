@@ -40,16 +40,23 @@ public:
     Seconds silentFor() const override { return now() - m_heardAt; }
     Verdict verdict() const override;
     Health healthOf(const QueueId& queue) const override;
+    std::optional<WaitTarget> waitTargetOf(const QueueId& queue) const override;
+    const std::vector<Marker>& marks() const override { return m_marks; }
     bool hasReadPast() const override { return m_past.has_value(); }
     bool hasLostPolls() const override { return m_recorder && m_recorder->hasLostPolls(); }
     void recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
                 std::function<void(Recollection)> take) const override;
+    void recallTimes(const QueueId& queue, TimeRange range, QObject* context,
+                     std::function<void(TimesByKind)> take) const override;
     SourceRequest searchJobs(const JobSearch& search, ResultHandler<JobMatches> answer) const override;
     SourceRequest readJob(const JobRef& job, bool withPayload, ResultHandler<JobDetail> answer) const override;
     SourceRequest findOtherTables(ResultHandler<std::vector<Proposal>> answer) const override;
 
 private:
     void startPolling();
+    /// Adds those that it does not have yet.
+    void takeMarks(const std::vector<Marker>& markers);
+    void readMarks();
 
     /// The alerts that the history file should get anew.
     std::vector<Alert> takeUnrecordedAlerts();
@@ -67,6 +74,7 @@ private:
     History m_history;
     AlertBook m_alerts;
     Reading<std::vector<JournalEntry>> m_journal;
+    std::vector<Marker> m_marks;
     Recorder* m_recorder;
     std::optional<Past> m_past;
     /// By id: when each open alert was last recorded, and at which level.

@@ -56,6 +56,9 @@ public:
     virtual Seconds silentFor() const = 0;
     virtual Verdict verdict() const = 0;
     virtual Health healthOf(const QueueId& queue) const = 0;
+    virtual std::optional<WaitTarget> waitTargetOf(const QueueId& queue) const = 0;
+    /// Deploys and other markers of the whole source, oldest first.
+    virtual const std::vector<Marker>& marks() const = 0;
 
     /// Whether the stored queues and alerts have been loaded.
     virtual bool hasReadPast() const = 0;
@@ -64,6 +67,9 @@ public:
     /// Reads stored series, if it keeps history. It answers later, on this thread, if the context is still alive.
     virtual void recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
                         std::function<void(Recollection)> take) const = 0;
+    /// The same for the wait and run times of a queue, or with an empty one of all.
+    virtual void recallTimes(const QueueId& queue, TimeRange range, QObject* context,
+                             std::function<void(TimesByKind)> take) const = 0;
 
     /// It answers again and again as matches come, until they have ended or there is an error.
     [[nodiscard]] virtual SourceRequest searchJobs(const JobSearch& search, ResultHandler<JobMatches> answer) const = 0;

@@ -18,12 +18,13 @@ std::vector<Trouble> troublesOf(const std::vector<Alert>& alerts, const QString&
         if (!alert.isOpen())
             break;
         if (alert.causes.empty() || troubles.empty())
-            troubles.push_back({{},
-                                alert.rule,
-                                finding.subject.name,
-                                Severity::Info,
-                                finding.summary,
-                                say("%1\nNext: %2", finding.cause, finding.nextStep)});
+            troubles.push_back(
+                {{},
+                 alert.rule,
+                 finding.subject.name,
+                 Severity::Info,
+                 finding.summary,
+                 say("%1\nNext: %2\n%3", finding.cause, finding.nextStep, alert.coincidence()).trimmed()});
         else if (troubles.back().members.size() <= symptomsNamed)
             troubles.back().detail += "\nSymptom: " + finding.summary;
         troubles.back().members << say("%1/%2/%3", alert.rule, finding.subject.table, finding.subject.name);

@@ -26,7 +26,7 @@ std::optional<JobFilter> jobsOfAlert(const Alert& alert, const SourceView& sourc
         {"jobs-expiring", JobState::Ready},    {"partition-backlog", JobState::Ready},
         {"head-of-line", JobState::Ready},     {"jobs-blocked", JobState::Blocked},
         {"stuck-jobs", JobState::Running},     {"failure-spike", JobState::Failed},
-        {"jobs-unaccounted", JobState::Other}};
+        {"jobs-unaccounted", JobState::Other}, {"wait-target", JobState::Ready}};
 
     const std::optional<QueueId>& queue = alert.finding.subject.queue;
     if (!queue || !source.capabilities().browsesJobs)
@@ -43,10 +43,10 @@ std::optional<JobFilter> jobsOfAlert(const Alert& alert, const SourceView& sourc
 
 std::optional<JobFilter> jobsOfVerdict(const Verdict& verdict, const SourceView& source)
 {
-    for (const Alert& alert : source.alerts()) {
-        if (alert.isOpen() && alert.finding.summary == verdict.headline)
-            return jobsOfAlert(alert, source);
-    }
+    if (const Alert* alert = verdict.alertId.isEmpty() ? nullptr : source.alert(verdict.alertId))
+        return jobsOfAlert(*alert, source);
+    if (const auto& queue = verdict.subject.queue; queue && source.capabilities().browsesJobs)
+        return JobFilter{.table = queue->table, .queue = queue->name, .state = JobState::Failed};
     return std::nullopt;
 }
 

@@ -11,6 +11,8 @@ struct ChartData {
     Selection selection;
     /// Of this queue; null if nothing has been recalled.
     std::shared_ptr<const Recollection> past;
+    /// The share of the jobs in the range on show that met the queue's wait target.
+    std::optional<double> shareMet;
 
     QueueId queue() const { return selection.queue.value_or(QueueId()); }
     /// As Series::over.

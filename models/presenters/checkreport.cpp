@@ -1,8 +1,10 @@
 #include "models/presenters/checkreport.h"
 
+#include "models/alerts/alertrecord.h"
 #include "models/presenters/gauges.h"
 #include "models/presenters/schedules.h"
 #include "models/presenters/tables.h"
+#include "models/presenters/timesjson.h"
 
 #include <QJsonArray>
 
@@ -37,8 +39,9 @@ QJsonArray arrayOf(const Items& items, Convert convert)
     return array;
 }
 
-QJsonObject queueJson(const QueueStats& queue, Instant now)
+QJsonObject queueJson(const QueueStats& queue, const SourceView& monitor)
 {
+    const Instant now = monitor.now();
     QJsonObject json{{"system", queue.id.system},
                      {"table", queue.id.table},
                      {"name", queue.id.name},
@@ -61,6 +64,10 @@ QJsonObject queueJson(const QueueStats& queue, Instant now)
         json[key] = figure(count);
         json[key + "_exact"] = count.isExact();
     }
+    json["label"] = monitor.latest().labelOf(queue.id);
+    json["failures_per_second"] = figure(queue.failures);
+    json["retries_per_second"] = figure(queue.retries);
+    addTimesJson(json, queue, monitor.waitTargetOf(queue.id));
     json["oldest_blocked_seconds"] = figure(queue.oldestBlocked);
     json["oldest_retrying_seconds"] = figure(queue.oldestRetrying);
     json["oldest_running_seconds"] = figure(queue.attempts.valueOr({}).longestRunning.value_or(NamedJob()).runningFor);
@@ -122,6 +129,10 @@ QJsonObject alertJson(const Alert& alert)
             {"table", orNull(finding.subject.table)},
             {"open", alert.isOpen()},
             {"summary", finding.summary},
+            {"first_summary", alert.firstSummary},
+            {"worst_summary", alert.worst.summary},
+            {"impact", impactToJson(alert.impact)},
+            {"began_after", markerToJson(alert.beganAfter)},
             {"cause", finding.cause},
             {"next_step", finding.nextStep},
             {"evidence", evidence},
@@ -154,7 +165,7 @@ QJsonObject sourceJson(const SourceView& monitor)
         {"monitor_core_share", sample.cost.coreShare.isKnown() ? sample.cost.coreShare.value() : QJsonValue()},
         {"monitor_allowed_share", sample.cost.allowedShare > 0 ? sample.cost.allowedShare : QJsonValue()},
         {"monitor_rationed", sample.cost.isRationed},
-        {"queues", arrayOf(sample.queues, [&](const QueueStats& queue) { return queueJson(queue, monitor.now()); })},
+        {"queues", arrayOf(sample.queues, [&](const QueueStats& queue) { return queueJson(queue, monitor); })},
         {"tables", arrayOf(sample.tables, tableJson)},
         {"gauges", gaugesJson(sample)},
         {"alerts", arrayOf(monitor.alerts(), alertJson)},
@@ -175,6 +186,8 @@ QString alertText(const Alert& alert)
     for (const AlertKey& cause : alert.causes)
         text += say("    caused by: %1 (%2)\n", cause.rule, oneLine(cause.subject.name));
     text += say("    why: %1\n    next: %2\n", oneLine(finding.cause), oneLine(finding.nextStep));
+    if (alert.beganAfter)
+        text += say("    note: %1\n", oneLine(alert.coincidence()));
     for (const QString& action : finding.actions)
         text += say("    fix: %1\n", oneLine(action));
     for (const Fact& fact : finding.evidence)

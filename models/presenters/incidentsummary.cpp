@@ -1,6 +1,7 @@
 #include "models/presenters/incidentsummary.h"
 
 #include "models/presenters/checkreport.h"
+#include "models/presenters/incidents.h"
 
 #include <map>
 
@@ -24,7 +25,8 @@ std::vector<QueueId> troubledQueues(const SourceView& monitor, const std::vector
     for (const Alert& alert : alerts) {
         const Finding& finding = alert.finding;
         if (finding.subject.queue)
-            weights[*finding.subject.queue].first += 100 * (1 + static_cast<int>(alert.peak));
+            weights[*finding.subject.queue].first +=
+                &alert == &alerts.front() ? 100'000 : 100 * (1 + static_cast<int>(alert.peak));
         for (auto& [id, weight] : weights)
             weight.first += finding.tables.contains(id.table) || finding.subject.table == id.table ? 1 : 0;
     }
@@ -40,25 +42,22 @@ std::vector<QueueId> troubledQueues(const SourceView& monitor, const std::vector
 IncidentSummary::IncidentSummary(const SourceView& monitor, TimeRange within)
     : source(monitor.source().name), range(within)
 {
-    for (const Alert* alert : monitor.allAlerts()) {
-        if (alert->since <= range.to && alert->closedAt.value_or(range.to) >= range.from)
-            alerts.push_back(*alert);
-    }
-    std::stable_sort(alerts.begin(), alerts.end(), [](const Alert& a, const Alert& b) {
-        const auto weight = [](const Alert& each) {
-            return std::tuple(each.finding.matters(), each.causes.empty(), each.peak);
-        };
-        return weight(a) > weight(b);
-    });
+    const std::vector<PastIncident> incidents = incidentsWithin(monitor.allAlerts(), range);
+    for (const PastIncident& incident : incidents)
+        alerts.insert(alerts.end(), incident.alerts.begin(), incident.alerts.end());
     for (const Alert& alert : alerts) {
-        timeline.push_back(
-            {alert.since, say("%1 (%2) began", alert.rule, severityName(alert.peak)), alert.finding.summary});
+        timeline.push_back({alert.since, say("%1 (%2) was first seen", alert.rule, severityName(alert.peak)),
+                            alert.firstSummary.isEmpty() ? alert.finding.subject.name : alert.firstSummary});
         if (alert.closedAt && *alert.closedAt <= range.to)
             timeline.push_back(
                 {*alert.closedAt,
                  say(alert.unconfirmed ? "%1 was still open when last recorded, after %2" : "%1 resolved after %2",
                      alert.rule, formatDuration(*alert.closedAt - alert.since)),
                  alert.finding.subject.name});
+    }
+    for (const Marker& marker : monitor.marks()) {
+        if (marker.at >= range.from && marker.at <= range.to)
+            timeline.push_back({marker.at, "Marker", marker.label});
     }
     journalProblem = monitor.journal().reason();
     for (const JournalEntry& entry : monitor.journal().valueOr({})) {
@@ -75,7 +74,8 @@ IncidentSummary::IncidentSummary(const SourceView& monitor, TimeRange within)
         health = std::max(&alert == &alerts.front() ? Health::Info : health, healthOf(alert.peak));
     const QString blind = monitor.history().isEmpty() ? QString() : whyUnseen(monitor);
     if (!alerts.empty() && alerts.front().finding.matters()) {
-        headline = alerts.front().finding.summary;
+        headline = asSentence(alerts.front().finding.summary, alerts.front().finding.subject);
+        account = accountOf(incidents.front(), monitor.journal(), range);
     } else {
         health = blind.isEmpty() ? Health::Info : Health::Unknown;
         headline =
@@ -88,10 +88,8 @@ QString IncidentSummary::toMarkdown() const
     constexpr size_t mostEvents = 20;
     QString text = say("**Queue report** for %1, %2 to %3\n\n%4\n", codeSpan(source), formatDate(range.from),
                        formatDate(range.to, true), codeSpan(headline));
-    if (health >= Health::Warning) {
-        const Finding& root = alerts.front().finding;
-        text += say("\n**Why:** %1\n\n**Next step:** %2\n", codeSpan(root.cause), codeSpan(root.nextStep));
-    }
+    for (const auto& [label, words] : account)
+        text += say("\n**%1:** %2\n", label, codeSpan(words));
     text += timeline.empty() ? "" : "\n**Timeline**\n";
     for (size_t i = 0; i < std::min(timeline.size(), mostEvents); ++i)
         text += say("- %1 %2: %3\n", formatClock(timeline[i].at), timeline[i].what, codeSpan(timeline[i].detail));

@@ -17,7 +17,7 @@ struct IncidentSummary {
 
     QString source;
     TimeRange range;
-    /// Root causes first, the worst of them first.
+    /// Each root cause followed by its symptoms, the incident with the greatest impact first.
     std::vector<Alert> alerts;
     std::vector<JournalEntry> actions;
     /// Why the actions are not known, if they are not.
@@ -27,6 +27,8 @@ struct IncidentSummary {
     std::vector<QueueId> queues;
     Health health = Health::Unknown;
     QString headline;
+    /// About the first incident, each under its label: how long, the impact, the cause, and what was done.
+    std::vector<std::pair<QString, QString>> account;
 
     /// For a chat. Server text stands in code spans, where no markup, link or mention works.
     QString toMarkdown() const;

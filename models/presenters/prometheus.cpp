@@ -101,6 +101,39 @@ void exposeQueue(Exposition& out, const QueueStats& queue, const TableStats* tab
             table ? table->jobsOut : Rate());
 }
 
+void exposePercentiles(Exposition& out, const QString& prefix, const JobTimes& times, const Labels& labels)
+{
+    for (const auto& [name, share] : reportedPercentiles) {
+        const Labels own = labels + Labels{{"percentile", name}};
+        if (const auto wait = times.wait.percentile(share))
+            out.add(prefix + "_wait_seconds", "From due to started, of the jobs that started in the last 5 min.", own,
+                    wait->count());
+        if (const auto run = times.run.percentile(share))
+            out.add(prefix + "_run_seconds", "From started to ended, of the jobs that ended in the last 5 min.", own,
+                    run->count());
+    }
+}
+
+void exposeTimes(Exposition& out, const QueueStats& queue, const SourceView& monitor, Labels labels)
+{
+    constexpr qsizetype mostKinds = 50;
+    labels += Labels{{"system", queue.id.system}, {"table", queue.id.table}, {"queue", queue.id.name}};
+    out.add("queue_failures_per_second", "Jobs that fail for good.", labels, queue.failures);
+    out.add("queue_retries_per_second", "Starts of jobs that have been started before.", labels, queue.retries);
+    const bool isFresh = monitor.now() - queue.times.readAt() < QueueTimes::shelfLife;
+    const QueueTimes times = isFresh ? queue.times.valueOr({}) : QueueTimes();
+    exposePercentiles(out, "queue", times.all, labels);
+    for (const QString& kind : times.byKind.keys().mid(0, mostKinds))
+        exposePercentiles(out, "kind", times.byKind[kind], labels + Labels{{"kind", kind}});
+    if (const auto target = monitor.waitTargetOf(queue.id)) {
+        out.add("queue_wait_target_seconds", "The time within which jobs should start.", labels,
+                target->within.count());
+        out.add("queue_wait_target_ratio", "The share of jobs that should.", labels, target->share);
+        if (const auto met = times.all.wait.shareWithin(target->within))
+            out.add("queue_wait_met_ratio", "The share of jobs that did, in the last 5 min.", labels, *met);
+    }
+}
+
 void exposeGauge(Exposition& out, const Gauge& gauge, Labels labels)
 {
     if (!gauge.used.isKnown())
@@ -154,8 +187,10 @@ void exposeSource(Exposition& out, const SourceView& monitor)
     if (const Rate& share = sample.cost.coreShare; share.isKnown())
         out.add("server_core_ratio", "Share of a server core that watching took in the last minute.", source,
                 share.value());
-    for (const QueueStats& queue : sample.queues)
+    for (const QueueStats& queue : sample.queues) {
         exposeQueue(out, queue, sample.table(queue.id.table), monitor.now(), source);
+        exposeTimes(out, queue, monitor, source);
+    }
     for (const TableStats& table : sample.tables) {
         const Labels labels = source + Labels{{"table", table.name}};
         out.add("table_live_tuples", "The server's estimate of live rows.", labels, table.liveTuples);

@@ -64,20 +64,25 @@ QVariant QueueListModel::data(const QModelIndex& index, int role) const
 std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceView& monitor, const QString& filter)
 {
     std::vector<Entry> entries;
+    const Freshness freshness{monitor.now(), monitor.interval()};
     for (const QueueId& id : monitor.queues()) {
-        if (!id.name.contains(filter, Qt::CaseInsensitive) && !id.system.contains(filter, Qt::CaseInsensitive))
+        const QString label = monitor.latest().labelOf(id);
+        if (!label.contains(filter, Qt::CaseInsensitive) && !id.system.contains(filter, Qt::CaseInsensitive))
             continue;
         const Selection selection{&monitor, id};
         static const QueueStats unknown;
         const QueueStats* live = selection.stats();
         const QueueStats& stats = live ? *live : unknown;
         const char* note = stats.paused ? " · paused" : stats.deadLetter ? " · dead letters" : "";
-        entries.push_back({selection, monitor.healthOf(id), oneLine(id.name), id.system + note,
-                           formatReading(stats.ready), formatReading(stats.oldestReady), urgencyOf(stats)});
+        entries.push_back({selection, monitor.healthOf(id), oneLine(label), id.system + note,
+                           formatReading(stats.ready), formatReading(stats.oldestReady), urgencyOf(stats),
+                           stats.ready.isKnown() && freshness.isOld(stats.ready.readAt())});
     }
 
     std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
-        return std::tie(a.health, a.urgency, b.title) > std::tie(b.health, b.urgency, a.title);
+        // A note is no reason to come first.
+        const auto rank = [](const Entry& each) { return each.health == Health::Info ? Health::Healthy : each.health; };
+        return std::tuple(rank(a), a.urgency, b.title) > std::tuple(rank(b), b.urgency, a.title);
     });
     const ServerInfo server = monitor.latest().server.valueOr({});
     entries.insert(entries.begin(), {{&monitor},
@@ -85,6 +90,14 @@ std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceView& monitor
                                      oneLine(monitor.source().name),
                                      monitor.isLive() ? server.product + ' ' + server.version : "not connected"});
     return entries;
+}
+
+Selection QueueListModel::leadOf(SourceView& monitor)
+{
+    if (const auto queue = monitor.verdict().queue; queue && monitor.latest().queue(*queue))
+        return {&monitor, queue};
+    const std::vector<Entry> entries = entriesOf(monitor, {});
+    return entries[std::min<size_t>(1, entries.size() - 1)].selection;
 }
 
 void QueueListModel::invalidate(const SourceView* changed)
@@ -115,6 +128,16 @@ void QueueListModel::refresh()
     for (const auto& source : sources)
         entries.insert(entries.end(), source.begin(), source.end());
 
+    if (m_holdsOrder && entries.size() == m_entries.size()) {
+        const auto keyOf = [](const Entry& each) {
+            return std::pair(each.selection.monitor.data(), each.selection.queue);
+        };
+        std::map<std::pair<SourceView*, std::optional<QueueId>>, size_t> places;
+        for (const Entry& each : m_entries)
+            places.emplace(keyOf(each), places.size());
+        if (std::ranges::all_of(entries, [&](const Entry& each) { return places.contains(keyOf(each)); }))
+            std::ranges::sort(entries, {}, [&](const Entry& each) { return places.at(keyOf(each)); });
+    }
     const bool sameRows = std::equal(entries.begin(), entries.end(), m_entries.begin(), m_entries.end(),
                                      [](const Entry& a, const Entry& b) { return a.selection == b.selection; });
     if (!sameRows)

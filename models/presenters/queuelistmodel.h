@@ -36,6 +36,7 @@ public:
         QString age;
         /// Orders queues of equal health. It is coarse: a list that reshuffles at every poll cannot be clicked.
         int urgency = 0;
+        bool isStale = false;
     };
 
     explicit QueueListModel(const Fleet& fleet, QObject* parent = nullptr);
@@ -43,7 +44,12 @@ public:
     /// The source's own entry, and then those of its queues that match.
     static std::vector<Entry> entriesOf(SourceView& monitor, const QString& filter);
 
+    /// The queue that the verdict is about, or else the worst; only the source if it has none.
+    static Selection leadOf(SourceView& monitor);
+
     void setFilter(const QString& text);
+    /// While it is held, no entry changes its place.
+    void holdOrder(bool holds) { m_holdsOrder = holds; }
     const Entry& entry(const QModelIndex& index) const { return m_entries[index.row()]; }
     QModelIndex indexOf(const Selection& selection) const;
 
@@ -57,6 +63,7 @@ private:
 
     const Fleet& m_fleet;
     QString m_filter;
+    bool m_holdsOrder = false;
     std::vector<Entry> m_entries;
     QTimer m_batch;
     std::map<const SourceView*, std::vector<Entry>> m_bySource;

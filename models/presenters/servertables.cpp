@@ -166,10 +166,11 @@ Table indexTable(const Sample& sample)
             const auto size = [](qint64 bytes) {
                 return Cell(bytes < 0 ? "?" : formatBytes(bytes), static_cast<double>(bytes));
             };
-            table.rows.push_back({index.name,
-                                  {fitCell(index, served), index.name, size(index.bytes),
-                                   size(index.expectedBytes.value_or(-1)), index.scans, index.shape},
-                                  say("Found: %1\n%2", index.shape, plans)});
+            table.rows.push_back(
+                {index.name,
+                 {fitCell(index, served), index.name, size(index.bytes),
+                  size(std::min(index.expectedBytes.value_or(-1), index.bytes)), index.scans, index.shape},
+                 say("Found: %1\n%2", index.shape, plans)});
             if (index.isBloated() || (!index.valid && !index.building))
                 table.rows.back().offers.push_back({{"reindex", index.name}});
             if (!index.valid && !index.building)

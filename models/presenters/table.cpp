@@ -25,6 +25,14 @@ QString Table::toText() const
     return lines.join('\n') + '\n';
 }
 
+void Table::keepOrderOf(const Table& earlier)
+{
+    QHash<QString, qsizetype> places;
+    for (const Row& row : earlier.rows)
+        places.insert(row.key, places.size());
+    std::ranges::stable_sort(rows, {}, [&](const Row& row) { return places.value(row.key, places.size()); });
+}
+
 void TableModel::setTable(Table table)
 {
     if (table.columns != m_table.columns) {
@@ -78,7 +86,8 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
         return cell.number ? QVariant(*cell.number) : QVariant(cell.text);
     case KeyRole:
         return row.key;
-
+    case StaleRole:
+        return cell.isStale;
     case HealthRole:
         return cell.health ? QVariant(static_cast<int>(*cell.health)) : QVariant();
     default:

@@ -25,6 +25,8 @@ struct Cell {
     std::optional<double> number;
     std::optional<Health> health;
     QString tip;
+    /// The figure was read too long ago to speak for the present.
+    bool isStale = false;
 };
 
 struct Row {
@@ -45,12 +47,14 @@ struct Table {
 
     /// Aligned columns; nothing at all without rows.
     QString toText() const;
+    /// Puts the rows in the order that they have in the other, and new ones last.
+    void keepOrderOf(const Table& earlier);
 };
 
 class TableModel : public QAbstractTableModel
 {
 public:
-    enum Role { SortRole = Qt::UserRole, KeyRole, HealthRole };
+    enum Role { SortRole = Qt::UserRole, KeyRole, HealthRole, StaleRole };
 
     using QAbstractTableModel::QAbstractTableModel;
 

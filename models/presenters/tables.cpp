@@ -14,18 +14,19 @@ static Cell countCell(const Count& count)
 
 Table queueTable(const Sample& sample)
 {
-    Table table{{"Queue", "System", "Ready", "Scheduled", "Retrying", "Blocked", "Running", "Failed", "Oldest", "In",
-                 "Out", "Note"}};
+    Table table{{"Queue", "System", "Ready", "Scheduled", "Retrying", "Blocked", "Running", "Failed", "Oldest",
+                 "Wait p95", "In", "Out", "Note"}};
     for (const QueueStats& queue : sample.queues) {
         const Seconds readAgo = queue.ready.isKnown() ? sample.at - queue.ready.readAt() : 0s;
         QStringList notes{queue.paused ? "paused" : "", queue.deadLetter ? "dead letters" : "",
                           queue.ready.margin() ? "ready " + formatMargin(queue.ready) : "",
                           readAgo > 5s ? say("counted %1 ago", formatDuration(readAgo)) : ""};
         notes.removeAll(QString());
-        table.rows.push_back({queue.id.table + '/' + queue.id.name,
-                              {queue.id.name, queue.id.system, countCell(queue.ready), countCell(queue.scheduled),
-                               queue.retrying, queue.blocked, countCell(queue.running), countCell(queue.failed),
-                               queue.oldestReady, queue.jobsIn, queue.jobsOut, notes.join(", ")}});
+        table.rows.push_back(
+            {queue.id.table + '/' + queue.id.name,
+             {sample.labelOf(queue.id), queue.id.system, countCell(queue.ready), countCell(queue.scheduled),
+              queue.retrying, queue.blocked, countCell(queue.running), countCell(queue.failed), queue.oldestReady,
+              queue.percentile(&JobTimes::wait, 0.95), queue.jobsIn, queue.jobsOut, notes.join(", ")}});
     }
     return table;
 }

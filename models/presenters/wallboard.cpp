@@ -29,10 +29,11 @@ Verdict wallVerdict(const SourceView& monitor)
                 "The database cannot be reached. Reconnecting."};
 
     // Only summaries are fit for a wall: causes and next steps may quote SQL.
-    Verdict verdict{monitor.verdict().health, monitor.verdict().headline};
+    const Verdict full = monitor.verdict();
+    Verdict verdict{full.health, asSentence(full.headline, full.subject)};
     QStringList others;
     for (const Alert& alert : monitor.alerts()) {
-        if (alert.isOpen() && alert.finding.matters() && alert.finding.summary != verdict.headline && others.size() < 3)
+        if (alert.isOpen() && alert.finding.matters() && alert.id() != full.alertId && others.size() < 3)
             others << alert.finding.summary;
     }
     verdict.detail = others.join("  ·  ");

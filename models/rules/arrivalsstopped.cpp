@@ -112,7 +112,7 @@ Outcome judgeArrivals(const RuleInput& input)
         const Seconds allowed(input.limits(subject).warning);
         const bool getsJobs = evidence.watched && evidence.watched->lastArrival > now - allowed;
         const bool hasPast =
-            evidence.stored || (evidence.watched && evidence.watched->profile.jobs.size() > 1h / ArrivalProfile::step);
+            evidence.stored || (evidence.watched && ArrivalProfile::step * evidence.watched->profile.jobs.size() > 1h);
         hasAny = hasAny || hasPast || getsJobs;
         const auto silence = evidence.silence(now);
         if (getsJobs || !hasPast)

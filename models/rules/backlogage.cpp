@@ -38,7 +38,8 @@ static Outcome judgeBacklogAge(const RuleInput& input)
             .subject = subject,
             .severity = isNote ? Severity::Info : *level.severity,
             .summary = say("%1 is %2 behind%3", queue.id.name, formatReading(queue.oldestReady), excuse),
-            .evidence = {{"oldest_ready", queue.oldestReady}, {"ready", queue.ready}, {"running", queue.running}}});
+            .evidence = {{"oldest_ready", queue.oldestReady}, {"ready", queue.ready}, {"running", queue.running}},
+            .size = queue.oldestReady.value().count()});
         addOutlook(finding, input, queue);
         offerRelease(finding, input, queue);
         if (excuse && !isParked(input, queue)) {

@@ -67,7 +67,9 @@ Outcome judgeFailures(const RuleInput& input)
                           {"failed_last_minute", lately},
                           {"earlier_per_minute", usual},
                           {"commonest_error", error}},
-             .sql = evidenceSql("errors", input, subject)});
+             .sql = evidenceSql("errors", input, subject),
+             .size = lately,
+             .failedJobs = lately});
         offerOperation(outcome.firing.back(), input, queue,
                        queue.deadLetter ? JobOperation::Redrive : JobOperation::Retry);
     });

@@ -74,6 +74,10 @@ struct Finding {
     std::vector<QueueId> delays;
     /// It knows no cause of its own. It takes its next step from the alert that explains it, or says that none does.
     bool lacksCause = false;
+    /// How bad it is, in any unit of the rule's own. Its alert remembers the finding that had the most.
+    double size = 0;
+    /// The failures that it is about, which came before its alert opened.
+    double failedJobs = 0;
 
     /// A note matters too, once it is shown to hold a queue up.
     bool matters() const { return severity > Severity::Info || !delays.empty(); }

@@ -23,6 +23,7 @@ Rule upgradeStuckRule();
 Rule upgradePendingRule();
 Rule backlogAgeRule();
 Rule backlogGrowingRule();
+Rule waitTargetRule();
 
 static std::vector<Rule> jobRules()
 {
@@ -30,7 +31,8 @@ static std::vector<Rule> jobRules()
             retryStormRule(),       jobUnclaimableRule(), jobsPassedOverRule(),  clockOffsetRule(),
             headOfLineRule(),       stuckJobsRule(),      consumerLostRule(),    consumerStalledRule(),
             partitionBacklogRule(), underCapacityRule(),  failureSpikeRule(),    jobsExpiringRule(),
-            upgradeStuckRule(),     upgradePendingRule(), backlogAgeRule(),      backlogGrowingRule()};
+            upgradeStuckRule(),     upgradePendingRule(), backlogAgeRule(),      backlogGrowingRule(),
+            waitTargetRule()};
 }
 
 const std::vector<Rule>& allRules()

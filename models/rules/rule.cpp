@@ -4,7 +4,7 @@ namespace qs {
 
 Limits limitsOf(const RuleSettings& settings, const Subject& subject)
 {
-    return subject.queue ? settings.forQueue(subject.queue->name) : settings.limits;
+    return subject.queue ? settings.forQueue(*subject.queue) : settings.limits;
 }
 
 const TableStats& RuleInput::tableOf(const QueueStats& queue) const
