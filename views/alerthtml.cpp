@@ -22,13 +22,20 @@ QString alertHtml(const Alert& alert)
         causes << say("%1 (%2)", cause.rule, cause.subject.name);
     addRow("When", alert.closedAt ? say("%1 to %2", formatDate(alert.since), formatClock(*alert.closedAt))
                                   : "since " + formatDate(alert.since));
+    if (alert.firstSummary != finding.summary)
+        addRow("At first", asSentence(alert.firstSummary, finding.subject));
+    if (alert.worst.summary != finding.summary)
+        addRow("At its worst", asSentence(alert.worst.summary, finding.subject));
+    addRow("Impact", alert.impact.describe());
     addRow("Why", finding.cause);
+    addRow("Just before", alert.coincidence());
     addRow("Caused by", causes.join(", or "));
     addRow("Next step", finding.nextStep);
     rows += "<tr><td colspan=2 style='padding-top:8px'><b>Evidence</b></td></tr>";
     for (const Fact& fact : finding.evidence)
         addRow(fact.label(), fact.text);
-    return say("<p><b>%1</b></p><table cellspacing=3>%2</table>", finding.summary.toHtmlEscaped(), rows);
+    return say("<p><b>%1</b></p><table cellspacing=3>%2</table>",
+               asSentence(finding.summary, finding.subject).toHtmlEscaped(), rows);
 }
 
 AlertPane::AlertPane(const QString& name)

@@ -11,6 +11,7 @@ public:
     explicit ElidedLabel(TextStyle style, int mostLines = 1);
 
     void setFullText(const QString& text);
+    void setMostLines(int lines);
     const QString& fullText() const { return m_fullText; }
 
 protected:

@@ -9,45 +9,50 @@
 #include "models/presenters/workertable.h"
 #include "views/dialogs/actiondialog.h"
 #include "views/dialogs/dialogparts.h"
+#include "views/dialogs/manualwindow.h"
 #include "views/dialogs/noticesdialog.h"
+#include "views/guidebar.h"
 #include "views/oncallbar.h"
 #include "views/pages/alertspage.h"
+#include "views/pages/chartspage.h"
 #include "views/pages/jobspage.h"
-#include "views/pages/overviewpage.h"
+#include "views/pages/kindspage.h"
+#include "views/pages/queuespage.h"
 #include "views/pages/tablepage.h"
 #include "views/pages/welcomepage.h"
+#include "views/pageswitcher.h"
 #include "views/queuelist.h"
 #include "views/quitguard.h"
 #include "views/report/exportmenu.h"
 #include "views/sourcemenu.h"
 #include "views/trayicon.h"
 #include "views/verdictbanner.h"
+#include "views/wall/wallscreen.h"
 
 #include <QBoxLayout>
 #include <QMenuBar>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QStatusBar>
-#include <QTabWidget>
 
 namespace qs {
 
 static QString describeCost(const WatchCost& cost)
 {
     if (!cost.coreShare.isKnown())
-        return "cost not known yet";
-    const auto percent = [](double share) { return QString::number(share * 100, 'g', 2) + '%'; };
-    return say("costs %1 of a server core, of %2 allowed%3%4",
+        return "The cost of watching is not known yet";
+    return say("Watching takes %1 of a server core (limit %2%)%3",
                withQuality(cost.coreShare.quality(), QString::number(cost.coreShare.value() * 100, 'f', 1) + '%'),
-               percent(cost.allowedShare), cost.isRaised ? " during an incident" : "",
-               cost.isRationed ? "; costly figures are read less often" : "");
+               QString::number(cost.allowedShare * 100, 'g', 3),
+               cost.isRationed ? "; some figures are read less often" : "");
 }
 
 MainWindow::MainWindow(Fleet& fleet)
     : m_fleet(fleet), m_stack(new QStackedWidget), m_welcome(new WelcomePage), m_queues(new QueueList(fleet)),
-      m_verdict(new VerdictBanner), m_pages(new QTabWidget), m_narration(new ElidedLabel(TextStyle::Body)),
-      m_status(plainLabel({}, TextStyle::Muted)), m_problems(new ElidedLabel(TextStyle::Problem, 2)),
-      m_sources(new SourceMenu(fleet, *m_queues, this)), m_quitGuard(new QuitGuard(this))
+      m_verdict(new VerdictBanner), m_guide(new GuideBar), m_pages(new PageSwitcher),
+      m_narration(new ElidedLabel(TextStyle::Body)), m_status(plainLabel({}, TextStyle::Muted)),
+      m_problems(new ElidedLabel(TextStyle::Problem, 2)), m_sources(new SourceMenu(fleet, *m_queues, this)),
+      m_quitGuard(new QuitGuard(this))
 {
     setWindowTitle("Queuescope");
     setWindowIcon(applicationIcon());
@@ -57,6 +62,7 @@ MainWindow::MainWindow(Fleet& fleet)
     setCentralWidget(m_stack);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->setContentsMargins(10, 0, 10, 2);
+    m_narration->setObjectName("narration");
     statusBar()->addWidget(m_narration, 1);
     m_status->setObjectName("status");
     statusBar()->addPermanentWidget(m_status);
@@ -68,7 +74,7 @@ MainWindow::MainWindow(Fleet& fleet)
     connect(&fleet, &Fleet::problemsChanged, this, &MainWindow::showProblems);
     connect(m_welcome, &WelcomePage::demoRequested, this, &MainWindow::demoRequested);
     connect(m_queues, &QueueList::selectionChanged, this, &MainWindow::refresh);
-    connect(m_pages, &QTabWidget::currentChanged, this, &MainWindow::refresh);
+    connect(m_pages, &QTabBar::currentChanged, this, &MainWindow::refresh);
     connect(&fleet, &Fleet::updated, this, [this](SourceView* monitor) {
         if (monitor == m_queues->selection().monitor)
             refresh();
@@ -79,22 +85,22 @@ MainWindow::MainWindow(Fleet& fleet)
 
 QStringList MainWindow::pageNames() const
 {
-    QStringList names;
-    for (int i = 0; i < m_pages->count(); ++i)
-        names << m_pages->tabText(i).toLower();
-    return names;
+    return m_pages->names();
 }
 
 void MainWindow::showPage(const QString& name)
 {
-    const int index = static_cast<int>(pageNames().indexOf(name));
-    m_pages->setTabVisible(index, true);
-    m_pages->setCurrentIndex(index);
+    m_pages->showPage(name);
 }
 
 bool MainWindow::isLoading() const
 {
-    return static_cast<Page*>(m_pages->currentWidget())->isLoading();
+    return m_pages->current()->isLoading();
+}
+
+void MainWindow::setChartSpan(Seconds span)
+{
+    m_charts->setSpan(span);
 }
 
 void MainWindow::narrate(const QString& text)
@@ -110,72 +116,79 @@ void MainWindow::cancelActionsThen(std::function<void()> quit)
 
 QWidget* MainWindow::buildMonitor()
 {
-    auto* main = new QWidget;
-    auto* layout = new QVBoxLayout(main);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(4);
-    layout->addWidget(m_verdict);
-    layout->addWidget(m_problems);
-    m_problems->setObjectName("problems");
-    layout->addWidget(m_pages, 1);
-
     auto* splitter = new QSplitter;
-    splitter->setContentsMargins(10, 6, 10, 0);
     splitter->setHandleWidth(10);
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(m_queues);
-    splitter->addWidget(main);
+    splitter->addWidget(m_pages->stack());
     splitter->setStretchFactor(1, 1);
     m_queues->setMinimumWidth(220);
-    splitter->setSizes({280, 970});
-    return splitter;
+    splitter->setSizes({250, 1000});
+    m_problems->setObjectName("problems");
+
+    auto* monitor = new QWidget;
+    auto* layout = new QVBoxLayout(monitor);
+    layout->setContentsMargins(10, 4, 10, 0);
+    layout->setSpacing(4);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_guide, m_verdict, m_problems, m_pages})
+        layout->addWidget(part);
+    layout->addWidget(splitter, 1);
+    return monitor;
 }
 
 void MainWindow::buildPages()
 {
-    auto* overview = new OverviewPage;
+    auto* queues = new QueuesPage(m_fleet);
     auto* alerts = new AlertsPage;
-    m_pages->addTab(overview, "Overview");
-    m_pages->addTab(alerts, "Alerts");
-    m_pages->addTab(m_jobs = new JobsPage, "Jobs");
-    m_pages->addTab(new TablePage({{"Workers", workerTable}}), "Workers");
-    m_pages->addTab(new TablePage({{"Sessions", sessionTable}, {"Horizon holders", holderTable}},
-                                  "Select a session to see its whole query"),
-                    "Sessions");
-    m_pages->addTab(new TablePage({{"Vacuum", vacuumTable}, {"Horizon", holderTable}}), "Vacuum");
-    m_pages->addTab(new TablePage({{"Indexes", indexTable}},
-                                  "Select an index to compare it with the one wanted, and to see the fetch's plan"),
-                    "Indexes");
-    m_pages->addTab(new TablePage({{"Schedules", scheduleTable}}), "Schedules");
-    m_pages->addTab(new TablePage({{"Versions", versionTable}, {"Upgrade steps", checklistTable}},
-                                  "Select a system to see what is newer"),
-                    "Upgrades");
-    m_pages->addTab(new TablePage({{"Journal", journalTable}}, "Select an action to see its proof and its SQL"),
-                    "Journal");
-    m_pages->addTab(new TablePage({{"Checks", checkTable}, {"Limits", gaugeTable}}), "Checks");
+    const std::pair<const char*, Page*> pages[]{
+        {"Queues", queues},
+        {"Charts", m_charts = new ChartsPage},
+        {"Alerts", alerts},
+        {"Jobs", m_jobs = new JobsPage},
+        {"Kinds", new KindsPage},
+        {"Workers", new TablePage({{"Workers", workerTable}})},
+        {"Sessions", new TablePage({{"Sessions", sessionTable}, {"Horizon holders", holderTable}},
+                                   "Select a session to see its whole query")},
+        {"Vacuum", new TablePage({{"Vacuum", vacuumTable}, {"Horizon", holderTable}})},
+        {"Indexes", new TablePage({{"Indexes", indexTable}},
+                                  "Select an index to compare it with the one wanted, and to see the fetch's plan")},
+        {"Schedules", new TablePage({{"Schedules", scheduleTable}})},
+        {"Upgrades", new TablePage({{"Versions", versionTable}, {"Upgrade steps", checklistTable}},
+                                   "Select a system to see what is newer")},
+        {"Journal", new TablePage({{"Journal", journalTable}}, "Select an action to see its proof and its SQL")},
+        {"Checks", new TablePage({{"Checks", checkTable}, {"Limits", gaugeTable}})}};
+    for (const auto& [title, page] : pages) {
+        m_pages->add(title, page);
+        connect(page, &Page::actionChosen, this, &MainWindow::openActionDialog);
+    }
     connect(m_verdict, &VerdictBanner::checksWanted, this, [this] { showPage("checks"); });
-    for (int i = 0; i < m_pages->count(); ++i)
-        connect(static_cast<Page*>(m_pages->widget(i)), &Page::actionChosen, this, &MainWindow::openActionDialog);
+    connect(m_verdict, &VerdictBanner::chartsWanted, this, [this] {
+        m_queues->pick(QueueListModel::leadOf(*m_queues->selection().monitor));
+        showPage("charts");
+    });
+    connect(m_verdict, &VerdictBanner::jobsWanted, this, &MainWindow::showJobs);
     connect(m_verdict->actions(), &ActionBar::chosen, this, &MainWindow::openActionDialog);
-    connect(overview->exports(), &ExportMenu::finished, this, &MainWindow::narrate);
+    connect(queues, &QueuesPage::selectionWanted, m_queues, &QueueList::pick);
+    connect(queues, &QueuesPage::pageWanted, this, &MainWindow::showPage);
+    connect(queues, &QueuesPage::jobsWanted, this, &MainWindow::showJobs);
+    connect(m_charts->exports(), &ExportMenu::finished, this, &MainWindow::narrate);
+    connect(m_charts, &ChartsPage::alertActivated, this, [this, alerts](const QString& rowKey) {
+        showPage("alerts");
+        alerts->selectAlert(rowKey);
+    });
     connect(m_jobs, &JobsPage::reported, this, &MainWindow::narrate);
     connect(m_jobs, &JobsPage::selectionWanted, m_queues, &QueueList::pick);
-    connect(m_verdict, &VerdictBanner::jobsWanted, this, &MainWindow::showJobs);
     connect(alerts, &AlertsPage::jobsWanted, this, &MainWindow::showJobs);
-    connect(alerts, &AlertsPage::chartsWanted, this, [this, overview](const QString& id) {
-        m_pages->setCurrentWidget(overview);
-        overview->showAlert(id);
-    });
-    connect(overview, &OverviewPage::alertActivated, this, [this, alerts](const QString& rowKey) {
-        m_pages->setCurrentWidget(alerts);
-        alerts->selectAlert(rowKey);
+    connect(alerts, &AlertsPage::chartsWanted, this, [this](const QString& id) {
+        showPage("charts");
+        m_charts->showAlert(id);
     });
 }
 
 void MainWindow::buildMenus()
 {
     QMenu* file = menuBar()->addMenu("&File");
-    file->addActions(findChild<OverviewPage*>()->exports()->actions());
+    file->addActions(m_charts->exports()->actions());
     file->addSeparator();
     file->addAction("Try the &demo", this, &MainWindow::demoRequested);
     file->addSeparator();
@@ -186,12 +199,9 @@ void MainWindow::buildMenus()
         buildOnCall();
 
     QMenu* view = menuBar()->addMenu("&View");
-    for (int i = 0; i < m_pages->count(); ++i) {
-        m_pageCommands << view->addAction(m_pages->tabText(i),
-                                          QKeySequence(i < 10 ? say("Ctrl+%1", (i + 1) % 10) : "Ctrl+L"), this,
-                                          [this, i] { showPage(pageNames()[i]); });
-    }
+    m_pages->addCommandsTo(*view);
     view->addSeparator();
+    view->addAction("&Wall screen", QKeySequence("F11"), this, &MainWindow::openWall)->setObjectName("openWall");
     QAction* dark = view->addAction("&Dark theme", QKeySequence("Ctrl+D"), this, [this](bool on) {
         applyTheme(on ? ThemeKind::Dark : ThemeKind::Light);
         refresh();
@@ -200,6 +210,26 @@ void MainWindow::buildMenus()
     dark->setObjectName("darkTheme");
     dark->setCheckable(true);
     dark->setChecked(currentThemeKind() == ThemeKind::Dark);
+
+    QMenu* help = menuBar()->addMenu("&Help");
+    help->addAction("&Manual", QKeySequence::HelpContents, this, [this] { ManualWindow::openAt(this, "window.md"); })
+        ->setObjectName("manual");
+    help->addAction("What the &alerts mean", this, [this] { ManualWindow::openAt(this, "alerts.md"); });
+    help->addAction("&Keys", this, [this] { ManualWindow::openAt(this, "window.md#keys"); });
+}
+
+/// On a fleet of its own, since the wall must never hold private text.
+void MainWindow::openWall()
+{
+    auto* fleet = new Fleet(m_fleet.config(), {.isPublic = true});
+    for (const SourceView* monitor : m_fleet.monitors())
+        fleet->add(monitor->source());
+    auto* wall = new WallScreen(*fleet);
+    fleet->setParent(wall);
+    wall->setParent(this, Qt::Window);
+    wall->setAttribute(Qt::WA_DeleteOnClose);
+    wall->setGeometry(screen()->geometry());
+    wall->showFullScreen();
 }
 
 void MainWindow::buildOnCall()
@@ -233,25 +263,15 @@ void MainWindow::openActionDialog(const ActionRequest& request)
 void MainWindow::showJobs(const JobFilter& filter)
 {
     m_jobs->showJobs(m_queues->selection().monitor, filter);
-    m_pages->setCurrentWidget(m_jobs);
+    showPage("jobs");
 }
 
-void MainWindow::offerPages(const SourceView& monitor)
+void MainWindow::showStatus(const SourceView& monitor)
 {
-    const QStringList names = pageNames();
-    const auto offer = [&](const char* name, bool isOffered) {
-        const int index = static_cast<int>(names.indexOf(name));
-        m_pages->setTabVisible(index, isOffered);
-        m_pageCommands[index]->setEnabled(isOffered);
-    };
-    const Capabilities can = monitor.capabilities();
-    offer("jobs", can.browsesJobs);
-    for (const char* name : {"workers", "sessions", "vacuum", "indexes"})
-        offer(name, can.showsServerHealth);
-    // Without schedules it has no tab, but the menu still opens it.
-    const int schedules = static_cast<int>(names.indexOf("schedules"));
-    m_pages->setTabVisible(schedules,
-                           m_pages->currentIndex() == schedules || !scheduleTable(monitor.latest()).rows.empty());
+    const QString access = monitor.source().readOnly ? "Actions are off · " : "";
+    m_status->setText(monitor.isLive() ? say("%1%2 · read at %3", access, describeCost(monitor.latest().cost),
+                                             formatClock(monitor.latest().at))
+                                       : "Not live");
 }
 
 void MainWindow::refresh()
@@ -264,18 +284,18 @@ void MainWindow::refresh()
     const SourceView& monitor = *selection.monitor;
     setWindowTitle(oneLine(monitor.source().name) + " – Queuescope");
     const Verdict verdict = monitor.verdict();
-    m_verdict->setVerdict(verdict);
     m_verdict->setJobs(jobsOfVerdict(verdict, monitor));
+    m_verdict->offerCharts(
+        verdict.queue && (m_pages->current() != m_charts || selection.queue.value_or(*verdict.queue) != verdict.queue));
+    m_verdict->setVerdict(verdict);
     if (m_onCall)
         m_onCall->display(monitor.source());
-    m_status->setText(monitor.isLive()
-                          ? say("Read-only · %1 · every %2 · read at %3", describeCost(monitor.latest().cost),
-                                formatDuration(monitor.interval()), formatClock(monitor.latest().at))
-                          : "Not live");
+    showStatus(monitor);
     if (monitor.latest().discovered)
-        offerPages(monitor);
-    static_cast<OverviewPage*>(m_pages->widget(0))->follow(selection);
-    static_cast<Page*>(m_pages->currentWidget())->display(selection);
+        m_pages->offerFor(monitor);
+    m_queues->setVisible(m_pages->current()->usesSidebar());
+    m_charts->follow(selection);
+    m_pages->current()->display(selection);
 }
 
 } // namespace qs

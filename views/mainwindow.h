@@ -5,13 +5,14 @@
 #include <QMainWindow>
 
 class QStackedWidget;
-class QTabWidget;
-
 class QLabel;
 
 namespace qs {
 
+class ChartsPage;
 class ElidedLabel;
+class GuideBar;
+class PageSwitcher;
 class JobsPage;
 class OnCallBar;
 class QueueList;
@@ -31,8 +32,10 @@ public:
     void showPage(const QString& name);
     /// Whether the page in front still waits for a read of its own.
     bool isLoading() const;
-    /// Tells what the demo is doing.
+    /// Says something in the status bar, or on the welcome page.
     void narrate(const QString& text);
+    GuideBar* guide() const { return m_guide; }
+    void setChartSpan(Seconds span);
     /// For a quit with nobody to ask: the call is made once the running actions have cleaned up.
     void cancelActionsThen(std::function<void()> quit);
 
@@ -48,7 +51,8 @@ private:
     void showProblems();
     void openActionDialog(const ActionRequest& request);
     void showJobs(const JobFilter& filter);
-    void offerPages(const SourceView& monitor);
+    void openWall();
+    void showStatus(const SourceView& monitor);
     void refresh();
 
     Fleet& m_fleet;
@@ -56,10 +60,10 @@ private:
     WelcomePage* m_welcome;
     QueueList* m_queues;
     VerdictBanner* m_verdict;
-    QTabWidget* m_pages;
+    GuideBar* m_guide;
+    PageSwitcher* m_pages;
+    ChartsPage* m_charts = nullptr;
     JobsPage* m_jobs = nullptr;
-    /// The View menu's command for each page.
-    QList<QAction*> m_pageCommands;
     ElidedLabel* m_narration;
     QLabel* m_status;
     ElidedLabel* m_problems;

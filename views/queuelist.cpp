@@ -52,8 +52,8 @@ public:
         QFont font = option.font;
         font.setWeight(isQueue ? QFont::Medium : QFont::Bold);
         painter->setFont(font);
-        painter->setPen(theme.text);
-        write(entry.title, entry.depth, body.top(), figures);
+        painter->setPen(entry.isStale ? theme.muted : theme.text);
+        write(entry.title, entry.isStale ? entry.depth + " (old)" : entry.depth, body.top(), figures);
         font.setWeight(QFont::Normal);
         font.setPointSizeF(font.pointSizeF() * 0.9);
         painter->setFont(font);
@@ -91,8 +91,11 @@ QueueList::QueueList(const Fleet& fleet) : m_model(new QueueListModel(fleet, thi
     m_view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setContentsMargins(0, 6, 0, 0);
     layout->addWidget(filter);
+    QLabel* legend = plainLabel("Jobs ready, and the oldest one's wait", TextStyle::Muted);
+    legend->setAlignment(Qt::AlignRight);
+    layout->addWidget(legend);
     layout->addWidget(m_view);
 
     connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -101,7 +104,21 @@ QueueList::QueueList(const Fleet& fleet) : m_model(new QueueListModel(fleet, thi
                     pick(m_model->entry(chosen.indexes().first()).selection);
             });
     connect(m_model, &QAbstractItemModel::modelReset, this, &QueueList::restoreSelection);
+    connect(m_model, &QAbstractItemModel::dataChanged, this, [this] {
+        if (!m_pickedByUser)
+            restoreSelection();
+    });
     restoreSelection();
+}
+
+void QueueList::enterEvent(QEnterEvent*)
+{
+    m_model->holdOrder(true);
+}
+
+void QueueList::leaveEvent(QEvent*)
+{
+    m_model->holdOrder(false);
 }
 
 void QueueList::pick(const Selection& selection)
@@ -120,9 +137,9 @@ void QueueList::restoreSelection()
             emit selectionChanged();
         return;
     }
-    const Selection source = m_model->entry(m_model->index(0)).selection;
-    const Selection worst = m_model->entry(m_model->index(std::min(1, m_model->rowCount() - 1))).selection;
-    select(m_pickedByUser ? m_selection : worst.monitor == source.monitor ? worst : source);
+    SourceView* worst = m_model->entry(m_model->index(0)).selection.monitor;
+    if (m_pickedByUser || worst)
+        select(m_pickedByUser ? m_selection : QueueListModel::leadOf(*worst));
 }
 
 void QueueList::select(Selection selection)

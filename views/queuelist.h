@@ -8,7 +8,7 @@ class QListView;
 
 namespace qs {
 
-/// The sidebar. It follows the worst queue until the user picks one.
+/// The sidebar. It follows the queue that the verdict is about until the user picks one.
 class QueueList : public QWidget
 {
     Q_OBJECT
@@ -20,6 +20,10 @@ public:
 
 signals:
     void selectionChanged();
+
+protected:
+    void enterEvent(QEnterEvent* event) override;
+    void leaveEvent(QEvent* event) override;
 
 private:
     void restoreSelection();

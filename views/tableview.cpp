@@ -21,6 +21,11 @@ public:
 
     QVariant data(const QModelIndex& index, int role) const override
     {
+        if ((role == Qt::ForegroundRole || role == Qt::FontRole) && index.data(TableModel::StaleRole).toBool()) {
+            QFont italic;
+            italic.setItalic(true);
+            return role == Qt::FontRole ? QVariant(italic) : QVariant(Theme::current().muted);
+        }
         if (role != Qt::DecorationRole)
             return QSortFilterProxyModel::data(index, role);
         const QVariant health = index.data(TableModel::HealthRole);
@@ -63,6 +68,12 @@ void TableView::setTable(Table table)
     const QSet<QString> selected = selectedKeys();
     if (table.columns != m_model->table().columns)
         m_fittedWidths.assign(table.columns.size(), 0);
+    // Rows that change places under the pointer cannot be clicked.
+    const bool holdsOrder = m_holdsOrder && viewport()->underMouse();
+    if (holdsOrder)
+        table.keepOrderOf(m_model->table());
+    if (m_proxy->dynamicSortFilter() == holdsOrder)
+        m_proxy->setDynamicSortFilter(!holdsOrder);
     m_model->setTable(std::move(table));
 
     QItemSelection selection;

@@ -20,6 +20,7 @@ public:
     void setFilter(const QString& text);
     /// Keeps each column within this share of the width, which leaves room for the last.
     void limitColumnsTo(double share) { m_widestShare = share; }
+    void holdOrderUnderPointer() { m_holdsOrder = true; }
     /// Empty when nothing is selected.
     QString currentKey() const;
     /// An empty row when nothing is selected.
@@ -43,6 +44,7 @@ private:
     QSortFilterProxyModel* m_proxy;
     std::vector<int> m_fittedWidths;
     std::optional<double> m_widestShare;
+    bool m_holdsOrder = false;
     bool m_updating = false;
 };
 

@@ -7,7 +7,7 @@
 namespace qs {
 
 VerdictBanner::VerdictBanner()
-    : m_headline(new ElidedLabel(TextStyle::Heading, 3)), m_detail(new ElidedLabel(TextStyle::Muted, 2)),
+    : m_headline(new ElidedLabel(TextStyle::Heading, 2)), m_detail(new ElidedLabel(TextStyle::Muted, 2)),
       m_checks(new QPushButton), m_showJobs(new QPushButton("Show jobs"))
 {
     m_headline->setObjectName("verdict");
@@ -16,11 +16,20 @@ VerdictBanner::VerdictBanner()
 
     auto* text = new QVBoxLayout;
     text->setSpacing(2);
+    text->addStretch();
     text->addWidget(m_headline);
     text->addWidget(m_detail);
+    text->addStretch();
+    // One height, so that nothing below it moves.
+    m_headline->ensurePolished();
+    setFixedHeight(m_headline->fontMetrics().height() * 2 + m_detail->fontMetrics().height() + 16);
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(50, 9, 12, 9);
+    layout->setContentsMargins(50, 2, 12, 2);
     layout->addLayout(text, 1);
+    layout->addWidget(m_showCharts);
+    m_showCharts->setObjectName("showVerdictCharts");
+    m_showCharts->hide();
+    connect(m_showCharts, &QPushButton::clicked, this, &VerdictBanner::chartsWanted);
     layout->addWidget(m_showJobs);
     layout->addWidget(m_actions);
     layout->addWidget(m_checks);
@@ -41,7 +50,7 @@ void VerdictBanner::setJobs(const std::optional<JobFilter>& jobs)
 void VerdictBanner::setVerdict(const Verdict& verdict)
 {
     m_health = verdict.health;
-    m_headline->setFullText(verdict.headline);
+    m_headline->setFullText(asSentence(verdict.headline, verdict.subject));
     m_detail->setFullText(verdict.detail);
     m_detail->setVisible(!verdict.detail.isEmpty());
     m_actions->offer(verdict.action.isEmpty() ? QStringList() : QStringList{verdict.action});
@@ -53,7 +62,19 @@ void VerdictBanner::setVerdict(const Verdict& verdict)
     m_checks->setText(formatCount(inState(CheckResult::Passed), "check") + " passed" +
                       (unknown > 0 ? say(", %1 unknown", unknown) : ""));
     m_checks->setVisible(verdict.health <= Health::Info && !verdict.checks.empty());
+    shareLines();
     update();
+}
+
+void VerdictBanner::shareLines()
+{
+    layout()->activate();
+    m_detail->setMostLines(m_headline->text().contains('\n') ? 1 : 2);
+}
+
+void VerdictBanner::resizeEvent(QResizeEvent*)
+{
+    shareLines();
 }
 
 void VerdictBanner::paintEvent(QPaintEvent*)

@@ -1,8 +1,10 @@
 #include "views/charts/chartstack.h"
 
 #include "views/charts/lanechart.h"
+#include "views/dialogs/manualwindow.h"
 
 #include <QPixmap>
+#include <QScopedValueRollback>
 
 namespace qs {
 
@@ -69,8 +71,10 @@ void ChartStack::display(const Selection& selection)
     const bool withServerHealth = selection.monitor->capabilities().showsServerHealth;
     if (withServerHealth != m_lanes.back()->spec().needsServerHealth())
         buildLanes(withServerHealth);
-    if (selection != m_data.selection)
+    if (selection != m_data.selection) {
         m_data = {selection};
+        m_shareRange.reset();
+    }
     redraw();
 }
 
@@ -111,6 +115,38 @@ void ChartStack::recallIfNeeded()
                            m_data.past = std::make_shared<const Recollection>(std::move(past));
                        redraw();
                    });
+}
+
+void ChartStack::recallShareIfNeeded()
+{
+    const SourceView& monitor = *m_data.selection.monitor;
+    const auto target = monitor.waitTargetOf(m_data.queue());
+    const auto isNear = [](Instant a, Instant b) { return std::chrono::abs(a - b) < 10s; };
+    if (!target || !monitor.capabilities().keepsHistory || m_isPicture || m_isRecallingShare ||
+        (m_shareRange && isNear(m_shareRange->from, m_range.from) && isNear(m_shareRange->to, m_range.to)))
+        return;
+    m_shareRange = m_range;
+    m_isRecallingShare = true;
+    monitor.recallTimes(m_data.queue(), m_range, this,
+                        [this, asked = m_data.selection, limit = target->within](const TimesByKind& times) {
+                            m_isRecallingShare = false;
+                            Histogram waits;
+                            for (const auto& entry : times)
+                                waits.merge(entry.second.wait);
+                            if (asked == m_data.selection)
+                                m_data.shareMet = waits.shareWithin(limit);
+                            redraw();
+                        });
+}
+
+QStringList ChartStack::folded() const
+{
+    QStringList titles;
+    for (const LaneChart* lane : m_lanes) {
+        if (lane->isFolded())
+            titles << lane->spec().title;
+    }
+    return titles;
 }
 
 std::optional<Instant> ChartStack::pointedAt() const
@@ -154,10 +190,14 @@ void ChartStack::redraw()
     const Instant now = m_data.selection.monitor->isLive() ? history.latest().at : m_data.selection.monitor->now();
     m_range = m_view.range(history.isEmpty() ? now : history.startedAt(), now);
     recallIfNeeded();
+    recallShareIfNeeded();
     m_plot->setBackground(Theme::current().surface);
     m_plot->setFont(font());
-    for (LaneChart* lane : m_lanes)
+    for (LaneChart* lane : m_lanes) {
         lane->display(m_data, m_range, !isEnabled());
+        if (!m_isDragging)
+            lane->updateFold();
+    }
     m_plot->replot();
 }
 
@@ -180,7 +220,9 @@ void ChartStack::mousePressEvent(QMouseEvent* event)
 {
     m_dragX = event->position().x();
     for (LaneChart* lane : m_lanes) {
-        if (lane->toggleLineAt(event->pos()))
+        if (lane->hasHelpAt(event->pos()))
+            ManualWindow::openAt(this, lane->spec().manual());
+        else if (lane->toggleLineAt(event->pos()) || lane->toggleFoldAt(event->pos()))
             redraw();
     }
 }
@@ -191,6 +233,7 @@ void ChartStack::mouseMoveEvent(QMouseEvent* event)
     m_pointerX = x;
     if (event->buttons() & Qt::LeftButton) {
         const Seconds shift = m_range.length() * ((std::exchange(m_dragX, x) - x) / m_lanes.front()->width());
+        const QScopedValueRollback dragging(m_isDragging, true);
         moveTo({m_range.from + shift, m_range.to + shift});
     } else {
         m_plot->layer("overlay")->replot();

@@ -29,6 +29,8 @@ public:
     std::optional<Instant> pointedAt() const;
     /// The points drawn for the line with this label, gaps included.
     std::vector<QPointF> plotted(const QString& label) const;
+    /// The titles of the lanes that are folded.
+    QStringList folded() const;
 
     void setSpan(std::optional<Seconds> span);
     void backToLive();
@@ -51,6 +53,8 @@ private:
     void redraw();
     /// Asks the history file for the range on show, unless what it last gave will do.
     void recallIfNeeded();
+    /// The same for the share of jobs that met the wait target.
+    void recallShareIfNeeded();
     void zoom(double factor, Instant around);
 
     QCustomPlot* m_plot;
@@ -58,11 +62,14 @@ private:
     Audience m_audience;
     ChartData m_data;
     bool m_isRecalling = false;
+    std::optional<TimeRange> m_shareRange;
+    bool m_isRecallingShare = false;
     bool m_isPicture = false;
     TimeView m_view;
     TimeRange m_range;
     std::optional<double> m_pointerX;
     double m_dragX = 0;
+    bool m_isDragging = false;
 };
 
 } // namespace qs

@@ -24,6 +24,24 @@ void scaleAxis(QCPAxis* axis, double peak, Unit unit, int height)
     axis->setRange(-top * 0.04, top * 1.04);
 }
 
+bool appliesTo(Metric metric, const QueueStats& queue)
+{
+    const auto applies = [](const auto& reading) { return reading.quality() != Quality::NotApplicable; };
+    switch (metric) {
+    case Metric::Running:
+        return applies(queue.running);
+    case Metric::Failed:
+        return applies(queue.failed);
+    case Metric::Failures:
+        return applies(queue.failures);
+    case Metric::Retries:
+        return applies(queue.retries);
+    default:
+        return metric < Metric::WaitP50 ||
+               applies(queue.percentile(metric < Metric::RunP50 ? &JobTimes::wait : &JobTimes::run, 0.5));
+    }
+}
+
 QColor faded(QColor color, int alpha)
 {
     color.setAlpha(alpha);
@@ -61,6 +79,10 @@ LaneChart::LaneChart(QCustomPlot* plot, const LaneSpec& spec, Audience audience)
         graph->setName(line.label);
         m_lines.insert(m_lines.begin(), {&line, graph});
     }
+    for (const Line& line : m_lines) {
+        if (line.spec->isOnTop)
+            line.graph->setLayer(line.graph->layer());
+    }
 }
 
 void LaneChart::display(const ChartData& data, TimeRange range, bool greyed)
@@ -76,13 +98,16 @@ void LaneChart::display(const ChartData& data, TimeRange range, bool greyed)
         : range.length() > 20min                            ? "HH:mm"
                                                             : "HH:mm:ss");
 
-    double left = m_spec.floor;
+    m_target = m_spec.showsWaits() ? data.selection.monitor->waitTargetOf(data.queue()) : std::nullopt;
+    double left = std::max(m_spec.floor, m_target ? m_target->within.count() : 0);
+    m_isEmpty = true;
     std::optional<double> right;
     Unit rightUnit = Unit::Number;
     for (Line& line : m_lines) {
         const double peak = fillLine(line, range);
         if (!line.graph->visible())
             continue;
+        m_isEmpty = m_isEmpty && (line.spec->dashed || peak <= (line.spec->onRight ? 100 : 0));
         if (line.spec->onRight) {
             right = std::max(peak, 100.0);
             rightUnit = line.spec->unit;
@@ -94,6 +119,22 @@ void LaneChart::display(const ChartData& data, TimeRange range, bool greyed)
     scaleAxis(axis(QCPAxis::atLeft), left, m_spec.lines.front().unit, height());
     scaleAxis(axis(QCPAxis::atRight), right.value_or(1), rightUnit, height());
     axis(QCPAxis::atRight)->setVisible(right.has_value());
+}
+
+void LaneChart::updateFold()
+{
+    m_isFolded = m_foldChosen.value_or(m_spec.folds && m_isEmpty);
+    setMinimumSize(100, m_isFolded ? 0 : 20);
+    setMaximumSize(QWIDGETSIZE_MAX, m_isFolded ? 0 : QWIDGETSIZE_MAX);
+    for (const auto side : {QCPAxis::atLeft, QCPAxis::atRight})
+        axis(side)->setTickLabels(!m_isFolded);
+}
+
+bool LaneChart::toggleFoldAt(QPoint position)
+{
+    if (m_title.contains(position))
+        m_foldChosen = !m_isFolded;
+    return m_title.contains(position);
 }
 
 double LaneChart::fillLine(Line& line, TimeRange range)
@@ -163,13 +204,15 @@ void LaneChart::styleAxes()
     }
     const QFontMetrics metrics(parentPlot()->font());
     const int side = metrics.horizontalAdvance("8,888/s") + 10;
-    setMargins({side, metrics.height() + 12, m_audience == Audience::Room ? side / 2 : side,
+    setMargins({side, metrics.height() + (m_audience == Audience::Room ? 12 : 9),
+                m_audience == Audience::Room ? side / 2 : side,
                 axis(QCPAxis::atBottom)->tickLabels() ? metrics.height() + 8 : 2});
 }
 
 void LaneChart::draw(QCPPainter* painter)
 {
-    if (!m_data.selection.monitor)
+    m_labels.clear();
+    if (!m_data.selection.monitor || m_isFolded)
         return;
     const Theme& theme = Theme::current();
     const QueueId queue = m_data.queue();
@@ -191,45 +234,27 @@ void LaneChart::draw(QCPPainter* painter)
         if (m_lines[i].graph->visible())
             drawLooseEnds(painter, m_lines[i]);
     }
-    if (m_spec.limit) {
-        const double y = axis(QCPAxis::atLeft)->coordToPixel(*m_spec.limit);
-        painter->setPen(QPen(theme.muted, 1, Qt::DashLine));
-        painter->drawLine(QLineF(left(), y, right(), y));
-    }
-    double free = left();
-    if (const auto& journal = m_data.selection.monitor->journal(); journal.isKnown()) {
-        for (const JournalEntry& entry : journal.value()) {
-            const QString label = (entry.undo ? "undo " : "") + ActionId::parse(entry.action).kind;
-            if (entry.tables.isEmpty() || entry.tables.contains(queue.table))
-                drawMarker(painter, entry.at, m_spec.isFirst() ? label : QString(), theme.text, free);
-        }
-    }
-    if (m_spec.lines.front().metric != Metric::DeadTuples)
-        return;
-    // Over days a queue is vacuumed at every pixel, and the markers would hide the line.
-    std::vector<Marker> markers = m_data.markers();
-    std::erase_if(markers, [&](const Marker& marker) { return marker.at < m_range.from || marker.at > m_range.to; });
-    if (std::ssize(markers) > width() / 12)
-        return;
-    for (const Marker& marker : markers)
-        drawMarker(painter, marker.at, marker.label, m_greyed ? theme.muted : theme.healthy, free);
+    if (m_spec.limit)
+        drawLimit(painter, *m_spec.limit, theme.muted);
+    if (m_target)
+        drawLimit(painter, m_target->within.count(), theme.critical);
+    drawMarkers(painter);
 }
 
-void LaneChart::drawMarker(QCPPainter* painter, Instant at, const QString& label, const QColor& color,
-                           double& free) const
+void LaneChart::drawLimit(QCPPainter* painter, double value, const QColor& color) const
 {
-    const double x = pixelOf(at);
-    if (x < left() || x > right())
-        return;
-    painter->setFont(axis(QCPAxis::atLeft)->tickLabelFont());
-    painter->setPen(QPen(color, 1, Qt::DotLine));
-    painter->drawLine(QLineF(x, top(), x, bottom()));
-    const int wide = painter->fontMetrics().horizontalAdvance(label);
-    const double start = x + wide + 4 < right() ? x + 4 : x - wide - 4;
-    if (m_audience == Audience::Desk && wide > 0 && start >= free) {
-        painter->drawText(QPointF(start, top() + (height() + painter->fontMetrics().ascent()) * 0.4), label);
-        free = start + wide + 30;
+    const double y = axis(QCPAxis::atLeft)->coordToPixel(value);
+    painter->setPen(QPen(color, 1, Qt::DashLine));
+    painter->drawLine(QLineF(left(), y, right(), y));
+}
+
+QString LaneChart::note() const
+{
+    if (m_target) {
+        return "target " + m_target->toString() +
+               (m_data.shareMet ? say("; %1 in this range", formatShare(*m_data.shareMet)) : QString());
     }
+    return m_range.to < m_data.selection.monitor->latest().at - 1min ? QString() : laneNote(m_spec, m_data.selection);
 }
 
 void LaneChart::drawOverlay(QCPPainter* painter, std::optional<Instant> pointedAt)
@@ -237,9 +262,15 @@ void LaneChart::drawOverlay(QCPPainter* painter, std::optional<Instant> pointedA
     if (!m_data.selection.monitor)
         return;
     const Theme& theme = Theme::current();
+    painter->setFont(axis(QCPAxis::atLeft)->tickLabelFont());
+    for (const Label& label : m_labels) {
+        painter->fillRect(label.box, theme.surface);
+        painter->setPen(label.color);
+        painter->drawText(label.box, Qt::AlignCenter, label.text);
+    }
     QFont font = parentPlot()->font();
     const int line = QFontMetrics(font).height();
-    const int y = top() - line - 5;
+    const int y = top() - line - 4;
     int x = left();
     const auto write = [&](const QString& text, const QColor& color, QFont::Weight weight, int gap) {
         font.setWeight(weight);
@@ -248,7 +279,8 @@ void LaneChart::drawOverlay(QCPPainter* painter, std::optional<Instant> pointedA
         painter->drawText(QRect(x, y, outerRect().right() - x, line), Qt::AlignVCenter | Qt::TextSingleLine, text);
         x += painter->fontMetrics().horizontalAdvance(text) + gap;
     };
-    write(m_spec.title, theme.text, QFont::DemiBold, 16);
+    write(m_spec.title, m_isFolded ? theme.muted : theme.text, QFont::DemiBold, 16);
+    m_title = QRect(left(), y, x - left() - 12, line);
     font.setPointSizeF(font.pointSizeF() * 0.92);
     for (Line& each : m_lines) {
         const int start = x;
@@ -264,12 +296,13 @@ void LaneChart::drawOverlay(QCPPainter* painter, std::optional<Instant> pointedA
     font.setWeight(QFont::Normal);
     painter->setFont(font);
     painter->setPen(theme.muted);
-    const QString note = pointedAt ? (m_spec.isFirst() ? "at " + formatClock(*pointedAt) : QString())
-                         : m_range.to < m_data.selection.monitor->latest().at - 1min
-                             ? QString()
-                             : laneNote(m_spec, m_data.selection);
+    const QString said = pointedAt && m_spec.isFirst() ? "at " + formatClock(*pointedAt) : note();
     painter->drawText(QRect(x, y, right() - x, line), Qt::AlignRight | Qt::AlignVCenter,
-                      painter->fontMetrics().elidedText(note, Qt::ElideRight, right() - x));
+                      painter->fontMetrics().elidedText(said, Qt::ElideRight, right() - x));
+    m_helpMark = QRect(left() - line - 10, y, line, line);
+    painter->setPen(theme.accent);
+    painter->drawText(m_helpMark, Qt::AlignCenter, "?");
+    painter->setPen(theme.muted);
     if (pointedAt)
         painter->drawLine(QLineF(pixelOf(*pointedAt), top(), pixelOf(*pointedAt), bottom()));
 }
@@ -289,16 +322,20 @@ QString LaneChart::figureOf(const Line& line, std::optional<Instant> pointedAt) 
 {
     const QueueStats* queue = m_data.selection.stats();
     const Metric metric = line.spec->metric;
-    if (queue && (metric == Metric::Running || metric == Metric::Failed)) {
-        const Count& count = metric == Metric::Running ? queue->running : queue->failed;
-        if (count.quality() == Quality::NotApplicable)
-            return formatReading(count);
-    }
     const Instant at = pointedAt.value_or(m_range.to);
     const SourceView& monitor = *m_data.selection.monitor;
     const bool stale = !monitor.history().isEmpty() && !monitor.isLive() && at > monitor.latest().at;
     const Point point = stale ? Point() : m_data.at(metric, at);
-    return withQuality(point.quality, point.isGap() ? QString() : formatInUnit(point.high, line.spec->unit));
+    if (point.isGap())
+        return withQuality(queue && !appliesTo(metric, *queue) ? Quality::NotApplicable : Quality::Unavailable, {});
+    const Seconds age = monitor.latest().at - point.at;
+    const Seconds shelfLife =
+        metric >= Metric::WaitP50 ? QueueTimes::shelfLife : Freshness{at, monitor.interval()}.shelfLife();
+    const bool isOld = !pointedAt && at >= monitor.latest().at && age > shelfLife;
+    const bool isCount = metric <= Metric::Failed;
+    return withQuality(point.quality,
+                       isCount ? formatCount(qRound64(point.high)) : formatInUnit(point.high, line.spec->unit)) +
+           (isOld ? say(" (%1 ago)", formatDuration(age)) : QString());
 }
 
 } // namespace qs

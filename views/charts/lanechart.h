@@ -23,6 +23,12 @@ public:
     void drawOverlay(QCPPainter* painter, std::optional<Instant> pointedAt);
     /// Shows or hides the line whose legend entry is there.
     bool toggleLineAt(QPoint position);
+    /// Folds or unfolds it if its title is there.
+    bool toggleFoldAt(QPoint position);
+    bool hasHelpAt(QPoint position) const { return m_helpMark.contains(position); }
+    /// Folds it if it has nothing to show, unless the user has chosen.
+    void updateFold();
+    bool isFolded() const { return m_isFolded; }
 
 protected:
     void draw(QCPPainter* painter) override;
@@ -42,8 +48,11 @@ private:
     double fillLine(Line& line, TimeRange range);
     void styleAxes();
     void drawLooseEnds(QCPPainter* painter, const Line& line) const;
-    /// Labels it too, unless that would run into the label before, which ends at `free`.
-    void drawMarker(QCPPainter* painter, Instant at, const QString& label, const QColor& color, double& free) const;
+    void drawLimit(QCPPainter* painter, double value, const QColor& color) const;
+    void drawMarkers(QCPPainter* painter);
+    /// Labels it too, unless that would run into another label.
+    void drawMarker(QCPPainter* painter, Instant at, const QString& label, const QColor& color);
+    QString note() const;
     QColor colorOf(const Line& line) const
     {
         return m_greyed ? Theme::current().muted : Theme::current().*line.spec->color;
@@ -51,8 +60,21 @@ private:
     QString figureOf(const Line& line, std::optional<Instant> pointedAt) const;
     double pixelOf(Instant at) const { return axis(QCPAxis::atBottom)->coordToPixel(epochSeconds(at)); }
 
-    const LaneSpec& m_spec;
+    /// Written over the lines.
+    struct Label {
+        QRectF box;
+        QString text;
+        QColor color;
+    };
 
+    const LaneSpec& m_spec;
+    std::vector<Label> m_labels;
+    QRect m_title;
+    QRect m_helpMark;
+    std::optional<WaitTarget> m_target;
+    bool m_isEmpty = true;
+    bool m_isFolded = false;
+    std::optional<bool> m_foldChosen;
     std::vector<Line> m_lines;
     Audience m_audience;
     ChartData m_data;

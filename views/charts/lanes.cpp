@@ -12,30 +12,54 @@ const std::vector<LaneSpec>& chartLanes(Audience audience)
           {Metric::Scheduled, "scheduled", &Theme::violet},
           {Metric::Running, "running", &Theme::teal},
           {Metric::Failed, "failed", &Theme::critical}}},
-        {"Backlog age", {{Metric::OldestReady, "oldest ready", &Theme::warning, Unit::Duration}}},
+        {"Wait time",
+         {{Metric::OldestReady, "oldest ready", &Theme::warning, Unit::Duration},
+          {Metric::WaitP50, "p50", &Theme::teal, Unit::Duration},
+          {Metric::WaitP95, "p95", &Theme::accent, Unit::Duration},
+          {Metric::WaitP99, "p99", &Theme::violet, Unit::Duration}},
+         1},
+        {.title = "Run time",
+         .lines = {{Metric::RunP50, "p50", &Theme::teal, Unit::Duration},
+                   {Metric::RunP95, "p95", &Theme::accent, Unit::Duration},
+                   {Metric::RunP99, "p99", &Theme::violet, Unit::Duration}},
+         .floor = 0.1,
+         .folds = true},
         {"Jobs per second",
          {{Metric::JobsIn, "in", &Theme::violet, Unit::PerSecond},
-          {Metric::JobsOut, "out", &Theme::healthy, Unit::PerSecond}},
+          {Metric::JobsOut, "out", &Theme::teal, Unit::PerSecond},
+          {.metric = Metric::Failures,
+           .label = "failing",
+           .color = &Theme::critical,
+           .unit = Unit::PerSecond,
+           .isOnTop = true},
+          {Metric::Retries, "retries", &Theme::warning, Unit::PerSecond}},
          2},
         {"Subtransactions",
-         {{Metric::Subtransactions, "deepest of 64", &Theme::violet},
+         {{Metric::Subtransactions, "most in one transaction", &Theme::violet},
           {.metric = Metric::SubtransTraffic,
            .label = "pg_subtrans",
            .color = &Theme::teal,
            .unit = Unit::PerSecond,
            .onRight = true}},
          subtransactionLimit,
-         subtransactionLimit},
+         subtransactionLimit,
+         true},
         {"Dead tuples",
          {{Metric::DeadTuples, "dead", &Theme::critical},
-          {.metric = Metric::VacuumThreshold, .label = "threshold", .color = &Theme::muted, .dashed = true},
+          {.metric = Metric::VacuumThreshold, .label = "vacuum starts at", .color = &Theme::muted, .dashed = true},
           {.metric = Metric::LiveTuples, .label = "live", .color = &Theme::accent, .startsHidden = true},
-          {.metric = Metric::HorizonAge, .label = "xmin age", .color = &Theme::teal, .onRight = true}}},
+          {.metric = Metric::HorizonAge, .label = "xmin age", .color = &Theme::teal, .onRight = true}},
+         10,
+         {},
+         true},
     };
     static const std::vector<LaneSpec> forRoom = [] {
-        std::vector<LaneSpec> few{lanes[0], lanes[1], lanes[4]};
-        for (LaneSpec& lane : few)
+        std::vector<LaneSpec> few{lanes[0], lanes[1], lanes.back()};
+        for (LaneSpec& lane : few) {
             lane.lines.erase(lane.lines.begin() + 1, lane.lines.end());
+            lane.floor = 10;
+            lane.folds = false;
+        }
         return few;
     }();
     return audience == Audience::Room ? forRoom : lanes;
@@ -64,14 +88,18 @@ QString laneNote(const LaneSpec& lane, const Selection& selection)
     }
     case Metric::OldestReady:
         return queue->oldestReady.reason();
+    case Metric::RunP50:
+        return !queue->times.isKnown()  ? queue->times.reason()
+               : queue->times.isExact() ? "of the jobs of the last 5 min"
+                                        : "of a sample of the jobs of the last 5 min";
     case Metric::JobsIn:
         return queue->jobsIn.isLowerBound() || queue->jobsOut.isLowerBound()
                    ? "jobs that come and go between polls are missed"
                    : queue->jobsIn.reason();
     case Metric::Subtransactions:
         return sample.health().subtransactions.deepest.isKnown()
-                   ? "for the whole server"
-                   : "deepest: " + sample.health().subtransactions.deepest.reason();
+                   ? "for the whole server; more than 64 overflow"
+                   : "the count for each transaction is not known: " + sample.health().subtransactions.deepest.reason();
     default:
         const TableStats* table = sample.table(queue->id.table);
         return table ? describeVacuum(*table, sample) : QString();

@@ -16,6 +16,8 @@ struct LineSpec {
     bool onRight = false;
     bool dashed = false;
     bool startsHidden = false;
+    /// Where it runs together with another line, it is the one that is seen.
+    bool isOnTop = false;
 };
 
 /// One of the stacked charts.
@@ -26,9 +28,14 @@ struct LaneSpec {
     double floor = 10;
     /// A fixed limit to draw across it.
     std::optional<double> limit;
+    /// It folds to its heading while it has nothing to show.
+    bool folds = false;
 
     bool isFirst() const { return lines.front().metric == Metric::Ready; }
-    bool needsServerHealth() const { return lines.front().metric >= Metric::DeadTuples; }
+    bool needsServerHealth() const { return !isOfQueue(lines.front().metric); }
+    bool showsWaits() const { return lines.front().metric == Metric::OldestReady; }
+    /// Its place in the manual.
+    QString manual() const { return "window.md#" + title.toLower().replace(' ', '-'); }
 };
 
 /// A room gets fewer lanes with one line each, drawn heavier, and no notes.

@@ -52,6 +52,7 @@ ConnectDialog::ConnectDialog(Fleet& fleet, SourceView* edited, QWidget* parent)
     QDialogButtonBox* buttons = acceptButtons(this, edited ? "Save" : "Watch", "watch");
     auto* test = buttons->addButton("Test connection", QDialogButtonBox::ResetRole);
     test->setObjectName("testConnection");
+    test->setAutoDefault(false);
     connect(test, &QPushButton::clicked, this, &ConnectDialog::testConnection);
 
     auto* layout = new QFormLayout(this);

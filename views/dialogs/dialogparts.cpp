@@ -39,6 +39,8 @@ void openDialog(QDialog* dialog)
 QDialogButtonBox* acceptButtons(QDialog* dialog, const QString& label, const QString& name)
 {
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    // Enter in a field accepts.
+    buttons->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
     QPushButton* accept = buttons->addButton(label, QDialogButtonBox::AcceptRole);
     accept->setObjectName(name);
     accept->setProperty("primary", true);

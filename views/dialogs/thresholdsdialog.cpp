@@ -37,8 +37,12 @@ QString settingText(const RuleSettings& settings, const Limits& limits, const QS
         return limits.enabled ? "true" : "false";
     if (key == u"hold")
         return durationSetting(limits.hold.count());
+    if (key == u"target")
+        return limits.target
+                   ? say("%1% within %2", limits.target->share * 100, durationSetting(limits.target->within.count()))
+                   : QString();
     const auto value = key == u"warning" ? std::optional(limits.warning) : limits.critical;
-    if (!value || settings.unit == LimitUnit::None)
+    if (!value || !settings.hasThresholds())
         return {};
     return settings.unit == LimitUnit::Duration ? durationSetting(*value) : QString::number(*value, 'g', 15);
 }
@@ -96,8 +100,11 @@ QWidget* ThresholdsDialog::buildGrid()
             std::find_if(allRules().begin(), allRules().end(), [&](const Rule& each) { return each.id == rule; });
         row.measure = plainLabel(known->measure, TextStyle::Muted);
         layout->addWidget(row.measure, line, measureColumn);
+        if (known->defaults.unit == LimitUnit::WaitTarget)
+            layout->addWidget(row.fields["target"] = hintedField(rule + " target", "None, or 99% within 30s"), line, 1,
+                              1, 2);
         for (const auto& [key, column] : {std::pair{QString("warning"), 1}, {"critical", 2}, {"hold", 4}}) {
-            if (key != u"hold" && known->defaults.unit == LimitUnit::None)
+            if (key != u"hold" && !known->defaults.hasThresholds())
                 continue;
             QLineEdit* field = row.fields[key] = hintedField(rule + ' ' + key, "never");
             field->setAccessibleName(field->objectName());

@@ -4,6 +4,7 @@
 #include "models/presenters/tables.h"
 #include "views/actionbar.h"
 #include "views/alerthtml.h"
+#include "views/dialogs/manualwindow.h"
 #include "views/pages/tablepage.h"
 #include "views/tableview.h"
 
@@ -18,8 +19,8 @@ namespace qs {
 
 AlertsPage::AlertsPage()
     : m_table(new TableView("Alerts")), m_detail(new AlertPane("Alert detail")),
-      m_showJobs(new QPushButton("Show jobs")), m_showCharts(new QPushButton("Show on the charts")),
-      m_copySql(new QPushButton("Copy evidence SQL")), m_actions(new ActionBar("Alerts"))
+      m_showJobs(new QPushButton("Show jobs")), m_showCharts(new QPushButton("Show charts")),
+      m_copySql(new QPushButton("Copy SQL")), m_actions(new ActionBar("Alerts"))
 {
     connect(m_showCharts, &QPushButton::clicked, this, [this] {
         if (const Alert* alert = current())
@@ -43,6 +44,11 @@ AlertsPage::AlertsPage()
     bar->addWidget(m_showJobs);
     bar->addWidget(m_showCharts);
     bar->addWidget(m_copySql);
+    auto* help = new QPushButton("Manual");
+    help->setObjectName("explainAlert");
+    connect(help, &QPushButton::clicked, this,
+            [this] { ManualWindow::openAt(this, current() ? '#' + current()->rule : "alerts.md"); });
+    bar->addWidget(help);
     bar->addWidget(m_actions);
     connect(m_actions, &ActionBar::chosen, this, &Page::actionChosen);
     auto* layout = new QVBoxLayout(this);

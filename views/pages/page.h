@@ -15,6 +15,7 @@ public:
     virtual void display(const Selection& selection) = 0;
     /// Whether it still waits for a read of its own.
     virtual bool isLoading() const { return false; }
+    virtual bool usesSidebar() const { return true; }
 
 signals:
     void actionChosen(const qs::ActionRequest& request);

@@ -28,7 +28,7 @@ void withChartData(const Selection& selection, TimeRange range, QObject* context
 QByteArray chartPng(const ChartData& data, TimeRange range)
 {
     QBuffer buffer;
-    ChartStack::picture(data, range, {1120, 600}).save(&buffer, "PNG");
+    ChartStack::picture(data, range, {1120, 680}).save(&buffer, "PNG");
     return buffer.data();
 }
 

@@ -18,6 +18,14 @@ QString timelineHtml(const IncidentSummary& summary)
            (rows.isEmpty() ? "<p>Nothing happened.</p>" : "<div class='card'><table>" + rows + "</table></div>");
 }
 
+QString accountHtml(const IncidentSummary& summary)
+{
+    QString rows;
+    for (const auto& [label, words] : summary.account)
+        rows += say("<tr><td class='time'>%1</td><td>%2</td></tr>", label, words.toHtmlEscaped());
+    return rows.isEmpty() ? rows : "<div class='card'><table>" + rows + "</table></div>";
+}
+
 QString causesHtml(const IncidentSummary& summary)
 {
     QString html = summary.alerts.empty() ? "" : "<h2>Causes and evidence</h2>";
@@ -56,7 +64,7 @@ QString sectionHtml(const ReportSection& section)
         say("<h1>%1</h1><p class='time'>%2 to %3</p><div class='card verdict' style='border-color:%4'>%5</div>",
             summary.source.toHtmlEscaped(), formatDate(summary.range.from), formatDate(summary.range.to, true),
             Theme::current().colorOf(summary.health).name(), summary.headline.toHtmlEscaped());
-    html += timelineHtml(summary) + (section.charts.empty() ? "" : "<h2>Charts</h2>");
+    html += accountHtml(summary) + timelineHtml(summary) + (section.charts.empty() ? "" : "<h2>Charts</h2>");
     for (size_t i = 0; i < section.charts.size(); ++i) {
         const QueueId& queue = summary.queues[i];
         html += say("<h3>%1</h3><img alt=\"Charts of %1\" src='data:image/png;base64,%2'>",

@@ -1,4 +1,4 @@
-#include "views/pages/overviewpage.h"
+#include "views/pages/chartspage.h"
 
 #include "models/presenters/tables.h"
 #include "views/alerthtml.h"
@@ -13,7 +13,7 @@
 
 namespace qs {
 
-OverviewPage::OverviewPage()
+ChartsPage::ChartsPage()
     : m_title(new ElidedLabel(TextStyle::Body)), m_charts(new ChartStack), m_alerts(new TableView("Recent alerts")),
       m_groups(new TableView("Deepest groups")), m_evidence(new AlertPane("Evidence")),
       m_exports(new ExportMenu(
@@ -27,8 +27,7 @@ OverviewPage::OverviewPage()
 {
     m_evidence->hide();
     m_evidence->setMinimumHeight(190);
-    auto* lists = new QWidget;
-    auto* listLayout = new QHBoxLayout(lists);
+    auto* listLayout = new QHBoxLayout(m_lists);
     listLayout->setContentsMargins(0, 0, 0, 0);
     listLayout->addWidget(m_alerts, 3);
     listLayout->addWidget(m_groups, 1);
@@ -36,7 +35,7 @@ OverviewPage::OverviewPage()
 
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(m_charts);
-    splitter->addWidget(lists);
+    splitter->addWidget(m_lists);
     splitter->setChildrenCollapsible(false);
     splitter->setHandleWidth(6);
     splitter->setSizes({8000, 2100});
@@ -46,11 +45,12 @@ OverviewPage::OverviewPage()
     layout->addLayout(buildToolbar());
     layout->addWidget(splitter, 1);
 
+    setFocusProxy(m_charts);
     connect(m_alerts, &TableView::clicked, this, [this] { showAlert(m_alerts->currentKey()); });
     connect(m_alerts, &TableView::activated, this, [this] { emit alertActivated(m_alerts->currentKey()); });
 }
 
-QLayout* OverviewPage::buildToolbar()
+QLayout* ChartsPage::buildToolbar()
 {
     auto* bar = new QHBoxLayout;
     bar->setSpacing(4);
@@ -87,7 +87,7 @@ QLayout* OverviewPage::buildToolbar()
     return bar;
 }
 
-void OverviewPage::showAlert(const QString& id)
+void ChartsPage::showAlert(const QString& id)
 {
     const Alert* alert = m_selection.monitor ? m_selection.monitor->alert(id) : nullptr;
     if (!alert)
@@ -100,17 +100,33 @@ void OverviewPage::showAlert(const QString& id)
     display(m_selection);
 }
 
-void OverviewPage::follow(const Selection& selection)
+void ChartsPage::setSpan(Seconds span)
+{
+    m_charts->setSpan(span);
+}
+
+void ChartsPage::showListsIfRoom()
+{
+    m_lists->setVisible(height() >= 680 || !m_evidence->isHidden());
+}
+
+void ChartsPage::resizeEvent(QResizeEvent*)
+{
+    showListsIfRoom();
+}
+
+void ChartsPage::follow(const Selection& selection)
 {
     if (std::exchange(m_selection, selection) != selection)
         m_alertId.clear();
 }
 
-void OverviewPage::display(const Selection& selection)
+void ChartsPage::display(const Selection& selection)
 {
     const Alert* alert = m_alertId.isEmpty() ? nullptr : selection.monitor->alert(m_alertId);
     m_evidence->setVisible(alert != nullptr);
     m_evidence->display(alert);
+    showListsIfRoom();
 
     Selection& charted = m_charted = selection;
     const auto& queues = selection.monitor->queues();
@@ -122,9 +138,8 @@ void OverviewPage::display(const Selection& selection)
         if (found != queues.end() && charted.queue.value_or(QueueId()).table != table)
             charted.queue = *found;
     }
-    if (!charted.queue && !queues.empty()) {
-        charted = QueueListModel::entriesOf(*selection.monitor, {}).at(1).selection;
-    }
+    if (!charted.queue)
+        charted = QueueListModel::leadOf(*selection.monitor);
     const auto& queue = charted.queue;
     m_title->setFullText(queue ? say("%1  ·  %2 in %3", queue->name, queue->system, queue->table) : "No queue");
     m_charts->display(charted);

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QFrame>
+
+class QPushButton;
+
+namespace qs {
+
+class ElidedLabel;
+
+/// Leads through the demo. It is hidden until it has something to say.
+class GuideBar : public QFrame
+{
+    Q_OBJECT
+public:
+    GuideBar();
+
+    /// With no label for the button, there is nothing to go on to.
+    void guide(const QString& title, const QString& text, const QString& button);
+
+signals:
+    void advanced();
+
+private:
+    ElidedLabel* m_title;
+    ElidedLabel* m_text;
+    QPushButton* m_next;
+};
+
+} // namespace qs

@@ -1,0 +1,156 @@
+#include "views/pages/queuespage.h"
+
+#include "views/pages/tablepage.h"
+#include "views/sparkline.h"
+#include "views/tableview.h"
+#include "views/theme.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QStyledItemDelegate>
+
+namespace qs {
+
+namespace {
+
+class SparklineDelegate : public QStyledItemDelegate
+{
+public:
+    SparklineDelegate(const QHash<QString, Selection>& selections, QObject* parent)
+        : QStyledItemDelegate(parent), m_selections(selections)
+    {
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::paint(painter, option, index);
+        const Selection selection = m_selections.value(index.data(TableModel::KeyRole).toString());
+        if (!selection.stats())
+            return;
+        const auto health = static_cast<Health>(index.siblingAtColumn(0).data(TableModel::HealthRole).toInt());
+        const Theme& theme = Theme::current();
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        QRectF box = QRectF(option.rect).adjusted(8, 3, -8, -4);
+        box.setWidth(std::min(box.width(), 320.0));
+        paintSparkline(*painter, box, selection,
+                       QPen(health >= Health::Unknown ? theme.colorOf(health) : theme.accent, 1.3));
+        painter->restore();
+    }
+
+private:
+    const QHash<QString, Selection>& m_selections;
+};
+
+} // namespace
+
+QueuesPage::QueuesPage(const Fleet& fleet)
+    : m_fleet(fleet), m_strip(new QWidget), m_sources(new QComboBox), m_table(new TableView("All queues"))
+{
+    auto* strip = new QHBoxLayout(m_strip);
+    strip->setContentsMargins(0, 0, 0, 0);
+    for (int i = 0; i < 4; ++i) {
+        QPushButton* button = m_signals.emplace_back(new QPushButton);
+        button->setObjectName("serverSignal");
+        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        connect(button, &QPushButton::clicked, this,
+                [this, button] { emit pageWanted(button->property("page").toString()); });
+        strip->addWidget(button, 1);
+    }
+    m_sources->setObjectName("shownSources");
+    m_sources->setAccessibleName("Sources to show");
+    m_sources->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_table->holdOrderUnderPointer();
+    m_table->limitColumnsTo(0.24);
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->setItemDelegateForColumn(static_cast<int>(AllQueues().table.columns.size()) - 1,
+                                      new SparklineDelegate(m_selections, this));
+
+    auto* bar = new QHBoxLayout;
+    bar->addWidget(m_sources);
+    bar->addWidget(filterBox({m_table}), 1);
+    bar->addWidget(plainLabel("Click a queue for its charts, or its failed jobs to see them.", TextStyle::Muted));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 6, 0, 0);
+    layout->addWidget(m_strip);
+    layout->addLayout(bar);
+    layout->addWidget(m_table, 1);
+    setFocusProxy(m_table);
+
+    connect(m_table, &TableView::clicked, this, &QueuesPage::open);
+    connect(m_table, &TableView::activated, this, &QueuesPage::open);
+    connect(m_sources, &QComboBox::activated, this, [this](int index) {
+        if (index > 0)
+            emit selectionWanted({m_fleet.monitors().at(index - 1)});
+        m_pause.stop();
+        showQueues();
+    });
+    m_pause.setSingleShot(true);
+    connect(&m_pause, &QTimer::timeout, this, [this] {
+        if (m_isBehind)
+            showQueues();
+    });
+    connect(&fleet, &Fleet::updated, this, [this] {
+        listSources();
+        if (isVisible())
+            showQueues();
+    });
+    listSources();
+}
+
+void QueuesPage::listSources()
+{
+    m_sources->setVisible(m_fleet.monitors().size() > 1);
+    if (m_sources->count() == std::ssize(m_fleet.monitors()) + 1)
+        return;
+    m_sources->clear();
+    m_sources->addItem("All sources");
+    for (const SourceView* monitor : m_fleet.monitors())
+        m_sources->addItem(oneLine(monitor->source().name));
+}
+
+void QueuesPage::display(const Selection& selection)
+{
+    const SourceView& monitor = *selection.monitor;
+    m_strip->setVisible(monitor.capabilities().showsServerHealth);
+    const QString of = m_fleet.monitors().size() > 1 ? " of " + oneLine(monitor.source().name).replace('&', "&&") : "";
+    const std::vector<ServerSignal> shown = serverSignals(monitor);
+    for (size_t i = 0; i < shown.size(); ++i) {
+        m_signals[i]->setText(say("%1%2\n%3", shown[i].title, of, shown[i].figure));
+        m_signals[i]->setIcon(healthIcon(shown[i].health.value_or(Health::Unknown)));
+        m_signals[i]->setProperty("page", shown[i].page);
+    }
+    showQueues();
+}
+
+void QueuesPage::showQueues()
+{
+    m_isBehind = m_pause.isActive();
+    if (m_isBehind)
+        return;
+    listSources();
+    const int source = m_sources->currentIndex();
+    AllQueues queues(source > 0 ? std::vector{m_fleet.monitors().at(source - 1)} : m_fleet.monitors());
+    m_selections = std::move(queues.selections);
+    m_pause.start(m_selections.size() > 200 ? 1s : m_fleet.monitors().size() > 1 ? 250ms : 0ms);
+    m_table->setTable(std::move(queues.table));
+}
+
+void QueuesPage::open(const QModelIndex& index)
+{
+    const Selection selection = m_selections.value(index.data(TableModel::KeyRole).toString());
+    if (!selection.monitor)
+        return;
+    emit selectionWanted(selection);
+    const QueueStats* stats = selection.stats();
+    const bool isOnFailed = m_table->model()->headerData(index.column(), Qt::Horizontal).toString() == u"Failed";
+    if (isOnFailed && stats && stats->failed.ifKnown() > 0 && selection.monitor->capabilities().browsesJobs)
+        emit jobsWanted({.table = stats->id.table, .queue = stats->id.name, .state = JobState::Failed});
+    else
+        emit pageWanted("charts");
+}
+
+} // namespace qs

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/presenters/allqueues.h"
+#include "views/pages/page.h"
+
+#include <QTimer>
+
+class QComboBox;
+class QPushButton;
+
+namespace qs {
+
+class TableView;
+
+/// All queues of one source or of the fleet, below the selected server's signals.
+class QueuesPage : public Page
+{
+    Q_OBJECT
+public:
+    explicit QueuesPage(const Fleet& fleet);
+
+    void display(const Selection& selection) override;
+    bool usesSidebar() const override { return false; }
+
+signals:
+    void selectionWanted(const qs::Selection& selection);
+    void pageWanted(const QString& name);
+    void jobsWanted(const qs::JobFilter& filter);
+
+private:
+    void listSources();
+    void showQueues();
+    void open(const QModelIndex& index);
+
+    const Fleet& m_fleet;
+    QWidget* m_strip;
+    std::vector<QPushButton*> m_signals;
+    QComboBox* m_sources;
+    TableView* m_table;
+    QHash<QString, Selection> m_selections;
+    /// Runs for a moment after each drawing, so that the polls of a large fleet are drawn together.
+    QTimer m_pause;
+    bool m_isBehind = false;
+};
+
+} // namespace qs
