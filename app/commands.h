@@ -13,6 +13,7 @@ int runDemo(const Options& options);
 int runCheck(const Options& options);
 int runFix(const Options& options);
 int runJobs(const Options& options);
+int runMark(const Options& options);
 int runSnapshot(const Options& options);
 int runReport(const Options& options);
 int runServe(const Options& options);

@@ -46,8 +46,8 @@ int run(int argc, char** argv)
     int programOnly = 1;
     const auto application = createApplication(options, programOnly, argv);
     const QMap<QString, int (*)(const Options&)> commands{
-        {"", runWindow},           {"demo", runDemo},     {"check", runCheck}, {"fix", runFix},
-        {"snapshot", runSnapshot}, {"report", runReport}, {"serve", runServe}, {"jobs", runJobs}};
+        {"", runWindow},       {"demo", runDemo},   {"check", runCheck}, {"fix", runFix},  {"snapshot", runSnapshot},
+        {"report", runReport}, {"serve", runServe}, {"jobs", runJobs},   {"mark", runMark}};
     return commands[options.command](options);
 }
 

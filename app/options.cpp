@@ -22,6 +22,7 @@ const QMap<QString, QStringList>& optionsByCommand()
         {"demo", {"incident", "list", "serve", "wall", "theme"}},
         {"report", {"out", "for", "last", "theme"}},
         {"serve", {"listen"}},
+        {"mark", {}},
         {"check", {"for", "format"}},
         {"fix", {"apply", "undo", "set", "format"}},
         {"jobs", QStringList{"queue", "state", "kind", "error", "match", "id", "older-than", "limit", "payloads",
@@ -160,7 +161,7 @@ void readValues(const QCommandLineParser& parser, Options& options)
     if (parser.isSet("size"))
         options.size = sizeOption(parser.value("size"));
     if (parser.isSet("page"))
-        options.page = parser.value("page").toLower();
+        options.page = parser.value("page").toLower().replace("overview", "charts");
 }
 
 } // namespace

@@ -34,7 +34,7 @@ struct Options {
     bool wall = false;
     QString outPath;
     QSize size{1920, 1080};
-    QString page = "overview";
+    QString page = "queues";
     std::optional<ThemeKind> theme;
     QString incident;
     bool list = false;

@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/demo/demo.h"
+#include "views/guidebar.h"
 #include "views/mainwindow.h"
 #include "views/wall/stayawake.h"
 #include "views/wall/wallscreen.h"
@@ -11,24 +12,29 @@ namespace qs {
 
 namespace {
 
-/// The demo's story lasts two minutes, so it cannot wait for the usual five.
 Config demoConfig(Config config, const Options& options)
 {
     config.interval = options.interval.value_or(1s);
-    if (options.incident.isEmpty() && options.configPath.isEmpty()) {
-        config.rules["backlog-age"].limits.warning = 15;
-        config.rules["backlog-age"].limits.critical = 60;
-    }
+    // Its server is nobody's, and its charts should move.
+    config.budget.calm = config.budget.incident;
+    if (options.incident.isEmpty() && options.configPath.isEmpty())
+        config.rules["wait-target"].byQueueName["emails"] = {.hold = 4s, .target = WaitTarget{0.99, 30s}};
     return config;
 }
 
 std::unique_ptr<Demo> startDemoIn(Fleet& fleet, const Options& options)
 {
-    auto demo = std::make_unique<Demo>(options.incident);
+    auto demo = std::make_unique<Demo>(options.incident, !options.wall);
     QObject::connect(demo.get(), &Demo::failed, &fleet, complain);
-    QObject::connect(demo.get(), &Demo::ready, &fleet, [&](const QString& url) {
-        fleet.addMonitor({.name = "demo", .connection = ConnectionSpec::parse(url), .isThrowaway = true},
-                         demoConfig(fleet.config(), options));
+    QObject::connect(demo.get(), &Demo::ready, &fleet, [&, demo = demo.get()](const QString& url) {
+        const Source source = demo->source(url);
+        Recorder* recorder = demo->recorder();
+        fleet.addMonitor(source, demoConfig(fleet.config(), options), recorder);
+        if (recorder) {
+            QObject::connect(demo, &Demo::marked, recorder, [recorder, key = source.key()](const QString& text) {
+                recorder->mark(key, {clockNow(), {}, text});
+            });
+        }
     });
     return demo;
 }
@@ -74,9 +80,19 @@ int showWindow(const Options& options, bool startWithDemo)
     const auto startDemo = [&] {
         if (demo && !demo->hasFailed())
             return;
+        // Its history file goes with it.
+        for (const SourceView* monitor : std::vector(fleet.monitors())) {
+            if (monitor->source().isThrowaway)
+                fleet.remove(monitor);
+        }
         window.narrate("Starting a throwaway PostgreSQL…");
         demo = startDemoIn(fleet, options);
-        QObject::connect(demo.get(), &Demo::narrated, &window, &MainWindow::narrate);
+        QObject::connect(demo.get(), &Demo::ready, &window, [&] {
+            window.narrate({});
+            window.setChartSpan(5min);
+        });
+        QObject::connect(demo.get(), &Demo::guided, window.guide(), &GuideBar::guide);
+        QObject::connect(window.guide(), &GuideBar::advanced, demo.get(), &Demo::advance);
         QObject::connect(demo.get(), &Demo::failed, &window,
                          [&](const QString& why) { window.narrate("The demo failed: " + why); });
     };
@@ -99,9 +115,10 @@ int serveDemo(const Options& options)
 {
     QObject context;
     onInterrupt(&context, QCoreApplication::quit);
-    Demo demo(options.incident);
+    Demo demo(options.incident, false);
     QObject::connect(&demo, &Demo::ready, &context, [](const QString& url) { print(url + '\n'); });
-    QObject::connect(&demo, &Demo::narrated, &context, [](const QString& line) { print(line + '\n'); });
+    QObject::connect(&demo, &Demo::guided, &context,
+                     [](const QString& title, const QString& text) { print(say("%1: %2\n", title, text)); });
     QObject::connect(&demo, &Demo::failed, &context, [](const QString& why) {
         complain(why);
         QCoreApplication::exit(exitCouldNotSee);

@@ -14,7 +14,7 @@ _queuescope() {
         [ "$command" != jobs ] || words+=" csv"
         ;;
     --state) words="ready scheduled blocked running failed finished" ;;
-    --page) words="overview alerts jobs workers sessions vacuum indexes schedules upgrades journal checks" ;;
+    --page) words="queues charts kinds alerts jobs workers sessions vacuum indexes schedules upgrades journal checks" ;;
     --incident) words=$(queuescope demo --list 2>/dev/null | cut -d ' ' -f 1) ;;
     --for | --last | --interval | --size | --listen | --set | --queue | --kind | --id | --error | --match | --older-than | --limit | --rate) ;;
     *)
@@ -28,11 +28,12 @@ _queuescope() {
             ;;
         snapshot) words="--out --for --size --page --wall --theme" ;;
         report) words="--out --for --last --theme" ;;
+        mark) ;;
         serve) words="--listen" ;;
         *) words="--wall --theme --version" ;;
         esac
         words+=" --config --interval --help"
-        [ "$COMP_CWORD" -gt 1 ] || words+=" demo check fix jobs snapshot report serve"
+        [ "$COMP_CWORD" -gt 1 ] || words+=" demo check fix jobs mark snapshot report serve"
         ;;
     esac
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")

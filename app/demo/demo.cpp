@@ -1,55 +1,17 @@
 #include "app/demo/demo.h"
 
+#include "app/demo/madeuphistory.h"
 #include "app/demo/pgserver.h"
+#include "app/demo/story.h"
 #include "app/demo/workloads.h"
 #include "models/sample/clock.h"
+#include "models/sample/format.h"
 
 #include <QTimer>
 
 namespace qs {
 
-namespace {
-
-struct Scene {
-    const char* narration;
-    Seconds length;
-    void (*open)(Stage&);
-};
-
-void restartEmailWorker(Stage& stage, int batch)
-{
-    stage.dismiss("emails-worker");
-    startBossWorker(stage, "emails", batch, 200ms);
-}
-
-const Scene story[]{
-    {"Five queue systems are at work, and keeping up.", 8s, [](Stage& stage) { restartEmailWorker(stage, 25); }},
-    {"The email workers have stopped. Watch depth and backlog age.", 36s,
-     [](Stage& stage) { stage.dismiss("emails-worker"); }},
-    {"The workers are back, and the backlog drains.", 14s, [](Stage& stage) { restartEmailWorker(stage, 80); }},
-    {"A report has left a transaction open. Vacuum runs, but dead tuples stay.", 32s,
-     [](Stage& stage) {
-         stage.hold("reporting", sqlFile("demo/open_report"));
-         startBossProducer(stage, "emails", 140);
-     }},
-    {"The report has ended, and vacuum clears the dead tuples.", 12s,
-     [](Stage& stage) {
-         stage.dismiss("reporting");
-         stage.dismiss("emails-api");
-         startBossProducer(stage, "emails", 60);
-     }},
-    {"A scheduler opens a savepoint for each job, and overflows its subtransactions.", 18s,
-     [](Stage& stage) { startSavepointPasses(stage, 1500ms); }},
-    {"The scheduler is fixed. The story starts again shortly.", 24s,
-     [](Stage& stage) {
-         stage.dismiss("river-scheduler");
-         stage.dismiss("river-scheduler-dashboard");
-     }},
-};
-
-} // namespace
-
-Demo::Demo(const QString& incident)
+Demo::Demo(const QString& incident, bool hasUser) : m_hasUser(hasUser)
 {
     QTimer::singleShot(0, this, [this, incident] {
         m_thread = std::jthread([this, incident](const std::stop_token& stop) {
@@ -71,26 +33,71 @@ void Demo::run(const QString& incident, const std::stop_token& stop)
     stage.run("CREATE EXTENSION pg_stat_statements");
     createDemoLayouts(stage);
     startHealthyLoad(stage);
+    if (m_hasUser)
+        writeMadeUpHistory(historyPath(), source(server.url("demo")).key());
     if (!incident.isEmpty())
         incidentNamed(incident).stage(stage);
     emit ready(server.url("demo"));
 
-    if (incident.isEmpty()) {
+    if (incident.isEmpty())
         tellStory(stage, stop);
-    } else {
-        emit narrated("Demo: " + incidentNamed(incident).description + '.');
-        while (sleepUnlessStopped(stop, 1h)) {
-        }
+    else
+        emit guided("Demo", say("In this incident, %1.", incidentNamed(incident).description), {});
+    while (sleepUnlessStopped(stop, 1h)) {
     }
 }
 
 void Demo::tellStory(Stage& stage, const std::stop_token& stop)
 {
-    for (size_t i = 0; !stop.stop_requested(); i = (i + 1) % std::size(story)) {
-        story[i].open(stage);
-        emit narrated(QString("Demo: ") + story[i].narration);
-        sleepUnlessStopped(stop, story[i].length);
+    emit guided("Demo",
+                "Five queue systems are at work on a throwaway PostgreSQL, and all keep up. The history before "
+                "this moment is made up. Look around, and then mend three incidents.",
+                "Start");
+    await(stop);
+    for (const Chapter& chapter : demoStory()) {
+        if (stop.stop_requested())
+            return;
+        if (!chapter.marker.isEmpty())
+            emit marked(chapter.marker);
+        chapter.open(stage);
+        emit guided(chapter.title, chapter.task, "Skip this incident");
+        if (await(stop, [&] { return stage.run(say("SELECT %1 AS is_so", chapter.isMended)).at(0).flag("is_so"); })) {
+            emit guided(chapter.title, chapter.outcome, &chapter == &demoStory().back() ? "Finish" : "Next incident");
+            await(stop);
+        }
+        if (!stop.stop_requested())
+            chapter.close(stage);
     }
+    emit guided("The end",
+                "For a postmortem of all this, choose 15 min on the Charts page, and then Report. The Sources "
+                "menu connects to your own database.",
+                {});
+}
+
+bool Demo::await(const std::stop_token& stop, const std::function<bool()>& condition)
+{
+    const Seconds began = steadyNow();
+    while (!m_isAdvanced.exchange(false) && (m_hasUser || steadyNow() - began < 1min) &&
+           sleepUnlessStopped(stop, 250ms)) {
+        if (condition && condition())
+            return true;
+    }
+    return false;
+}
+
+Source Demo::source(const QString& url) const
+{
+    return {.name = "demo",
+            .connection = ConnectionSpec::parse(url),
+            .isThrowaway = true,
+            .madeUpUntil = m_hasUser ? std::optional(clockNow()) : std::nullopt};
+}
+
+Recorder* Demo::recorder()
+{
+    if (m_hasUser && !m_recorder)
+        m_recorder = std::make_unique<Recorder>(qint64(1) << 30, historyPath());
+    return m_recorder.get();
 }
 
 } // namespace qs
