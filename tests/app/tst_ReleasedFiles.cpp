@@ -130,8 +130,12 @@ private slots:
     void historyKeepsItsSeries()
     {
         ArchiveWriter history = openHistory();
-        Recollection mail = history.recall(m_key, m_mail, m_recorded, 0s);
-        Recollection reports = history.recall(m_key, m_reports, m_recorded, 0s);
+        Recollection mail;
+        Recollection reports;
+        history.attempt([&](Archive& archive) {
+            mail = archive.recall(m_key, m_mail, m_recorded);
+            reports = archive.recall(m_key, m_reports, m_recorded);
+        });
         QCOMPARE(m_problems, "");
         // The gap is the restart. What precedes it is stored in chunks, and what follows as unsorted polls.
         QCOMPARE(runsOf(mail.series[Metric::Ready]), "12×12 20×11 gap 20×5 gap");

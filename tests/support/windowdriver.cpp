@@ -49,6 +49,7 @@ void WindowDriver::type(const QString& field, const QString& text) const
 void WindowDriver::open()
 {
     applyTheme(ThemeKind::Light);
+    window.showPage("charts");
     window.show();
     if (!QTest::qWaitForWindowActive(&window))
         throw Error("the window did not open");

@@ -10,7 +10,7 @@
 
 namespace qs::test {
 
-/// The real window on a fleet of its own, polling fast.
+/// The real window on a fleet of its own, polling fast, and turned to the charts.
 struct WindowDriver {
     /// With no URL it opens on the welcome page.
     explicit WindowDriver(const QString& url = {}, const QString& toml = {});

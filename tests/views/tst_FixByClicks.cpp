@@ -77,7 +77,7 @@ private slots:
         QVERIFY(dialogComesToShow(ui, "2021-07-01T07:00:00.000Z"));
         QVERIFY(clickWhenReady(ui, "runAction"));
         QVERIFY(dialogComesToShow(ui, "KnexQueueSchemaService"));
-        ui.window.showPage("overview");
+        ui.window.showPage("charts");
         QVERIFY(!ui.find<ChartStack>("charts")->plotted("ready").empty());
     }
 

@@ -11,7 +11,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSpinBox>
-#include <QTabWidget>
+#include <QTabBar>
 #include <QTemporaryDir>
 #include <QTextEdit>
 
@@ -248,8 +248,8 @@ private slots:
     {
         JobsScreen ui(m_orders->url());
         ui.openQueue("orders");
-        QTest::keyClick(&ui.window, Qt::Key_8, Qt::ControlModifier);
-        const auto* pages = ui.find<QTabWidget>({});
+        QTest::keyClick(&ui.window, Qt::Key_0, Qt::ControlModifier);
+        const auto* pages = ui.find<QTabBar>("pages");
         QCOMPARE(pages->tabText(pages->currentIndex()), "Schedules");
         QVERIFY(pages->isTabVisible(pages->currentIndex()));
     }

@@ -41,7 +41,7 @@ private slots:
 
         proxy.setSilent(true);
         ui.window.showPage("jobs");
-        ui.window.showPage("overview");
+        ui.window.showPage("charts");
         QTRY_VERIFY_WITH_TIMEOUT(ui.verdict().contains("no answer from"), 30'000);
         proxy.setSilent(false);
         QTRY_VERIFY_WITH_TIMEOUT(ui.verdict().startsWith("All is well"), 60'000);

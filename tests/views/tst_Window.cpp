@@ -38,7 +38,7 @@ private slots:
         ui.click("testConnection");
         QTRY_VERIFY_WITH_TIMEOUT(ui.find<QLabel>("testResult")->text().contains("found 3 queues"), 30'000);
         ui.find<QAbstractButton>("saveSource")->setChecked(false);
-        ui.click("watch");
+        QTest::keyClick(connection, Qt::Key_Return);
         QTRY_VERIFY_WITH_TIMEOUT(ui.verdict().startsWith("All is well"), 30'000);
         QVERIFY(ui.find<ChartStack>("charts")->isVisible());
         QCOMPARE(lastPlotted(ui, "ready"), 0.0);
@@ -61,7 +61,7 @@ private slots:
         QCOMPARE(list->currentIndex().data().toString(), name);
         QS_CONTAINS(list->currentIndex().data(Qt::ToolTipRole).toString(), name.toHtmlEscaped());
         QCOMPARE(lastPlotted(ui, "ready"), 40.0);
-        QS_CONTAINS(ui.verdict(), "no job has been taken from " + name);
+        QS_CONTAINS(ui.verdict(), "No job has been taken from " + name);
         for (const QLabel* label : ui.window.findChildren<QLabel*>())
             QCOMPARE(label->textFormat(), Qt::PlainText);
 
@@ -113,7 +113,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(lastPlotted(ui, "ready"), 0.0, 30'000);
 
         server->stop();
-        QTRY_VERIFY_WITH_TIMEOUT(ui.verdict().contains("cannot reach"), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.verdict().contains("Cannot reach"), 30'000);
         QVERIFY(std::isnan(lastPlotted(ui, "ready")));
         QS_CONTAINS(ui.find<QListView>("queueList")->currentIndex().data(Qt::AccessibleTextRole).toString(), "? ready");
         server->start();
