@@ -8,8 +8,6 @@
 
 namespace qs {
 
-namespace {
-
 Secret readSecret(const TomlSection& section, const QString& key)
 {
     Secret secret{section.text(key), section.text(key + "_env")};
@@ -27,9 +25,10 @@ Secret readSecret(const TomlSection& section, const QString& key)
     return secret;
 }
 
-Webhook readWebhook(const TomlSection& section)
+static Webhook readWebhook(const TomlSection& section)
 {
-    section.allowOnly({"name", "kind", "url", "url_env", "routing_key", "routing_key_env", "severity"});
+    section.allowOnly(
+        {"name", "kind", "url", "url_env", "routing_key", "routing_key_env", "severity", "sources", "queues"});
     const QString kind = section.requiredText("kind").toLower();
     const qsizetype index = QStringList{"slack", "pagerduty", "json"}.indexOf(kind);
     if (index < 0)
@@ -38,8 +37,13 @@ Webhook readWebhook(const TomlSection& section)
     if (!QStringList{"", "warning", "critical"}.contains(severity))
         section.fail("severity", "expected warning or critical");
 
-    Webhook webhook{section.text("name").isEmpty() ? kind : section.text("name"), static_cast<Webhook::Kind>(index),
-                    readSecret(section, "url"), readSecret(section, "routing_key"), severity == u"critical"};
+    Webhook webhook{section.text("name").isEmpty() ? kind : section.text("name"),
+                    static_cast<Webhook::Kind>(index),
+                    readSecret(section, "url"),
+                    readSecret(section, "routing_key"),
+                    severity == u"critical",
+                    section.texts("sources"),
+                    section.texts("queues")};
     if (webhook.routingKey.isSet() != (webhook.kind == Webhook::PagerDuty))
         section.fail("routing_key", "expected for kind pagerduty, and for no other");
     if (!webhook.url.isSet() && webhook.kind == Webhook::PagerDuty)
@@ -48,8 +52,6 @@ Webhook readWebhook(const TomlSection& section)
         section.fail("url", "missing; expected url or url_env");
     return webhook;
 }
-
-} // namespace
 
 QString Secret::value() const
 {

@@ -2,6 +2,7 @@
 
 #include "models/sample/units.h"
 
+#include <QStringList>
 #include <QUrl>
 
 namespace qs {
@@ -26,6 +27,9 @@ struct Webhook {
     Secret url;
     Secret routingKey;
     bool criticalOnly = false;
+    /// Patterns with * for the names that it is for; with none, it is for all.
+    QStringList sources;
+    QStringList queues;
 };
 
 struct NoticeSettings {
@@ -34,8 +38,12 @@ struct NoticeSettings {
     std::vector<Webhook> webhooks;
     Secret heartbeatUrl;
     Seconds heartbeatEvery = 1min;
+    /// Of the `serve` that sends them, for the address of each incident; empty if there is none.
+    QUrl serveAddress;
 };
 
+/// From KEY, or from the variable that KEY_env names.
+Secret readSecret(const TomlSection& section, const QString& key);
 NoticeSettings readNoticeSettings(const TomlSection& root);
 /// Throws an Error, which does not repeat it, unless the secret is an http or https URL.
 QUrl webAddress(const Secret& secret);

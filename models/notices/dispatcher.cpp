@@ -1,6 +1,7 @@
 #include "models/notices/dispatcher.h"
 
 #include "models/notices/payloads.h"
+#include "models/notices/routing.h"
 #include "models/sample/clock.h"
 
 #include <QTimer>
@@ -10,7 +11,13 @@
 
 namespace qs {
 
-Dispatcher::Dispatcher(NoticeSettings settings, Outlets outlets) : m_wait(settings.wait), m_outlets(std::move(outlets))
+static bool escalates(const TrackedIncident& incident, const QString& channel, NoticeStage what)
+{
+    return what == NoticeStage::Critical && incident.sent.value(channel) == NoticeStage::Warning;
+}
+
+Dispatcher::Dispatcher(NoticeSettings settings, Outlets outlets)
+    : m_wait(settings.wait), m_serveAddress(settings.serveAddress), m_outlets(std::move(outlets))
 {
     for (Webhook& webhook : settings.webhooks)
         m_channels.push_back({std::move(webhook)});
@@ -45,6 +52,13 @@ void Dispatcher::tick()
     change([&](IncidentTracker& tracker) {
         for (const auto& entry : std::exchange(m_sightings, {}))
             tracker.track(entry.second, m_wait);
+        for (TrackedIncident& incident : tracker.incidents) {
+            for (const Channel& channel : m_channels) {
+                if (!incident.resolved && !incident.sent.contains(channel.webhook.name) &&
+                    isRoutedTo(channel.webhook, incident))
+                    incident.sent[channel.webhook.name] = NoticeStage::Nothing;
+            }
+        }
         if (!m_outlets.desktop)
             return;
         // No webhook has an empty name. What was over before a window opened is no news.
@@ -70,10 +84,10 @@ void Dispatcher::deliverNext(Channel& channel)
     const Webhook& webhook = channel.webhook;
     for (const TrackedIncident& incident : m_file.tracker().incidents) {
         const NoticeStage what = incident.nextFor(webhook.name, webhook.criticalOnly);
-        if (what == NoticeStage::Nothing)
+        if (what == NoticeStage::Nothing || !incident.sent.contains(webhook.name))
             continue;
         channel.busy = true;
-        return send(webhook, incident, what, [this, &channel, id = incident.id, what](const Delivery& delivery) {
+        return deliver(webhook, incident, what, [this, &channel, id = incident.id, what](const Delivery& delivery) {
             const QString& name = channel.webhook.name;
             channel.busy = false;
             channel.backOff = delivery.mayRetry ? std::clamp<Seconds>(channel.backOff * 2, 2s, 5min) : 0s;
@@ -84,19 +98,39 @@ void Dispatcher::deliverNext(Channel& channel)
                                          delivery.mayRetry ? "Trying again." : "That notice is dropped.");
             change([&](IncidentTracker& tracker) {
                 for (TrackedIncident& each : tracker.incidents) {
-                    if (each.id == id && !delivery.mayRetry)
-                        each.sent[name] = what;
+                    if (each.id != id || delivery.mayRetry)
+                        continue;
+                    if (escalates(each, name, what) && delivery.error.isEmpty())
+                        each.escalatedOn << name;
+                    each.sent[name] = what;
                 }
             });
         });
     }
 }
 
+void Dispatcher::deliver(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what,
+                         const std::function<void(const Delivery&)>& done)
+{
+    if (webhook.kind != Webhook::PagerDuty || !escalates(incident, webhook.name, what))
+        return send(webhook, incident, what, done);
+    TrackedIncident escalated = incident;
+    escalated.escalatedOn << webhook.name;
+    // If the second fails, both are sent again, which does no harm.
+    send(webhook, escalated, what, [this, webhook, incident, done](const Delivery& triggered) {
+        if (!triggered.error.isEmpty())
+            return done(triggered);
+        send(webhook, incident, NoticeStage::Resolved,
+             [done](const Delivery& resolved) { done(resolved.mayRetry ? resolved : Delivery()); });
+    });
+}
+
 void Dispatcher::send(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what,
                       const std::function<void(const Delivery&)>& done)
 {
     try {
-        sendWebRequest(m_network, webAddress(webhook.url), noticePayload(webhook, incident, what), done);
+        sendWebRequest(m_network, webAddress(webhook.url), noticePayload(webhook, incident, what, m_serveAddress),
+                       done);
     } catch (const Error& error) {
         done({error.message(), true});
     }

@@ -51,10 +51,14 @@ private:
 
     void tick();
     void deliverNext(Channel& channel);
+    /// PagerDuty gets a new alert when a warning turns critical, and the old one is then resolved.
+    void deliver(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what,
+                 const std::function<void(const Delivery&)>& done);
     void send(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what,
               const std::function<void(const Delivery&)>& done);
 
     Seconds m_wait;
+    QUrl m_serveAddress;
     Outlets m_outlets;
     std::vector<Channel> m_channels;
     IncidentFile m_file;

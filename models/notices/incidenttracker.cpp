@@ -1,7 +1,5 @@
 #include "models/notices/incidenttracker.h"
 
-#include <QJsonArray>
-#include <QJsonObject>
 #include <QSet>
 #include <QUuid>
 
@@ -18,16 +16,20 @@ std::vector<Trouble> troublesOf(const std::vector<Alert>& alerts, const QString&
         if (!alert.isOpen())
             break;
         if (alert.causes.empty() || troubles.empty())
-            troubles.push_back(
-                {{},
-                 alert.rule,
-                 finding.subject.name,
-                 Severity::Info,
-                 finding.summary,
-                 say("%1\nNext: %2\n%3", finding.cause, finding.nextStep, alert.coincidence()).trimmed()});
+            troubles.push_back({{},
+                                alert.rule,
+                                finding.subject.name,
+                                Severity::Info,
+                                finding.summary,
+                                say("%1\nNext: %2\n%3", finding.cause, finding.nextStep, alert.coincidence()).trimmed(),
+                                finding.subject.table,
+                                finding.subject.queue ? finding.subject.queue->withSchema() : QString(),
+                                alert.id()});
         else if (troubles.back().members.size() <= symptomsNamed)
             troubles.back().detail += "\nSymptom: " + finding.summary;
         troubles.back().members << say("%1/%2/%3", alert.rule, finding.subject.table, finding.subject.name);
+        for (const QueueId& queue : finding.subject.queue ? std::vector{*finding.subject.queue} : finding.delays)
+            troubles.back().queues << queue.withSchema();
         troubles.back().severity = std::max(troubles.back().severity, finding.severity);
         anyConfirmed = anyConfirmed || (!alert.unconfirmed && finding.severity > Severity::Info);
     }
@@ -42,9 +44,10 @@ NoticeStage TrackedIncident::nextFor(const QString& channel, bool criticalOnly) 
 {
     const NoticeStage already = sent.value(channel);
     const bool concerns = announced >= (criticalOnly ? NoticeStage::Critical : NoticeStage::Warning);
-    // A trigger that could not be delivered in time still goes out, before its resolve.
+    // A trigger that could not be delivered in time still goes out, before its resolve. A channel that was
+    // added after the end is told nothing.
     if (already == NoticeStage::Nothing)
-        return concerns && !acknowledged ? announced : NoticeStage::Nothing;
+        return concerns && !acknowledged && (!resolved || sent.contains(channel)) ? announced : NoticeStage::Nothing;
     const NoticeStage wanted = resolved ? NoticeStage::Resolved : acknowledged ? NoticeStage::Acknowledged : announced;
     return wanted > already ? wanted : NoticeStage::Nothing;
 }
@@ -74,24 +77,26 @@ TrackedIncident& IncidentTracker::incidentFor(const Trouble& trouble, const Sigh
 void IncidentTracker::track(const Sighting& sighting, Seconds wait)
 {
     const Instant now = sighting.at;
-    const bool silenced = silencedUntil.value(sighting.source) > now;
     QSet<QString> described;
     for (const Trouble& trouble : sighting.troubles) {
         TrackedIncident& incident = incidentFor(trouble, sighting);
         QStringList members = incident.trouble.members + trouble.members;
         members.removeDuplicates();
+        QStringList queues = incident.trouble.queues + trouble.queues;
+        queues.removeDuplicates();
         // Once announced, it keeps the name of its root cause, unless it gets worse.
         const NoticeStage level = trouble.severity == Severity::Critical ? NoticeStage::Critical : NoticeStage::Warning;
         if (level > incident.announced && !described.contains(incident.id))
             incident.trouble = trouble;
         described << incident.id;
         incident.trouble.members = members;
+        incident.trouble.queues = queues;
         incident.sourceName = sighting.sourceName;
         incident.seenAt = now;
         incident.clearSince.reset();
         // The clock may have been set back.
         incident.since = std::min(incident.since, now);
-        if (now - incident.since >= wait && !silenced && !incident.acknowledged)
+        if (now - incident.since >= wait && !isSilenced(trouble, sighting) && !incident.acknowledged)
             incident.announced = std::max(incident.announced, level);
     }
     for (TrackedIncident& incident : incidents) {
@@ -108,73 +113,46 @@ void IncidentTracker::track(const Sighting& sighting, Seconds wait)
                    ? incident.announced == NoticeStage::Nothing || now - incident.clearSince.value_or(now) > 24h
                    : now - incident.seenAt > 30 * 24h;
     });
-    silencedUntil.removeIf([&](const auto& entry) { return entry.value() <= now; });
+    for (std::vector<Silence>& own : silences)
+        std::erase_if(own, [&](const Silence& silence) { return silence.until <= now; });
+    silences.removeIf([](const auto& entry) { return entry.value().empty(); });
 }
 
-void IncidentTracker::acknowledge(const QString& source)
+bool IncidentTracker::isSilenced(const Trouble& trouble, const Sighting& sighting) const
 {
-    for (TrackedIncident& incident : incidents)
-        incident.acknowledged = incident.acknowledged || (incident.source == source && !incident.resolved);
+    return std::ranges::any_of(silences.value(sighting.source), [&](const Silence& silence) {
+        return silence.until > sighting.at && (silence.queue.isEmpty() || silence.queue == trouble.queue) &&
+               (silence.rule.isEmpty() || silence.rule == trouble.rule);
+    });
 }
 
-QJsonObject IncidentTracker::toJson() const
+void IncidentTracker::acknowledge(const QString& source, const QString& by)
 {
-    QJsonArray list;
+    for (TrackedIncident& incident : incidents) {
+        if (incident.source == source && !incident.resolved && !std::exchange(incident.acknowledged, true))
+            incident.acknowledgedBy = by;
+    }
+}
+
+void IncidentTracker::silence(const QString& source, const Silence& silence)
+{
+    std::vector<Silence>& own = silences[source];
+    std::erase_if(own, [&](const Silence& each) { return each.queue == silence.queue && each.rule == silence.rule; });
+    own.push_back(silence);
+}
+
+OnCallState IncidentTracker::stateOf(const QString& source, Instant now) const
+{
+    OnCallState state{.silences = silences.value(source)};
+    std::erase_if(state.silences, [&](const Silence& silence) { return silence.until <= now; });
     for (const TrackedIncident& incident : incidents) {
-        QJsonObject told;
-        for (const auto& [channel, what] : incident.sent.asKeyValueRange())
-            told[channel] = static_cast<int>(what);
-        const Trouble& trouble = incident.trouble;
-        list << QJsonObject{{"id", incident.id},
-                            {"source", incident.source},
-                            {"source_name", incident.sourceName},
-                            {"members", QJsonArray::fromStringList(trouble.members)},
-                            {"rule", trouble.rule},
-                            {"subject", trouble.subject},
-                            {"severity", severityName(trouble.severity)},
-                            {"summary", trouble.summary},
-                            {"detail", trouble.detail},
-                            {"since", epochSeconds(incident.since)},
-                            // To the minute, or the file would change at every poll.
-                            {"seen_at", epochSeconds(std::chrono::floor<std::chrono::minutes>(incident.seenAt))},
-                            {"clear_since", incident.clearSince ? epochSeconds(*incident.clearSince) : QJsonValue()},
-                            {"announced", static_cast<int>(incident.announced)},
-                            {"acknowledged", incident.acknowledged},
-                            {"resolved", incident.resolved},
-                            {"told", told}};
+        if (incident.source != source || incident.resolved)
+            continue;
+        ++(incident.acknowledged ? state.acknowledged : state.unacknowledged);
+        if (!incident.acknowledgedBy.isEmpty() && !state.acknowledgedBy.contains(incident.acknowledgedBy))
+            state.acknowledgedBy << incident.acknowledgedBy;
     }
-    QJsonObject silences;
-    for (const auto& [source, until] : silencedUntil.asKeyValueRange())
-        silences[source] = epochSeconds(until);
-    return {{"format", format}, {"incidents", list}, {"silenced_until", silences}};
-}
-
-IncidentTracker IncidentTracker::fromJson(const QJsonObject& json)
-{
-    const auto instant = [](const QJsonValue& value) { return Instant(Seconds(value.toDouble())); };
-    IncidentTracker tracker;
-    for (const auto& each : json["incidents"].toArray()) {
-        const QJsonObject item = each.toObject();
-        TrackedIncident& incident = tracker.incidents.emplace_back(TrackedIncident{
-            item["id"].toString(),
-            item["source"].toString(),
-            item["source_name"].toString(),
-            {item["members"].toVariant().toStringList(), item["rule"].toString(), item["subject"].toString(),
-             severityNamed(item["severity"].toString()), item["summary"].toString(), item["detail"].toString()},
-            instant(item["since"]),
-            instant(item["seen_at"]),
-            item["clear_since"].isDouble() ? std::optional(instant(item["clear_since"])) : std::nullopt,
-            static_cast<NoticeStage>(item["announced"].toInt()),
-            item["acknowledged"].toBool(),
-            item["resolved"].toBool()});
-        const QJsonObject told = item["told"].toObject();
-        for (const QString& channel : told.keys())
-            incident.sent[channel] = static_cast<NoticeStage>(told[channel].toInt());
-    }
-    const QJsonObject silences = json["silenced_until"].toObject();
-    for (const QString& source : silences.keys())
-        tracker.silencedUntil[source] = instant(silences[source]);
-    return tracker;
+    return state;
 }
 
 } // namespace qs

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/alerts/alertbook.h"
+#include "models/notices/oncall.h"
 
 #include <QJsonObject>
 #include <QMap>
@@ -17,6 +18,12 @@ struct Trouble {
     QString summary;
     /// The cause, the symptoms and the next step.
     QString detail;
+    /// Of the root cause. The queue is "SCHEMA.NAME", and empty if it is about none.
+    QString table;
+    QString queue;
+    QString alertId;
+    /// Of all its alerts, in the same form.
+    QStringList queues;
 };
 
 /// The open alerts that are worth a notice. `blind` is why the source cannot be seen, if so.
@@ -38,8 +45,11 @@ struct TrackedIncident {
     NoticeStage announced = NoticeStage::Nothing;
     bool acknowledged = false;
     bool resolved = false;
-    /// By channel.
+    /// By channel. Each channel that was there for it while it was open has an entry.
     QMap<QString, NoticeStage> sent;
+    /// The channels that were told of a warning, and then that it had turned critical.
+    QStringList escalatedOn;
+    QString acknowledgedBy;
 
     /// What a channel should be told next; nothing if it is up to date.
     NoticeStage nextFor(const QString& channel, bool criticalOnly) const;
@@ -51,7 +61,7 @@ struct IncidentTracker {
 
     std::vector<TrackedIncident> incidents;
     /// By source.
-    QMap<QString, Instant> silencedUntil;
+    QMap<QString, std::vector<Silence>> silences;
 
     struct Sighting {
         QString source;
@@ -62,12 +72,16 @@ struct IncidentTracker {
         Instant trustedFrom;
     };
     void track(const Sighting& sighting, Seconds wait);
-    void acknowledge(const QString& source);
+    void acknowledge(const QString& source, const QString& by = {});
+    /// Replaces the one for the same queue and rule. One that has run out only removes that.
+    void silence(const QString& source, const Silence& silence);
+    OnCallState stateOf(const QString& source, Instant now) const;
 
     QJsonObject toJson() const;
     static IncidentTracker fromJson(const QJsonObject& json);
 
 private:
+    bool isSilenced(const Trouble& trouble, const Sighting& sighting) const;
     TrackedIncident& incidentFor(const Trouble& trouble, const Sighting& sighting);
 };
 

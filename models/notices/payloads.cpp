@@ -1,5 +1,7 @@
 #include "models/notices/payloads.h"
 
+#include "models/notices/routing.h"
+
 #include <QJsonArray>
 #include <QJsonObject>
 
@@ -23,7 +25,12 @@ QString eventName(NoticeStage what)
     return what == NoticeStage::Resolved ? "resolve" : what == NoticeStage::Acknowledged ? "acknowledge" : "trigger";
 }
 
-QJsonObject slackPayload(const TrackedIncident& incident, NoticeStage what)
+QString placeOf(const Trouble& trouble)
+{
+    return trouble.table.isEmpty() ? QString() : "\nTable: " + trouble.table;
+}
+
+QJsonObject slackPayload(const TrackedIncident& incident, NoticeStage what, const QString& link)
 {
     const auto block = [](const char* type, const QString& text, qsizetype limit) {
         return QJsonObject{
@@ -35,29 +42,35 @@ QJsonObject slackPayload(const TrackedIncident& incident, NoticeStage what)
     // The fallback is markup, where <!channel> would ring everyone.
     const QString fallback =
         clipped(title + ": " + trouble.summary, 600).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    return {{"text", fallback},
-            {"mrkdwn", false},
-            {"blocks",
-             QJsonArray{block("header", title, 150),
-                        block("section", trouble.summary + (what <= NoticeStage::Critical ? '\n' + trouble.detail : ""),
-                              3000)}}};
+    const QString more = what <= NoticeStage::Critical ? '\n' + trouble.detail : "";
+    QJsonArray blocks{block("header", title, 150), block("section", trouble.summary + placeOf(trouble) + more, 3000)};
+    if (!link.isEmpty())
+        blocks << block("section", say("Open it with: queuescope '%1'", link), 3000);
+    return {{"text", fallback}, {"mrkdwn", false}, {"blocks", blocks}};
 }
 
-QJsonObject pagerDutyPayload(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what)
+QJsonObject pagerDutyPayload(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what,
+                             const QString& link)
 {
     const Trouble& trouble = incident.trouble;
+    // PagerDuty pages for a new key, and only logs another trigger under an open one.
+    const QString key = incident.id + (incident.escalatedOn.contains(webhook.name) ? "-critical" : "");
     QJsonObject event{
-        {"routing_key", webhook.routingKey.value()}, {"dedup_key", incident.id}, {"event_action", eventName(what)}};
+        {"routing_key", webhook.routingKey.value()}, {"dedup_key", key}, {"event_action", eventName(what)}};
     if (what > NoticeStage::Critical)
         return event;
     event["client"] = "Queuescope";
-    event["payload"] = QJsonObject{{"summary", clipped(incident.sourceName + ": " + oneLine(trouble.summary), 1024)},
-                                   {"source", clipped(incident.sourceName, 255)},
-                                   {"severity", what == NoticeStage::Critical ? "critical" : "warning"},
-                                   {"timestamp", formatIso(incident.since)},
-                                   {"component", clipped(trouble.subject, 255)},
-                                   {"class", trouble.rule},
-                                   {"custom_details", QJsonObject{{"detail", clipped(trouble.detail, 10'000)}}}};
+    if (!link.isEmpty())
+        event["client_url"] = link;
+    event["payload"] =
+        QJsonObject{{"summary", clipped(incident.sourceName + ": " + oneLine(trouble.summary), 1024)},
+                    {"source", clipped(incident.sourceName, 255)},
+                    {"severity", what == NoticeStage::Critical ? "critical" : "warning"},
+                    {"timestamp", formatIso(incident.since)},
+                    {"component", clipped(trouble.subject, 255)},
+                    {"group", clipped(trouble.table, 255)},
+                    {"class", trouble.rule},
+                    {"custom_details", QJsonObject{{"detail", clipped(trouble.detail + placeOf(trouble), 10'000)}}}};
     return event;
 }
 
@@ -66,15 +79,21 @@ QJsonObject pagerDutyPayload(const Webhook& webhook, const TrackedIncident& inci
 QString noticeTitle(const TrackedIncident& incident, NoticeStage what)
 {
     const char* const words[]{"", "Warning", "CRITICAL", "Acknowledged", "Resolved"};
-    return say("%1 on %2", words[static_cast<int>(what)], oneLine(incident.sourceName));
+    const bool namesWho = what == NoticeStage::Acknowledged && !incident.acknowledgedBy.isEmpty();
+    return oneLine(say("%1 on %2%3", words[static_cast<int>(what)], incident.sourceName,
+                       namesWho ? " by " + incident.acknowledgedBy : ""));
 }
 
-QJsonObject noticePayload(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what)
+QJsonObject noticePayload(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what,
+                          const QUrl& serveAddress)
 {
+    const QString link = serveAddress.isEmpty()
+                             ? QString()
+                             : IncidentLink::of(incident).under(serveAddress).toString(QUrl::FullyEncoded);
     if (webhook.kind == Webhook::Slack)
-        return slackPayload(incident, what);
+        return slackPayload(incident, what, link);
     if (webhook.kind == Webhook::PagerDuty)
-        return pagerDutyPayload(webhook, incident, what);
+        return pagerDutyPayload(webhook, incident, what, link);
     const Trouble& trouble = incident.trouble;
     return {{"format", 1},
             {"event", eventName(what)},
@@ -82,6 +101,10 @@ QJsonObject noticePayload(const Webhook& webhook, const TrackedIncident& inciden
             {"source", incident.sourceName},
             {"rule", trouble.rule},
             {"subject", trouble.subject},
+            {"table", trouble.table},
+            {"queues", QJsonArray::fromStringList(trouble.queues)},
+            {"url", link.isEmpty() ? QJsonValue() : link},
+            {"acknowledged_by", incident.acknowledgedBy.isEmpty() ? QJsonValue() : incident.acknowledgedBy},
             {"severity", severityName(trouble.severity)},
             {"summary", trouble.summary},
             {"detail", trouble.detail},

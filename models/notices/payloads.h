@@ -10,6 +10,7 @@ namespace qs {
 /// "CRITICAL on prod", "Resolved on prod".
 QString noticeTitle(const TrackedIncident& incident, NoticeStage what);
 /// The request body in the service's own format, within its limits. Throws an Error if a secret is missing.
-QJsonObject noticePayload(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what);
+QJsonObject noticePayload(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what,
+                          const QUrl& serveAddress = {});
 
 } // namespace qs

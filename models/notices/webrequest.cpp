@@ -25,7 +25,21 @@ static QString inWords(QNetworkReply::NetworkError error)
     return name.remove("Error").replace(wordStart, " ").toLower();
 }
 
-static Delivery deliveryOf(const QNetworkReply& reply)
+/// Slack and PagerDuty say in the body why they refuse. A server may also repeat the request there, with its secrets.
+static QString reasonInBody(QNetworkReply& reply, const QString& routingKey)
+{
+    constexpr qsizetype longest = 200;
+    QString body = QString::fromUtf8(reply.read(4096)).trimmed();
+    const QUrl url = reply.request().url();
+    for (const QString& part : (url.path() + '/' + url.query() + '/' + url.password() + '/' + routingKey)
+                                   .split(QRegularExpression("[/&=]"))) {
+        if (part.size() >= 6)
+            body.replace(part, "…");
+    }
+    return body.isEmpty() || body.startsWith('<') ? QString() : say(" (%1)", oneLine(body).left(longest));
+}
+
+static Delivery deliveryOf(QNetworkReply& reply, const QString& routingKey)
 {
     const int status = reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
     if (status / 100 == 2)
@@ -33,7 +47,8 @@ static Delivery deliveryOf(const QNetworkReply& reply)
     if (status == 0)
         return {inWords(reply.error()), true};
     return {say("HTTP %1 %2", status, oneLine(reply.attribute(QNetworkRequest::HttpReasonPhraseAttribute).toString()))
-                .trimmed(),
+                    .trimmed() +
+                reasonInBody(reply, routingKey),
             status == 408 || status == 429 || status >= 500,
             Seconds(std::clamp(reply.rawHeader("Retry-After").toInt(), 0, 3600))};
 }
@@ -49,10 +64,12 @@ void sendWebRequest(QNetworkAccessManager& network, const QUrl& url, const std::
         request.setHeader(QNetworkRequest::ContentTypeHeader, "application/json");
     QNetworkReply* reply =
         body ? network.post(request, QJsonDocument(*body).toJson(QJsonDocument::Compact)) : network.get(request);
-    QObject::connect(reply, &QNetworkReply::finished, &network, [reply, done = std::move(done)] {
-        reply->deleteLater();
-        done(deliveryOf(*reply));
-    });
+    QObject::connect(
+        reply, &QNetworkReply::finished, &network,
+        [reply, done = std::move(done), key = body.value_or(QJsonObject()).value("routing_key").toString()] {
+            reply->deleteLater();
+            done(deliveryOf(*reply, key));
+        });
 }
 
 } // namespace qs

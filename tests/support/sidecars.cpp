@@ -99,7 +99,9 @@ WebReceiver::WebReceiver()
         m_requests.push_back(
             {path, request.value("Content-Type"), QJsonDocument::fromJson(request.body()).object(), steadyNow()});
         const int status = refusals[path].isEmpty() ? 202 : refusals[path].takeFirst();
-        QHttpServerResponse response(static_cast<QHttpServerResponse::StatusCode>(status));
+        // Slack names the reason for a refusal in the body.
+        QHttpServerResponse response(QByteArray(status == 400 ? "invalid_blocks" : ""),
+                                     static_cast<QHttpServerResponse::StatusCode>(status));
         if (status == 429)
             response.setHeader("Retry-After", "3");
         return response;

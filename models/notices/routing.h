@@ -1,0 +1,23 @@
+#pragma once
+
+#include "models/config/noticesettings.h"
+#include "models/notices/incidenttracker.h"
+
+namespace qs {
+
+/// Whether the webhook's lists of sources and queues take in the incident.
+bool isRoutedTo(const Webhook& webhook, const TrackedIncident& incident);
+
+/// What opens an alert in the window.
+struct IncidentLink {
+    /// Digests of the source's key and of the alert's id.
+    QString source;
+    QString alert;
+
+    static IncidentLink of(const TrackedIncident& incident);
+    /// Empty unless the address is one that under() made.
+    static std::optional<IncidentLink> in(const QUrl& address);
+    QUrl under(QUrl serveAddress) const;
+};
+
+} // namespace qs
