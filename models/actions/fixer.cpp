@@ -95,6 +95,8 @@ Plan Fixer::planOn(ActionBackend& backend, const ActionRequest& request, std::sh
               .selection = std::move(selection)};
     if (m_readOnly)
         plan.refuse("This source is read-only: its config has read_only = true.");
+    else if (!m_identity.isEmpty() && m_identity != server.identity)
+        plan.refuse("Your own connection leads to another database than the one that serve watches under this name.");
     else if (server.isStandby)
         plan.refuse("This server is a standby; run it on the primary.");
     try {

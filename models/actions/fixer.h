@@ -15,6 +15,9 @@ public:
     {
     }
 
+    /// Makes it refuse any database but the one with this ServerInfo::identity.
+    void requireIdentity(const QString& identity) { m_identity = identity; }
+
     /// The plans of whatever applies, in the order to apply them. Changes nothing.
     std::vector<Plan> applicable() const;
     /// Changes nothing. Throws an Error if it cannot connect.
@@ -31,6 +34,7 @@ private:
     Access m_access;
     bool m_readOnly;
     Config m_config;
+    QString m_identity;
 };
 
 } // namespace qs

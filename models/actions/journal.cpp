@@ -46,6 +46,13 @@ static bool isCutShort(QByteArray line)
 
 Journal::Journal() : m_path(dataPath("journal.jsonl")) {}
 
+Journal Journal::shared()
+{
+    Journal journal;
+    journal.m_path = dataPath("shared-journal.jsonl");
+    return journal;
+}
+
 void Journal::append(const JournalEntry& entry) const
 {
     const QJsonObject json{{"format", format},

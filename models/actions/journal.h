@@ -28,6 +28,8 @@ public:
 
     /// In the user's data directory.
     Journal();
+    /// The entries that clients have sent to this account's `serve`. No undo is ever planned from it.
+    static Journal shared();
 
     /// Throws an Error if it cannot be written.
     void append(const JournalEntry& entry) const;

@@ -85,9 +85,11 @@ void AlertBook::noteMarks(const std::vector<Marker>& marks)
     for (Alert& alert : m_alerts) {
         if (!alert.isOpen())
             break;
-        const auto after = std::ranges::upper_bound(marks, alert.since, {}, &Marker::at);
-        if (after != marks.begin() && alert.since - std::prev(after)->at < shortlyBefore && alert.finding.matters())
-            alert.beganAfter = *std::prev(after);
+        for (auto mark = std::ranges::upper_bound(marks, alert.since - shortlyBefore, {}, &Marker::at);
+             mark != marks.end() && mark->at <= alert.since; ++mark) {
+            if (mark->alert.isEmpty() && alert.finding.matters())
+                alert.beganAfter = *mark;
+        }
     }
 }
 

@@ -110,7 +110,7 @@ std::vector<SavedSource> readSources(const TomlSection& root)
     std::vector<SavedSource> sources;
     for (const TomlSection& section : root.sections("source")) {
         section.allowOnly({"name", "url", "action_url", "read_only", "keychain", "password_command", "ssh",
-                           "ssh_options", "timezone", "calm_budget_percent", "incident_budget_percent"});
+                           "ssh_options", "timezone", "watch", "calm_budget_percent", "incident_budget_percent"});
         if (sources.size() == Config::mostSources)
             section.fail("name", say("one too many; expected at most %1 sources", Config::mostSources));
         SavedSource source{section.requiredText("name"),
@@ -122,7 +122,8 @@ std::vector<SavedSource> readSources(const TomlSection& root)
                            section.text("ssh"),
                            section.texts("ssh_options"),
                            readBudget(section, readBudget(root, {})),
-                           readTimeZone(section)};
+                           readTimeZone(section),
+                           section.flag("watch").value_or(true)};
         if (source.usesKeychain && !source.passwordCommand.isEmpty())
             section.fail("keychain", "expected either this or password_command");
         for (const SavedSource& earlier : sources) {
@@ -149,7 +150,7 @@ Config parseConfig(const QString& text, const QString& path, const RuleBook& def
     const toml::table table = parseToml(text, path);
     const TomlSection root(table, path);
     root.allowOnly({"interval", "calm_budget_percent", "incident_budget_percent", "source", "rules", "system",
-                    "history", "notifications", "webhook"});
+                    "history", "notifications", "webhook", "serve"});
 
     Config config = defaultConfig(defaultRules);
     config.interval = root.duration("interval").value_or(config.interval);
@@ -159,6 +160,7 @@ Config parseConfig(const QString& text, const QString& path, const RuleBook& def
     config.budget = readBudget(root, {});
     config.sources = readSources(root);
     config.notices = readNoticeSettings(root);
+    config.serve = readServeSettings(root);
     if (const auto history = root.section("history"))
         readHistorySettings(*history, config);
     const auto own = readSystems(root);

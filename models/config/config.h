@@ -3,6 +3,7 @@
 #include "models/config/budgetshares.h"
 #include "models/config/noticesettings.h"
 #include "models/config/rulesettings.h"
+#include "models/config/servesettings.h"
 #include "models/systems/systemdescription.h"
 
 namespace qs {
@@ -19,6 +20,8 @@ struct SavedSource {
     QStringList sshOptions;
     BudgetShares budget;
     QString timeZone;
+    /// If not, it is watched only when named: it is there for jobs and actions beside a `serve`.
+    bool isWatched = true;
 };
 
 struct Config {
@@ -39,6 +42,7 @@ struct Config {
     bool keepsHistory = true;
     qint64 historyBytes = 1000 << 20;
     NoticeSettings notices;
+    ServeSettings serve;
 
     BudgetShares budgetOf(const QString& source) const;
 };

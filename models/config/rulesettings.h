@@ -33,9 +33,7 @@ struct RuleSettings {
     /// "SCHEMA.NAME" wins over the bare name.
     Limits forQueue(const QueueId& id) const
     {
-        return byQueueName.isEmpty()
-                   ? limits
-                   : byQueueName.value(id.table.section('.', 0, 0) + '.' + id.name, forQueue(id.name));
+        return byQueueName.isEmpty() ? limits : byQueueName.value(id.withSchema(), forQueue(id.name));
     }
     bool hasThresholds() const { return unit == LimitUnit::Duration || unit == LimitUnit::Number; }
 };

@@ -3,9 +3,26 @@
 #include "models/sample/format.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <QUrlQuery>
 
 namespace qs {
+
+static Endpoint parseServeAddress(const QString& typed)
+{
+    QUrl url(typed);
+    if (!url.isValid() || url.host().isEmpty() || !url.userInfo().isEmpty())
+        throw Error(
+            "the address of a serve is http://host:port or https://host:port, with its token in QUEUESCOPE_TOKEN");
+    for (const auto& item : QUrlQuery(url).queryItems()) {
+        if (!QStringList{"ca", "allow_http", "source", "alert"}.contains(item.first))
+            throw Error("the address of a serve takes the options ca and allow_http");
+    }
+    // What serve prints, and what a browser shows, will do too.
+    url.setPath(url.path().remove(QRegularExpression("/(metrics|wall)?/*$")));
+    url.setFragment({});
+    return {Endpoint::Serve, url, url.path()};
+}
 
 std::optional<Endpoint> Endpoint::parse(const QString& text)
 {
@@ -17,6 +34,8 @@ std::optional<Endpoint> Endpoint::parse(const QString& text)
             throw Error("sqlite: needs the path of a file");
         return Endpoint{Sqlite, {}, QFileInfo(path).absoluteFilePath()};
     }
+    if (scheme.toLower() == u"http" || scheme.toLower() == u"https")
+        return parseServeAddress(typed);
     const bool redis = scheme == u"redis" || scheme == u"rediss";
     if (!redis && scheme != u"mysql" && scheme != u"mariadb")
         return std::nullopt;
@@ -44,6 +63,8 @@ QString Endpoint::displayName() const
 {
     if (kind == Sqlite)
         return QFileInfo(database).fileName();
+    if (kind == Serve)
+        return say("%1:%2", url.host(), port());
     return say("%1@%2", kind == Redis ? "redis" + database : database, url.host());
 }
 

@@ -67,14 +67,15 @@ void Archive::record(const QString& source, const Additions& added)
 
 void Archive::mark(const QString& source, const Marker& marker)
 {
-    m_file.run("put_marker", {source, marker.table, epochSeconds(marker.at), marker.label});
+    m_file.run("put_marker", {source, marker.alert.isEmpty() ? marker.table : "alert:" + marker.alert,
+                              epochSeconds(marker.at), marker.label});
 }
 
 std::vector<Marker> Archive::marks(const QString& source)
 {
     std::vector<Marker> found;
     for (const QVariantList& row : m_file.run("get_marks", {source}))
-        found.insert(found.begin(), {Instant(Seconds(row[0].toDouble())), {}, row[1].toString()});
+        found.insert(found.begin(), {Instant(Seconds(row[0].toDouble())), {}, row[1].toString(), row[2].toString()});
     return found;
 }
 

@@ -11,8 +11,11 @@ struct Marker {
     Instant at;
     QString table;
     QString label;
+    /// Of a note: the id of the alert that it is about.
+    QString alert;
 
     static constexpr qsizetype longestLabel = 200;
+    static constexpr qsizetype longestNote = 1000;
 };
 
 /// Finds what is worth a marker in each sample: vacuums, schema changes and new versions of workers.

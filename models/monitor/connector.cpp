@@ -36,6 +36,8 @@ Connector::Connection connectThrough(Route& route, const std::vector<SystemDescr
             PostgresReader::Setup{connection->serverVersion(), connection->address(), systems, libraryReaderFor});
         return {std::move(connection), std::move(reader)};
     }
+    if (std::get<Endpoint>(route.place()).kind == Endpoint::Serve)
+        throw Error(needsOwnConnection);
     const auto endpoint = std::get<Endpoint>(route.open());
     if (endpoint.kind == Endpoint::Redis)
         return {std::make_unique<RedisConnection>(endpoint, stop), redisLibrary().redisReader(endpoint)};

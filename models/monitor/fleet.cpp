@@ -1,5 +1,6 @@
 #include "models/monitor/fleet.h"
 
+#include "models/monitor/remotemonitor.h"
 #include "models/monitor/sourcemonitor.h"
 
 namespace qs {
@@ -21,15 +22,103 @@ void Fleet::keepHistory()
     connect(m_recorder.get(), &Recorder::problemChanged, this, &Fleet::checkProblems);
 }
 
-void Fleet::sendNotices(bool hasDesktop)
+void Fleet::sendNotices(bool hasDesktop, const QUrl& serveAddress)
 {
+    m_config.notices.serveAddress = serveAddress;
     m_notifier = std::make_unique<Notifier>(m_config.notices, hasDesktop);
     connect(m_notifier.get(), &Notifier::changed, this, &Fleet::checkProblems);
 }
 
 SourceView& Fleet::add(Source source)
 {
-    return addMonitor(std::move(source), m_config);
+    if (!source.serve())
+        return addMonitor(std::move(source), m_config);
+    const auto link = std::make_shared<ServeLink*>();
+    *link = m_links
+                .emplace_back(std::make_unique<ServeLink>(
+                    std::move(source), m_style.isPublic, m_config.interval,
+                    [this, link](ServeUpdate update) { takeUpdate(**link, std::move(update)); }))
+                .get();
+    return addRemote(**link);
+}
+
+RemoteMonitor& Fleet::addRemote(ServeLink& link)
+{
+    RemoteMonitor* monitor = m_remotes.emplace_back(std::make_unique<RemoteMonitor>(link, m_config, m_style)).get();
+    connect(monitor, &RemoteMonitor::failed, this, &Fleet::failed);
+    show(monitor);
+    return *monitor;
+}
+
+void Fleet::takeUpdate(ServeLink& link, ServeUpdate update)
+{
+    std::vector<RemoteMonitor*> unused;
+    for (const auto& monitor : m_remotes) {
+        if (&monitor->link() == &link)
+            unused.push_back(monitor.get());
+    }
+    if (!update.error.isEmpty()) {
+        for (RemoteMonitor* monitor : unused)
+            monitor->loseContact(update.error);
+        return;
+    }
+    // All are there before the first is shown, so that nobody takes one source for the whole.
+    std::vector<RemoteMonitor*> matched;
+    for (const ServeUpdate::OfSource& source : update.sources) {
+        const auto own = std::ranges::find_if(
+            unused, [&](const RemoteMonitor* each) { return each->id().isEmpty() || each->id() == source.listed.id; });
+        matched.push_back(own == unused.end() ? &addRemote(link) : *own);
+        std::erase(unused, matched.back());
+    }
+    for (size_t i = 0; i < matched.size(); ++i)
+        matched[i]->accept(std::move(update.sources[i]), update.clockOffset);
+    if (!unused.empty())
+        dropRemotes([&](const RemoteMonitor& each) { return std::ranges::find(unused, &each) != unused.end(); });
+}
+
+void Fleet::dropRemotes(const std::function<bool(const RemoteMonitor&)>& isMeant)
+{
+    std::erase_if(m_remotes,
+                  [&](const auto& monitor) { return isMeant(*monitor) && std::erase(m_views, monitor.get()) > 0; });
+    emit updated(nullptr);
+}
+
+void Fleet::show(SourceView* monitor)
+{
+    m_views.push_back(monitor);
+    connect(monitor, &SourceView::updated, this, [this, monitor] { emit updated(monitor); });
+    emit updated(monitor);
+}
+
+void Fleet::perform(const SourceView& monitor, const SourceCommand& command)
+{
+    command.validate();
+    for (const auto& remote : m_remotes) {
+        if (remote.get() == &monitor)
+            return remote->send(command);
+    }
+    const QString by = oneLine(command.by);
+    if (command.kind == SourceCommand::Acknowledge && m_notifier) {
+        m_notifier->acknowledge(monitor.source(), by);
+    } else if (command.kind == SourceCommand::Silence && m_notifier) {
+        m_notifier->silence(monitor.source(), {command.queue, command.rule, clockNow() + command.length, by});
+    } else if (command.kind == SourceCommand::Mark) {
+        const auto own = std::ranges::find_if(m_monitors, [&](const auto& each) { return each.get() == &monitor; });
+        (*own)->mark({monitor.now(), {}, say("%1 (%2)", oneLine(command.text), by), command.alert});
+    } else if (command.kind == SourceCommand::ShareEntry) {
+        JournalEntry entry = command.entry.value_or(JournalEntry());
+        if (!monitor.latest().server.isKnown() || entry.database != monitor.latest().server->identity)
+            throw Error("the journal entry is not of this source's database");
+        entry.summary += say(" (%1)", by);
+        Journal::shared().append(entry);
+    }
+}
+
+OnCallState Fleet::onCall(const SourceView& monitor) const
+{
+    if (const auto* remote = qobject_cast<const RemoteMonitor*>(&monitor))
+        return remote->onCall();
+    return m_notifier ? m_notifier->stateOf(monitor.source()) : OnCallState();
 }
 
 SourceMonitor& Fleet::addMonitor(Source source, const Config& config, Recorder* ownRecorder)
@@ -44,18 +133,22 @@ SourceMonitor& Fleet::addMonitor(Source source, const Config& config, Recorder* 
     Recorder* recorder = source.isThrowaway ? ownRecorder : m_recorder.get();
     SourceMonitor* monitor =
         m_monitors.emplace_back(std::make_unique<SourceMonitor>(std::move(source), config, m_style, recorder)).get();
-    m_views.push_back(monitor);
     connect(monitor, &SourceView::updated, this, [this, monitor] {
         if (m_notifier && !monitor->source().isThrowaway)
             m_notifier->observe(*monitor);
-        emit updated(monitor);
     });
-    emit updated(monitor);
+    show(monitor);
     return *monitor;
 }
 
 void Fleet::remove(const SourceView* monitor)
 {
+    if (const auto* remote = qobject_cast<const RemoteMonitor*>(monitor)) {
+        const ServeLink* link = &remote->link();
+        dropRemotes([&](const RemoteMonitor& each) { return &each.link() == link; });
+        std::erase_if(m_links, [&](const auto& each) { return each.get() == link; });
+        return;
+    }
     if (m_recorder)
         m_recorder->release(monitor->source().key());
     if (m_notifier)

@@ -3,6 +3,7 @@
 #include "models/monitor/notifier.h"
 #include "models/monitor/sourceview.h"
 #include "models/monitor/watchstyle.h"
+#include "models/remote/protocol.h"
 
 #include <memory>
 #include <vector>
@@ -10,6 +11,9 @@
 namespace qs {
 
 class Recorder;
+class RemoteMonitor;
+class ServeLink;
+struct ServeUpdate;
 class SourceMonitor;
 
 /// Every source being watched. Each has its own thread, so a slow one delays no other.
@@ -23,15 +27,19 @@ public:
 
     /// These apply to the sources added afterwards.
     void keepHistory();
-    void sendNotices(bool hasDesktop);
+    void sendNotices(bool hasDesktop, const QUrl& serveAddress = {});
 
-    /// Throws an Error past the limit of sources.
+    /// Throws an Error past the limit of sources. The address of a `serve` brings all its sources, once it answers.
     SourceView& add(Source source);
     /// The same with a config of its own, for callers that also drive the monitor. Its own recorder must outlive it.
     SourceMonitor& addMonitor(Source source, const Config& config, Recorder* ownRecorder = nullptr);
     void remove(const SourceView* monitor);
     /// Takes the sources, systems and thresholds of a config that has just been saved.
     void adopt(const Config& saved);
+
+    /// Does it here, or sends it to the source's `serve`. Throws an Error if it is past a limit.
+    void perform(const SourceView& monitor, const SourceCommand& command);
+    OnCallState onCall(const SourceView& monitor) const;
 
     const Config& config() const { return m_config; }
     const std::vector<SourceView*>& monitors() const { return m_views; }
@@ -46,9 +54,15 @@ signals:
     /// Null when a source was removed.
     void updated(qs::SourceView* monitor);
     void problemsChanged();
+    /// Something that was asked of a `serve` did not get through.
+    void failed(const QString& why);
 
 private:
     void checkProblems();
+    void show(SourceView* monitor);
+    RemoteMonitor& addRemote(ServeLink& link);
+    void takeUpdate(ServeLink& link, ServeUpdate update);
+    void dropRemotes(const std::function<bool(const RemoteMonitor&)>& isMeant);
 
     Config m_config;
     WatchStyle m_style;
@@ -56,7 +70,9 @@ private:
     std::unique_ptr<Recorder> m_recorder;
     std::unique_ptr<Notifier> m_notifier;
     std::vector<std::unique_ptr<SourceMonitor>> m_monitors;
-    /// The same monitors, as views see them.
+    std::vector<std::unique_ptr<ServeLink>> m_links;
+    std::vector<std::unique_ptr<RemoteMonitor>> m_remotes;
+    /// Both kinds of monitor, as views see them.
     std::vector<SourceView*> m_views;
 };
 

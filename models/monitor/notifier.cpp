@@ -44,17 +44,17 @@ void Notifier::release(const Source& source)
     m_dispatcher.call([key = source.key()](Dispatcher& dispatcher) { dispatcher.release(key); });
 }
 
-void Notifier::acknowledge(const Source& source)
+void Notifier::acknowledge(const Source& source, const QString& by)
 {
-    m_dispatcher.call([key = source.key()](Dispatcher& dispatcher) {
-        dispatcher.change([&](IncidentTracker& tracker) { tracker.acknowledge(key); });
+    m_dispatcher.call([key = source.key(), by](Dispatcher& dispatcher) {
+        dispatcher.change([&](IncidentTracker& tracker) { tracker.acknowledge(key, by); });
     });
 }
 
-void Notifier::silence(const Source& source, Seconds length)
+void Notifier::silence(const Source& source, const Silence& silence)
 {
-    m_dispatcher.call([key = source.key(), until = clockNow() + length](Dispatcher& dispatcher) {
-        dispatcher.change([&](IncidentTracker& tracker) { tracker.silencedUntil[key] = until; });
+    m_dispatcher.call([key = source.key(), silence](Dispatcher& dispatcher) {
+        dispatcher.change([&](IncidentTracker& tracker) { tracker.silence(key, silence); });
     });
 }
 
@@ -65,20 +65,6 @@ void Notifier::sendTest()
             post([this, webhook, error] { emit tested(webhook, error); });
         });
     });
-}
-
-qsizetype Notifier::incidentCount(const Source& source, bool acknowledged) const
-{
-    const auto& all = m_state.tracker.incidents;
-    return std::count_if(all.begin(), all.end(), [&, key = source.key()](const TrackedIncident& incident) {
-        return incident.source == key && !incident.resolved && incident.acknowledged == acknowledged;
-    });
-}
-
-std::optional<Instant> Notifier::silencedUntil(const Source& source) const
-{
-    const Instant until = m_state.tracker.silencedUntil.value(source.key());
-    return until > clockNow() ? std::optional(until) : std::nullopt;
 }
 
 } // namespace qs

@@ -20,14 +20,11 @@ public:
     /// For a source that is no longer watched here.
     void release(const Source& source);
     /// Stops further notices of the source's present incidents, but for their resolve.
-    void acknowledge(const Source& source);
-    /// Holds back every new notice of the source for that long; zero ends a silence.
-    void silence(const Source& source, Seconds length);
+    void acknowledge(const Source& source, const QString& by);
+    void silence(const Source& source, const Silence& silence);
     void sendTest();
 
-    /// Its open incidents that are, or are not, acknowledged.
-    qsizetype incidentCount(const Source& source, bool acknowledged) const;
-    std::optional<Instant> silencedUntil(const Source& source) const;
+    OnCallState stateOf(const Source& source) const { return m_state.tracker.stateOf(source.key(), clockNow()); }
     QStringList problems() const { return m_state.problems.values(); }
 
 signals:

@@ -8,7 +8,10 @@ namespace qs {
 Reading<std::vector<JournalEntry>> readJournal(const QString& database)
 {
     try {
-        return Reading<std::vector<JournalEntry>>::exact(Journal().read(database));
+        std::vector<JournalEntry> entries = Journal().read(database);
+        std::ranges::move(Journal::shared().read(database), std::back_inserter(entries));
+        std::ranges::stable_sort(entries, {}, &JournalEntry::at);
+        return Reading<std::vector<JournalEntry>>::exact(std::move(entries));
     } catch (const Error& error) {
         return Reading<std::vector<JournalEntry>>::unavailable(error.message());
     }
@@ -38,13 +41,14 @@ void PollThread::run(const Setup& setup, const Outlets& outlets, Shared& shared,
     };
 
     const Journal journal;
+    const Journal sharedJournal = Journal::shared();
     std::pair<QString, QString> journalRead;
     while (!stop.stop_requested()) {
         const Seconds started = steadyNow();
         Sample sample = poller.poll(attention());
         if (setup.style.isPublic)
             redactForPublic(sample);
-        const std::pair journalNow(sample.server.valueOr({}).identity, journal.stamp());
+        const std::pair journalNow(sample.server.valueOr({}).identity, journal.stamp() + sharedJournal.stamp());
         if (sample.server.isKnown() && std::exchange(journalRead, journalNow) != journalNow)
             post([take = outlets.journal, entries = readJournal(journalNow.first)] { take(entries); });
         post([take = outlets.sample, sample = std::move(sample), sql = poller.describedSql()]() mutable {

@@ -1,6 +1,7 @@
 #include "models/monitor/requests.h"
 
 #include "models/monitor/connector.h"
+#include "models/remote/serveclient.h"
 #include "models/sample/format.h"
 
 #include <stop_token>
@@ -57,6 +58,13 @@ SourceRequest requestConnectionTest(const Source& source, const std::vector<Syst
 {
     return startRequest(std::move(answer),
                         [=](const std::stop_token& stop) { return pollOnce(source, systems, stop); });
+}
+
+SourceRequest requestServeTest(const Source& source, ResultHandler<SourceList> answer)
+{
+    return startRequest(std::move(answer), [=](const std::stop_token& stop) {
+        return ServeClient(source.connection, source.access, false, stop).list();
+    });
 }
 
 SourceRequest requestTablePreview(const Source& source, const Proposal& proposal, ResultHandler<Sample> answer)

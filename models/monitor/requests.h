@@ -3,6 +3,7 @@
 #include "models/config/proposal.h"
 #include "models/monitor/backgroundthread.h"
 #include "models/monitor/source.h"
+#include "models/remote/protocol.h"
 #include "models/sample/jobs.h"
 #include "models/sample/sample.h"
 
@@ -30,6 +31,7 @@ using ResultHandler = std::function<void(const T& result, const QString& error)>
 /// Polls a source that is not watched yet. A failure to connect is part of the sample.
 [[nodiscard]] SourceRequest requestConnectionTest(const Source& source, const std::vector<SystemDescription>& systems,
                                                   ResultHandler<Sample> answer);
+[[nodiscard]] SourceRequest requestServeTest(const Source& source, ResultHandler<SourceList> answer);
 /// Polls only the table of a description that is not saved yet.
 [[nodiscard]] SourceRequest requestTablePreview(const Source& source, const Proposal& proposal,
                                                 ResultHandler<Sample> answer);

@@ -43,7 +43,7 @@ void saveSource(Fleet& fleet, SavedSource source, const SavedSource& before, con
 
 void forgetSource(Fleet& fleet, const SourceView& monitor)
 {
-    const Source& source = monitor.source();
+    const Source& source = monitor.origin();
     if (source.isSaved) {
         ConfigEditor editor(fleet.config().path);
         editor.removeSource(source.name);

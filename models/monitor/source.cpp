@@ -41,14 +41,24 @@ QString Source::key() const
     return access.ssh.isEmpty() ? location : say("%1 via %2", location, access.ssh);
 }
 
+const Endpoint* Source::serve() const
+{
+    const auto* endpoint = std::get_if<Endpoint>(&connection);
+    return endpoint && endpoint->kind == Endpoint::Serve ? endpoint : nullptr;
+}
+
 Fixer Source::fixer(Config config) const
 {
+    if (serve())
+        throw Error(needsOwnConnection);
     config.systems = systemsFor(config.systems, name, timeZone);
     // The stored password is for the watching role, and goes to no other.
     const bool sameRole = !actionConnection || userOf(*actionConnection) == userOf(connection);
-    return {actionConnection.value_or(connection),
-            sameRole ? access : Access{.ssh = access.ssh, .sshOptions = access.sshOptions}, readOnly,
-            std::move(config)};
+    Fixer made{actionConnection.value_or(connection),
+               sameRole ? access : Access{.ssh = access.ssh, .sshOptions = access.sshOptions}, readOnly,
+               std::move(config)};
+    made.requireIdentity(identity);
+    return made;
 }
 
 } // namespace qs

@@ -25,6 +25,11 @@ struct Source {
     QString timeZone;
     /// The demo's history before this is made up.
     std::optional<Instant> madeUpUntil;
+    /// If set, the ServerInfo::identity that an action must find.
+    QString identity;
+
+    /// Null unless it is the address of a `serve`, which stands for all of that one's sources.
+    const Endpoint* serve() const;
 
     static Source from(const SavedSource& saved);
 

@@ -119,6 +119,14 @@ void SourceMonitor::accept(Sample sample)
     emit updated();
 }
 
+void SourceMonitor::mark(const Marker& marker)
+{
+    takeMarks({marker});
+    if (m_recorder)
+        m_recorder->mark(m_source.key(), marker);
+    emit updated();
+}
+
 /// `queuescope mark` writes them from another process.
 void SourceMonitor::readMarks()
 {

@@ -20,6 +20,8 @@ public:
 
     /// Takes one sample in, as from the poller.
     void accept(Sample sample);
+    /// Shows it at once, and keeps it in the history.
+    void mark(const Marker& marker);
     void stop();
     /// Takes its thresholds, descriptions and budget.
     void adopt(const Config& config);

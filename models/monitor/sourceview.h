@@ -31,11 +31,17 @@ class SourceView : public QObject
 
 public:
     virtual const Source& source() const = 0;
+    /// What the user named: the source itself, or the `serve` that shows it.
+    virtual const Source& origin() const { return source(); }
+    /// Source::key, as the process that watches it has it.
+    virtual QString location() const { return source().key(); }
     virtual Capabilities capabilities() const = 0;
     virtual Seconds interval() const = 0;
     /// The present, by the clock that stamps this source's figures. Use it for their age.
     virtual Instant now() const = 0;
 
+    /// Since when there are figures, here or in the `serve` that shows it.
+    virtual Instant watchedSince() const { return history().startedAt(); }
     virtual const History& history() const = 0;
     const Sample& latest() const { return history().latest(); }
     /// Those last seen, or before that the history file's.

@@ -57,7 +57,7 @@ IncidentSummary::IncidentSummary(const SourceView& monitor, TimeRange within)
     }
     for (const Marker& marker : monitor.marks()) {
         if (marker.at >= range.from && marker.at <= range.to)
-            timeline.push_back({marker.at, "Marker", marker.label});
+            timeline.push_back({marker.at, marker.alert.isEmpty() ? "Marker" : "Note", marker.label});
     }
     journalProblem = monitor.journal().reason();
     for (const JournalEntry& entry : monitor.journal().valueOr({})) {

@@ -32,6 +32,7 @@ inline size_t qHash(const Subject& subject, size_t seed = 0)
 
 /// One piece of evidence, for scripts and for people.
 struct Fact {
+    Fact() = default;
     Fact(QString name, const QString& value);
     Fact(QString name, qint64 value);
     Fact(QString name, int value);

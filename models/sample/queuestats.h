@@ -18,6 +18,9 @@ struct QueueId {
     QString table; ///< schema-qualified, quoted where SQL needs it
     QString name;
 
+    /// "SCHEMA.NAME", or on a store without schemas "TABLE.NAME".
+    QString withSchema() const { return table.section('.', 0, 0) + '.' + name; }
+
     bool operator==(const QueueId&) const = default;
     std::strong_ordering operator<=>(const QueueId& other) const
     {

@@ -1,13 +1,13 @@
 #include "tests/scorecard/recording.h"
 
-#include "tests/scorecard/samplefields.h"
+#include "models/remote/samplefields.h"
 #include "tests/support/programs.h"
 
 #include <QFile>
 
 namespace qs::test {
 
-QS_RECORDED(Recording, length, interval, sql, samples)
+QS_JSON_FIELDS(Recording, length, interval, sql, samples)
 
 static QString recordingPath(const QString& caseId)
 {

@@ -6,8 +6,24 @@
 #include <QMap>
 #include <nlohmann/json.hpp>
 
-/// Names the fields of a struct that a recording keeps.
-#define QS_RECORDED NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+/// Names the fields of a struct that its JSON has. One that is missing there gets its default.
+#define QS_JSON_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+
+/// An enum is kept by number. Its values are used as indexes, so one that is past the last is refused.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define QS_JSON_ENUM(Type, last)                                                                                       \
+    inline void from_json(const nlohmann::json& in, Type& value)                                                       \
+    {                                                                                                                  \
+        const int number = in.get<int>();                                                                              \
+        if (number < 0 || number > static_cast<int>(Type::last))                                                       \
+            throw qs::Error("a value of " #Type " is not known");                                                      \
+        value = static_cast<Type>(number);                                                                             \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+namespace qs {
+QS_JSON_ENUM(Quality, NotApplicable)
+} // namespace qs
 
 namespace nlohmann {
 
