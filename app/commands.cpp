@@ -27,8 +27,10 @@ std::vector<Source> sourcesFor(const QStringList& names, const Config& config)
     std::vector<Source> sources;
     for (const QString& name : names)
         sources.push_back(Source::resolve(name, config));
-    for (const SavedSource& saved : names.isEmpty() ? config.sources : std::vector<SavedSource>())
-        sources.push_back(Source::resolve(saved.name, config));
+    for (const SavedSource& saved : names.isEmpty() ? config.sources : std::vector<SavedSource>()) {
+        if (saved.isWatched)
+            sources.push_back(Source::resolve(saved.name, config));
+    }
     return sources;
 }
 

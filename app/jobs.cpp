@@ -74,6 +74,8 @@ int runJobs(const Options& options)
         throw Error("jobs takes one connection string");
     const Config config = configFor(options);
     const Source source = Source::resolve(options.arguments[0], config);
+    if (source.serve())
+        throw Error(needsOwnConnection);
     try {
         if (!options.operation)
             return listJobs(source, config, options);

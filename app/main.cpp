@@ -11,7 +11,8 @@ constexpr auto noDisplayMessage = "there is no display to open a window on. With
 
 std::unique_ptr<QCoreApplication> createApplication(const Options& options, int& argc, char** argv)
 {
-    if (options.command == u"snapshot" || options.command == u"report") {
+    const bool drawsWall = options.command == u"serve" && configFor(options).serve.showsWall;
+    if (options.command == u"snapshot" || options.command == u"report" || drawsWall) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         // A 4K picture is for a 4K screen, which draws everything twice the size.
         if (std::min(options.size.width(), options.size.height()) >= 2000)

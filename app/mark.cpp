@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "models/monitor/recorder.h"
+#include "models/remote/serveclient.h"
 
 namespace qs {
 
@@ -11,6 +12,12 @@ int runMark(const Options& options)
                         Marker::longestLabel));
     const Config config = configFor(options);
     const Source source = Source::resolve(options.arguments[0], config);
+    if (source.serve()) {
+        ServeClient client(source.connection, source.access, false);
+        for (const ListedSource& listed : client.list().sources)
+            client.send(listed.id, {.kind = SourceCommand::Mark, .by = thisUser(), .text = text});
+        return 0;
+    }
     if (!config.keepsHistory)
         throw Error("a marker is kept in the history, which the config switches off");
     Archive archive(Recorder::path(), config.historyBytes);

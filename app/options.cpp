@@ -65,6 +65,7 @@ void readListenOption(const QString& text, Options& options)
     const QString host = match.captured(1);
     if (!host.isEmpty() && host != u"localhost")
         options.listenAddress = QHostAddress(host);
+    options.isListenGiven = true;
     bool isPort = false;
     options.listenPort = match.captured(2).toUShort(&isPort);
     if (!isPort || options.listenAddress.isNull())

@@ -31,6 +31,7 @@ struct Options {
     Format format = Format::Text;
     QHostAddress listenAddress = QHostAddress::LocalHost;
     quint16 listenPort = 9187;
+    bool isListenGiven = false;
     bool wall = false;
     QString outPath;
     QSize size{1920, 1080};

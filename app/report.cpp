@@ -12,17 +12,21 @@ namespace {
 std::unique_ptr<Fleet> openHistory(const Options& options)
 {
     auto fleet = std::make_unique<Fleet>(configFor(options), WatchStyle{.polls = false});
-    if (!fleet->config().keepsHistory)
-        throw Error("--last reads the history, which the config switches off");
     fleet->keepHistory();
     for (Source& source : requiredSources(options, fleet->config())) {
-        const SourceView& monitor = fleet->add(std::move(source));
-        while (!monitor.hasReadPast())
-            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        if (const QString problem = fleet->historyProblem(); !problem.isEmpty())
-            throw Error(problem);
-        if (monitor.queues().empty() && monitor.allAlerts().empty())
-            throw Error(say("there is no history of %1; the window and `serve` record it", monitor.source().name));
+        if (!fleet->config().keepsHistory && !source.serve())
+            throw Error("--last reads the history, which the config switches off");
+        fleet->add(std::move(source));
+    }
+    while (!std::ranges::all_of(fleet->monitors(), &SourceView::hasReadPast))
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    if (const QString problem = fleet->historyProblem(); !problem.isEmpty())
+        throw Error(problem);
+    for (const SourceView* monitor : fleet->monitors()) {
+        if (monitor->location().isEmpty())
+            throw Error(monitor->verdict().headline);
+        if (monitor->queues().empty() && monitor->allAlerts().empty() && !monitor->origin().serve())
+            throw Error(say("there is no history of %1; the window and `serve` record it", monitor->source().name));
     }
     return fleet;
 }

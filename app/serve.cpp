@@ -1,14 +1,11 @@
 #include "app/commands.h"
+#include "app/serve/webserver.h"
 #include "models/notices/webrequest.h"
-#include "models/presenters/prometheus.h"
 
 #include <QCoreApplication>
 #include <QHash>
-#include <QHttpServer>
-#include <QHttpServerRequest>
-#include <QHttpServerResponse>
 #include <QNetworkAccessManager>
-#include <QTcpServer>
+#include <QSysInfo>
 #include <QTimer>
 #include <QUrl>
 
@@ -16,21 +13,39 @@ namespace qs {
 
 namespace {
 
-void listenForScrapes(QHttpServer& http, const Options& options, const Fleet& fleet)
+/// The default port is postgres_exporter's too. Recording and notices matter more, so they go on without it.
+void listenOrKeepTrying(WebServer& web, const Options& options)
 {
-    auto* socket = new QTcpServer(&http);
-    if (!socket->listen(options.listenAddress, options.listenPort))
-        throw Error(say("cannot listen on %1 port %2: %3", options.listenAddress.toString(), options.listenPort,
-                        socket->errorString()));
-    http.route("/metrics", QHttpServerRequest::Method::Get, [&fleet] {
-        return QHttpServerResponse(QByteArray("text/plain; version=0.0.4; charset=utf-8"),
-                                   prometheusText(fleet).toUtf8());
+    const auto attempt = [&web, &options] {
+        const QString problem = web.listen(options.listenAddress, options.listenPort);
+        if (problem.isEmpty())
+            print(web.address().toString() + "/metrics\n");
+        return problem;
+    };
+    const QString problem = attempt();
+    if (problem.isEmpty())
+        return;
+    if (options.isListenGiven)
+        throw Error(problem);
+    complain(problem + ". It records and notifies, but has no port for metrics, clients or the wall until that one is "
+                       "free. Choose another with --listen.");
+    auto* timer = new QTimer(&web);
+    QObject::connect(timer, &QTimer::timeout, &web, [attempt, timer] {
+        if (attempt().isEmpty())
+            timer->stop();
     });
-    http.bind(socket);
-    QUrl url("http:///metrics");
-    url.setHost(socket->serverAddress().toString());
-    url.setPort(socket->serverPort());
-    print(url.toString() + '\n');
+    timer->start(10s);
+}
+
+/// What notices name; empty if no client can attach.
+QUrl addressForClients(const ServeSettings& settings, const WebServer& web)
+{
+    QUrl address = settings.address.isEmpty() ? web.address() : settings.address;
+    if (!settings.token.isSet() || address.port() == 0)
+        return {};
+    if (const QHostAddress host(address.host()); host == QHostAddress::AnyIPv4 || host == QHostAddress::AnyIPv6)
+        address.setHost(QSysInfo::machineHostName());
+    return address;
 }
 
 /// A database that is down has its own notice. The beat stops when Queuescope itself no longer polls.
@@ -70,15 +85,19 @@ int runServe(const Options& options)
             throw Error(say("webhook %1: %2", webhook.name, error.message()));
         }
     }
-    QHttpServer http;
+    // The config may be the one that this account's window attaches with.
+    if (std::erase_if(sources, std::mem_fn(&Source::serve)) > 0 && (sources.empty() || !options.arguments.isEmpty()))
+        throw Error("serve watches databases, and cannot watch another serve");
+    WebServer http(fleet.config().serve);
     onInterrupt(&http, QCoreApplication::quit);
     startHeartbeat(fleet, &http);
-    listenForScrapes(http, options, fleet);
+    listenOrKeepTrying(http, options);
 
     fleet.keepHistory();
-    fleet.sendNotices(false);
+    fleet.sendNotices(false, addressForClients(fleet.config().serve, http));
     for (Source& source : sources)
         fleet.add(std::move(source));
+    http.offer(fleet);
 
     QStringList logged;
     const auto logProblems = [&] {

@@ -77,6 +77,11 @@ int showWindow(const Options& options, bool startWithDemo)
         fleet.add(std::move(source));
 
     MainWindow window(fleet);
+    for (const SourceView* monitor : fleet.monitors()) {
+        const Endpoint* serve = monitor->origin().serve();
+        if (const auto link = serve ? IncidentLink::in(serve->url) : std::nullopt)
+            window.openIncident(*link);
+    }
     const auto startDemo = [&] {
         if (demo && !demo->hasFailed())
             return;

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/serve/api.h"
+#include "app/serve/publicfleet.h"
+#include "app/serve/webwall.h"
+
+#include <QHttpServer>
+#include <QTcpServer>
+
+namespace qs {
+
+/// All that `serve` offers on its port: the metrics, and if the config says so the API and the wall.
+class WebServer : public QObject
+{
+public:
+    /// Throws an Error if a token or the certificate will not do.
+    explicit WebServer(const ServeSettings& settings);
+
+    /// Returns why it cannot; empty if it does.
+    QString listen(const QHostAddress& address, quint16 port);
+    /// Where it listens.
+    QUrl address() const;
+    /// The fleet must have all its sources, and outlive this.
+    void offer(Fleet& fleet);
+
+private:
+    ServeSettings m_settings;
+    Tokens m_tokens;
+    std::unique_ptr<PublicFleet> m_publicFleet;
+    std::unique_ptr<Api> m_api;
+    std::unique_ptr<WebWall> m_wall;
+    QHttpServer m_http;
+    /// m_http owns it.
+    QTcpServer* m_socket;
+};
+
+} // namespace qs

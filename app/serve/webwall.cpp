@@ -1,0 +1,49 @@
+#include "app/serve/webwall.h"
+
+#include "models/sample/clock.h"
+#include "views/theme.h"
+
+#include <QBuffer>
+#include <QUrlQuery>
+
+namespace qs {
+
+static constexpr QSize screenShapes[]{{1920, 1080}, {1728, 1080}, {1440, 1080}, {2520, 1080}, {1080, 1920}};
+
+WebWall::WebWall(const Fleet& publicFleet, std::optional<Tokens> tokens)
+    : m_fleet(publicFleet), m_tokens(std::move(tokens))
+{
+    applyTheme(ThemeKind::Dark);
+}
+
+QHttpServerResponse WebWall::page()
+{
+    return respond("text/html; charset=utf-8", themedResource("wall.html").toUtf8());
+}
+
+QHttpServerResponse WebWall::picture(const QHttpServerRequest& request)
+{
+    if (m_tokens && m_tokens->clearanceOf(request) == Clearance::None)
+        return refuse(HttpStatus::Unauthorized, "the token is wrong");
+    const double asked = request.query().queryItemValue("ratio").toDouble();
+    const QSize size = std::ranges::min(screenShapes, {}, [ratio = asked > 0 ? asked : 16.0 / 9](QSize shape) {
+        return std::abs(static_cast<double>(shape.width()) / shape.height() - ratio);
+    });
+    Screen& screen = m_screens[size.width()];
+    if (!screen.widget) {
+        screen.widget = std::make_unique<WallScreen>(m_fleet);
+        screen.widget->setAttribute(Qt::WA_DontShowOnScreen);
+        screen.widget->setFixedSize(size);
+        screen.widget->show();
+    }
+    if (screen.png.isEmpty() || steadyNow() - screen.drawnAt > 1500ms) {
+        QBuffer png;
+        // Qt takes the quality for how little to compress, and this is several times as quick.
+        screen.widget->grab().save(&png, "PNG", 80);
+        screen.png = png.data();
+        screen.drawnAt = steadyNow();
+    }
+    return respond("image/png", screen.png);
+}
+
+} // namespace qs

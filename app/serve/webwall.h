@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/serve/http.h"
+#include "views/wall/wallscreen.h"
+
+namespace qs {
+
+/// The wall for a browser: a page that shows pictures of the same WallScreen as the desktop's.
+class WebWall
+{
+public:
+    /// With no tokens, anyone may see it.
+    WebWall(const Fleet& publicFleet, std::optional<Tokens> tokens);
+
+    static QHttpServerResponse page();
+    QHttpServerResponse picture(const QHttpServerRequest& request);
+
+private:
+    /// One for each shape of screen, however many show it.
+    struct Screen {
+        std::unique_ptr<WallScreen> widget;
+        QByteArray png;
+        Seconds drawnAt{};
+    };
+
+    const Fleet& m_fleet;
+    std::optional<Tokens> m_tokens;
+    std::map<int, Screen> m_screens;
+};
+
+} // namespace qs
