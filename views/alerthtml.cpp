@@ -6,7 +6,7 @@
 
 namespace qs {
 
-QString alertHtml(const Alert& alert)
+QString alertHtml(const Alert& alert, const std::vector<Marker>& marks)
 {
     const Finding& finding = alert.finding;
     QString rows;
@@ -31,6 +31,10 @@ QString alertHtml(const Alert& alert)
     addRow("Just before", alert.coincidence());
     addRow("Caused by", causes.join(", or "));
     addRow("Next step", finding.nextStep);
+    for (const Marker& note : marks) {
+        if (!note.alert.isEmpty() && note.alert == alert.id())
+            addRow("Note at " + formatClock(note.at), note.label);
+    }
     rows += "<tr><td colspan=2 style='padding-top:8px'><b>Evidence</b></td></tr>";
     for (const Fact& fact : finding.evidence)
         addRow(fact.label(), fact.text);
@@ -48,9 +52,9 @@ AlertPane::AlertPane(const QString& name)
     document()->setDocumentMargin(10);
 }
 
-void AlertPane::display(const Alert* alert)
+void AlertPane::display(const Alert* alert, const std::vector<Marker>& marks)
 {
-    const QString html = alert ? alertHtml(*alert) : QString();
+    const QString html = alert ? alertHtml(*alert, marks) : QString();
     if (html == m_shownHtml || (textCursor().hasSelection() && hasFocus()))
         return;
     const int scrolled = verticalScrollBar()->value();

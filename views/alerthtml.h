@@ -7,7 +7,7 @@
 namespace qs {
 
 /// An alert's cause, next step and evidence, with everything from the server escaped.
-QString alertHtml(const Alert& alert);
+QString alertHtml(const Alert& alert, const std::vector<Marker>& marks = {});
 
 /// Shows that, and keeps the reader's place and selection while the alert changes.
 class AlertPane : public QTextEdit
@@ -15,8 +15,8 @@ class AlertPane : public QTextEdit
 public:
     explicit AlertPane(const QString& name);
 
-    /// Null clears it.
-    void display(const Alert* alert);
+    /// Null clears it. Its notes are among the source's markers.
+    void display(const Alert* alert, const std::vector<Marker>& marks);
 
 private:
     QString m_shownHtml;

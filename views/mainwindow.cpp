@@ -1,5 +1,6 @@
 #include "views/mainwindow.h"
 
+#include "models/config/files.h"
 #include "models/presenters/alertjobs.h"
 #include "models/presenters/gauges.h"
 #include "models/presenters/schedules.h"
@@ -10,6 +11,7 @@
 #include "views/dialogs/actiondialog.h"
 #include "views/dialogs/dialogparts.h"
 #include "views/dialogs/manualwindow.h"
+#include "views/dialogs/markdialog.h"
 #include "views/dialogs/noticesdialog.h"
 #include "views/guidebar.h"
 #include "views/oncallbar.h"
@@ -71,6 +73,7 @@ MainWindow::MainWindow(Fleet& fleet)
 
     connect(m_welcome, &WelcomePage::connectRequested, m_sources, &SourceMenu::connectToDatabase);
     connect(m_sources, &SourceMenu::failed, this, &MainWindow::narrate);
+    connect(&fleet, &Fleet::failed, this, &MainWindow::narrate);
     connect(&fleet, &Fleet::problemsChanged, this, &MainWindow::showProblems);
     connect(m_welcome, &WelcomePage::demoRequested, this, &MainWindow::demoRequested);
     connect(m_queues, &QueueList::selectionChanged, this, &MainWindow::refresh);
@@ -96,6 +99,22 @@ void MainWindow::showPage(const QString& name)
 bool MainWindow::isLoading() const
 {
     return m_pages->current()->isLoading();
+}
+
+void MainWindow::openIncident(const IncidentLink& link)
+{
+    auto* waiting = new QObject(this);
+    connect(&m_fleet, &Fleet::updated, waiting, [this, link, waiting](SourceView* monitor) {
+        if (!monitor || digestOf(monitor->location()) != link.source)
+            return;
+        m_fleet.disconnect(waiting);
+        m_queues->pick({monitor});
+        showPage("charts");
+        for (const Alert* alert : monitor->allAlerts()) {
+            if (digestOf(alert->id()) == link.alert)
+                return m_charts->showAlert(alert->id());
+        }
+    });
 }
 
 void MainWindow::setChartSpan(Seconds span)
@@ -178,6 +197,8 @@ void MainWindow::buildPages()
     });
     connect(m_jobs, &JobsPage::reported, this, &MainWindow::narrate);
     connect(m_jobs, &JobsPage::selectionWanted, m_queues, &QueueList::pick);
+    connect(alerts, &AlertsPage::noteWanted, this,
+            [this](const QString& id) { askForMark(m_fleet, *m_queues->selection().monitor, id, this); });
     connect(alerts, &AlertsPage::jobsWanted, this, &MainWindow::showJobs);
     connect(alerts, &AlertsPage::chartsWanted, this, [this](const QString& id) {
         showPage("charts");
@@ -222,8 +243,12 @@ void MainWindow::buildMenus()
 void MainWindow::openWall()
 {
     auto* fleet = new Fleet(m_fleet.config(), {.isPublic = true});
-    for (const SourceView* monitor : m_fleet.monitors())
-        fleet->add(monitor->source());
+    QSet<const Source*> added;
+    for (const SourceView* monitor : m_fleet.monitors()) {
+        if (!added.contains(&monitor->origin()))
+            fleet->add(monitor->origin());
+        added << &monitor->origin();
+    }
     auto* wall = new WallScreen(*fleet);
     fleet->setParent(wall);
     wall->setParent(this, Qt::Window);
@@ -234,10 +259,14 @@ void MainWindow::openWall()
 
 void MainWindow::buildOnCall()
 {
-    m_onCall = new OnCallBar(*m_fleet.notifier());
+    m_onCall = new OnCallBar(m_fleet);
     statusBar()->addPermanentWidget(m_onCall);
     QMenu* menu = menuBar()->addMenu("&On call");
     m_onCall->addTo(*menu);
+    menu->addAction("Add a &marker…", QKeySequence("Ctrl+M"), this, [this] {
+        if (SourceView* monitor = m_queues->selection().monitor)
+            askForMark(m_fleet, *monitor, {}, this);
+    });
     menu->addAction("&Notifications…", this, [this] { openDialog(new NoticesDialog(m_fleet, this)); })
         ->setObjectName("notifications");
     new TrayIcon(m_fleet, this);
@@ -253,7 +282,7 @@ void MainWindow::openActionDialog(const ActionRequest& request)
 {
     const SourceView& monitor = *m_queues->selection().monitor;
     if (!monitor.capabilities().runsActions)
-        return narrate("Actions cannot be run on this source from here.");
+        return narrate("To run actions, save your own connection to this database under the same name.");
     // Not modal: while a build waits for a session, one may need to go and end that session.
     auto* dialog = new ActionDialog(monitor.source(), m_fleet.config(), request, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -269,7 +298,9 @@ void MainWindow::showJobs(const JobFilter& filter)
 void MainWindow::showStatus(const SourceView& monitor)
 {
     const QString access = monitor.source().readOnly ? "Actions are off · " : "";
-    m_status->setText(monitor.isLive() ? say("%1%2 · read at %3", access, describeCost(monitor.latest().cost),
+    const QString route =
+        monitor.origin().serve() ? say("From serve at %1 · ", monitor.origin().serve()->displayName()) : "";
+    m_status->setText(monitor.isLive() ? say("%1%2 · read at %3", route + access, describeCost(monitor.latest().cost),
                                              formatClock(monitor.latest().at))
                                        : "Not live");
 }
@@ -289,7 +320,8 @@ void MainWindow::refresh()
         verdict.queue && (m_pages->current() != m_charts || selection.queue.value_or(*verdict.queue) != verdict.queue));
     m_verdict->setVerdict(verdict);
     if (m_onCall)
-        m_onCall->display(monitor.source());
+        m_onCall->display({selection.monitor, selection.queue ? selection.queue : verdict.queue},
+                          verdict.alertId.section('/', 0, 0));
     showStatus(monitor);
     if (monitor.latest().discovered)
         m_pages->offerFor(monitor);

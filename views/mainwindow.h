@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/monitor/fleet.h"
+#include "models/notices/routing.h"
 
 #include <QMainWindow>
 
@@ -35,6 +36,8 @@ public:
     /// Says something in the status bar, or on the welcome page.
     void narrate(const QString& text);
     GuideBar* guide() const { return m_guide; }
+    /// Goes to it once its source has answered.
+    void openIncident(const IncidentLink& link);
     void setChartSpan(Seconds span);
     /// For a quit with nobody to ask: the call is made once the running actions have cleaned up.
     void cancelActionsThen(std::function<void()> quit);

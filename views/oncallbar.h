@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/fleet.h"
+#include "models/presenters/queuelistmodel.h"
 
 #include <QAction>
 #include <QWidget>
@@ -10,23 +10,30 @@ class QPushButton;
 
 namespace qs {
 
-/// Acknowledges and silences the selected source, and says so.
+/// Acknowledges and silences the selected source, and says who has.
 class OnCallBar : public QWidget
 {
 public:
-    explicit OnCallBar(Notifier& notifier);
+    explicit OnCallBar(Fleet& fleet);
 
-    void display(const Source& source);
-    /// The same commands, for the menu bar and the tray.
+    /// The rule is that of the verdict; empty if there is none.
+    void display(const Selection& selection, const QString& rule);
+    /// The same commands, for the menu bar.
     void addTo(QMenu& menu) const;
 
 private:
+    void addLengths(QMenu& menu, const std::function<Silence()>& scope);
+    void perform(SourceCommand command);
+    OnCallState state() const;
     void refresh();
 
-    Notifier& m_notifier;
-    std::optional<Source> m_source;
+    Fleet& m_fleet;
+    Selection m_selection;
+    QString m_rule;
     QAction* m_acknowledge;
     QMenu* m_silence;
+    QMenu* m_ofQueue;
+    QMenu* m_ofRule;
     QAction* m_endSilence;
     QPushButton* m_acknowledgeButton;
     QPushButton* m_silenceButton;

@@ -35,7 +35,7 @@ SourceMenu::SourceMenu(Fleet& fleet, QueueList& list, QWidget* window)
 
     const auto enable = [this, edit, remove, another] {
         const SourceView* monitor = m_list.selection().monitor;
-        edit->setEnabled(monitor && monitor->source().isSaved);
+        edit->setEnabled(monitor && monitor->origin().isSaved);
         remove->setEnabled(monitor != nullptr);
         another->setEnabled(monitor && monitor->capabilities().findsOtherTables);
     };
@@ -57,8 +57,8 @@ void SourceMenu::confirmRemoval()
     const QPointer monitor = m_list.selection().monitor;
     auto* box = new QMessageBox(QMessageBox::Question, "Remove this source", {}, QMessageBox::Cancel, parentWidget());
     box->setTextFormat(Qt::PlainText);
-    box->setText(say("Stop watching %1%2? Its history stays.", oneLine(monitor->source().name),
-                     monitor->source().isSaved ? ", and take it out of the config file" : ""));
+    box->setText(say("Stop watching %1%2? Its history stays.", oneLine(monitor->origin().name),
+                     monitor->origin().isSaved ? ", and take it out of the config file" : ""));
     QPushButton* confirm = box->addButton("Remove", QMessageBox::DestructiveRole);
     confirm->setObjectName("confirmRemoval");
     connect(confirm, &QPushButton::clicked, this, [this, monitor] {

@@ -15,7 +15,7 @@
 
 namespace qs {
 
-TrayIcon::TrayIcon(const Fleet& fleet, QWidget* window) : QSystemTrayIcon(window), m_fleet(fleet)
+TrayIcon::TrayIcon(Fleet& fleet, QWidget* window) : QSystemTrayIcon(window), m_fleet(fleet)
 {
     const auto raise = [window] {
         window->setWindowState(window->windowState() & ~Qt::WindowMinimized);
@@ -26,7 +26,7 @@ TrayIcon::TrayIcon(const Fleet& fleet, QWidget* window) : QSystemTrayIcon(window
     menu->addAction("Show Queuescope", this, raise);
     menu->addAction("Acknowledge all", this, [&fleet] {
         for (const auto& monitor : fleet.monitors())
-            fleet.notifier()->acknowledge(monitor->source());
+            fleet.perform(*monitor, {SourceCommand::Acknowledge, thisUser()});
     });
     menu->addAction("Quit", window, &QWidget::close);
     setContextMenu(menu);

@@ -12,7 +12,7 @@ class TrayIcon : public QSystemTrayIcon
 {
 public:
     /// The fleet must send notices.
-    TrayIcon(const Fleet& fleet, QWidget* window);
+    TrayIcon(Fleet& fleet, QWidget* window);
 
 private:
     void refresh();

@@ -101,15 +101,17 @@ void ChartStack::recallIfNeeded()
     if (!monitor.capabilities().keepsHistory || m_isRecalling || m_isPicture || m_range.from >= inMemoryFrom)
         return;
     const Seconds length = m_range.length();
-    if (const auto& past = m_data.past; past && past->range.from <= m_range.from &&
-                                        past->range.to >= std::min(m_range.to, now - 10min) &&
-                                        past->range.length() < length * 8)
+    if (const auto& past = m_data.past;
+        past && past->range.from <= m_range.from &&
+        past->range.to >= std::min(m_range.to, std::max(now - 10min, monitor.history().startedAt())) &&
+        past->range.length() < length * 8)
         return;
 
     // With room to pan on each side, and a few points to the pixel.
     m_isRecalling = true;
-    monitor.recall(m_data.queue(), {m_range.from - length, std::min(m_range.to + length, now)}, length / 4000, this,
-                   [this, asked = m_data.selection](Recollection past) {
+    monitor.recall(m_data.queue(),
+                   {m_range.from - length, std::min(m_range.to + length, std::max(now, monitor.history().startedAt()))},
+                   length / 4000, this, [this, asked = m_data.selection](Recollection past) {
                        m_isRecalling = false;
                        if (asked == m_data.selection)
                            m_data.past = std::make_shared<const Recollection>(std::move(past));
@@ -188,7 +190,7 @@ void ChartStack::redraw()
         return;
     const History& history = m_data.selection.monitor->history();
     const Instant now = m_data.selection.monitor->isLive() ? history.latest().at : m_data.selection.monitor->now();
-    m_range = m_view.range(history.isEmpty() ? now : history.startedAt(), now);
+    m_range = m_view.range(history.isEmpty() ? now : m_data.selection.monitor->watchedSince(), now);
     recallIfNeeded();
     recallShareIfNeeded();
     m_plot->setBackground(Theme::current().surface);

@@ -58,7 +58,9 @@ ConnectDialog::ConnectDialog(Fleet& fleet, SourceView* edited, QWidget* parent)
     auto* layout = new QFormLayout(this);
     layout->setContentsMargins(18, 18, 18, 14);
     layout->addRow("&Connection", m_connection);
-    layout->addRow("", plainLabel("Anything psql takes, or mysql://, redis:// or sqlite:PATH.", TextStyle::Muted));
+    layout->addRow("", plainLabel("Anything psql takes; mysql://, redis:// or sqlite:PATH; or https:// for a serve, "
+                                  "with its token as the password.",
+                                  TextStyle::Muted));
     layout->addRow("&Password", m_password);
     layout->addRow("&Name", m_name);
     layout->addRow("Password co&mmand", m_passwordCommand);
@@ -73,7 +75,7 @@ ConnectDialog::ConnectDialog(Fleet& fleet, SourceView* edited, QWidget* parent)
 void ConnectDialog::showSaved()
 {
     for (const SavedSource& saved : m_fleet.config().sources) {
-        if (saved.name == m_edited->source().name)
+        if (saved.name == m_edited->origin().name)
             m_before = saved;
     }
     m_connection->setText(m_before.url);
@@ -152,6 +154,14 @@ void ConnectDialog::testConnection()
     if (!source)
         return;
     m_result->setText("Connecting…");
+    if (source->serve()) {
+        m_test = requestServeTest(*source, [this](const SourceList& list, const QString& error) {
+            m_result->setText(error.isEmpty() ? say("Connected to serve, which watches %1.",
+                                                    formatCount(std::ssize(list.sources), "source"))
+                                              : "Failed: " + error);
+        });
+        return;
+    }
     m_test =
         requestConnectionTest(*source, m_fleet.config().systems, [this](const Sample& sample, const QString& error) {
             m_result->setText(error.isEmpty() ? describeTest(sample) : "Failed: " + error);

@@ -48,6 +48,13 @@ AlertsPage::AlertsPage()
     help->setObjectName("explainAlert");
     connect(help, &QPushButton::clicked, this,
             [this] { ManualWindow::openAt(this, current() ? '#' + current()->rule : "alerts.md"); });
+    auto* note = new QPushButton("Add a note…");
+    note->setObjectName("addNote");
+    connect(note, &QPushButton::clicked, this, [this] {
+        if (const Alert* alert = current())
+            emit noteWanted(alert->id());
+    });
+    bar->addWidget(note);
     bar->addWidget(help);
     bar->addWidget(m_actions);
     connect(m_actions, &ActionBar::chosen, this, &Page::actionChosen);
@@ -91,7 +98,7 @@ void AlertsPage::showCurrent()
     m_actions->offer(alert && alert->isOpen() ? alert->finding.actions : QStringList());
     m_showJobs->setEnabled(alert && jobsOfAlert(*alert, *m_monitor));
     m_showCharts->setEnabled(alert != nullptr);
-    m_detail->display(alert);
+    m_detail->display(alert, m_monitor ? m_monitor->marks() : std::vector<Marker>());
 }
 
 } // namespace qs

@@ -23,6 +23,7 @@ public:
     void selectAlert(const QString& rowKey);
 
 signals:
+    void noteWanted(const QString& alertId);
     void chartsWanted(const QString& alertId);
     void jobsWanted(const qs::JobFilter& filter);
 

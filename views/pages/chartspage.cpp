@@ -125,7 +125,7 @@ void ChartsPage::display(const Selection& selection)
 {
     const Alert* alert = m_alertId.isEmpty() ? nullptr : selection.monitor->alert(m_alertId);
     m_evidence->setVisible(alert != nullptr);
-    m_evidence->display(alert);
+    m_evidence->display(alert, selection.monitor->marks());
     showListsIfRoom();
 
     Selection& charted = m_charted = selection;
