@@ -6,7 +6,6 @@ target_link_libraries(queuescope_test_support PUBLIC queuescope_demo queuescope_
 target_compile_definitions(queuescope_test_support PRIVATE
     QUEUESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" QUEUESCOPE_PROGRAM="$<TARGET_FILE:queuescope>")
 
-find_package(nlohmann_json 3.11 REQUIRED)
 file(GLOB scorecard CONFIGURE_DEPENDS scorecard/*.cpp scorecard/*.h)
 add_library(queuescope_scorecard STATIC ${scorecard})
 target_link_libraries(queuescope_scorecard

@@ -212,7 +212,7 @@ private slots:
         file.change([](IncidentTracker&) {});
         QCOMPARE(file.problem(), "");
         const IncidentTracker& tracker = file.tracker();
-        QCOMPARE(wholeSeconds(tracker.silencedUntil.value(m_key)), 1'798'293'878);
+        QCOMPARE(wholeSeconds(tracker.silences.value(m_key).at(0).until), 1'798'293'878);
         QCOMPARE(tracker.incidents.size(), 2);
 
         const TrackedIncident& open = tracker.incidents[0];

@@ -9,6 +9,7 @@ void measureStartAndActions();
 void measureDepth();
 void measureDistant();
 void measureJobs();
+void measureSharedServe();
 void measureServerTime();
 void measureManyQueues();
 void measureDayOfHistory(int queues);

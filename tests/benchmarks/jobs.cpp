@@ -14,7 +14,7 @@ void addFinishedOrders(Database& db, int first, int last)
                "'emails', 'completed', jsonb_build_object('order', n, 'to', 'c' || n || '@example.com'), now() - "
                "interval '1 day' + n * interval '1 ms' FROM generate_series(%1, %2) n",
                first, last));
-    db.run("VACUUM ANALYZE");
+    db.run("ANALYZE");
 }
 
 /// From connecting to the first jobs, and to the end if `toTheEnd`.
@@ -43,7 +43,8 @@ void measureSearches(const PgServer& server)
     runClient("pg-boss", {"12.40", db.url(), "fill"});
     addFinishedOrders(db, 1, 1'000'000);
     timeSearch("payload of 1 M rows", db, {.payload = "c48151@"}, true);
-    addFinishedOrders(db, 1'000'001, 10'000'000);
+    for (int million = 1; million < 10; ++million)
+        addFinishedOrders(db, million * 1'000'000 + 1, (million + 1) * 1'000'000);
     timeSearch("10 M, no filter", db, {}, false);
     timeSearch("10 M, finished", db, {.queue = "emails", .state = JobState::Finished}, false);
     timeSearch("10 M, ready", db, {.queue = "emails", .state = JobState::Ready}, false);

@@ -11,6 +11,7 @@ int main(int argc, char** argv)
                                                {"depth", measureDepth},
                                                {"distant", measureDistant},
                                                {"jobs", measureJobs},
+                                               {"serve", measureSharedServe},
                                                {"server-time", measureServerTime},
                                                {"queues", measureManyQueues},
                                                {"memory", [] { measureDayOfHistory(100); }},

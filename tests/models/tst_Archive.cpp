@@ -134,7 +134,7 @@ private slots:
         window.remove(&first);
 
         addBossJobs(db, "emails", 40, 6min);
-        QTRY_VERIFY_WITH_TIMEOUT(server.notifier()->incidentCount(source, false) > 0, 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(server.notifier()->stateOf(source).unacknowledged > 0, 60'000);
         const auto recordedPeak = [&] {
             const TimeRange range{clockNow() - 1min, clockNow()};
             Archive archive(Recorder::path(), 1 << 30);

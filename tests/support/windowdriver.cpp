@@ -15,8 +15,10 @@ static Fleet& goOnCall(Fleet& fleet)
 {
     fleet.keepHistory();
     fleet.sendNotices(true);
-    for (const SavedSource& saved : fleet.config().sources)
-        fleet.add(Source::from(saved));
+    for (const SavedSource& saved : fleet.config().sources) {
+        if (saved.isWatched)
+            fleet.add(Source::from(saved));
+    }
     return fleet;
 }
 
