@@ -33,6 +33,11 @@ toml::table parseToml(const QString& text, const QString& path)
     const auto lineOf = [&](qsizetype offset) { return text.left(offset).count('\n') + 1; };
     if (const qsizetype bad = text.indexOf(QChar::ReplacementCharacter); bad >= 0)
         throw Error(say("%1:%2: this line is not UTF-8; save the file as UTF-8", path, lineOf(bad)));
+    // toml++ limits nested brackets to 256, but follows a dotted key until the stack ends.
+    static const QRegularExpression deepKey(
+        R"((?<![\w\\-])(?:(?:[\w-]++|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){16})");
+    if (const qsizetype deep = text.indexOf(deepKey); deep >= 0)
+        throw Error(say("%1:%2: a key may have 16 dotted parts at most", path, lineOf(deep)));
     try {
         return toml::parse(text.toStdString());
     } catch (const toml::parse_error& error) {
