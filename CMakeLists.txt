@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Queuescope VERSION 0.1.0 LANGUAGES CXX)
+project(Queuescope VERSION 0.2.0 LANGUAGES CXX)
 
 option(QUEUESCOPE_TESTS "Build the tests and benchmarks" OFF)
 

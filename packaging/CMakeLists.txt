@@ -11,13 +11,18 @@ install(FILES queuescope.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 install(FILES dev.queuescope.Queuescope.metainfo.xml DESTINATION ${share}/metainfo)
 install(FILES queuescope.bash DESTINATION ${share}/bash-completion/completions RENAME queuescope)
 install(FILES ../README.md DESTINATION ${share}/doc/queuescope)
-install(FILES ../LICENSE DESTINATION ${share}/doc/queuescope RENAME copyright)
+install(FILES copyright DESTINATION ${share}/doc/queuescope)
 install(DIRECTORY ../docs DESTINATION ${share}/doc/queuescope)
 
-file(ARCHIVE_CREATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/queuescope.1.gz PATHS ${CMAKE_CURRENT_SOURCE_DIR}/queuescope.1
-     FORMAT raw COMPRESSION GZip)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS queuescope.1)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/queuescope.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+# Without a name or a date inside, so that a build can be repeated.
+function(install_compressed file destination)
+    execute_process(COMMAND gzip -9nc ${CMAKE_CURRENT_SOURCE_DIR}/${file} OUTPUT_FILE ${CMAKE_CURRENT_BINARY_DIR}/${file}.gz
+                    COMMAND_ERROR_IS_FATAL ANY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${file}.gz DESTINATION ${destination})
+endfunction()
+install_compressed(queuescope.1 ${CMAKE_INSTALL_MANDIR}/man1)
+install_compressed(changelog ${share}/doc/queuescope)
 
 # The unit names the program by its path, which is known only when it is installed.
 install(CODE "configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/queuescope.service\" \"${CMAKE_CURRENT_BINARY_DIR}/queuescope.service\" @ONLY)")
@@ -35,7 +40,9 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION database)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Plugins, which dpkg-shlibdeps cannot see. The server is for the demo.
+# Plugins, which dpkg-shlibdeps cannot see.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libqt6sql6-sqlite, qt6-qpa-plugins, ca-certificates, fonts-inter | fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "postgresql, libqt6sql6-mysql, libsecret-1-0, openssh-client, qt6-wayland")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libqt6sql6-mysql, libsecret-1-0, openssh-client, qt6-wayland")
+# For the demo. Installing it starts a server, so that is left to the user.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS postgresql)
 include(CPack)

@@ -41,6 +41,12 @@ private slots:
             QS_CONTAINS(depends, package);
     }
 
+    void installsNoServer()
+    {
+        QVERIFY(!runProgram("dpkg-deb", {"-f", m_package, "Depends", "Recommends"}).out.contains("postgresql"));
+        QCOMPARE(runProgram("dpkg-deb", {"-f", m_package, "Suggests"}).out.trimmed(), "postgresql");
+    }
+
     void runsTheDemoAndWatchesIt()
     {
         const QString program = m_usr + "bin/queuescope";
