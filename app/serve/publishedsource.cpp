@@ -35,8 +35,11 @@ void PublishedSource::noteChange()
     }
     for (const Marker& marker : m_monitor.marks())
         stamp += epochSeconds(marker.at);
-    const QString now = say("%1 %2 %3", closed, QString::number(stamp, 'f', 3),
-                            formatIso(m_monitor.journal().readAt()) + m_monitor.journal().reason());
+    QString now = say("%1 %2 %3", closed, QString::number(stamp, 'f', 3), m_monitor.journal().reason());
+    if (m_monitor.journal().isKnown()) {
+        for (const JournalEntry& entry : m_monitor.journal().value())
+            now += entry.run + statusName(entry.result.status);
+    }
     if (std::exchange(m_pastStamp, now) != now) {
         ++m_listed.pastRevision;
         m_past.reset();
