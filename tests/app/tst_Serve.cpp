@@ -2,6 +2,7 @@
 #include "models/history/archive.h"
 #include "models/monitor/recorder.h"
 #include "models/notices/payloads.h"
+#include "models/remote/protocol.h"
 #include "tests/support/sidecars.h"
 #include "tests/support/suite.h"
 #include "tests/support/windowdriver.h"
@@ -180,8 +181,8 @@ private slots:
         }
         const WindowDriver ui(config);
         QTRY_VERIFY_WITH_TIMEOUT(
-            ui.find<QPushButton>("acknowledge")->isVisible() && ui.verdict().contains("no job has been taken"), 30'000);
-        QCOMPARE(label(ui, "acknowledge"), "Acknowledged");
+            ui.find<QPushButton>("acknowledge")->isVisible() && ui.verdict().contains("No job has been taken"), 30'000);
+        QCOMPARE(label(ui, "acknowledge"), "Acknowledged by " + thisUser());
 
         ui.choose("notifications");
         ui.click("sendTest");

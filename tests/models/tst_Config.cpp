@@ -41,7 +41,7 @@ private slots:
         row("\n# caf\xe9\n", "c.toml:2: this line is not UTF-8");
         QTest::newRow("huge") << QByteArray(2 << 20, '#') << "1 MB at most";
         QTest::newRow("deep key") << QByteArray("a.").repeated(40'000).append("a = 1") << "16 dotted parts at most";
-        QTest::newRow("deep table") << QByteArray(R"("\"" . 'b'.)").repeated(40'000).prepend('[').append("a]")
+        QTest::newRow("deep table") << QByteArray("\"\\\"\" . 'b'.").repeated(40'000).prepend('[').append("a]")
                                     << "16 dotted parts at most";
         QTest::newRow("deep brackets") << QByteArray("a.a.a.a.a.a.a.a.a.a.a.a.a.a.a.a = {").repeated(9'000)
                                        << "nested value depth";

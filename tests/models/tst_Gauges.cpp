@@ -125,6 +125,7 @@ private slots:
         pollAfter(watch, 5min);
         QS_CONTAINS(shownAlert(watch, db, "sequence-exhausted").finding.summary, "at least 99.6% used");
         db.run(grant + "SELECT setval('river_job_id_seq', 2147483647)");
+        QVERIFY(watch.until([&] { return watch.warnings().contains("has run out"); }));
         QS_CONTAINS(shownAlert(watch, db, "sequence-exhausted").finding.summary, "has run out");
     }
 

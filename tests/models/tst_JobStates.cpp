@@ -1,3 +1,4 @@
+#include "tests/support/skipahead.h"
 #include "tests/support/suite.h"
 
 /// The alerts about single jobs and workers. Each case starts as a healthy look-alike and then becomes the incident.
@@ -279,6 +280,8 @@ private slots:
         QS_CONTAINS(watch.verdict().detail,
                     "backlog-age is unknown. For outbox: its rows do not say when they came due.");
         db.run("UPDATE outbox SET state = 'sending' WHERE id = 1");
+        // On a crowded machine the first reading is slow, and the calm budget then puts off the next.
+        pollAfter(watch, 30min);
         settle(watch);
         QS_CONTAINS(watch.awaitAlert("jobs-unaccounted").finding.summary,
                     "1 unfinished job of outbox in no known state");

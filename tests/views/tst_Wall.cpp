@@ -45,7 +45,7 @@ private slots:
         WallScreen wall(fleet);
         wall.setFixedSize(size);
         wall.show();
-        QTRY_VERIFY_WITH_TIMEOUT(wall.board().verdict.headline.contains("no job has been taken from q9"), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(wall.board().verdict.headline.contains("No job has been taken from q9"), 30'000);
 
         QSet<QString> seen;
         for (int page = 0; page < (queues == 12 ? 1 : 60); ++page, wall.turnPage()) {
