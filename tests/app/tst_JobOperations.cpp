@@ -203,11 +203,18 @@ private slots:
         QCOMPARE(runClient("boringnode", {store.url(), "drain"}), "11 of 11");
     }
 
-    void worksOnSolidQueueInSqlite()
+    void worksOnSolidQueueInOtherStores_data() { addNamedRows({"mysql", "sqlite"}); }
+
+    void worksOnSolidQueueInOtherStores()
     {
-        AnyStore store("sqlite");
-        installSolidQueueInSqlite(store);
+        AnyStore store(QTest::currentDataTag());
+        installSolidQueue(store);
         const QString before = jobsByState(store.url());
+        const QString detail = runJobs(store.url(), {"--id", "11"}).out;
+        QS_CONTAINS(detail, "Net::SMTPError: mailbox full");
+        QS_CONTAINS(detail, "mailer.rb:7");
+        QCOMPARE(applyToJobs(store.url(), {"--run-now"}), "2 changed");
+        QCOMPARE(applyToJobs(store.url(), {"--run-now", "--undo"}), "2 changed");
         QCOMPARE(applyToJobs(store.url(), {"--retry"}), "1 changed");
         QCOMPARE(countJobs(store.url(), {"--state", "ready"}), 8);
         QCOMPARE(applyToJobs(store.url(), {"--retry", "--undo"}), "1 changed");

@@ -15,10 +15,12 @@ class OtherStoresTest : public QObject
     }
 
 private slots:
-    void solidQueueInAnSqliteFile()
+    void solidQueue_data() { addNamedRows({"mysql", "sqlite"}); }
+
+    void solidQueue()
     {
-        AnyStore store("sqlite");
-        installSolidQueueInSqlite(store);
+        AnyStore store(QTest::currentDataTag());
+        installSolidQueue(store);
         Watch watch(store.url());
         QCOMPARE(watch.blindSpots(), "");
         QCOMPARE(watch.queueNames(), QStringList({"emails", "held", "it's"}));
@@ -29,14 +31,16 @@ private slots:
         QCOMPARE(watch.sample().tables.at(0).consumers->at(0).name, "web1 pid 77");
         QCOMPARE(watch.verdict().health, Health::Healthy);
 
-        store.query("UPDATE solid_queue_ready_executions SET created_at = " + railsTime("-40 minutes") +
+        store.query("UPDATE solid_queue_ready_executions SET created_at = " + railsTime(store, -40min) +
                     " WHERE job_id = 2");
         QS_CONTAINS(watch.awaitAlert("backlog-age").finding.summary, "emails is 40 min behind");
-        store.query("UPDATE solid_queue_scheduled_executions SET scheduled_at = " + railsTime("-10 minutes"));
+        store.query("UPDATE solid_queue_scheduled_executions SET scheduled_at = " + railsTime(store, -10min));
         QCOMPARE(watch.awaitAlert("schedule-overdue").finding.subject.name, "dispatcher");
-        store.query("UPDATE solid_queue_processes SET last_heartbeat_at = " + railsTime("-20 minutes"));
+        store.query("UPDATE solid_queue_processes SET last_heartbeat_at = " + railsTime(store, -20min));
         QS_CONTAINS(watch.awaitAlert("stuck-jobs").finding.summary, "past its time limit, by 9");
 
+        if (store.kind() != u"sqlite")
+            return;
         // The watcher holds no read lock that would keep the log from being emptied.
         QCOMPARE(store.query("PRAGMA wal_checkpoint(TRUNCATE)").at(0).at(0), "0");
         QFile::remove(store.url().mid(7));

@@ -2,6 +2,8 @@
 
 #include "models/sample/format.h"
 
+#include <QRegularExpression>
+
 namespace qs::test {
 
 std::unique_ptr<Background> installWithJobs(Database& db, const QString& system)
@@ -17,38 +19,47 @@ std::unique_ptr<Background> installWithJobs(Database& db, const QString& system)
     return nullptr;
 }
 
-QString railsTime(const char* shift)
+QString railsTime(const AnyStore& store, Seconds shift)
 {
-    return say("(strftime('%Y-%m-%d %H:%M:%f', 'now', '%1') || '000')", shift);
+    return say(store.kind() == u"mysql" ? "(UTC_TIMESTAMP(6) + INTERVAL %1 SECOND)"
+                                        : "(strftime('%Y-%m-%d %H:%M:%f', 'now', '%1 seconds') || '000')",
+               qRound(shift.count()));
 }
 
-void installSolidQueueInSqlite(AnyStore& store)
+void installSolidQueue(AnyStore& store)
 {
-    writeFile(store.url().mid(7), {});
-    store.query("PRAGMA journal_mode = WAL");
-    // The PostgreSQL layout, in the types that Rails gives SQLite.
-    QString layout = readFile(sourcePath("tests/layouts/solid-queue.sql"));
-    layout.replace("bigserial PRIMARY KEY", "integer PRIMARY KEY AUTOINCREMENT").replace("timestamp(6)", "datetime(6)");
+    // The PostgreSQL layout, in the types that Rails gives this store.
+    QString layout = readFile(sourcePath("tests/layouts/solid-queue.sql")).replace("timestamp(6)", "datetime(6)");
+    if (store.kind() == u"mysql") {
+        layout.replace("bigserial", "bigint AUTO_INCREMENT").replace("solid_queue_jobs ON", "solid_queue_jobs (id) ON");
+        layout.replace(QRegularExpression(R"(\bkey\b)"), "`key`")
+            .replace(QRegularExpression(R"(varchar\b(?!\())"), "varchar(255)");
+    } else {
+        writeFile(store.url().mid(7), {});
+        store.query("PRAGMA journal_mode = WAL");
+        layout.replace("bigserial PRIMARY KEY", "integer PRIMARY KEY AUTOINCREMENT");
+    }
     for (const QString& statement : layout.trimmed().split(';', Qt::SkipEmptyParts))
         store.query(statement);
-    const QString now = railsTime("-1 seconds");
+    const QString now = railsTime(store, -1s);
     const QString jobs = "SELECT id, queue_name, %1 FROM solid_queue_jobs WHERE id BETWEEN %2 AND %3";
-    store.query(say("WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 12) INSERT INTO "
-                    "solid_queue_jobs "
-                    "(id, queue_name, class_name, created_at, updated_at) SELECT id, iif(id = 1, 'it''s', "
-                    "'emails'), 'Mailer', %1, %1 FROM n",
-                    now));
+    store.query(
+        say("INSERT INTO solid_queue_jobs (id, queue_name, class_name, arguments, created_at, updated_at) "
+            "WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 12) "
+            "SELECT id, CASE id WHEN 1 THEN 'it''s' ELSE 'emails' END, 'Mailer', '{\"executions\":2}', %1, %1 FROM n",
+            now));
     store.query("INSERT INTO solid_queue_ready_executions (job_id, queue_name, created_at) " +
                 jobs.arg(now).arg(1).arg(7));
     store.query("INSERT INTO solid_queue_scheduled_executions (job_id, queue_name, scheduled_at, created_at) " +
-                jobs.arg(railsTime("+1 hours") + ',' + now).arg(8).arg(9));
+                jobs.arg(railsTime(store, 1h) + ',' + now).arg(8).arg(9));
     store.query(say("INSERT INTO solid_queue_processes VALUES (1, 'Worker', %1, NULL, 77, 'web1', "
                     "'{\"queues\":\"*\"}', %1, 'w')",
                     now));
     store.query(
         say("INSERT INTO solid_queue_claimed_executions (job_id, process_id, created_at) VALUES (10, 1, %1)", now));
-    store.query(
-        say("INSERT INTO solid_queue_failed_executions (job_id, error, created_at) VALUES (11, '{}', %1)", now));
+    store.query(say(R"(INSERT INTO solid_queue_failed_executions (job_id, error, created_at) VALUES (11, '%2', %1))",
+                    now,
+                    R"({"exception_class":"Net::SMTPError","message":"mailbox full","backtrace":["mailer.rb:7"]})"));
     store.query(say("INSERT INTO solid_queue_pauses VALUES (1, 'held', %1)", now));
 }
 

@@ -11,10 +11,10 @@ namespace qs::test {
 /// The database's zone is far from UTC, so that a time without a zone shows it if it is misread.
 std::unique_ptr<Background> installWithJobs(Database& db, const QString& system);
 
-/// Solid Queue with the same jobs in `emails`, one ready job in `it's`, and the paused queue `held`.
-void installSolidQueueInSqlite(AnyStore& store);
-/// SQLite's expression for a time as Active Record writes it, such as "-1 seconds" from now.
-QString railsTime(const char* shift);
+/// Solid Queue on MySQL or SQLite with the same jobs in `emails`, one ready job in `it's`, and the paused queue `held`.
+void installSolidQueue(AnyStore& store);
+/// The store's expression for a time this far from now, as Active Record writes it.
+QString railsTime(const AnyStore& store, Seconds shift);
 
 /// Every row of every table outside the catalogs and pg-boss's list of processes, as sorted text.
 QString dumpRows(Database& db);

@@ -7,13 +7,14 @@
 
 namespace qs::test {
 
-/// A real, empty store for @boringnode/queue: "postgres", "mysql", "sqlite" or "redis".
+/// A real, empty store: "postgres", "mysql", "sqlite" or "redis".
 class AnyStore
 {
 public:
     explicit AnyStore(const QString& kind);
     ~AnyStore();
 
+    const QString& kind() const { return m_kind; }
     const QString& url() const { return m_url; }
     /// Of a server.
     int port() const { return QUrl(m_url).port(); }
