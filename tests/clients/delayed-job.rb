@@ -5,7 +5,7 @@ require 'erb'
 require 'active_record'
 require 'delayed_job_active_record'
 
-ActiveRecord::Base.establish_connection(ARGV.fetch(0))
+ActiveRecord::Base.establish_connection(ARGV.fetch(0).sub(/^mysql:/, 'mysql2:').sub(/^sqlite:/, 'sqlite3:'))
 ActiveRecord::Migration.verbose = false
 template = Gem.find_files('generators/delayed_job/templates/migration.rb').first
 eval ERB.new(File.read(template)).result_with_hash(migration_version: '[6.1]')
