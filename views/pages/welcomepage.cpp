@@ -32,7 +32,7 @@ WelcomePage::WelcomePage() : m_status(plainLabel({}, TextStyle::Muted))
     for (QLabel* label :
          {logo, plainLabel("Queuescope", TextStyle::Title),
           plainLabel("See why a job queue in your database is behind.", TextStyle::Heading),
-          plainLabel("It finds pg-boss, River, Oban, Solid Queue, Graphile Worker and eight more by itself.\n"
+          plainLabel("It finds pg-boss, River, Oban, Solid Queue, Graphile Worker and eleven more by itself.\n"
                      "Watching is read-only and time-limited, so it is safe to point at production.",
                      TextStyle::Muted)}) {
         label->setAlignment(Qt::AlignCenter);
