@@ -281,7 +281,7 @@ private slots:
                     "backlog-age is unknown. For outbox: its rows do not say when they came due.");
         db.run("UPDATE outbox SET state = 'sending' WHERE id = 1");
         // On a crowded machine the first reading is slow, and the calm budget then puts off the next.
-        pollAfter(watch, 30min);
+        pollAfter(watch, 9min);
         settle(watch);
         QS_CONTAINS(watch.awaitAlert("jobs-unaccounted").finding.summary,
                     "1 unfinished job of outbox in no known state");

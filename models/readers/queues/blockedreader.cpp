@@ -74,8 +74,9 @@ Reading<BlockedReader::OfQueue> BlockedReader::groupsOf(const PacedQuery<Groups>
         found = entry->second;
         const Seconds since = query.trueAt() - answer.readAt();
         found.waited += since;
+        // Zero stands for rows that do not say how old they are.
         for (JobGroup& group : found.groups)
-            group.waited += since;
+            group.waited += group.waited > 0s ? since : 0s;
     }
     return {found, answer->isPartial ? Quality::AtLeast : Quality::Exact, query.trueAt()};
 }
