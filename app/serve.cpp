@@ -43,7 +43,7 @@ QUrl addressForClients(const ServeSettings& settings, const WebServer& web)
     QUrl address = settings.address.isEmpty() ? web.address() : settings.address;
     if (!settings.token.isSet() || address.port() == 0)
         return {};
-    if (const QHostAddress host(address.host()); host == QHostAddress::AnyIPv4 || host == QHostAddress::AnyIPv6)
+    if (QList<QHostAddress>{QHostAddress::AnyIPv4, QHostAddress::AnyIPv6}.contains(QHostAddress(address.host())))
         address.setHost(QSysInfo::machineHostName());
     return address;
 }

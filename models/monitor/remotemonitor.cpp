@@ -95,7 +95,7 @@ void RemoteMonitor::loseContact(const QString& why)
 
 void RemoteMonitor::shareJournal(bool hasServerChanged)
 {
-    const bool shares = !m_style.isPublic && !m_style.length && m_style.polls && !m_source.identity.isEmpty();
+    const bool shares = !m_style.isPublic && m_style.polls && !m_source.identity.isEmpty();
     const QString stamp = shares ? Journal().stamp() : QString();
     if (std::exchange(m_journalStamp, stamp) == stamp && !hasServerChanged)
         return;
