@@ -15,6 +15,11 @@ QString trendWord(const Selection& selection)
     const auto points = history.series(Metric::Ready, stats->id).recent(history.latest().at - 1min);
     if (points.size() < 3 || stats->ready.quality() == Quality::AtLeast)
         return {};
+    // A deep queue grows by a small share, and its tile must not contradict the banner.
+    if (std::ranges::any_of(selection.monitor->alerts(), [&](const Alert& alert) {
+            return alert.isOpen() && alert.rule == u"backlog-growing" && alert.finding.subject.queue == stats->id;
+        }))
+        return "rising";
     // A few jobs either way are no trend.
     const float change = points.back().high - points.front().high;
     return std::abs(change) < std::max(20.0F, points.back().high / 10) ? "steady" : change > 0 ? "rising" : "falling";
