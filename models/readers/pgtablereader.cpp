@@ -1,7 +1,7 @@
 #include "models/readers/pgtablereader.h"
 
+#include "models/readers/health/indexshape.h"
 #include "models/readers/health/postgres/fetchprobe.h"
-#include "models/readers/health/postgres/indexshape.h"
 #include "models/readers/queues/postgres/rowpieces.h"
 
 namespace qs {

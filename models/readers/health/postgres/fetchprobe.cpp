@@ -1,6 +1,6 @@
 #include "models/readers/health/postgres/fetchprobe.h"
 
-#include "models/readers/health/postgres/indexshape.h"
+#include "models/readers/health/indexshape.h"
 #include "models/readers/queryplan.h"
 #include "models/sample/format.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/readers/health/postgres/growthmeter.h"
+#include "models/readers/health/growthmeter.h"
 #include "models/readers/health/postgres/serverreader.h"
 #include "models/readers/health/postgres/tablemembers.h"
 #include "models/readers/pacedquery.h"

@@ -1,4 +1,4 @@
-#include "models/readers/health/postgres/growthmeter.h"
+#include "models/readers/health/growthmeter.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "models/readers/health/postgres/indexshape.h"
+#include "models/readers/health/indexshape.h"
 
 #include "models/sample/format.h"
 
