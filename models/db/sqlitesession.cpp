@@ -1,5 +1,6 @@
 #include "models/db/sqlitesession.h"
 
+#include "models/db/sqlitewal.h"
 #include "models/sample/clock.h"
 #include "models/sample/format.h"
 
@@ -20,12 +21,28 @@ SqliteSession::SqliteSession(const QString& path, std::stop_token stop)
         throw ConnectionError(say("%1: %2", path, sqlite3_errstr(result)));
     sqlite3_busy_timeout(opened, 200);
     sqlite3_progress_handler(
-        opened, 10'000,
+        opened, 2000,
         [](void* self) {
             const auto* session = static_cast<SqliteSession*>(self);
-            return steadyNow() > session->m_deadline || session->m_stop.stop_requested() ? 1 : 0;
+            return session->isOutOfTime() || session->hasWriter() ? 1 : 0;
         },
         this);
+    addWalFunctions(opened);
+}
+
+bool SqliteSession::hasWriter() const
+{
+    sqlite3_file* file = nullptr;
+    sqlite3_file_control(m_database.get(), "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    int isReserved = 0;
+    if (file && file->pMethods)
+        file->pMethods->xCheckReservedLock(file, &isReserved);
+    return isReserved != 0;
+}
+
+bool SqliteSession::isOutOfTime() const
+{
+    return steadyNow() > m_deadline || m_stop.stop_requested();
 }
 
 void SqliteSession::ping()
@@ -60,6 +77,19 @@ std::vector<Reply> SqliteSession::run(const std::vector<Batch>& batches)
 Answer SqliteSession::runOne(const QString& sql)
 {
     m_deadline = steadyNow() + longestRead;
+    for (;;) {
+        Answer answer = attempt(sql);
+        if (!answer.error || !answer.error->isCancelled())
+            return answer;
+        while (hasWriter() && !isOutOfTime())
+            sleepUnlessStopped(m_stop, 1ms);
+        if (isOutOfTime())
+            return answer;
+    }
+}
+
+Answer SqliteSession::attempt(const QString& sql)
+{
     sqlite3_stmt* prepared = nullptr;
     int result = sqlite3_prepare_v2(m_database.get(), sql.toUtf8().constData(), -1, &prepared, nullptr);
     const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owned(prepared, sqlite3_finalize);

@@ -12,7 +12,7 @@ namespace qs {
 class SqliteSession : public StoreSession
 {
 public:
-    /// Without a write-ahead log, a writer waits for a reader. This is the longest that it may have to.
+    /// For a statement, with all its attempts.
     static constexpr Seconds longestRead = 500ms;
 
     SqliteSession(const QString& path, std::stop_token stop);
@@ -22,7 +22,13 @@ public:
     void ping() override;
 
 private:
+    /// Without a write-ahead log a commit waits for every reader. So a read stops as soon as someone begins to write,
+    /// and starts again afterwards.
     Answer runOne(const QString& sql);
+    Answer attempt(const QString& sql);
+    /// Never true with a write-ahead log.
+    bool hasWriter() const;
+    bool isOutOfTime() const;
 
     QString m_path;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> m_database;
