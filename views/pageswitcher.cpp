@@ -64,8 +64,9 @@ void PageSwitcher::offerFor(const SourceView& monitor)
     };
     const Capabilities can = monitor.capabilities();
     offer("jobs", can.browsesJobs);
-    for (const char* name : {"workers", "sessions", "vacuum", "indexes"})
+    for (const char* name : {"workers", "vacuum", "indexes"})
         offer(name, can.showsServerHealth);
+    offer("sessions", can.showsSessions);
     // Without schedules it has no tab, but the menu still opens it.
     const int schedules = static_cast<int>(all.indexOf("schedules"));
     const bool isShown = currentIndex() == schedules || !scheduleTable(monitor.latest()).rows.empty();

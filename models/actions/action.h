@@ -55,6 +55,9 @@ struct Action {
     /// It is run only by name, and never listed among those that apply.
     bool isUnlisted = false;
 
+    /// MySQL has a backend for it too.
+    bool runsOnMySql = false;
+
     bool runsOnAnyStore() const { return openBackend != nullptr; }
 };
 
@@ -71,6 +74,7 @@ QStringList tablesWhere(const ActionContext& context,
 
 /// The targets that the rules on held horizons and locks offer this kind for: a bare kind must never reach a bystander.
 QStringList blamedTargets(const ActionContext& context, const ActionRequest& request);
+QStringList targetsBlamedIn(const Sample& sample, const Config& config, const QString& kind);
 
 /// Refuses unless the role owns the table and all its partitions.
 void requireOwnership(const ActionContext& context, const QueueTable& table, Plan& plan);

@@ -6,16 +6,21 @@ namespace qs {
 
 QStringList blamedTargets(const ActionContext& context, const ActionRequest& request)
 {
+    return targetsBlamedIn(context.sample, context.config, request.id.kind);
+}
+
+QStringList targetsBlamedIn(const Sample& sample, const Config& config, const QString& kind)
+{
     History history;
-    history.add(context.sample);
+    history.add(sample);
     QStringList targets;
     for (const Rule& rule : allRules()) {
-        if (rule.id != u"horizon-held" && rule.id != u"lock-blocked")
+        if (rule.id != u"horizon-held" && rule.id != u"lock-blocked" && rule.id != u"undo-history")
             continue;
-        const RuleSettings settings = context.config.rules[rule.id];
+        const RuleSettings settings = config.rules[rule.id];
         for (const Finding& finding : rule.judge({history, settings, {4s}}).firing) {
             for (const QString& offered : finding.actions) {
-                if (const ActionId id = ActionId::parse(offered); id.kind == request.id.kind)
+                if (const ActionId id = ActionId::parse(offered); id.kind == kind)
                     targets << id.target;
             }
         }
@@ -99,7 +104,8 @@ Action cancelQueryAction()
             .targets = blamedTargets,
             .plan = planSignal,
             .isExclusive = false,
-            .needsOwnSession = false};
+            .needsOwnSession = false,
+            .runsOnMySql = true};
 }
 
 Action terminateSessionAction()
@@ -108,7 +114,8 @@ Action terminateSessionAction()
             .targets = blamedTargets,
             .plan = planSignal,
             .isExclusive = false,
-            .needsOwnSession = false};
+            .needsOwnSession = false,
+            .runsOnMySql = true};
 }
 
 } // namespace qs

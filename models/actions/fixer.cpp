@@ -1,6 +1,7 @@
 #include "models/actions/fixer.h"
 
 #include "models/actions/journal.h"
+#include "models/actions/mysqlbackend.h"
 #include "models/actions/pgactionbackend.h"
 #include "models/sample/format.h"
 
@@ -24,12 +25,20 @@ static std::unique_ptr<ActionBackend> openPgBackend(const Place& place, const Co
     return std::make_unique<PgActionBackend>(std::get<ConnectionSpec>(place), config, willWrite);
 }
 
+static bool isOnMySql(const Place& place)
+{
+    const auto* endpoint = std::get_if<Endpoint>(&place);
+    return endpoint && endpoint->kind == Endpoint::MySql;
+}
+
 /// The backends that work on this kind of store, in the order of their actions.
 static std::vector<OpenBackend> backendsFor(const Place& place)
 {
     std::vector<OpenBackend> backends;
     if (std::holds_alternative<ConnectionSpec>(place))
         backends.push_back(openPgBackend);
+    else if (isOnMySql(place))
+        backends.push_back(openMySqlBackend);
     for (const Action& action : allActions()) {
         if (action.openBackend && !action.isUnlisted &&
             std::find(backends.begin(), backends.end(), action.openBackend) == backends.end())
@@ -100,8 +109,10 @@ Plan Fixer::planOn(ActionBackend& backend, const ActionRequest& request, std::sh
     else if (server.isStandby)
         plan.refuse("This server is a standby; run it on the primary.");
     try {
-        if (std::holds_alternative<Endpoint>(m_place) && !actionFor(request).runsOnAnyStore())
-            throw Error(request.id.kind + " is for PostgreSQL only.");
+        const Action& action = actionFor(request);
+        if (std::holds_alternative<Endpoint>(m_place) && !action.runsOnAnyStore() &&
+            !(action.runsOnMySql && isOnMySql(m_place)))
+            throw Error(say("%1 is for PostgreSQL%2 only.", action.kind, action.runsOnMySql ? " and MySQL" : ""));
         backend.plan(plan);
     } catch (const ConnectionError&) {
         throw;

@@ -126,7 +126,11 @@ QStringList rebuildTargets(const ActionContext& context, const ActionRequest&)
 
 Action rebuildFetchIndexAction()
 {
-    return {.kind = "rebuild-fetch-index", .targets = rebuildTargets, .plan = planRebuild, .converges = true};
+    return {.kind = "rebuild-fetch-index",
+            .targets = rebuildTargets,
+            .plan = planRebuild,
+            .converges = true,
+            .runsOnMySql = true};
 }
 
 } // namespace qs

@@ -47,6 +47,7 @@ const std::vector<Explanation>& explanations()
         {"consumer-lost", backlog + QStringList{"under-capacity"}, {}, "a dead worker"},
         {"consumer-stalled", backlog + QStringList{"partition-backlog"}, {}, "stalled workers"},
         {"horizon-held", {"dead-tuples", "vacuum-behind", "table-growing"}, backlog, "an old transaction"},
+        {"undo-history", {}, backlog, "an old transaction"},
         {"vacuum-behind", {"dead-tuples", "table-growing"}, backlog, "vacuum being behind"},
         {"pruning-stopped", {"table-growing"}, backlog},
         {"stale-statistics", {}, backlog, "stale statistics"},
@@ -60,6 +61,7 @@ const std::vector<Explanation>& explanations()
         {"jobs-passed-over", backlog},
         {"under-capacity", backlog},
         {"failure-spike"},
+        {"checkpoint-blocked"},
     };
     return table;
 }

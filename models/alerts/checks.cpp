@@ -56,8 +56,10 @@ Outcome judgeWithinScope(const Rule& rule, const RuleInput& input)
                 .whyUnknown =
                     sample.isConnected() ? "the queue tables have not been found yet" : "there is no connection"};
     const bool readsJobs = rule.scope == RuleScope::Jobs || rule.scope == RuleScope::PostgresJobs;
-    if (!sample.serverHealth && (rule.scope == RuleScope::PostgresJobs || rule.scope == RuleScope::PostgresServer))
+    if (!sample.isPostgres() && (rule.scope == RuleScope::PostgresJobs || rule.scope == RuleScope::PostgresServer))
         return {.whyNotApplicable = "this is checked on PostgreSQL only"};
+    if (!sample.serverHealth && rule.scope == RuleScope::Server)
+        return {.whyNotApplicable = "this is checked on PostgreSQL and MySQL only"};
     if (readsJobs && !sample.whyJobsAreOld.isEmpty())
         return {.allUnknown = true, .whyUnknown = sample.whyJobsAreOld};
     Outcome outcome = rule.judge(input);

@@ -42,7 +42,7 @@ QString whyBlind(const Sample& sample)
         }
         if (sample.server.valueOr({}).product == u"Redis")
             return text + "; if the library's keys have another prefix, give it as ?prefix=";
-        if (!sample.serverHealth)
+        if (!sample.isPostgres())
             return text + "; the manual's page on queue systems lists those that are read on this store";
         return text +
                "; describe your own table under [[system]] in the config file, or with Sources → Watch another table";

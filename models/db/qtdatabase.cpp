@@ -101,6 +101,10 @@ QtDatabase::QtDatabase(const Endpoint& endpoint, bool onlyWatches)
 
     const bool mariadb =
         run("SET SESSION lock_wait_timeout = 1; SELECT version()").back().texts().at(0).contains("MariaDB");
+    // MySQL would give a table's next id as it was up to a day ago, and round "now" up into the future.
+    if (!mariadb)
+        run("SET SESSION information_schema_stats_expiry = 0, "
+            "sql_mode = concat_ws(',', nullif(@@sql_mode, ''), 'TIME_TRUNCATE_FRACTIONAL')");
     // The lock tells an upgrade that this connection is no worker; MySQL has no application_name.
     if (onlyWatches)
         run(say("SELECT get_lock(concat('queuescope watcher ', connection_id()), 0); "
@@ -116,6 +120,8 @@ std::vector<Answer> QtDatabase::run(const QString& sql)
 {
     QSqlQuery query(m_connection->database);
     query.setForwardOnly(true);
+    // Otherwise a DECIMAL, such as a sum, passes through a double and comes out as "1e+06".
+    query.setNumericalPrecisionPolicy(QSql::HighPrecision);
     std::vector<Answer> answers;
     for (bool more = query.exec(sql); more; more = query.nextResult()) {
         DbRows rows = takeRows(query);

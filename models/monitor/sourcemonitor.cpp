@@ -186,7 +186,9 @@ std::vector<const Alert*> SourceMonitor::allAlerts() const
 Capabilities SourceMonitor::capabilities() const
 {
     const bool isPostgres = std::holds_alternative<ConnectionSpec>(m_source.connection);
+    const auto* endpoint = std::get_if<Endpoint>(&m_source.connection);
     return {.showsServerHealth = isPostgres,
+            .showsSessions = !endpoint || endpoint->kind == Endpoint::MySql,
             .browsesJobs = true,
             .findsOtherTables = isPostgres,
             .runsActions = true,

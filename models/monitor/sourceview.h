@@ -15,8 +15,9 @@ namespace qs {
 
 /// What a source can do. Views ask this, and never which kind of store it is.
 struct Capabilities {
-    /// Sessions, vacuum, indexes and the like.
+    /// Subtransactions, vacuum, indexes and the like.
     bool showsServerHealth = false;
+    bool showsSessions = false;
     bool browsesJobs = false;
     bool findsOtherTables = false;
     /// Actions can be planned from here. A read-only source still shows each plan, with its refusal.

@@ -229,9 +229,9 @@ QString checkText(const SourceView& monitor)
 {
     const Sample& sample = monitor.latest();
     const Verdict verdict = monitor.verdict();
-    QStringList blocks{
-        say("%1: %2\n", oneLine(monitor.source().name), oneLine(verdict.headline)), queueTable(sample).toText(),
-        sample.serverHealth.has_value() ? tableTotals(sample).toText() : QString(), scheduleTable(sample).toText()};
+    QStringList blocks{say("%1: %2\n", oneLine(monitor.source().name), oneLine(verdict.headline)),
+                       queueTable(sample).toText(), sample.isPostgres() ? tableTotals(sample).toText() : QString(),
+                       scheduleTable(sample).toText()};
     for (const QueueStats& queue : sample.queues) {
         if (!queue.deepestGroups.empty())
             blocks << groupTable(queue).toText();

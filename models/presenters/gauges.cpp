@@ -66,7 +66,7 @@ std::vector<Gauge> gaugesOf(const Sample& sample)
     const ServerHealth& health = sample.health();
     std::vector<Gauge> all;
     const auto isThere = [&](GaugeKind kind, const auto& reading) {
-        if (!reading.isKnown())
+        if (!reading.isKnown() && (sample.isPostgres() || reading.quality() != Quality::NotApplicable))
             all.push_back({.kind = kind, .used = Count::unavailable(whyNotCurrent(reading, sample.at))});
         return reading.isKnown();
     };
@@ -104,8 +104,9 @@ QString gaugeKindName(GaugeKind kind)
 
 Table gaugeTable(const Sample& sample)
 {
-    Table table{
-        {"What", "Of", "Used", "Limit", "Full", "Grows by", "Runs out"}, {}, "Only PostgreSQL shows its limits"};
+    Table table{{"What", "Of", "Used", "Limit", "Full", "Grows by", "Runs out"},
+                {},
+                "This store shows nothing that can run out"};
     for (const Gauge& gauge : gaugesOf(sample))
         table.rows.push_back(gaugeRow(gauge));
     return table;

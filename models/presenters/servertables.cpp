@@ -23,7 +23,7 @@ Row sessionRow(const Session& session, const Sample& sample, int depth, bool blo
     const Cell subtransactions = session.subtransactions
                                      ? Cell(session.overflowed ? "over 64" : say("%1 of 64", *session.subtransactions),
                                             *session.subtransactions + (session.overflowed ? 65 : 0))
-                                     : Cell("?", -1);
+                                     : Cell(sample.isMySql() ? "–" : "?", -1);
     return {say("%1/%2", session.id.pid, session.id.startMicros),
             {(depth > 0 ? QString("└").rightJustified(depth, u'│') + ' ' : "") + QString::number(session.id.pid),
              roles.isEmpty()
@@ -103,6 +103,18 @@ Table sessionTable(const Sample& sample)
 
 Table holderTable(const Sample& sample)
 {
+    if (const Reading<UndoHistory>& undo = sample.health().undoHistory; sample.isMySql()) {
+        Table table{{"May hold purge back", "Undo history"},
+                    {},
+                    undo.isKnown() ? say("No transaction is open. The undo history has %1.",
+                                         formatCount(undo->length, "transaction"))
+                                   : "The undo history cannot be seen"};
+        for (const int pid : undo.valueOr({}).holders) {
+            if (const Session* session = sample.session(pid))
+                table.rows.push_back({QString::number(pid), {describeSession(*session), undo->length}});
+        }
+        return table;
+    }
     Table table{{"Holds the xmin horizon", "Age in transactions", "What ending it would free"},
                 {},
                 sample.health().horizon.isKnown() ? "Nothing is holding the xmin horizon"

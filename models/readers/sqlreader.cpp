@@ -1,8 +1,5 @@
 #include "models/readers/sqlreader.h"
 
-#include "models/readers/queues/sidetables.h"
-#include "models/readers/queues/sqlcounter.h"
-
 namespace qs {
 
 ServerInfo describeSqlStore(const QStringList& row, const Endpoint& endpoint)
@@ -14,6 +11,7 @@ ServerInfo describeSqlStore(const QStringList& row, const Endpoint& endpoint)
             .version = row[0].section('-', 0, 0),
             .database = sqlite ? endpoint.displayName() : endpoint.database,
             .identity = row[1] + '/' + endpoint.database,
+            .role = sqlite ? QString() : row[3],
             .isStandby = row[2] != u"0" && row[2] != u"OFF"};
 }
 
@@ -40,31 +38,31 @@ void SqlReader::prepare(Round& round)
     if (std::exchange(m_hasNewTables, false))
         adopt(m_discovery.answer()->tables);
 
+    QStringList names;
+    bool isAnyLocked = false;
     for (const auto& reader : m_readers) {
-        const Changes changes{.commits = server.maybeInteger("data_version"),
-                              .isUrgent = round.urgentTables.contains(reader->table.mainTable)};
-        reader->queues.prepare(round, reader->table, changes, changes, {});
-        // On MySQL each statement that fails takes a round trip.
-        if (reader->queues.counter().whyUnknown() == lockedReason)
-            continue;
-        reader->status.prepare(round, reader->table, changes);
-        reader->registry.prepare(round, reader->table, changes);
-        reader->blocked.prepare(round, reader->table, changes, true);
-        reader->clock.prepare(round, reader->table, changes);
+        reader->prepare(round, {.commits = server.maybeInteger("data_version"),
+                                .isUrgent = round.urgentTables.contains(reader->table().mainTable)});
+        names << reader->table().name;
+        isAnyLocked = isAnyLocked || reader->isLocked();
     }
+    if (m_dialect == Dialect::Sqlite)
+        return m_log.prepare(round);
+    m_sessions.prepare(round, server.text("version").contains("MariaDB"), isAnyLocked);
+    if (!names.isEmpty() && !isAnyLocked)
+        m_ids.prepare(round, names);
 }
 
 void SqlReader::adopt(const std::vector<QueueTable>& tables)
 {
-    std::map<QString, std::unique_ptr<TableReader>> old;
+    std::map<QString, std::unique_ptr<SqlTableReader>> old;
     for (auto& reader : m_readers)
-        old[reader->table.name] = std::move(reader);
+        old[reader->table().name] = std::move(reader);
     m_readers.clear();
     for (const QueueTable& table : tables) {
         auto& reader = old[table.name];
-        if (!reader || !reader->table.isReadLike(table))
-            reader = std::make_unique<TableReader>(
-                TableReader{table, QueueReader(std::make_unique<SqlCounter>()), StatusReader(m_libraries(table))});
+        if (!reader || !reader->table().isReadLike(table))
+            reader = std::make_unique<SqlTableReader>(table, m_libraries(table));
         m_readers.push_back(std::move(reader));
     }
 }
@@ -72,16 +70,27 @@ void SqlReader::adopt(const std::vector<QueueTable>& tables)
 bool SqlReader::isStarting() const
 {
     return !m_discovery.hasRun() || (m_hasNewTables && m_readers.empty()) ||
-           std::any_of(m_readers.begin(), m_readers.end(),
-                       [](const auto& reader) { return !reader->queues.counter().hasStarted(); });
+           std::any_of(m_readers.begin(), m_readers.end(), [](const auto& reader) { return !reader->hasStarted(); });
 }
 
 SqlByTable SqlReader::describedSql() const
 {
     SqlByTable all;
     for (const auto& reader : m_readers)
-        all[reader->table.name].operations = reader->table.operations;
+        all[reader->table().name].operations = reader->table().operations;
     return all;
+}
+
+const QueueTable& SqlReader::table(const QString& name) const
+{
+    QStringList names;
+    for (const auto& reader : m_readers) {
+        if (reader->table().name == name)
+            return reader->table();
+        names << reader->table().name;
+    }
+    throw Error(
+        say("%1 is not a queue table; this database has %2.", name, names.isEmpty() ? "none" : names.join(", ")));
 }
 
 Sample SqlReader::sample(Instant now)
@@ -98,27 +107,16 @@ Sample SqlReader::sample(Instant now)
     sample.blindSpots = m_discovery.answer()->missing;
 
     std::vector<TableFigures> tables;
-    for (const auto& reader : m_readers) {
-        TableFigures& figures = tables.emplace_back(
-            TableFigures{&reader->table, statsWithoutCounters(reader->table.system, reader->table.name)});
-        reader->queues.noteQueues(reader->table, reader->blocked.queues(), now);
-        figures.queues = reader->queues.queues(reader->table, now, figures.stats, sample.blindSpots);
-        figures.stats.columns = reader->table.columns;
-        reader->status.complete(reader->table, figures.stats, now, sample.blindSpots);
-        reader->registry.complete(reader->table, figures.stats, sample.blindSpots);
-        reader->clock.complete(reader->table, figures.stats);
-        for (QueueStats& queue : figures.queues.listed)
-            reader->blocked.complete(reader->table, queue, now);
-        reader->blocked.complete(reader->table, figures.queues.absent, now);
-        reader->blocked.addBlindSpots(reader->table, sample.blindSpots);
-    }
+    tables.reserve(m_readers.size());
+    for (const auto& reader : m_readers)
+        tables.push_back(reader->figures(now, sample.blindSpots));
     addTables(std::move(tables), sample);
-    for (QueueStats& queue : sample.queues) {
-        queue.fetch = Reading<FetchCost>::notApplicable("measured on PostgreSQL only");
-        queue.times = Reading<QueueTimes>::notApplicable("wait and run times are read on PostgreSQL only");
-        queue.failures = queue.retries = Rate::notApplicable(queue.times.reason());
-        queue.retrying = Count::notApplicable("attempts are read on PostgreSQL only");
-        queue.attempts = Reading<Attempts>::notApplicable(queue.retrying.reason());
+    if (m_dialect == Dialect::Sqlite) {
+        sample.writeAheadLog = m_log.log();
+    } else if (server.isKnown()) {
+        sample.serverHealth = ServerHealth::notApplicable("only PostgreSQL shows this");
+        sample.serverHealth->sequences = m_ids.sequences();
+        m_sessions.complete(sample, now);
     }
     return sample;
 }

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "models/db/endpoint.h"
-#include "models/readers/queues/blockedreader.h"
-#include "models/readers/queues/clockreader.h"
+#include "models/readers/health/mysql/autoincrementreader.h"
+#include "models/readers/health/mysql/sessionreader.h"
+#include "models/readers/health/sqlite/walreader.h"
 #include "models/readers/queues/discovery.h"
-#include "models/readers/queues/queuereader.h"
-#include "models/readers/queues/registryreader.h"
-#include "models/readers/queues/statusreader.h"
 #include "models/readers/sourcereader.h"
+#include "models/readers/sqltablereader.h"
 
 namespace qs {
 
@@ -26,16 +25,10 @@ public:
     bool isStarting() const override;
     SqlByTable describedSql() const override;
 
-private:
-    struct TableReader {
-        QueueTable table;
-        QueueReader queues;
-        StatusReader status;
-        RegistryReader registry;
-        BlockedReader blocked;
-        ClockReader clock;
-    };
+    /// Throws an Error that names the queue tables if this is none of them.
+    const QueueTable& table(const QString& name) const;
 
+private:
     void adopt(const std::vector<QueueTable>& tables);
 
     Endpoint m_endpoint;
@@ -45,7 +38,10 @@ private:
     PacedQuery<DbRows> m_server{Purpose::Vital};
     PacedQuery<Discovery> m_discovery{Purpose::Count, 0s, 0.1};
     bool m_hasNewTables = false;
-    std::vector<std::unique_ptr<TableReader>> m_readers;
+    std::vector<std::unique_ptr<SqlTableReader>> m_readers;
+    MySqlSessionReader m_sessions;
+    AutoIncrementReader m_ids;
+    WalReader m_log;
 };
 
 } // namespace qs

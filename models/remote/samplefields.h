@@ -33,8 +33,10 @@ QS_JSON_FIELDS(InvalidIndex, name, table, isInUse, isCopy, takesWrites)
 QS_JSON_FIELDS(NotifyLock, holder, heldFor, waiters)
 QS_JSON_FIELDS(Replay, lag, sinceLastCommit, pendingBytes, isPaused, isCutOff, delay)
 QS_JSON_FIELDS(ForcedGenericPlan, where, reset)
+QS_JSON_FIELDS(UndoHistory, length, holders)
+QS_JSON_FIELDS(WriteAheadLog, usedBytes, pendingBytes, readers)
 QS_JSON_FIELDS(ServerHealth, sessions, horizon, subtransactions, freezeAge, genericPlans, multixactAge, sequences,
-               notifyQueue, notifyLock, slotWal, tableSizes, invalidIndexes, replay)
+               notifyQueue, notifyLock, slotWal, tableSizes, invalidIndexes, replay, undoHistory)
 QS_JSON_FIELDS(VacuumProgress, pid, phase, fractionScanned, runningFor)
 QS_JSON_FIELDS(PartitionStats, oid, name, bareName, schema, liveTuples, deadTuples, vacuumThreshold, autovacuumEnabled,
                vacuumCount, changesSinceAnalyze, rowsRead, rowsChanged, sinceVacuum, sinceAnalyze, vacuum, options)
@@ -80,7 +82,7 @@ QS_JSON_FIELDS(QueueStats, id, paused, deadLetter, ready, scheduled, running, fa
 QS_JSON_FIELDS(BlindSpot, what, why, grant, isMinor)
 QS_JSON_FIELDS(WatchCost, coreShare, roundTrips, isRationed, thisPoll, allowedShare, isRaised)
 QS_JSON_FIELDS(Sample, at, epoch, connectionError, isSlow, server, serverHealth, whyJobsAreOld, discovered, tables,
-               queues, blindSpots, cost)
+               queues, blindSpots, cost, writeAheadLog)
 QS_JSON_FIELDS(TableSql, pieces, unfinished, periodicTasks, fetch, blockedJobs, unaccountedJobs, lastWrite)
 
 } // namespace qs

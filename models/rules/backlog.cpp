@@ -211,7 +211,7 @@ QString evidenceSql(const QString& name, const RuleInput& input, const Subject& 
 {
     SqlPieces pieces = piecesFor(input, subject);
     pieces["job"] = quoteLiteral(job);
-    return input.sample().serverHealth ? sqlFile("evidence/" + name, pieces) : QString();
+    return input.sample().isPostgres() ? sqlFile("evidence/" + name, pieces) : QString();
 }
 
 QString fetchSql(const RuleInput& input, const Subject& subject)

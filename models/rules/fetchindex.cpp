@@ -1,5 +1,6 @@
 #include "models/rules/fetchindex.h"
 
+#include "models/db/dialect.h"
 #include "models/libraries/libraries.h"
 #include "models/rules/backlog.h"
 #include "models/rules/vacuumstate.h"
@@ -31,6 +32,37 @@ std::vector<UnservedPartition> unservedPartitions(const TableStats& table)
             unserved.push_back({&partition, nearest});
     }
     return unserved;
+}
+
+bool lacksFetchIndex(const TableStats& table)
+{
+    return !table.wantedIndex.isEmpty() && table.indexes.isKnown() &&
+           std::ranges::none_of(table.indexes.value(),
+                                [](const IndexStats& index) { return index.fit == IndexFit::Serves; });
+}
+
+static Finding missingOnMySql(const Sample& sample, const TableStats& table)
+{
+    const std::vector<QueueId> slow = slowQueues(sample, table.name);
+    Finding finding{
+        .subject = Subject::of(table),
+        .severity = slow.empty() ? Severity::Info : Severity::Warning,
+        .summary = say("the fetch index of %1 is missing", table.name),
+        .cause = "No index gives the jobs in the fetch's order. Each fetch reads and sorts the backlog, and "
+                 "one that locks its rows keeps the other workers from them.",
+        .nextStep = say("Build an index on %1, online.", table.wantedIndex),
+        .evidence = {{"table", table.name}, {"problem", QString("missing")}, {"index_wanted", table.wantedIndex}},
+        .sql = say("SHOW INDEX FROM %1;", quoteIdentifier(Dialect::MySql, table.name)),
+        .actions = {"rebuild-fetch-index:" + table.name},
+        .delays = slow};
+    if (!slow.empty()) {
+        const FetchCost& fetch = sample.queue(slow.front())->fetch.value();
+        finding.summary += fetch.timedOut ? ", so each fetch takes over " + formatDuration(fetch.time)
+                                          : ", so each fetch reads " + formatCount(fetch.rowsRead, "row");
+        finding.addFetch(fetch);
+        std::erase_if(finding.evidence, [](const Fact& fact) { return fact.key == u"fetch_buffers"; });
+    }
+    return finding;
 }
 
 /// An index in the right order still makes a slow fetch if jobs that failed for good are kept at its front.
@@ -84,8 +116,13 @@ static Outcome judgeFetchIndex(const RuleInput& input)
         if (hasNoOrder(table))
             return;
         if (!table.indexes.isKnown())
-            markUnknown(outcome, subject, "the indexes of " + table.name, table.indexes.reason());
-        else if (!table.deadTuples.isKnown())
+            return markUnknown(outcome, subject, "the indexes of " + table.name, table.indexes.reason());
+        if (sample.isMySql()) {
+            if (lacksFetchIndex(table))
+                outcome.firing.push_back(missingOnMySql(sample, table));
+            return;
+        }
+        if (!table.deadTuples.isKnown())
             markUnknown(outcome, subject, "the partitions of " + table.name, table.deadTuples.reason());
         const auto unserved = unservedPartitions(table);
         if (unserved.empty()) {
@@ -150,7 +187,7 @@ Rule fetchIndexRule()
     return {.id = "fetch-index",
             .defaults = {.limits = {.hold = 2s}},
             .judge = judgeFetchIndex,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::Server,
             .check = {"Each queue table has an index that fits its fetch."}};
 }
 

@@ -16,4 +16,7 @@ struct UnservedPartition {
 /// Empty also where the table's fetch or indexes are not known. It points into the table.
 std::vector<UnservedPartition> unservedPartitions(const TableStats& table);
 
+/// For a store whose tables are not judged by partition.
+bool lacksFetchIndex(const TableStats& table);
+
 } // namespace qs

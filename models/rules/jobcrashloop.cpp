@@ -39,7 +39,6 @@ Rule jobCrashLoopRule()
             .defaults = {LimitUnit::Number, {.warning = 5, .hold = 2s}, true},
             .measure = "starts that never ended",
             .judge = judgeCrashLoops,
-            .scope = RuleScope::PostgresJobs,
             .check = {"No job is started again and again without ending."}};
 }
 

@@ -43,7 +43,6 @@ Rule jobUnclaimableRule()
     return {.id = "job-unclaimable",
             .defaults = {LimitUnit::None, {.hold = 2s}, true},
             .judge = judgeUnclaimableJobs,
-            .scope = RuleScope::PostgresJobs,
             .check = {"No ready job is one that a worker cannot claim."}};
 }
 

@@ -1,3 +1,4 @@
+#include "models/db/sqltext.h"
 #include "models/rules/backlog.h"
 #include "models/rules/vacuumstate.h"
 
@@ -56,14 +57,48 @@ std::map<int, Blockage> blockagesByRoot(const Sample& sample, Seconds least)
     return found;
 }
 
+/// MySQL shows who waits to any role with PROCESS, but who holds a metadata lock only in its performance schema.
+std::optional<Finding> waitForUnseenHolder(const RuleInput& input, const TableStats& table, Seconds least)
+{
+    const Sample& sample = input.sample();
+    qint64 waiting = 0;
+    Seconds longest{};
+    for (const int pid : table.sessionPids) {
+        const Session& session = *sample.session(pid);
+        if (session.waitsForLock() && session.blockedBy.empty() && session.queryAge >= least) {
+            ++waiting;
+            longest = std::max(longest, session.queryAge.value_or(0s));
+        }
+    }
+    if (waiting == 0 && (!table.isLocked || !table.lockHolders.empty()))
+        return std::nullopt;
+    QStringList older;
+    for (const Session& session : sample.health().sessions.value()) {
+        if (session.transactionAge >= longest && !session.waitsForLock())
+            older << describeSession(session);
+    }
+    return Finding{
+        .subject = Subject::of(table),
+        .severity = input.level({}, longest.count()).value_or(Severity::Warning),
+        .summary = say("%1 is locked%2", table.name,
+                       waiting > 0 ? say(", with %1 waiting", formatCount(waiting, "session")) : ""),
+        .cause = "The holder was not found: that needs the performance schema, with its metadata locks switched "
+                 "on, and SELECT on it.",
+        .nextStep = older.isEmpty()
+                        ? "Look for a session that has run LOCK TABLES, or for a backup or a migration."
+                        : say("Look at the transactions that are older than the wait, such as %1.", older.front()),
+        .evidence = {{"waiting", waiting}, {"longest_wait", longest}, {"older_transactions", older}},
+        .sql = sqlFile("mysql/sessions")};
+}
+
 Outcome judgeLocks(const RuleInput& input)
 {
     const Sample& sample = input.sample();
     if (!sample.health().sessions.isKnown())
         return {.allUnknown = true, .whyUnknown = sample.health().sessions.reason()};
     Outcome outcome;
-    for (const auto& [root, blockage] :
-         blockagesByRoot(sample, input.patience.fit(Seconds(input.settings.limits.warning)))) {
+    const Seconds least = input.patience.fit(Seconds(input.settings.limits.warning));
+    for (const auto& [root, blockage] : blockagesByRoot(sample, least)) {
         const Session* blocker = sample.session(root);
         const auto describe = [&](int pid) {
             const Session* session = sample.session(pid);
@@ -86,7 +121,7 @@ Outcome judgeLocks(const RuleInput& input)
                     : say("Have pid %1 finish, or end it. Ending those that wait behind it will not help for long.",
                           root),
             .evidence = {{"chain", chain}, {"waiting", waiting}, {"longest_wait", blockage.longestWait}},
-            .sql = evidenceSql("sessions", input, {}),
+            .sql = sample.isMySql() ? sqlFile("mysql/sessions") : evidenceSql("sessions", input, {}),
             .tables = blockage.tables};
         if (blocker)
             finding.addSession(*blocker);
@@ -104,6 +139,10 @@ Outcome judgeLocks(const RuleInput& input)
         }
         outcome.firing.push_back(finding);
     }
+    for (const TableStats& table : sample.tables) {
+        if (auto finding = sample.isMySql() ? waitForUnseenHolder(input, table, least) : std::nullopt)
+            outcome.firing.push_back(std::move(*finding));
+    }
     return doubtedOnStandby(sample, std::move(outcome));
 }
 
@@ -116,7 +155,7 @@ Rule lockBlockedRule()
             .measure = "of waiting",
             .linger = 2s,
             .judge = judgeLocks,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::Server,
             .check = {"No session waits long for a lock on a queue table.", true}};
 }
 

@@ -78,7 +78,6 @@ Rule retryStormRule()
             .defaults = {LimitUnit::Number, {.warning = 50, .hold = 4s}, true},
             .measure = "retrying jobs",
             .judge = judgeRetries,
-            .scope = RuleScope::PostgresJobs,
             .check = {"Few jobs wait for a retry, and none is retried without end.", true}};
 }
 

@@ -76,6 +76,8 @@ enum class RuleScope {
     PostgresJobs,
     /// The PostgreSQL server itself.
     PostgresServer,
+    /// A PostgreSQL or a MySQL server.
+    Server,
     /// Holds on any store, however old its rows.
     Source,
 };

@@ -5,8 +5,14 @@ namespace qs {
 
 namespace {
 
-QString sequenceAdvice(const SequenceUse& sequence)
+QString sequenceAdvice(const Sample& sample, const SequenceUse& sequence)
 {
+    if (sample.isMySql()) {
+        return say(
+            "Make the column wider: ALTER TABLE %1 MODIFY %2 BIGINT UNSIGNED NOT NULL AUTO_INCREMENT; That copies "
+            "the table and blocks writes meanwhile. Do the same for each column that holds these ids.",
+            sequence.columnTable, sequence.column);
+    }
     const QString widen = say("ALTER SEQUENCE %1 AS bigint NO MINVALUE NO MAXVALUE;", sequence.gauge.name);
     if (!sequence.endsAtColumn)
         return "Let the sequence go further: " + widen;
@@ -37,9 +43,10 @@ Finding sequenceFinding(const Sample& sample, const SequenceUse& sequence, Sever
                                       : say("The sequence is set to end after %1 ids, although %2 could hold more.",
                                             formatCount(gauge.limit.value_or(0)), column),
                 describeRunOut(gauge)),
-        .nextStep = sequenceAdvice(sequence),
+        .nextStep = sequenceAdvice(sample, sequence),
         .evidence = {{"sequence", gauge.name}, {"column", column}, {"column_type", sequence.columnType}},
-        .sql = sqlFile("evidence/sequences", {{"sequence_name", quoteLiteral(gauge.name)}}),
+        .sql = sample.isMySql() ? say("SHOW CREATE TABLE %1;", sequence.columnTable)
+                                : sqlFile("evidence/sequences", {{"sequence_name", quoteLiteral(gauge.name)}}),
         .delays = isSpent ? queueIdsOf(sample, gauge.table) : std::vector<QueueId>()};
     addGaugeFacts(gauge, finding);
     return finding;
@@ -84,7 +91,7 @@ Rule sequenceExhaustedRule()
             .defaults = {LimitUnit::Number, {.warning = 75, .critical = 95}},
             .measure = "percent of the ids",
             .judge = judgeSequences,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::Server,
             .check = {"No id sequence is close to its end.", true}};
 }
 

@@ -23,15 +23,17 @@ Rule multixactWraparoundRule();
 Rule walRetainedRule();
 Rule tableGrowingRule();
 Rule invalidIndexRule();
+Rule undoHistoryRule();
+Rule checkpointBlockedRule();
 
 std::vector<Rule> serverRules()
 {
-    return {lockBlockedRule(),       connectionsExhaustedRule(), horizonHeldRule(), vacuumBehindRule(),
-            staleStatisticsRule(),   fetchIndexRule(),           watchIndexRule(),  indexBloatRule(),
-            genericPlanRule(),       historyScanRule(),          wraparoundRule(),  subxactOverflowRule(),
-            deadTuplesRule(),        standbyBehindRule(),        notifyQueueRule(), notifyLockRule(),
-            sequenceExhaustedRule(), multixactWraparoundRule(),  walRetainedRule(), tableGrowingRule(),
-            invalidIndexRule()};
+    return {lockBlockedRule(),       connectionsExhaustedRule(), horizonHeldRule(),      vacuumBehindRule(),
+            staleStatisticsRule(),   fetchIndexRule(),           watchIndexRule(),       indexBloatRule(),
+            genericPlanRule(),       historyScanRule(),          wraparoundRule(),       subxactOverflowRule(),
+            deadTuplesRule(),        standbyBehindRule(),        notifyQueueRule(),      notifyLockRule(),
+            sequenceExhaustedRule(), multixactWraparoundRule(),  walRetainedRule(),      tableGrowingRule(),
+            invalidIndexRule(),      undoHistoryRule(),          checkpointBlockedRule()};
 }
 
 } // namespace qs

@@ -46,8 +46,9 @@ struct Sample {
     /// The server answers, but late, and is asked less for that.
     bool isSlow = false;
     Reading<ServerInfo> server;
-    /// Empty for a store that has no sessions, subtransactions, vacuum or plans to show.
+    /// Empty for a store that has no sessions to show. MySQL fills only a few parts.
     std::optional<ServerHealth> serverHealth;
+    Reading<WriteAheadLog> writeAheadLog = Reading<WriteAheadLog>::notApplicable("this is checked on SQLite only");
 
     /// Why the jobs are shown as they once were, as on a standby that is behind; empty when they are current.
     QString whyJobsAreOld;
@@ -83,6 +84,8 @@ struct Sample {
         return serverHealth ? *serverHealth : none;
     }
 
+    bool isPostgres() const { return serverHealth && (!server.isKnown() || server->product == u"PostgreSQL"); }
+    bool isMySql() const { return serverHealth && !isPostgres(); }
     bool isConnected() const { return connectionError.isEmpty(); }
 
     const QueueStats* queue(const QueueId& id) const

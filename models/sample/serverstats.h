@@ -2,6 +2,8 @@
 
 #include "models/sample/gauge.h"
 
+#include <QStringList>
+
 #include <vector>
 
 namespace qs {
@@ -38,6 +40,8 @@ struct Session {
     std::optional<int> subtransactions;
     bool overflowed = false;
     std::vector<int> blockedBy;
+
+    bool waitsForLock() const { return waitEvent.startsWith(u"Lock: "); }
 
     /// An idle session has nothing to send but notifications, and this one's client does not take them.
     bool isStuckListener() const { return state == u"idle" && waitEvent == u"Client: ClientWrite"; }
@@ -124,6 +128,23 @@ struct ForcedGenericPlan {
     QString reset;
 };
 
+/// The old row versions that InnoDB keeps until no snapshot needs them.
+struct UndoHistory {
+    /// Committed transactions that have not been purged.
+    qint64 length = 0;
+    /// Sessions that may hold purge back, the oldest first.
+    std::vector<int> holders;
+};
+
+/// The write-ahead log of an SQLite file.
+struct WriteAheadLog {
+    /// Written since the log last started over, and the part of it that no checkpoint has copied to the database.
+    qint64 usedBytes = 0;
+    qint64 pendingBytes = 0;
+    /// The processes whose read transactions keep a checkpoint from going on, as in "pid 4121 (python3)".
+    QStringList readers;
+};
+
 /// What a database server shows of itself, beside its queues.
 struct ServerHealth {
     Reading<std::vector<Session>> sessions;
@@ -140,6 +161,7 @@ struct ServerHealth {
     Reading<std::vector<InvalidIndex>> invalidIndexes;
     /// Not applicable on a primary.
     Reading<Replay> replay;
+    Reading<UndoHistory> undoHistory = Reading<UndoHistory>::notApplicable("only MySQL has one");
 
     static ServerHealth notApplicable(const QString& why)
     {

@@ -53,6 +53,8 @@ Layout readLayout(const TomlSection& section, Dialect dialect, const QStringList
 {
     Layout layout;
     QStringList keys{"utc"};
+    if (otherKeys.contains("columns"))
+        keys << "columns";
     for (const auto& entry : layout.parts())
         keys << entry.first;
     for (const TomlSection& layer : withOverrides(section, dialect, keys, otherKeys + QStringList{"also_ready"})) {
@@ -135,7 +137,8 @@ SystemDescription readSystem(const TomlSection& section, Dialect dialect)
     system.tablePrefix = section.text("table_prefix");
 
     Detection& detection = system.detection;
-    detection.columns = readColumnNeeds(section, "columns");
+    const auto overrides = section.section(dialectName(dialect));
+    detection.columns = readColumnNeeds(overrides && overrides->has("columns") ? *overrides : section, "columns");
     detection.without = readColumnNeeds(section, "without");
     detection.withoutAny = readColumnNeeds(section, "without_any");
     detection.source = section.text("source");

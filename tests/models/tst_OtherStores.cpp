@@ -37,7 +37,8 @@ private slots:
         store.query("UPDATE solid_queue_scheduled_executions SET scheduled_at = " + railsTime(store, -10min));
         QCOMPARE(watch.awaitAlert("schedule-overdue").finding.subject.name, "dispatcher");
         store.query("UPDATE solid_queue_processes SET last_heartbeat_at = " + railsTime(store, -20min));
-        QS_CONTAINS(watch.awaitAlert("stuck-jobs").finding.summary, "past its time limit, by 9");
+        QS_CONTAINS(watch.awaitAlert("stuck-jobs").finding.summary,
+                    "(Mailer) of emails is marked as running, but its worker is gone");
 
         if (store.kind() != u"sqlite")
             return;
@@ -55,8 +56,8 @@ private slots:
             store.query(say("CREATE TABLE jobs%1 LIKE queue_jobs", table));
             store.query(say("INSERT INTO jobs%1 (id, queue, status, data, score) SELECT seq, concat('t%1 \\\\ q', seq "
                             "% 30), 'pending', '{}', "
-                            "5e13 + unix_timestamp() * 1000 FROM seq_1_to_90",
-                            table));
+                            "5e13 + unix_timestamp() * 1000 FROM %2",
+                            table, numbersUpTo(90)));
         }
         Watch watch(store.url());
         QCOMPARE(watch.sample().queues.size(), 241U);

@@ -26,6 +26,13 @@ QString railsTime(const AnyStore& store, Seconds shift)
                qRound(shift.count()));
 }
 
+QString numbersUpTo(int last)
+{
+    return say("(WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 999) "
+               "SELECT a.i * 1000 + b.i + 1 AS seq FROM n a, n b WHERE a.i <= %1 AND a.i * 1000 + b.i < %2) numbers",
+               last / 1000, last);
+}
+
 void installSolidQueue(AnyStore& store)
 {
     // The PostgreSQL layout, in the types that Rails gives this store.

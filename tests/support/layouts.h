@@ -13,6 +13,9 @@ std::unique_ptr<Background> installWithJobs(Database& db, const QString& system)
 
 /// Solid Queue on MySQL or SQLite with the same jobs in `emails`, one ready job in `it's`, and the paused queue `held`.
 void installSolidQueue(AnyStore& store);
+/// For a FROM on MySQL or SQLite: the column `seq`, from 1 to at most a million.
+QString numbersUpTo(int last);
+
 /// The store's expression for a time this far from now, as Active Record writes it.
 QString railsTime(const AnyStore& store, Seconds shift);
 

@@ -5,6 +5,7 @@
 #include "models/sample/format.h"
 #include "tests/support/programs.h"
 
+#include <QRegularExpression>
 #include <QTcpServer>
 #include <QTest>
 #include <sys/prctl.h>
@@ -31,7 +32,12 @@ void mustRun(const QString& program, const QStringList& arguments, const QString
 
 } // namespace
 
-AnyStore::AnyStore(const QString& kind) : m_kind(kind)
+bool usesOracleMySql()
+{
+    return qEnvironmentVariable("QUEUESCOPE_TEST_MYSQL") == u"oracle";
+}
+
+AnyStore::AnyStore(const QString& kind, const QStringList& serverOptions) : m_kind(kind)
 {
     const auto file = [&](const char* name) { return m_directory.filePath(name); };
     const int port = freePort();
@@ -51,16 +57,28 @@ AnyStore::AnyStore(const QString& kind) : m_kind(kind)
                      "--tls-port", QString::number(securePort), "--tls-cert-file", file("crt"), "--tls-key-file",
                      file("key"), "--tls-auth-clients", "no"});
     } else {
-        QStringList common{"--no-defaults", "--datadir=" + file("data"), "--innodb-log-file-size=8M",
-                           "--innodb-flush-log-at-trx-commit=0"};
+        QStringList common{"--no-defaults", "--datadir=" + file("data"), "--innodb-flush-log-at-trx-commit=0"};
         if (geteuid() == 0)
             common << "--user=root";
-        mustRun("mariadb-install-db", common + QStringList{"--auth-root-authentication-method=normal"});
+        QString program = "/usr/sbin/mariadbd";
+        if (usesOracleMySql()) {
+            program = qEnvironmentVariable("QUEUESCOPE_TOOLS") + "/mysql/bin/mysqld";
+            common << "--innodb-redo-log-capacity=32M"
+                   << "--innodb-doublewrite=OFF"
+                   << "--skip-log-bin"
+                   << "--mysqlx=OFF";
+            mustRun(program, common.filter(QRegularExpression("^(?!--mysqlx)")) << "--initialize-insecure");
+            writeFile(file("init.sql"), "CREATE DATABASE test;");
+            common << "--init-file=" + file("init.sql");
+        } else {
+            common << "--innodb-log-file-size=8M";
+            mustRun("mariadb-install-db", common + QStringList{"--auth-root-authentication-method=normal"});
+        }
         m_url = say("mysql://root@127.0.0.1:%1/test", port);
-        startServer("/usr/sbin/mariadbd",
-                    common + QStringList{"--bind-address=127.0.0.1", say("--port=%1", port),
-                                         "--socket=" + file("socket"), "--default-time-zone=+00:00",
-                                         "--character-set-server=utf8mb4"});
+        startServer(program,
+                    common + serverOptions +
+                        QStringList{"--bind-address=127.0.0.1", say("--port=%1", port), "--socket=" + file("socket"),
+                                    "--default-time-zone=+00:00", "--character-set-server=utf8mb4"});
     }
 }
 
@@ -74,6 +92,8 @@ void AnyStore::startServer(const QString& program, const QStringList& arguments)
 {
     m_server.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
     m_server.setWorkingDirectory(m_directory.path());
+    // Far from the sessions' zone, so that a time in the machine's shows it if it is misread.
+    m_server.setEnvironment(QProcess::systemEnvironment() << "TZ=Asia/Tokyo");
     m_server.start(program, arguments);
     const auto answers = [&] {
         try {
@@ -99,6 +119,15 @@ TextRows AnyStore::query(const QString& sql)
         return linkTo(endpoint, SqlLink::Write)->query(sql);
     const RedisReply reply = RedisConnection(endpoint).command(sql.split('|'));
     return {reply.items.empty() ? QStringList{reply.text} : reply.texts()};
+}
+
+void AnyStore::runScript(const QString& script)
+{
+    if (m_kind == u"sqlite" && !QFile::exists(m_url.mid(7)))
+        writeFile(m_url.mid(7), {});
+    const auto link = connect();
+    for (const QString& statement : script.split(";\n", Qt::SkipEmptyParts))
+        link->query(statement);
 }
 
 QString AnyStore::dump(const QString& what)

@@ -7,11 +7,15 @@
 
 namespace qs::test {
 
+/// Whether "mysql" is Oracle's server in this run, and not MariaDB.
+bool usesOracleMySql();
+
 /// A real, empty store: "postgres", "mysql", "sqlite" or "redis".
 class AnyStore
 {
 public:
-    explicit AnyStore(const QString& kind);
+    /// The options are for MySQL.
+    explicit AnyStore(const QString& kind, const QStringList& serverOptions = {});
     ~AnyStore();
 
     const QString& kind() const { return m_kind; }
@@ -22,6 +26,14 @@ public:
     const QString& secureUrl() const { return m_secureUrl; }
     /// Each call connects anew, so that no idle client looks like a worker.
     TextRows query(const QString& sql);
+    /// A connection to MySQL or SQLite that stays open.
+    std::unique_ptr<SqlLink> connect() const
+    {
+        return linkTo(Endpoint::parse(m_url).value_or(Endpoint()), SqlLink::Write);
+    }
+    /// Runs statements that end in a semicolon and a line break.
+    void runScript(const QString& script);
+
     /// Everything stored under a table's name, or a key pattern: its definition and its values.
     QString dump(const QString& what);
     /// Runs the real library as a process in Tokyo would.

@@ -178,7 +178,8 @@ Sample RedisReader::sample(Instant now)
             continue;
         QueueStats& queue = sample.queues.emplace_back(each.count.figures(now).of(name));
         queue.id = {"boringnode", table.name, name};
-        queue.fetch = Reading<FetchCost>::notApplicable("measured on PostgreSQL only");
+        queue.fetch = Reading<FetchCost>::notApplicable("it is not measured on Redis");
+        queue.attempts = Reading<Attempts>::notApplicable("attempts are not read on Redis");
         if (!queue.ready.isKnown())
             queue.ready = Count::unavailable(each.count.answer().reason());
         if (!queue.jobsIn.isKnown())

@@ -1,5 +1,6 @@
 #include "models/libraries/boringnode/sqlbackend.h"
 
+#include "models/actions/mysqlrun.h"
 #include "models/libraries/boringnode/checklist.h"
 #include "models/libraries/boringnode/tablesteps.h"
 #include "models/readers/sqlreader.h"
@@ -183,9 +184,8 @@ void BoringnodeSqlBackend::takeTurn(const std::stop_token& cancel)
 {
     if (m_postgres)
         m_postgres->takeTurn(cancel);
-    else if (m_link->dialect() == Dialect::MySql &&
-             m_link->value("SELECT get_lock(concat('queuescope ', md5(database())), 2)") != u"1")
-        throw Error("Another action is already running on this database.");
+    else if (m_link->dialect() == Dialect::MySql)
+        takeMySqlTurn(*m_link);
     // SQLite's write lock is the turn: it is held from here, through the second plan, to the commit.
     else if (m_link->dialect() == Dialect::Sqlite)
         m_link->query("BEGIN IMMEDIATE");
@@ -194,20 +194,8 @@ void BoringnodeSqlBackend::takeTurn(const std::stop_token& cancel)
 void BoringnodeSqlBackend::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
 {
     const Dialect dialect = m_link->dialect();
-    std::jthread canceller;
-    if (dialect == Dialect::MySql) {
-        canceller = std::jthread([endpoint = m_endpoint, cancel,
-                                  id = m_link->value("SELECT connection_id()")](const std::stop_token& finished) {
-            while (!cancel.stop_requested() && sleepUnlessStopped(finished, 50ms)) {
-            }
-            try {
-                if (!finished.stop_requested())
-                    linkTo(endpoint, SqlLink::Write)->query("KILL QUERY " + id);
-            } catch (const Error&) {
-                return; // the statement runs to its end, and the run stops after it
-            }
-        });
-    }
+    const std::jthread canceller =
+        dialect == Dialect::MySql ? killQueryOnCancel(m_endpoint, *m_link, cancel) : std::jthread();
     // Views that name the table must go on naming it, and not follow it to the backup.
     if (dialect == Dialect::Sqlite)
         m_link->query("PRAGMA legacy_alter_table = ON");

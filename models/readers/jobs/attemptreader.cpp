@@ -1,5 +1,6 @@
 #include "models/readers/jobs/attemptreader.h"
 
+#include "models/readers/jobs/portablerows.h"
 #include "models/readers/queues/postgres/rowpieces.h"
 #include "models/readers/queues/statusreader.h"
 #include "models/sample/format.h"
@@ -13,8 +14,27 @@ bool readsAttempts(const JobColumns& jobs)
     return jobs.attempts || jobs.stuckAt;
 }
 
+QString portableAttemptsSql(const QueueTable& table, const std::vector<StateFilter>& states, qint64 limit)
+{
+    SqlPieces pieces = portableRowPieces(table);
+    QStringList parts;
+    for (const StateFilter& state : states) {
+        const bool isRunning = state.state == StateFilter::Running;
+        pieces.insert(
+            {{"is_running", isRunning ? "true" : "false"},
+             {"where", state.kind.where},
+             {"named",
+              isRunning ? "true" : say("(%1 > 0 OR %2 IS NOT NULL)", pieces["attempts"], pieces["unclaimable"])},
+             {"limit", QString::number(limit)}});
+        parts << sqlFile("portable/attempt_rows", pieces);
+    }
+    return sqlFile("portable/attempts", {{"states", parts.join(" UNION ALL ")}});
+}
+
 QString attemptsSql(const QueueTable& table, const std::vector<StateFilter>& states, bool isScannable, qint64 limit)
 {
+    if (table.dialect != Dialect::Postgres)
+        return portableAttemptsSql(table, states, limit);
     const JobColumns& jobs = table.layout.jobs;
     SqlPieces pieces = rowPieces(table);
     const QString attempts = jobs.attempts.orElse("0");
@@ -91,7 +111,9 @@ void AttemptReader::prepare(Round& round, const QueueTable& table, const Changes
         isCounted = isCounted && queue.ready.isExact() && queue.scheduled.isExact();
     }
     // Many tables are empty most of the time, and their count has said all.
-    m_emptyAt = unfinished == 0 && isCounted && isScannable ? std::optional(round.now) : std::nullopt;
+    m_emptyAt = unfinished == 0 && isCounted && (isScannable || table.dialect != Dialect::Postgres)
+                    ? std::optional(round.now)
+                    : std::nullopt;
     if (m_emptyAt || states.empty())
         return m_found.forget();
 

@@ -7,7 +7,7 @@
 
 namespace qs {
 
-/// Reads the attempts of a table's waiting and running jobs, on PostgreSQL.
+/// Reads the attempts of a table's waiting and running jobs.
 class AttemptReader
 {
 public:

@@ -1,5 +1,7 @@
 #include "models/readers/jobs/timesreader.h"
 
+#include "models/db/dialect.h"
+#include "models/readers/jobs/portablerows.h"
 #include "models/readers/queues/postgres/rowpieces.h"
 #include "models/sample/format.h"
 
@@ -43,6 +45,41 @@ void TimesReader::prepare(Round& round, const QueueTable& table, const Changes& 
     m_query.offer(
         round, changes, [this, &table, &counter, size = *size] { return query(table, counter, size); },
         [this](Found& found, const Reply& reply) { take(found, reply); });
+}
+
+void TimesReader::prepareByIds(Round& round, const QueueTable& table, const Changes& changes, qint64 unfinishedJobs)
+{
+    constexpr qint64 finishedRows = 50'000;
+    if (!keepsTimes(table.layout))
+        return;
+    m_query.offer(
+        round, changes, [this, &table, unfinishedJobs] { return queryByIds(table, finishedRows + unfinishedJobs); },
+        [this](Found& found, const Reply& reply) { take(found, reply); });
+}
+
+Query<TimesReader::Found> TimesReader::queryByIds(const QueueTable& table, qint64 rows)
+{
+    const QString beyond = say(table.hasSerialId ? "(SELECT id FROM %1 ORDER BY id DESC LIMIT 1 OFFSET %2)"
+                                                 : "(SELECT 1 FROM %1 LIMIT 1 OFFSET %2)",
+                               table.reference, rows);
+    const QString epoch = epochNowSql(table.dialect);
+    SqlPieces sql = portableRowPieces(table);
+    sql.insert({{"among", say(table.hasSerialId ? "id > coalesce(%1, -1)" : "%1 IS NULL", beyond)},
+                {"window", QString::number(QueueTimes::window.count())},
+                {"ratio", QString::number(Histogram::bucketRatio)},
+                {"row_limit", QString::number(timesRowLimit)},
+                {"epoch", epoch},
+                {"added_after", m_addedUntil ? QString::number(*m_addedUntil, 'f', 6)
+                                             : say("%1 - %2", epoch, (firstRateSpan + commitAllowance).count())}});
+    return {{{{sqlFile("portable/job_times", sql)}, {say("SELECT %1 AS beyond", beyond)}}},
+            [this, &table](const Reply& reply) {
+                const bool isWhole = reply.rows(1).at(0).isNull("beyond");
+                if (!isWhole && !table.hasSerialId)
+                    throw SqlError("the table is large, and has no serial id to find its newest jobs by", {});
+                Found found = parse(reply, table, {});
+                found.quality = isWhole ? Quality::Exact : Quality::Estimate;
+                return found;
+            }};
 }
 
 std::vector<PagePiece> TimesReader::nextPieces(const TableSize& size, bool isCostly)

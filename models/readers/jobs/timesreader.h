@@ -10,6 +10,8 @@ class TimesReader
 {
 public:
     void prepare(Round& round, const QueueTable& table, const Changes& changes, const PgCounter& counter);
+    /// For MySQL and SQLite, which cannot read by page. It reads the newest rows: this many, and some more.
+    void prepareByIds(Round& round, const QueueTable& table, const Changes& changes, qint64 unfinishedJobs);
     void complete(const QueueTable& table, QueueStats& queue, Instant now) const;
 
 private:
@@ -29,6 +31,7 @@ private:
 
     std::vector<PagePiece> nextPieces(const TableSize& size, bool isCostly);
     Query<Found> query(const QueueTable& table, const PgCounter& counter, const TableSize& size);
+    Query<Found> queryByIds(const QueueTable& table, qint64 rows);
     Found parse(const Reply& reply, const QueueTable& table, const std::vector<PagePiece>& pieces);
     void take(Found& found, const Reply& reply);
 

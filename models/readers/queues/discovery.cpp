@@ -75,6 +75,7 @@ QueueTable describeTable(const Catalog& catalog, const CatalogTable& found, cons
         .defaultQueue = bareName.startsWith(system.tablePrefix) ? bareName.mid(system.tablePrefix.size()) : bareName,
         .layout = std::move(layout),
         .columns = found.types.keys(),
+        .hasSerialId = found.types.value("id").contains("int"),
         .readable = found.isSchemaUsable && found.isSelectable,
         .missingGrant = missingGrant(found, siblings, catalog.role),
         .oid = found.oid,

@@ -45,6 +45,8 @@ struct QueueTable {
     QString defaultQueue;
     Layout layout;
     QStringList columns;
+    /// Its `id` is an integer, so the newest rows can be found by it.
+    bool hasSerialId = false;
     bool readable = false;
     /// What the role lacks to read this table and the tables beside it; empty when nothing.
     QString missingGrant;

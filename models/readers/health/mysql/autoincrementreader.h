@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/readers/health/growthmeter.h"
+#include "models/readers/pacedquery.h"
+
+namespace qs {
+
+/// Reads how many ids MySQL's AUTO_INCREMENT columns have used: of the queue tables, and of those named like them.
+class AutoIncrementReader
+{
+public:
+    void prepare(Round& round, const QStringList& queueTables);
+
+    const Reading<std::vector<SequenceUse>>& sequences() const { return m_query.answer(); }
+
+private:
+    PacedQuery<std::vector<SequenceUse>> m_query{Purpose::Detail, 10s, 0.03};
+    QHash<QString, GrowthMeter> m_growth;
+};
+
+} // namespace qs
