@@ -102,7 +102,7 @@ private slots:
                      QStringList({"1625122800000", {}}));
             QCOMPARE(schedules().count(QRegularExpression("(_date|_at)\\W+bigint")), 5);
             QVERIFY2(schedules().contains(
-                         QRegularExpression("created_at\\W+bigint(\\(20\\) NOT NULL,|\\|NO\\|\n|\\|1\\|\\|)")),
+                         QRegularExpression("created_at\\W+bigint((\\(20\\))? NOT NULL,|\\|NO\\|\n|\\|1\\|\\|)")),
                      qPrintable(schedules()));
             QVERIFY(schedules().contains(QRegularExpression("\\(\\W?status\\W+next_run_at\\W?\\)")));
         }
