@@ -29,3 +29,13 @@ set_tests_properties(LiveScorecard PROPERTIES RUN_SERIAL ON TIMEOUT 3000 ENVIRON
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(queuescope_benchmarks ${benchmarks})
 target_link_libraries(queuescope_benchmarks PRIVATE queuescope_test_support)
+
+# Compiled in every build, so that it cannot fall behind. Only Clang can link it.
+add_library(queuescope_fuzz_targets OBJECT fuzz/libfuzzer.cpp fuzz/targets.cpp)
+target_link_libraries(queuescope_fuzz_targets PUBLIC queuescope_models PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(queuescope_fuzz_targets PRIVATE QUEUESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(QUEUESCOPE_SANITIZER MATCHES fuzzer)
+    add_executable(queuescope_fuzzer)
+    target_link_libraries(queuescope_fuzzer PRIVATE queuescope_fuzz_targets)
+    target_link_options(queuescope_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
