@@ -4,6 +4,7 @@
 
 #include <QDataStream>
 #include <QIODevice>
+#include <QtNumeric>
 
 namespace qs {
 
@@ -38,13 +39,17 @@ std::vector<Point> readPoints(QDataStream& in)
     for (Point& point : points) {
         qint64 step = 0;
         in >> step;
-        point.at = Instant(std::chrono::milliseconds(at += step));
+        if (qAddOverflow(at, step, &at))
+            throw DamagedHistory("the time of a point is out of range");
+        point.at = Instant(std::chrono::milliseconds(at));
     }
     for (Point& point : points)
         in >> point.low >> point.high;
     for (Point& point : points) {
         quint8 quality = 0;
         in >> quality;
+        if (quality > static_cast<quint8>(Quality::NotApplicable))
+            throw DamagedHistory("the quality of a point is not known");
         point.quality = static_cast<Quality>(quality);
     }
     return points;
@@ -84,6 +89,8 @@ void unpackPoll(const QByteArray& bytes, PointsBySeries& into)
     for (const Point& point : readPoints(in)) {
         SeriesId id = 0;
         in >> id;
+        if (in.status() != QDataStream::Ok)
+            throw DamagedHistory("a poll is cut short");
         into[id].push_back(point);
     }
 }

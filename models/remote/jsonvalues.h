@@ -21,6 +21,23 @@
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
+namespace nlohmann {
+
+/// The library would cast any number, however large.
+template <typename T>
+struct adl_serializer<
+    T, std::enable_if_t<std::is_same_v<T, int> || std::is_same_v<T, uint> || std::is_same_v<T, qint64>>> {
+    static void to_json(json& out, T number) { out = static_cast<json::number_integer_t>(number); }
+    static void from_json(const json& in, T& number)
+    {
+        if (!in.is_number_integer() || !std::in_range<T>(in.get<json::number_integer_t>()))
+            throw qs::Error("a number is not whole, or is out of range");
+        number = static_cast<T>(in.get<json::number_integer_t>());
+    }
+};
+
+} // namespace nlohmann
+
 namespace qs {
 QS_JSON_ENUM(Quality, NotApplicable)
 } // namespace qs
@@ -36,7 +53,7 @@ struct adl_serializer<QString> {
 template <>
 struct adl_serializer<qs::Seconds> {
     static void to_json(json& out, qs::Seconds span) { out = span.count(); }
-    static void from_json(const json& in, qs::Seconds& span) { span = qs::Seconds(in.get<double>()); }
+    static void from_json(const json& in, qs::Seconds& span) { span = qs::bounded(qs::Seconds(in.get<double>())); }
 };
 
 template <>
@@ -97,7 +114,7 @@ struct adl_serializer<qs::Reading<T>> {
     static void from_json(const json& in, qs::Reading<T>& reading)
     {
         const auto quality = in.at("quality").get<qs::Quality>();
-        if (in.contains("value")) {
+        if (quality < qs::Quality::Unavailable) {
             reading = qs::Reading<T>(in.at("value").get<T>(), quality, in.at("at").get<qs::Instant>())
                           .withMargin(in.value("margin", 0.0));
         } else if (quality == qs::Quality::NotApplicable) {

@@ -86,7 +86,7 @@ QString formatClock(Instant at)
         known.clear();
         knownSince = now;
     }
-    QString& text = known[static_cast<qint64>(epochSeconds(at))];
+    QString& text = known[static_cast<qint64>(bounded(at.time_since_epoch()).count())];
     if (text.isEmpty()) {
         const QDateTime time = dateTimeOf(at);
         text = time.toString(time.date() == QDate::currentDate() ? "HH:mm:ss" : "d MMM HH:mm:ss");

@@ -2,6 +2,7 @@
 
 #include <QString>
 
+#include <algorithm>
 #include <chrono>
 #include <stdexcept>
 
@@ -24,9 +25,17 @@ inline double epochSeconds(Instant at)
     return at.time_since_epoch().count();
 }
 
+/// About 30,000 years. A time or a span from outside is cut to this, so that sums of them fit an integer.
+constexpr Seconds longestSpan{1e12};
+
+inline Seconds bounded(Seconds span)
+{
+    return std::clamp(span, -longestSpan, longestSpan);
+}
+
 inline std::chrono::milliseconds toMilliseconds(Seconds span)
 {
-    return std::chrono::round<std::chrono::milliseconds>(span);
+    return std::chrono::round<std::chrono::milliseconds>(bounded(span));
 }
 
 struct TimeRange {

@@ -1,5 +1,6 @@
 #include "models/libraries/boringnode/redisjobfinder.h"
 
+#include "models/db/sqltext.h"
 #include "models/jobs/jobfiltering.h"
 #include "models/jobs/matchcollector.h"
 #include "models/sample/clock.h"
