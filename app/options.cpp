@@ -1,7 +1,8 @@
 #include "app/options.h"
 
+#include "models/config/files.h"
+
 #include <QCommandLineParser>
-#include <QFile>
 #include <QHostAddress>
 #include <QRegularExpression>
 
@@ -182,11 +183,8 @@ Options parseOptions(const QStringList& arguments)
         throw Error(parser.errorText() + " See queuescope --help.");
 
     Options options{.arguments = parser.positionalArguments()};
-    if (parser.isSet("help") || parser.isSet("h")) {
-        QFile help(":/resources/help.txt");
-        help.open(QIODevice::ReadOnly);
-        return {.reply = QString::fromUtf8(help.readAll())};
-    }
+    if (parser.isSet("help") || parser.isSet("h"))
+        return {.reply = fileText(":/resources/help.txt")};
     if (parser.isSet("version"))
         return {.reply = "queuescope " QUEUESCOPE_VERSION "\n"};
 

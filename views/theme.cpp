@@ -1,7 +1,8 @@
 #include "views/theme.h"
 
+#include "models/config/files.h"
+
 #include <QApplication>
-#include <QFile>
 #include <QFontDatabase>
 #include <QPainter>
 #include <QPainterPath>
@@ -89,9 +90,7 @@ void applyTheme(ThemeKind kind)
 QString themedResource(const QString& file)
 {
     const Theme& theme = Theme::current();
-    QFile sheet(":/resources/" + file);
-    sheet.open(QIODevice::ReadOnly);
-    QString style = QString::fromUtf8(sheet.readAll());
+    QString style = fileText(":/resources/" + file);
     const std::pair<const char*, QColor> colors[]{
         {"@window", theme.window},   {"@surface", theme.surface},
         {"@border", theme.border},   {"@text", theme.text},

@@ -1,5 +1,6 @@
 #include "app/demo/pgserver.h"
 
+#include "models/config/files.h"
 #include "models/db/pgconnection.h"
 #include "models/sample/format.h"
 
@@ -182,9 +183,7 @@ void PgServer::runAsServer([[maybe_unused]] QProcess& process)
 
 QString PgServer::log() const
 {
-    QFile file(m_directory.filePath("log"));
-    file.open(QIODevice::ReadOnly);
-    return QString::fromUtf8(file.readAll().right(600));
+    return fileText(m_directory.filePath("log")).right(600);
 }
 
 } // namespace qs

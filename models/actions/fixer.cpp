@@ -3,6 +3,7 @@
 #include "models/actions/journal.h"
 #include "models/actions/mysqlbackend.h"
 #include "models/actions/pgactionbackend.h"
+#include "models/sample/clock.h"
 #include "models/sample/format.h"
 
 #include <QUuid>

@@ -19,6 +19,12 @@ QString dataPath(const QString& name)
     return data + "/queuescope/" + name;
 }
 
+QString fileText(const QString& path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+}
+
 void saveFile(const QString& path, const QByteArray& bytes)
 {
     QSaveFile file(path);

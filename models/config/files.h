@@ -11,6 +11,8 @@ namespace qs {
 
 /// A file in Queuescope's folder of the user's data directory. The folder is created, for this user alone.
 QString dataPath(const QString& name);
+/// For a resource, or a file that may be missing: empty if it cannot be read.
+QString fileText(const QString& path);
 /// Replaces a file whole or not at all; throws an Error that names it.
 void saveFile(const QString& path, const QByteArray& bytes);
 /// A short, stable name for some text, fit for a file's.

@@ -1,5 +1,6 @@
 #include "models/db/sqlitewal.h"
 
+#include "models/config/files.h"
 #include "models/sample/format.h"
 
 #include <QCoreApplication>
@@ -39,12 +40,6 @@ std::optional<WalIndexHeader> walIndexHeaderOf(sqlite3* database)
     return WalIndexHeader{words[4], words[24], {words[25], words[26], words[27], words[28], words[29]}};
 }
 
-QString textOfProcFile(const QString& path)
-{
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
-}
-
 /// Only Linux lists locks with their holders.
 QStringList oldReaders(const WalIndexHeader& header, const QString& path)
 {
@@ -55,7 +50,7 @@ QStringList oldReaders(const WalIndexHeader& header, const QString& path)
     const QRegularExpression readLock(
         say(R"(POSIX +ADVISORY +READ +(\d+) \w+:\w+:%1 (\d+) (\d+))", QString::number(status.st_ino)));
     QStringList readers;
-    for (const auto& lock : readLock.globalMatch(textOfProcFile("/proc/locks"))) {
+    for (const auto& lock : readLock.globalMatch(fileText("/proc/locks"))) {
         const QString pid = lock.captured(1);
         for (int i = 0; i < WalIndexHeader::readLocks; ++i) {
             const int byte = WalIndexHeader::firstReadLock + i;
@@ -63,7 +58,7 @@ QStringList oldReaders(const WalIndexHeader& header, const QString& path)
             const bool isInTheWay = i == 0 || header.readMarks[i] <= header.copied;
             if (isInTheWay && byte >= lock.captured(2).toLongLong() && byte <= lock.captured(3).toLongLong() &&
                 pid.toLongLong() != QCoreApplication::applicationPid())
-                readers << say("pid %1 (%2)", pid, textOfProcFile(say("/proc/%1/comm", pid)).simplified());
+                readers << say("pid %1 (%2)", pid, fileText(say("/proc/%1/comm", pid)).simplified());
         }
     }
     readers.removeDuplicates();

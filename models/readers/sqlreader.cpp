@@ -1,5 +1,7 @@
 #include "models/readers/sqlreader.h"
 
+#include "models/sample/format.h"
+
 namespace qs {
 
 ServerInfo describeSqlStore(const QStringList& row, const Endpoint& endpoint)

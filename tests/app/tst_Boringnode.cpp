@@ -228,7 +228,7 @@ private slots:
         for (int round = 0; round < 3000; ++round) {
             const QString& name = zones[random.bounded(zones.size())];
             const QTimeZone zone = ianaZone(name);
-            QDateTime at = QDateTime::fromSecsSinceEpoch(1'000'000'000 + random.bounded(600'000'000), Qt::UTC);
+            QDateTime at = QDateTime::fromSecsSinceEpoch(1'000'000'000 + random.bounded(600'000'000), QTimeZone::utc());
             if (const auto change = zone.nextTransition(at);
                 round % 2 == 0 && change.atUtc.isValid() && change.atUtc.date().year() < 2022)
                 at = change.atUtc.toUTC().addSecs(change.offsetFromUtc + random.bounded(-7200, 7200));

@@ -57,7 +57,7 @@ private slots:
         editor.set({"rules", "dead-tuples"}, "warning", "22");
         editor.save(defaultRuleBook());
         QFile file(m_path);
-        file.open(QIODevice::ReadOnly);
+        QVERIFY(file.open(QIODevice::ReadOnly));
         QCOMPARE(file.readAll(), encoded("# café\r\n[rules.dead-tuples]\r\nwarning = 22   # few\r\n"));
     }
 

@@ -17,7 +17,8 @@ constexpr Seconds pollInterval = 500ms;
 Config configFrom(const QString& toml)
 {
     QTemporaryFile file;
-    file.open();
+    if (!file.open())
+        throw Error("cannot make a temporary file");
     file.write(toml.toUtf8());
     file.close();
     return loadConfig(file.fileName(), defaultRuleBook());

@@ -1,5 +1,7 @@
 #include "views/dialogs/manualwindow.h"
 
+#include "models/config/files.h"
+
 #include <QBoxLayout>
 #include <QDir>
 #include <QListWidget>
@@ -13,8 +15,7 @@ namespace qs {
 
 static QString manualText(const QString& page)
 {
-    QFile file(":/docs/" + page);
-    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+    return fileText(":/docs/" + page);
 }
 
 /// As GitHub makes them, so that the same links work in both.

@@ -1,8 +1,7 @@
 #include "models/libraries/boringnode/checklist.h"
 
+#include "models/config/files.h"
 #include "models/sample/format.h"
-
-#include <QFile>
 
 namespace qs {
 
@@ -28,9 +27,8 @@ void describeBoringnodeUpgrade(Plan& plan)
     plan.reversal = Reversal::Undoable;
     plan.summary = plan.request.undo ? "Take @boringnode/queue's schedules back from 0.8 to 0.7"
                                      : "Upgrade @boringnode/queue's schedules from 0.7 to 0.8";
-    QFile advice(":/resources/boringnode-0.8.txt");
-    if (!plan.request.undo && advice.open(QIODevice::ReadOnly))
-        plan.leftToYou = QString::fromUtf8(advice.readAll()).split('\n', Qt::SkipEmptyParts);
+    if (!plan.request.undo)
+        plan.leftToYou = fileText(":/resources/boringnode-0.8.txt").split('\n', Qt::SkipEmptyParts);
 }
 
 } // namespace qs

@@ -1,9 +1,9 @@
 #include "models/libraries/boringnode/redisbackend.h"
 
+#include "models/config/files.h"
 #include "models/libraries/boringnode/checklist.h"
 #include "models/sample/format.h"
 
-#include <QFile>
 #include <QJsonDocument>
 #include <QRegularExpression>
 
@@ -13,9 +13,7 @@ namespace {
 
 QString scheduleScript()
 {
-    QFile file(":/sql/redis/schedules.lua");
-    file.open(QIODevice::ReadOnly);
-    return QString::fromUtf8(file.readAll());
+    return fileText(":/sql/redis/schedules.lua");
 }
 
 bool isInPlace(const RedisSchedule& schedule)

@@ -39,7 +39,7 @@ std::optional<ScheduleDate> readScheduleDate(const QString& text, const QTimeZon
     const qint64 wall = whole.toMSecsSinceEpoch() + qRound64(('0' + match.captured(3)).toDouble() * 1000);
 
     const auto offsetAt = [&](qint64 at) {
-        return zone.offsetFromUtc(QDateTime::fromMSecsSinceEpoch(at, Qt::UTC)) * qint64(1000);
+        return zone.offsetFromUtc(QDateTime::fromMSecsSinceEpoch(at, QTimeZone::utc())) * qint64(1000);
     };
     constexpr qint64 day = 86'400'000;
     const qint64 early = wall - offsetAt(wall - day);
