@@ -59,6 +59,13 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t roo
         for (auto inner = values[i]->begin(); values[i]->is_structured() && inner != values[i]->end(); ++inner)
             values.push_back(&*inner);
     }
+    // A value of another type is refused at once, so numbers of the same type reach further.
+    for (json* value : values) {
+        const json& other = odd[random() % odd.size()];
+        if (random() % 20 == 0 && value->is_number() && other.is_number() &&
+            (value->is_number_float() || !other.is_number_float()))
+            *value = other;
+    }
     json replacement = random() % 3 == 0 ? *values[random() % values.size()] : odd[random() % odd.size()];
     *values[random() % values.size()] = std::move(replacement);
     const std::string text = whole.dump();
