@@ -12,6 +12,7 @@ install(FILES dev.queuescope.Queuescope.metainfo.xml DESTINATION ${share}/metain
 install(FILES queuescope.bash DESTINATION ${share}/bash-completion/completions RENAME queuescope)
 install(FILES ../README.md DESTINATION ${share}/doc/queuescope)
 install(FILES copyright DESTINATION ${share}/doc/queuescope)
+install(FILES lintian-overrides DESTINATION ${share}/lintian/overrides RENAME queuescope)
 install(DIRECTORY ../docs DESTINATION ${share}/doc/queuescope)
 
 # Without a name or a date inside, so that a build can be repeated.
