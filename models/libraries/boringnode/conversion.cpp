@@ -144,8 +144,7 @@ std::vector<ConvertedSchedule> convertSchedules(SqlLink& link, const SqlTable& t
             schedule.epochs.push_back(date ? std::optional(date->epochMs) : std::nullopt);
             if (!date)
                 continue;
-            const QString after =
-                QDateTime::fromMSecsSinceEpoch(date->epochMs, QTimeZone::utc()).toString(Qt::ISODateWithMs);
+            const QString after = QDateTime::fromMSecsSinceEpoch(date->epochMs).toUTC().toString(Qt::ISODateWithMs);
             plan.preview.push_back({what, row[i], after, {}, date->epochMs});
             if (date->doubt == ScheduleDate::Repeated)
                 plan.warn(
