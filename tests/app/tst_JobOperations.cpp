@@ -148,8 +148,10 @@ private slots:
     {
         Database db;
         db.runFile("pg_boss_layout");
-        db.run("INSERT INTO pgboss.job (name, state, data) SELECT 'emails', 'failed', to_jsonb(repeat('x', 3000000)) "
-               "FROM generate_series(1, 100)");
+        // The output spreads them over pages, so that a slow server can search them in smaller steps.
+        db.run("INSERT INTO pgboss.job (name, state, data, output) SELECT 'emails', 'failed', to_jsonb(repeat('x', "
+               "3000000)), "
+               "to_jsonb(repeat('y', 1500)) FROM generate_series(1, 100)");
         QS_CONTAINS(runQueuescope({"jobs", db.url(), "--state", "failed", "--delete"}).out, "There is no undo");
         QCOMPARE(applyToJobs(db.url(), {"--state", "failed", "--delete"}), "100 changed");
         QS_CONTAINS(applyToJobs(db.url(), {"--delete", "--undo"}), "That run has no undo");

@@ -55,6 +55,8 @@ public:
                                  .jobsOut = {truth.out, Quality::Estimate, at},
                                  .stuck = none,
                                  .expiring = none});
+        sample.queues.front().retrying = none;
+        sample.queues.front().attempts = {Attempts(), Quality::Exact, at};
         return sample;
     }
 

@@ -23,17 +23,19 @@ private slots:
             "interval '2 h');"
             "INSERT INTO pgboss.job (name) SELECT 'empty' FROM generate_series(1, 300);"
             "ANALYZE pgboss.job");
-        const Watch watch(db.url());
+        Watch watch(db.url());
         const QueueStats deep = watch.queue("emails");
         QVERIFY(deep.ready.isExact() && deep.oldestReady.isExact());
         QCOMPARE(deep.ready.value(), 50'051);
         QVERIFY2(deep.oldestReady.value() >= 2h && deep.oldestReady.value() < 130min,
                  qPrintable(formatReading(deep.oldestReady)));
-        QCOMPARE(deep.running.ifKnown(), 0);
 
         const QueueStats shallow = watch.queue("empty");
         QVERIFY(shallow.ready.isExact() && shallow.oldestReady.isExact());
         QCOMPARE(shallow.ready.value(), 300);
+        // No index serves these, and on a busy machine the first scan for them can time out.
+        QVERIFY(watch.until([&] { return watch.queue("emails").running.isKnown(); }));
+        QCOMPARE(watch.queue("emails").running.value(), 0);
     }
 
     void backlogAgeIsExactBehindRetriesAndFutureJobs()

@@ -37,6 +37,7 @@ private slots:
         store.query("UPDATE solid_queue_scheduled_executions SET scheduled_at = " + railsTime(store, -10min));
         QCOMPARE(watch.awaitAlert("schedule-overdue").finding.subject.name, "dispatcher");
         store.query("UPDATE solid_queue_processes SET last_heartbeat_at = " + railsTime(store, -20min));
+        QVERIFY(watch.until([&] { return watch.queue("emails").attempts.valueOr({}).stuck.has_value(); }));
         QS_CONTAINS(watch.awaitAlert("stuck-jobs").finding.summary,
                     "(Mailer) of emails is marked as running, but its worker is gone");
 
