@@ -20,6 +20,12 @@ QString quoteLiteral(Dialect dialect, const QString& text)
     return dialect == Dialect::Sqlite ? '\'' + QString(text).replace('\'', "''") + '\'' : quoteLiteral(text);
 }
 
+QString asTextSql(Dialect dialect, const QString& expression, int longest)
+{
+    const QString text = say("CAST(%1 AS %2)", expression, dialect == Dialect::MySql ? "char" : "text");
+    return longest > 0 ? say("substr(%1, 1, %2)", text, longest) : text;
+}
+
 QString currentTimeSql(Dialect dialect, bool hasNoZone, const QString& zone)
 {
     if (dialect == Dialect::Postgres)

@@ -26,8 +26,7 @@ QString JobSql::id() const
 
 QString JobSql::asText(const QString& expression, int longest) const
 {
-    const QString text = say("CAST(%1 AS %2)", expression, dialect() == Dialect::MySql ? "char" : "text");
-    return longest > 0 ? say("substr(%1, 1, %2)", text, longest) : text;
+    return asTextSql(dialect(), expression, longest);
 }
 
 QString JobSql::ageOf(const QString& time) const

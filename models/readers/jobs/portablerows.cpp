@@ -13,8 +13,7 @@ SqlPieces portableRowPieces(const QueueTable& table)
         return time ? secondsBetweenSql(table.dialect, time.orElse({}), now) : "NULL";
     };
     const auto text = [&](const SqlPart& part, int longest = 200) {
-        return say("substr(CAST(%1 AS %2), 1, %3)", part.orElse("NULL"),
-                   table.dialect == Dialect::MySql ? "char" : "text", longest);
+        return asTextSql(table.dialect, part.orElse("NULL"), longest);
     };
     const QString attempts = say("coalesce(%1 + 0, 0)", jobs.attempts.orElse("0"));
     return {{"table", table.reference},
