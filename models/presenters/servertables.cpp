@@ -23,7 +23,7 @@ Row sessionRow(const Session& session, const Sample& sample, int depth, bool blo
     const Cell subtransactions = session.subtransactions
                                      ? Cell(session.overflowed ? "over 64" : say("%1 of 64", *session.subtransactions),
                                             *session.subtransactions + (session.overflowed ? 65 : 0))
-                                     : Cell(sample.isMySql() ? "–" : "?", -1);
+                                     : Cell("?", -1);
     return {say("%1/%2", session.id.pid, session.id.startMicros),
             {(depth > 0 ? QString("└").rightJustified(depth, u'│') + ' ' : "") + QString::number(session.id.pid),
              roles.isEmpty()
@@ -98,6 +98,8 @@ Table sessionTable(const Sample& sample)
     };
     for (const Session& session : sessions)
         place(session, 0);
+    if (sample.isMySql())
+        table.removeColumn("Subxacts");
     return table;
 }
 

@@ -25,6 +25,16 @@ QString Table::toText() const
     return lines.join('\n') + '\n';
 }
 
+void Table::removeColumn(const QString& title)
+{
+    const qsizetype column = columns.indexOf(title);
+    if (column < 0)
+        return;
+    columns.removeAt(column);
+    for (Row& row : rows)
+        row.cells.erase(row.cells.begin() + column);
+}
+
 void Table::keepOrderOf(const Table& earlier)
 {
     QHash<QString, qsizetype> places;

@@ -47,6 +47,8 @@ struct Table {
 
     /// Aligned columns; nothing at all without rows.
     QString toText() const;
+    /// Leaves out the column with this title, if there is one.
+    void removeColumn(const QString& title);
     /// Puts the rows in the order that they have in the other, and new ones last.
     void keepOrderOf(const Table& earlier);
 };
