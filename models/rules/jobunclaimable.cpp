@@ -12,7 +12,8 @@ static Outcome judgeUnclaimableJobs(const RuleInput& input)
             if (!job || isParked(input, queue) || input.bounds(queue.oldestReady).provesBelow(limit))
                 return;
             const Uptake::State uptake = uptakeOf(input.history, queue, limit, input.patience).state;
-            const bool stopsFetch = uptake == Uptake::Stalled && input.bounds(queue.ready).provesAbove(job->alike);
+            const bool othersWait = uptake == Uptake::Stalled && input.bounds(queue.ready).provesAbove(job->alike);
+            const bool stopsFetch = othersWait && !queue.attempts->fetchSkipsUnclaimable;
             // In a deep backlog that moves, it may simply not have had its turn.
             if (uptake != Uptake::Stalled && !outrunsItsAge(input, queue))
                 return outcome.unknown.push_back(subject);
@@ -33,6 +34,11 @@ static Outcome judgeUnclaimableJobs(const RuleInput& input)
                  .evidence = {{"jobs_alike", job->alike}, {"ready", queue.ready}},
                  .sql = evidenceSql("job", input, subject, job->id),
                  .delays = {queue.id}});
+            if (othersWait && !stopsFetch) {
+                // The stall has another cause, which comes first.
+                outcome.firing.back().severity = Severity::Info;
+                outcome.firing.back().delays.clear();
+            }
             outcome.firing.back().addJob(*job);
             offerRemoval(outcome.firing.back(), input, queue, job->id);
         });

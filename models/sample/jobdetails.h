@@ -50,6 +50,8 @@ struct Attempts {
     std::optional<NamedJob> mostRetried;
     std::optional<NamedJob> mostUnended;
     std::optional<NamedJob> unclaimable;
+    /// So it cannot be why other jobs wait.
+    bool fetchSkipsUnclaimable = false;
     /// The running job that is furthest past its limit.
     std::optional<NamedJob> stuck;
     std::optional<NamedJob> longestRunning;

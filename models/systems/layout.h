@@ -81,6 +81,8 @@ struct Layout {
     std::vector<WaitingKind> alsoWaiting;
     /// No ready row is also running or failed, so counts need not test for it and can stay inside an index.
     bool statesExclusive = false;
+    /// The workers' fetch picks an unclaimable row and then fails, where others pass over it.
+    bool unclaimableStopsFetch = false;
     /// Its times have no zone, and do not follow the session's.
     bool isUtc = false;
     /// The zone that such times are written in, where it is not UTC.

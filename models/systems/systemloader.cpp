@@ -126,12 +126,13 @@ std::vector<Dialect> readStores(const TomlSection& section)
 SystemDescription readSystem(const TomlSection& section, Dialect dialect)
 {
     SystemDescription system{.dialect = dialect};
-    system.base =
-        readLayout(section, dialect,
-                   {"name", "table", "columns", "without", "states_exclusive", "fetch_every", "variant", "without_any",
-                    "source", "stores", "table_prefix", "also_in", "job_table", "job_part", "operation"});
+    system.base = readLayout(section, dialect,
+                             {"name", "table", "columns", "without", "states_exclusive", "fetch_every", "variant",
+                              "without_any", "source", "stores", "table_prefix", "also_in", "job_table", "job_part",
+                              "operation", "unclaimable_stops_fetch"});
     system.base.fetch.every = section.duration("fetch_every");
     system.base.statesExclusive = section.flag("states_exclusive").value_or(false);
+    system.base.unclaimableStopsFetch = section.flag("unclaimable_stops_fetch").value_or(false);
     section.requiredText("ready");
     system.name = section.requiredText("name");
     system.tablePrefix = section.text("table_prefix");

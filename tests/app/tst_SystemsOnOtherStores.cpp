@@ -1,4 +1,5 @@
 #include "tests/support/jobscommand.h"
+#include "tests/support/jobstable.h"
 #include "tests/support/layouts.h"
 #include "tests/support/otherstores.h"
 #include "tests/support/suite.h"
@@ -8,50 +9,19 @@ class SystemsOnOtherStoresTest : public QObject
 {
     Q_OBJECT
 
-    /// One system's table of jobs, written as its library would.
-    struct JobsTable {
-        explicit JobsTable(const QString& tag) : system(tag.section('-', 0, 0)), store(tag.section('-', 1))
-        {
-            store.runScript(readFile(sourcePath(say("tests/layouts/%1.sql", tag))));
-        }
-
-        bool isOban() const { return system == u"oban"; }
-
-        QString time(Seconds shift) const
-        {
-            if (store.kind() == u"mysql")
-                return railsTime(store, shift);
-            return say(isOban() ? "strftime('%Y-%m-%dT%H:%M:%f000Z', 'now', '%1 seconds')"
-                                : "strftime('%Y-%m-%d %H:%M:%f', 'now', '%1 seconds')",
-                       qRound(shift.count()));
-        }
-
-        /// Jobs that came due at that time. `more` has other columns' values.
-        void add(int jobs, const QString& state, Seconds due, QMap<QString, QString> more = {})
-        {
-            more.insert({{"queue", "'emails'"},
-                         {"state", '\'' + state + '\''},
-                         {isOban() ? "worker" : "kind", "'Letter'"},
-                         {"args", R"('{"to":"ada@example.com"}')"},
-                         {"scheduled_at", time(due)},
-                         {isOban() ? "inserted_at" : "created_at", time(std::min<Seconds>(due, 0s))}});
-            store.query(say("INSERT INTO %1 (%2) SELECT %3 FROM %4", isOban() ? "oban_jobs" : "river_job",
-                            more.keys().join(", "), more.values().join(", "), numbersUpTo(jobs)));
-        }
-
-        void addFinished(int jobs, Seconds due, Seconds started, Seconds ended, QMap<QString, QString> more = {})
-        {
-            more.insert({{"attempted_at", time(started)}, {isOban() ? "completed_at" : "finalized_at", time(ended)}});
-            add(jobs, "completed", due, more);
-        }
-
-        QString system;
-        AnyStore store;
-    };
-
     static constexpr auto mailboxFull = R"('[{"attempt":1,"at":"2026-01-01T10:00:00.5Z","error":"mailbox full"}]')";
 
     static void addTableRows() { addNamedRows({"oban-mysql", "oban-sqlite", "river-sqlite"}); }
+
+    static void addSizedRows(const QStringList& layouts)
+    {
+        QTest::addColumn<QString>("layout");
+        QTest::addColumn<int>("finishedJobs");
+        for (const QString& layout : layouts) {
+            QTest::addRow("%s small", qPrintable(layout)) << layout << 10;
+            QTest::addRow("%s large", qPrintable(layout)) << layout << 60'000;
+        }
+    }
 
 private slots:
     void isCountedSearchedAndChanged_data() { addTableRows(); }
@@ -99,11 +69,14 @@ private slots:
         QCOMPARE(table.store.dump(table.isOban() ? "oban_jobs" : "river_job"), rows);
     }
 
-    void attemptsAreJudged_data() { addTableRows(); }
+    void attemptsAreJudged_data() { addSizedRows({"oban-mysql", "oban-sqlite", "river-sqlite"}); }
 
     void attemptsAreJudged()
     {
-        JobsTable table(QTest::currentDataTag());
+        QFETCH(QString, layout);
+        QFETCH(int, finishedJobs);
+        JobsTable table(layout);
+        table.addFinished(finishedJobs, -3min, -2min, -1min);
         const QMap<QString, QString> failedOnce{{"attempt", "3"}, {"errors", mailboxFull}};
         table.add(5, "retryable", 1h, failedOnce);
         Watch watch(table.store.url());
@@ -121,6 +94,31 @@ private slots:
                    {"attempted_at", table.time(-1min)},
                    {"errors", say("'[%1]'", table.isOban() ? "" : rescues)}});
         QS_CONTAINS(watch.awaitAlert("job-crash-loop").finding.summary, "(Letter) of emails has started 7 times");
+    }
+
+    void aJobThatTheFetchSkipsExplainsNoStall_data() { addSizedRows({"oban-mysql", "oban-sqlite"}); }
+
+    void aJobThatTheFetchSkipsExplainsNoStall()
+    {
+        QFETCH(QString, layout);
+        QFETCH(int, finishedJobs);
+        JobsTable table(layout);
+        table.addFinished(finishedJobs, -32min, -31min, -30min);
+        table.add(1, "executing", -20min, {{"attempt", "1"}, {"max_attempts", "1"}, {"attempted_at", table.time(-8s)}});
+        Watch watch(table.store.url());
+        watch.during(4s);
+        QCOMPARE(watch.warnings(), "");
+
+        table.store.query("UPDATE oban_jobs SET state = 'available', attempted_at = NULL WHERE state = 'executing'");
+        QS_CONTAINS(watch.awaitAlert("job-unclaimable").finding.summary,
+                    "(Letter) of emails has no attempt left, so no worker can take it");
+        QCOMPARE(watch.alerts().front().rule, "job-unclaimable");
+
+        table.add(50, "available", -10min);
+        QVERIFY2(watch.until([&] { return watch.alerts().front().rule == u"consumer-stalled"; }, 1min),
+                 qUtf8Printable(watch.warnings()));
+        QCOMPARE(watch.awaitAlert("job-unclaimable").finding.severity, Severity::Info);
+        QVERIFY(!watch.warnings().contains("stops the fetch"));
     }
 
     void waitAndRunTimesAreRead_data() { addTableRows(); }

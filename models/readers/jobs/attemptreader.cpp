@@ -154,7 +154,8 @@ void AttemptReader::complete(const QueueTable& table, QueueStats& queue, Instant
         queue.retrying = Count::unavailable(queue.attempts.reason());
     } else {
         const auto entry = answer->byQueue.find(queue.id.name);
-        const OfQueue own = entry == answer->byQueue.end() ? OfQueue() : entry->second;
+        OfQueue own = entry == answer->byQueue.end() ? OfQueue() : entry->second;
+        own.attempts.fetchSkipsUnclaimable = !table.layout.unclaimableStopsFetch;
         queue.attempts = {own.attempts, answer->quality, at};
         queue.retrying = {own.retrying, answer->quality, at};
         if (own.oldestRetrying || own.retrying == 0)
