@@ -1,3 +1,4 @@
+#include "tests/support/jobstable.h"
 #include "tests/support/layouts.h"
 #include "tests/support/otherstores.h"
 #include "tests/support/suite.h"
@@ -90,13 +91,22 @@ private slots:
         QCOMPARE(bystander->value("SELECT 1"), "1");
     }
 
-    void theRootOfALockChainIsNamedAndEnded_data() { addNamedRows({"row", "metadata"}); }
+    void theRootOfALockChainIsNamedAndEnded_data()
+    {
+        QTest::addColumn<bool>("isOnRow");
+        QTest::addColumn<int>("finishedJobs");
+        QTest::newRow("row, large") << true << 60'000;
+        QTest::newRow("metadata, small") << false << 10;
+    }
 
     void theRootOfALockChainIsNamedAndEnded()
     {
-        const bool isOnRow = QTest::currentDataTag() == QByteArray("row");
-        AnyStore store("mysql", withMetadataLocks());
-        fill(store, 10);
+        QFETCH(bool, isOnRow);
+        QFETCH(int, finishedJobs);
+        JobsTable table("oban-mysql", withMetadataLocks());
+        AnyStore& store = table.store;
+        table.addFinished(finishedJobs, -3min, -2min, -1min);
+        table.add(10, "available", 0s);
         std::vector<std::jthread> waiters;
         const auto holder = store.connect();
         const QString pid = holder->value("SELECT connection_id()");

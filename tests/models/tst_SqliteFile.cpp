@@ -1,4 +1,5 @@
 #include "models/db/sqlitesession.h"
+#include "tests/support/jobstable.h"
 #include "tests/support/layouts.h"
 #include "tests/support/otherstores.h"
 #include "tests/support/suite.h"
@@ -22,10 +23,13 @@ class SqliteFileTest : public QObject
     }
 
 private slots:
+    void theReaderThatStopsCheckpointsIsNamed_data() { addNamedRows({"small", "large"}); }
+
     void theReaderThatStopsCheckpointsIsNamed()
     {
-        AnyStore store("sqlite");
-        store.runScript(readFile(sourcePath("tests/layouts/oban-sqlite.sql")));
+        JobsTable table("oban-sqlite");
+        AnyStore& store = table.store;
+        table.addFinished(QTest::currentDataTag() == QByteArray("large") ? 200'000 : 10, -3min, -2min, -1min);
         const auto writer = store.connect();
         Watch watch(store.url(), lowLimit);
         // One large transaction makes the log as large, and is checkpointed.
