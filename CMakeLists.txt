@@ -22,7 +22,7 @@ set(CMAKE_AUTOMOC ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Qt's headers dominate both compiling and clang-tidy; batches read them once.
 option(CMAKE_UNITY_BUILD "Compile source files in batches" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets PrintSupport Network Sql HttpServer)
 find_package(Qt6Keychain REQUIRED)
