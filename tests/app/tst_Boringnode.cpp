@@ -194,7 +194,10 @@ private slots:
         QS_CONTAINS(upgrade(store, forced + QStringList{"--set", "database_timezone=+02:00"}), "done: ");
         QCOMPARE(store.query("SELECT next_run_at FROM queue_schedules WHERE id = 'x'")[0][0], "1625130000000");
 
-        QS_CONTAINS(runFix(store.url(), {"widen-boringnode-text", "--apply"}).out, "blocks writes");
+        const Finished widened = runFix(store.url(), {"widen-boringnode-text", "--apply"});
+        QVERIFY2(widened.json()["status"] == "done",
+                 qUtf8Printable(widened.json()["message"].toString() + widened.err));
+        QS_CONTAINS(widened.out, "blocks writes");
         QCOMPARE((store.dump("queue_jobs") + store.dump("queue_schedules")).count("longtext"), 3);
         QCOMPARE(runFix(store.url(), {}).json()["actions"].toArray(), QJsonArray());
     }
