@@ -11,6 +11,7 @@ void measureDistant();
 void measureJobs();
 void measureSharedServe();
 void measureServerTime();
+void measureOtherStores();
 void measureManyQueues();
 void measureDayOfHistory(int queues);
 void measureIdleWindow();

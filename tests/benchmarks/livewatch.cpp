@@ -2,9 +2,22 @@
 
 namespace qs::test {
 
-// The books are read from another database, so that reading them adds nothing to them.
-LiveWatch::LiveWatch(Database& db, const QString& url, const QString& toml)
-    : m_books(db.spec().with("dbname", "postgres"), "books"), m_monitor(Source::resolve(url, {}), configFrom(toml))
+static std::function<Seconds()> backendTimeIn(Database& db)
+{
+    // Asked from another database, so that asking moves none of the watched one's counters.
+    return [link = std::make_shared<PgConnection>(db.spec().with("dbname", "postgres"), "benchmark")]() -> Seconds {
+        const DbRows rows = link->execute(
+            {"SELECT pid FROM pg_stat_activity WHERE application_name = 'queuescope' ORDER BY backend_start DESC"});
+        if (rows.empty())
+            return 0s;
+        return Seconds(readFile(say("/proc/%1/schedstat", rows[0].text("pid"))).section(' ', 0, 0).toDouble() / 1e9);
+    };
+}
+
+LiveWatch::LiveWatch(Database& db, const QString& url, const QString& toml) : LiveWatch(backendTimeIn(db), url, toml) {}
+
+LiveWatch::LiveWatch(std::function<Seconds()> serverTime, const QString& url, const QString& toml)
+    : m_serverTime(std::move(serverTime)), m_monitor(Source::resolve(url, {}), configFrom(toml))
 {
 }
 
@@ -14,15 +27,6 @@ Seconds LiveWatch::until(const std::function<bool()>& condition, Seconds limit)
     while (!condition() && steadyNow() - started < limit)
         QTest::qWait(20);
     return steadyNow() - started;
-}
-
-Seconds LiveWatch::backendTime()
-{
-    const DbRows rows = m_books.execute(
-        {"SELECT pid FROM pg_stat_activity WHERE application_name = 'queuescope' ORDER BY backend_start DESC"});
-    return rows.empty()
-               ? 0s
-               : Seconds(readFile(say("/proc/%1/schedstat", rows[0].text("pid"))).section(' ', 0, 0).toDouble() / 1e9);
 }
 
 QueueStats LiveWatch::queue(const QString& name, const QString& table) const
@@ -38,7 +42,7 @@ LiveWatch::Stretch LiveWatch::during(Seconds length, const QString& name,
                                      const std::function<void(const Sample&)>& onSample)
 {
     Stretch stretch;
-    const Seconds before = backendTime();
+    const Seconds before = m_serverTime();
     Instant seen = m_monitor.latest().at;
     Count ready = queue(name).ready;
     const auto note = [&] {
@@ -55,7 +59,7 @@ LiveWatch::Stretch LiveWatch::during(Seconds length, const QString& name,
         return false;
     };
     const Seconds took = until(note, length);
-    stretch.coreShare = (backendTime() - before) / took;
+    stretch.coreShare = (m_serverTime() - before) / took;
     stretch.shownShare = m_monitor.latest().cost.coreShare.ifKnown().value_or(NAN);
     return stretch;
 }

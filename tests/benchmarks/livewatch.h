@@ -10,6 +10,8 @@ class LiveWatch
 public:
     /// The URL may lead to the database by way of a proxy.
     LiveWatch(Database& db, const QString& url, const QString& toml = {});
+    /// `serverTime` gives the CPU time that the store has used so far.
+    LiveWatch(std::function<Seconds()> serverTime, const QString& url, const QString& toml = {});
 
     /// Lets it run until the condition holds, and returns how long that took; the limit if it never does.
     Seconds until(const std::function<bool()>& condition, Seconds limit);
@@ -30,9 +32,7 @@ public:
     QueueStats queue(const QString& name, const QString& table = {}) const;
 
 private:
-    Seconds backendTime();
-
-    PgConnection m_books;
+    std::function<Seconds()> m_serverTime;
     SourceMonitor m_monitor;
 };
 

@@ -13,6 +13,7 @@ int main(int argc, char** argv)
                                                {"jobs", measureJobs},
                                                {"serve", measureSharedServe},
                                                {"server-time", measureServerTime},
+                                               {"stores", measureOtherStores},
                                                {"queues", measureManyQueues},
                                                {"memory", [] { measureDayOfHistory(100); }},
                                                {"pan", [] { measureDayOfHistory(2); }},

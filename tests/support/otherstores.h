@@ -22,6 +22,8 @@ public:
     const QString& url() const { return m_url; }
     /// Of a server.
     int port() const { return QUrl(m_url).port(); }
+    /// 0 for a store with no server of its own.
+    qint64 serverProcess() const { return m_server.processId(); }
     /// Redis only: the same database over TLS.
     const QString& secureUrl() const { return m_secureUrl; }
     /// Each call connects anew, so that no idle client looks like a worker.
