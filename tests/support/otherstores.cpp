@@ -57,7 +57,9 @@ AnyStore::AnyStore(const QString& kind, const QStringList& serverOptions) : m_ki
                      "--tls-port", QString::number(securePort), "--tls-cert-file", file("crt"), "--tls-key-file",
                      file("key"), "--tls-auth-clients", "no"});
     } else {
-        QStringList common{"--no-defaults", "--datadir=" + file("data"), "--innodb-flush-log-at-trx-commit=0"};
+        // A server that starts deletes every temporary table in its tmpdir, those of other servers too.
+        QStringList common{"--no-defaults", "--datadir=" + file("data"), "--tmpdir=" + m_directory.path(),
+                           "--innodb-flush-log-at-trx-commit=0"};
         if (geteuid() == 0)
             common << "--user=root";
         QString program = "/usr/sbin/mariadbd";
