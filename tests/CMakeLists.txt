@@ -23,6 +23,8 @@ foreach(suite IN LISTS suites)
     add_test(NAME ${name} COMMAND queuescope_tests ${name})
     set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 1200 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=900000)
 endforeach()
+# It is long, and would otherwise start last.
+set_tests_properties(UnderLoad PROPERTIES COST 100)
 # It keeps both cores busy, and stages every case in its first function.
 set_tests_properties(LiveScorecard PROPERTIES RUN_SERIAL ON TIMEOUT 3000 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=3000000)
 
