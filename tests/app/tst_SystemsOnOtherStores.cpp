@@ -121,6 +121,37 @@ private slots:
         QVERIFY(!watch.warnings().contains("stops the fetch"));
     }
 
+    void depthStaysExactWhenTheAgesTimeOut_data() { addNamedRows({"mysql", "sqlite"}); }
+
+    void depthStaysExactWhenTheAgesTimeOut()
+    {
+        AnyStore store(QTest::currentDataTag());
+        store.runScript("CREATE TABLE outbox (id integer PRIMARY KEY, topic varchar(20), at datetime)");
+        store.query(say("INSERT INTO outbox SELECT seq, CASE WHEN seq > 5 THEN 'mail' END, CASE WHEN seq > 59000 "
+                        "THEN %1 ELSE %2 END FROM %3",
+                        railsTime(store, 1h), railsTime(store, -10min), numbersUpTo(60'000)));
+        // The age of each row past the first 55,000 takes a scan of the table.
+        Watch watch(store.url(), say(R"([[system]]
+name = "own"
+table = "outbox"
+stores = ["%1"]
+utc = true
+queue = "topic"
+ready = "true"
+is_due = "at <= {now}"
+due_at = "CASE WHEN id > 55000 THEN (SELECT min(b.at) FROM outbox b WHERE b.id + 0 <> outbox.id) ELSE at END")",
+                                     store.kind()));
+        QVERIFY(watch.until([&] {
+            return watch.queueNames().contains("mail") && watch.queue("mail").ready.isExact() &&
+                   watch.queue("mail").oldestReady.isKnown();
+        }));
+        const QueueStats mail = watch.queue("mail");
+        QCOMPARE(mail.ready.value(), 58'995);
+        QCOMPARE(formatReading(mail.scheduled), "1,000");
+        QCOMPARE(mail.oldestReady.quality(), Quality::AtLeast);
+        QVERIFY(mail.oldestReady.value() >= 599s);
+    }
+
     void waitAndRunTimesAreRead_data() { addTableRows(); }
 
     void waitAndRunTimesAreRead()

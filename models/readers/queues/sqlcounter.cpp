@@ -11,6 +11,8 @@ namespace {
 
 constexpr qint64 cappedRows = 50'000;
 
+enum class CountScope { Everything, FirstRows, DepthOnly };
+
 /// Its states are told apart inside an index that leads with the queue, which is of use only given the queues.
 bool needsQueueNames(const JobColumns& jobs)
 {
@@ -86,8 +88,9 @@ struct SqlTally {
     }
 };
 
-Query<Counted> sqlCountQuery(const QueueTable& table, const Reading<QStringList>& names, double since, bool isCapped)
+Query<Counted> sqlCountQuery(const QueueTable& table, const Reading<QStringList>& names, double since, CountScope scope)
 {
+    const bool isCapped = scope == CountScope::FirstRows;
     const JobColumns& jobs = table.layout.jobs;
     const Dialect dialect = table.dialect;
     const QString now = currentTimeSql(dialect, table.layout.isUtc, table.layout.timeZone);
@@ -107,7 +110,11 @@ Query<Counted> sqlCountQuery(const QueueTable& table, const Reading<QStringList>
                      {"queue_limit", QString::number(queueLimit + 1)},
                      {"elapsed", say("(%1 - %2)", epochNowSql(dialect), QString::number(since, 'f', 6))}};
 
-    SqlTally tally{0, bool(jobs.running), bool(jobs.failed), bool(jobs.finishedLately), isCapped};
+    const bool isDepthOnly = scope == CountScope::DepthOnly;
+    SqlTally tally{.hasRunning = jobs.running && !isDepthOnly,
+                   .hasFailed = jobs.failed && !isDepthOnly,
+                   .hasFinished = jobs.finishedLately && !isDepthOnly,
+                   .isCapped = isCapped};
     Batch batch;
     const auto add = [&](const char* file, const QString& where, const SqlPieces& more) {
         pieces.insert(more);
@@ -115,15 +122,16 @@ Query<Counted> sqlCountQuery(const QueueTable& table, const Reading<QStringList>
         batch.statements.push_back({sqlFile(file, pieces)});
     };
     for (const WaitingKind& kind : table.layout.waitingKinds()) {
-        add("portable/count_waiting", kind.where, {{"is_due", kind.isDue}, {"age", ageOf(kind.dueAt)}});
+        add(isDepthOnly ? "portable/count_depth" : "portable/count_waiting", kind.where,
+            {{"is_due", kind.isDue}, {"age", ageOf(kind.dueAt)}});
         tally.changesWithTime = tally.changesWithTime || dependsOnMoreThanTheRow(kind.where);
         ++tally.waitingKinds;
     }
-    if (jobs.running)
+    if (tally.hasRunning)
         add("portable/count_taken", jobs.running.orElse({}), {{"overdue", ageOf(jobs.stuckAt.orElse({}))}});
-    if (jobs.failed)
+    if (tally.hasFailed)
         add("portable/count_taken", jobs.failed.orElse({}), {{"overdue", "NULL"}});
-    if (jobs.finishedLately)
+    if (tally.hasFinished)
         add("portable/count_taken",
             fillSql(jobs.finishedLately.orElse({}), {{"since", QString::number(since, 'f', 6)}}),
             {{"overdue", "NULL"}});
@@ -147,24 +155,29 @@ void SqlCounter::prepare(Round& round, const CountContext& context)
         if (round.requests.size() > before)
             return;
     }
-    const auto query = [this, &table, now = round.now](bool isCapped) {
+    const auto query = [this, &table, now = round.now](CountScope scope) {
         // An old list would hide a new queue, and none only makes the count slower.
-        return [this, &table, now, isCapped](double since) {
+        return [this, &table, now, scope](double since) {
             return sqlCountQuery(table, m_names.trueAt() >= now ? m_names.answer() : Reading<QStringList>(), since,
-                                 isCapped);
+                                 scope);
         };
     };
     m_full.part = timesOut() ? 0.2 : 1;
-    m_full.offerCount(round, context.changes, query(false));
-    if (timesOut())
-        m_capped.offerCount(round, context.changes, query(true));
+    m_full.offerCount(round, context.changes, query(CountScope::Everything));
+    if (!timesOut())
+        return;
+    m_capped.offerCount(round, context.changes, query(CountScope::FirstRows));
+    m_depth.part = m_depth.failure().isEmpty() ? 1 : 0.1;
+    m_depth.offerCount(round, context.changes, query(CountScope::DepthOnly));
 }
 
 Counted SqlCounter::figures(Instant now) const
 {
     Counted counted = m_full.figures(now);
-    if (timesOut())
+    if (timesOut()) {
         mergeCounted(counted, m_capped.figures(now));
+        mergeCounted(counted, m_depth.figures(now));
+    }
     // A queue that has only finished jobs is a queue all the same.
     for (const QString& name :
          m_names.answer().isKnown() && counted.others.ready.isKnown() ? m_names.answer().value() : QStringList())

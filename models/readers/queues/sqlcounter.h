@@ -23,8 +23,9 @@ private:
 
     PacedQuery<QStringList> m_names{Purpose::Count, 0s, 0.3};
     PacedCount m_full{Purpose::Count};
-    /// Lower bounds, for while the full count times out.
+    /// While the full count times out: lower bounds of every figure, and the exact number of waiting jobs.
     PacedCount m_capped{Purpose::Count};
+    PacedCount m_depth{Purpose::Count};
 };
 
 } // namespace qs
