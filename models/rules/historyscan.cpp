@@ -48,8 +48,9 @@ static Outcome judgeHistoryScan(const RuleInput& input)
                              input.history.sqlOf(table.name).unfinished),
              .evidence = {{"rows_read_per_row_changed", load.readPerChange()},
                           {"rows_read_per_second", load.readPerSecond},
-                          {"statement",
-                           load.statement.isEmpty() ? "unknown: needs pg_stat_statements" : load.statement},
+                          {"statement", load.statement.isEmpty()
+                                            ? "unknown: not read yet, or pg_stat_statements is missing"
+                                            : load.statement},
                           {"sargable_form", input.history.sqlOf(table.name).unfinished}},
              .sql = evidenceSql("reads", input, subject),
              .delays = queues});

@@ -62,6 +62,12 @@ private slots:
         watch.awaitAlert(name);
         qInfo("named after %s", qPrintable(formatDuration(clockNow() - watch.history().startedAt())));
         watch.during(3s);
+        // Some evidence is read only when the budget allows, which is later on a busy machine.
+        const auto hasAllEvidence = [&] {
+            const QString said = everythingSaid(watch.alerts().front());
+            return std::all_of(named.begin(), named.end(), [&](const QString& part) { return said.contains(part); });
+        };
+        watch.until(hasAllEvidence, 1min);
         const Alert root = watch.alerts().front();
         QVERIFY2(root.rule == name && root.causes.empty() && root.finding.severity > Severity::Info,
                  qPrintable(watch.warnings()));
