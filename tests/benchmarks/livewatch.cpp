@@ -1,6 +1,17 @@
 #include "tests/benchmarks/livewatch.h"
 
+#include <ctime>
+
 namespace qs::test {
+
+Seconds cpuTimeOfProcess(qint64 process)
+{
+    clockid_t clock{};
+    timespec used{};
+    if (clock_getcpuclockid(static_cast<pid_t>(process), &clock) != 0 || clock_gettime(clock, &used) != 0)
+        throw Error("a process's CPU time cannot be read");
+    return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
 
 static std::function<Seconds()> backendTimeIn(Database& db)
 {

@@ -4,6 +4,9 @@
 
 namespace qs::test {
 
+/// Of all its threads. 0 means this process.
+Seconds cpuTimeOfProcess(qint64 process);
+
 /// The monitor as the window runs it, with what it costs by the server's own books.
 class LiveWatch
 {

@@ -11,17 +11,10 @@
 
 #include <QRandomGenerator>
 #include <QThread>
-#include <unistd.h>
 
 namespace qs::test {
 
 namespace {
-
-double processorSeconds(qint64 pid)
-{
-    const QStringList fields = readFile(say("/proc/%1/stat", pid)).section(')', 1).split(' ');
-    return (fields.at(12).toDouble() + fields.at(13).toDouble()) / static_cast<double>(sysconf(_SC_CLK_TCK));
-}
 
 /// Asks as a window does, but does not decode the answers: that work is on the clients' own machines.
 void followServe(const QString& url, const std::stop_token& stop)
@@ -68,10 +61,11 @@ void measureClients()
         const QString statements =
             "SELECT sum(calls)::bigint n FROM pg_stat_statements WHERE userid = 'watcher'::regrole";
         const qint64 statementsBefore = databases[0]->number(statements);
-        const double before = processorSeconds(serve.pid());
+        const double before = cpuTimeOfProcess(serve.pid()).count();
         QThread::sleep(30);
         qInfo("%d clients on 20 sources, for 30 s: serve takes %.1f%% of a core, and runs %lld statements", clients,
-              (processorSeconds(serve.pid()) - before) / 30 * 100, databases[0]->number(statements) - statementsBefore);
+              (cpuTimeOfProcess(serve.pid()).count() - before) / 30 * 100,
+              databases[0]->number(statements) - statementsBefore);
     }
 }
 

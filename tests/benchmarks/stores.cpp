@@ -2,21 +2,9 @@
 #include "tests/benchmarks/livewatch.h"
 #include "tests/support/jobstable.h"
 
-#include <ctime>
-
 namespace qs::test {
 
 namespace {
-
-/// Of all its threads. 0 means this process, which is where SQLite runs.
-Seconds cpuTimeOfProcess(qint64 process)
-{
-    clockid_t clock{};
-    timespec used{};
-    if (clock_getcpuclockid(static_cast<pid_t>(process), &clock) != 0 || clock_gettime(clock, &used) != 0)
-        throw Error("the server's CPU time cannot be read");
-    return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
-}
 
 void measureObanTable(const QString& layout, int readyJobs)
 {
@@ -26,6 +14,7 @@ void measureObanTable(const QString& layout, int readyJobs)
     table.addFinished(1, -2s, -2s, -1s);
     for (int added = 0; added < readyJobs; added += 50'000)
         table.add(50'000, "available", -10min);
+    // SQLite runs in this process.
     const auto serverTime = [&] { return cpuTimeOfProcess(table.store.serverProcess()); };
     // The server writes out its pages after the load.
     QTest::qWait(20'000);
