@@ -108,6 +108,36 @@ private slots:
         }
     }
 
+    void theSurveyCatchesUpWithRowsThatFillFreeSpace()
+    {
+        for (int seed = 0; seed < 30; ++seed) {
+            QRandomGenerator random(seed);
+            const qint64 pagesPerSurvey = random.bounded(20, 100);
+            const qint64 start = random.bounded(1000, 50'000);
+            PageMap map;
+            map.mark(PageMap::New, start, start + pagesPerSurvey);
+            for (int survey = 1; survey <= 40; ++survey) {
+                // A row counts as new for ten surveys.
+                const qint64 end = start + survey * pagesPerSurvey;
+                const qint64 first = std::max(start, end - 10 * pagesPerSurvey);
+                const auto pieces = map.plan(100'000, {.recent = 300}, random);
+                std::set<size_t> withNewRows;
+                qint64 covered = 0;
+                for (size_t i = 0; i < pieces.size(); ++i) {
+                    const PagePiece& piece = pieces[i];
+                    covered +=
+                        std::max<qint64>(0, std::min(end, piece.stripeEnd()) - std::max(first, piece.stripeFirst));
+                    if (piece.first < end && piece.first + piece.pages > first) {
+                        withNewRows.insert(i);
+                        map.mark(PageMap::New, piece.stripeFirst, piece.stripeEnd() + 2 * PageMap::zonePages);
+                    }
+                }
+                map.extendPastNewRows(pieces, withNewRows);
+                QVERIFY2(survey < 10 || covered >= (end - first) * 3 / 4, qPrintable(say("seed %1", seed)));
+            }
+        }
+    }
+
     void aRateDoesNotReachBackOverALongGap()
     {
         FlowMeter meter;

@@ -38,6 +38,21 @@ void PageMap::mark(Content content, qint64 first, qint64 end)
         m_zones[zone][content] = until;
 }
 
+void PageMap::extendPastNewRows(const std::vector<PagePiece>& pieces, const std::set<size_t>& withNewRows)
+{
+    qint64 newPages = 0;
+    for (size_t place = 0; place < pieces.size(); ++place) {
+        const qint64 end = pieces[place].stripeEnd();
+        const bool hasNewRows = withNewRows.contains(place);
+        newPages += hasNewRows ? pieces[place].stripePages : 0;
+        if (place + 1 < pieces.size() && pieces[place + 1].stripeFirst == end)
+            continue;
+        if (hasNewRows)
+            mark(New, end, end + newPages);
+        newPages = 0;
+    }
+}
+
 void PageMap::include(const PageMap& other)
 {
     for (const auto& [zone, until] : other.m_zones) {

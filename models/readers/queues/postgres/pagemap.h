@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 namespace qs {
@@ -17,6 +18,7 @@ struct PagePiece {
     qint64 stripeFirst = 0;
     qint64 stripePages = 0;
 
+    qint64 stripeEnd() const { return stripeFirst + stripePages; }
     double weight() const { return static_cast<double>(stripePages) / static_cast<double>(pages); }
 };
 
@@ -31,6 +33,10 @@ public:
 
     /// Notes that such rows lie in these pages, or soon may. It holds for the next few surveys.
     void mark(Content content, qint64 first, qint64 end);
+
+    /// New rows at the very end of a stretch that was read may go on past it, so as many pages again are marked.
+    /// `withNewRows` names pieces by their place in the list.
+    void extendPastNewRows(const std::vector<PagePiece>& pieces, const std::set<size_t>& withNewRows);
 
     /// Marks as new the places where the other has running or new rows.
     void include(const PageMap& other);

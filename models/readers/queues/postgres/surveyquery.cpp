@@ -92,14 +92,19 @@ Count readyFromLastCount(const Survey& survey, qint64 readyThen, double deleted,
                                : Count();
 }
 
+bool hasNewRows(const DbRow& row)
+{
+    return row.integer("arrived") + row.integer("started") + row.integer("came_due") + row.integer("taken") > 0;
+}
+
 void markFindings(const DbRow& row, const PagePiece& piece, bool countsWaiting, PageMap& map)
 {
     // Rows are written to one page after another, so what lies just ahead is next.
-    const qint64 end = piece.stripeFirst + piece.stripePages;
+    const qint64 end = piece.stripeEnd();
     const qint64 reach = std::max(piece.stripePages, PageMap::zonePages);
     if (row.integer("running") > 0)
         map.mark(PageMap::Running, piece.stripeFirst, end + PageMap::zonePages);
-    if (row.integer("arrived") + row.integer("started") + row.integer("came_due") + row.integer("taken") > 0)
+    if (hasNewRows(row))
         map.mark(PageMap::New, piece.stripeFirst - (piece.weight() > 1 ? reach : 0), end + 2 * reach);
     if (countsWaiting && row.integer("ready") + row.integer("scheduled") > 0)
         map.mark(PageMap::Waiting, piece.stripeFirst - reach, end + reach);
@@ -162,6 +167,7 @@ Survey::Found Survey::parse(const Layout& layout, const Reply& reply, PageMap& m
         throw SqlError("the table has too many queues in too many places", {});
     Found found;
     std::map<QString, QueueInPieces> byQueue;
+    std::set<size_t> withNewRows;
     for (const DbRow& row : reply.rows()) {
         const auto place = static_cast<size_t>(row.integer("piece") - 1);
         const qint64 scannedFirst = static_cast<qint64>(place) * scannedPiecePages;
@@ -170,6 +176,8 @@ Survey::Found Survey::parse(const Layout& layout, const Reply& reply, PageMap& m
                                 : place < pieces.size() ? pieces[place]
                                                         : swept.at(place - pieces.size());
         markFindings(row, piece, countsWaiting, map);
+        if (hasNewRows(row))
+            withNewRows.insert(place);
         if (row.integer("running") > 0)
             found.runningPages[piece.first] = piece.first + piece.pages;
         found.lastOffset = std::max(found.lastOffset, row.smallInteger("last_offset"));
@@ -179,6 +187,7 @@ Survey::Found Survey::parse(const Layout& layout, const Reply& reply, PageMap& m
             found.counted.holdsFor = 0s;
         found.counted.holdsFor = std::min(found.counted.holdsFor, row.seconds("next_due").value_or(Seconds::max()));
     }
+    map.extendPastNewRows(pieces, withNewRows);
     for (const auto& entry : lastCount.value_or(LastCount()).ready)
         byQueue[entry.first];
     QueueInPieces none;
