@@ -29,20 +29,23 @@ struct QueueInPieces {
         longestOverdue = std::max(longestOverdue, row.seconds("longest_overdue").value_or(0s));
         firstExpiry = std::min(firstExpiry, row.seconds("first_expiry").value_or(Seconds::max()));
     }
+
+    PageEstimate estimate(const Survey& survey, const char* figure)
+    {
+        if (!survey.pieces.empty())
+            return estimateFromPieces(survey.pieces, rows[figure]);
+        PageEstimate sum;
+        for (const auto& entry : rows[figure])
+            sum.seen += entry.second;
+        sum.total = static_cast<double>(sum.seen);
+        return sum;
+    }
 };
 
 QueueStats figuresFromPieces(const Survey& survey, const Layout& layout, QueueInPieces& found, Instant at)
 {
     const bool isWhole = survey.pieces.empty();
-    const auto estimate = [&](const char* figure) {
-        if (!isWhole)
-            return estimateFromPieces(survey.pieces, found.rows[figure]);
-        PageEstimate sum;
-        for (const auto& entry : found.rows[figure])
-            sum.seen += entry.second;
-        sum.total = static_cast<double>(sum.seen);
-        return sum;
-    };
+    const auto estimate = [&](const char* figure) { return found.estimate(survey, figure); };
     const auto count = [&](const char* figure) {
         const PageEstimate rows = estimate(figure);
         if (isWhole)
@@ -50,6 +53,12 @@ QueueStats figuresFromPieces(const Survey& survey, const Layout& layout, QueueIn
         if (survey.coversTable && rows.seen > 0 && rows.margin <= rows.total / 2)
             return Count(std::llround(rows.total), Quality::Estimate, at).withMargin(std::ceil(rows.margin));
         return rows.seen > 0 ? Count(rows.seen, Quality::AtLeast, at) : Count();
+    };
+    const auto rate = [&](const char* figure) {
+        const PageEstimate rows = estimate(figure);
+        if (isWhole || survey.holdsAllNew)
+            return Rate(rows.total / 10, Quality::Estimate, at);
+        return Rate(std::max(static_cast<double>(rows.seen), rows.total - rows.margin) / 10, Quality::AtLeast, at);
     };
 
     QueueStats queue{.running = count("running"),
@@ -73,9 +82,8 @@ QueueStats figuresFromPieces(const Survey& survey, const Layout& layout, QueueIn
             queue.oldestReady = {found.oldestReady.value_or(0s), isWhole ? Quality::Exact : Quality::AtLeast, at};
     }
     if (layout.datesJobs()) {
-        const Quality quality = isWhole || survey.holdsAllNew ? Quality::Estimate : Quality::AtLeast;
-        queue.jobsIn = {estimate("arrived").total / 10, quality, at};
-        queue.jobsOut = {estimate("started").total / 10, quality, at};
+        queue.jobsIn = rate("arrived");
+        queue.jobsOut = rate("started");
     }
     return queue;
 }
@@ -196,7 +204,7 @@ Survey::Found Survey::parse(const Layout& layout, const Reply& reply, PageMap& m
         QueueStats& queue = found.counted.queues[name] = figuresFromPieces(*this, layout, rows, reply.at);
         if (lastCount && lastCount->ready.contains(name))
             queue.ready = readyFromLastCount(*this, lastCount->ready.at(name), lastCount->deleted, rows, reply.at);
-        found.traffic += queue.jobsIn.isKnown() ? queue.jobsIn.value() + queue.jobsOut.value() : 0;
+        found.traffic += (rows.estimate(*this, "arrived").total + rows.estimate(*this, "started").total) / 10;
     }
     return found;
 }
