@@ -199,8 +199,9 @@ private slots:
         QS_CONTAINS(Watch(store.url(), toml).awaitAlert("fetch-index").finding.nextStep, "(sent_at, topic, at)");
         store.query("CREATE INDEX mine ON outbox (topic, sent_at, at)");
         Watch watch(store.url(), toml);
+        QVERIFY(watch.until([&] { return watch.sample().tables.at(0).indexes.isKnown(); }));
         watch.during(4s);
-        QVERIFY(watch.sample().tables.at(0).indexes.isKnown() && !watch.openAlert("fetch-index"));
+        QVERIFY(!watch.openAlert("fetch-index"));
     }
 
     void idsThatRunOutAreNamed_data() { addSizeRows(); }
@@ -213,6 +214,7 @@ private slots:
         store.query("ALTER TABLE oban_jobs MODIFY id int unsigned NOT NULL AUTO_INCREMENT");
         store.query("INSERT INTO oban_jobs (id, worker) VALUES (2100000000, 'Letter')");
         Watch watch(store.url());
+        QVERIFY(watch.until([&] { return watch.sample().health().sequences.isKnown(); }));
         watch.during(4s);
         QVERIFY(!watch.openAlert("sequence-exhausted"));
         QCOMPARE(watch.sample().health().sequences->at(0).gauge.used.value(), 2'100'000'000);

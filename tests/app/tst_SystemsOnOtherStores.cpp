@@ -42,6 +42,7 @@ private slots:
 
         const QString url = table.store.url();
         Watch watch(url);
+        QVERIFY(watch.until([&] { return !watch.queue("emails").errors.empty(); }));
         watch.during(1500ms);
         QCOMPARE(watch.blindSpots(), "");
         QCOMPARE(watch.warnings(), "");
@@ -80,6 +81,7 @@ private slots:
         const QMap<QString, QString> failedOnce{{"attempt", "3"}, {"errors", mailboxFull}};
         table.add(5, "retryable", 1h, failedOnce);
         Watch watch(table.store.url());
+        QVERIFY(watch.until([&] { return watch.queue("emails").retrying.isKnown(); }));
         watch.during(4s);
         QCOMPARE(formatReading(watch.queue("emails").retrying), "5");
         QCOMPARE(watch.warnings(), "");
@@ -192,6 +194,7 @@ due_at = "CASE WHEN id > 55000 THEN (SELECT min(b.at) FROM outbox b WHERE b.id +
         for (Seconds at = -39min; at <= 0s; at += 1min)
             table.addFinished(1, at, at, at, mark);
         Watch watch(table.store.url());
+        QVERIFY(watch.until([&] { return watch.sample().tables.at(0).recurringJobs.isKnown(); }));
         watch.during(4s);
         QCOMPARE(watch.sample().tables.at(0).recurringJobs->jobs.at(0).state, RecurringJob::OnTime);
         QCOMPARE(watch.warnings(), "");

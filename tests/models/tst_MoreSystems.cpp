@@ -40,7 +40,8 @@ private slots:
         Database db;
         const auto client = installWithJobs(db, system);
         Watch watch(db.url());
-        watch.during(2500ms);
+        QVERIFY(watch.until([&] { return watch.queue("emails").fetch.isKnown(); }));
+        watch.during(2s);
         QCOMPARE(watch.blindSpots().remove("subtransaction counts: needs PostgreSQL 16 "), "");
         QCOMPARE(watch.queueNames(), QStringList{"emails"});
         const QueueStats queue = watch.queue("emails");

@@ -9,9 +9,8 @@ class PruningTest : public QObject
     {
         Watch watch(url, "[rules.pruning-stopped]\nhold = \"0s\"\n" + more);
         watch.poll();
-        const auto& retention = watch.sample().tables.at(0).retention;
-        if (!retention.isKnown())
-            throw Error(retention.reason());
+        if (!watch.until([&] { return watch.sample().tables.at(0).retention.isKnown(); }))
+            throw Error(watch.sample().tables.at(0).retention.reason());
         const Alert* alert = watch.openAlert("pruning-stopped");
         return alert ? std::optional(alert->finding) : std::nullopt;
     }

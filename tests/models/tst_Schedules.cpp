@@ -1,4 +1,5 @@
 #include "models/presenters/schedules.h"
+#include "models/readers/pacedquery.h"
 #include "tests/support/otherstores.h"
 #include "tests/support/suite.h"
 
@@ -20,6 +21,7 @@ class SchedulesTest : public QObject
     {
         Watch watch(url, "[rules.schedule-overdue]\nhold = \"0s\"");
         watch.poll();
+        watch.until([&] { return watch.sample().tables.at(0).recurringJobs.reason() != notReadReason; });
         Look found{.blindSpots = watch.blindSpots().remove("subtransaction counts: needs PostgreSQL 16 ")};
         for (const Row& row : scheduleTable(watch.sample()).rows)
             found.states += say("%1 %2;", row.cells[1].text, row.cells[0].text);

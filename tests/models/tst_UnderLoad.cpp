@@ -137,6 +137,7 @@ private slots:
         db.hold("worker", "UPDATE pgboss.job SET state = 'active', started_on = now() - interval '45 s' WHERE id IN "
                           "(SELECT id FROM pgboss.job WHERE state = 'created' LIMIT 2 FOR UPDATE SKIP LOCKED)");
         Watch watch(db.url());
+        QVERIFY(watch.until([&] { return watch.queue("emails").running.isKnown(); }));
         watch.during(8s);
         QCOMPARE(watch.queue("emails").running.ifKnown(), 2);
         QVERIFY2(!watch.warnings().contains("consumer-stalled"), qPrintable(watch.warnings()));
