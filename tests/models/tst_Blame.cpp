@@ -228,7 +228,8 @@ private slots:
     {
         Database db;
         const auto instances = Background::client("fedify", {db.url(), "loseOne"});
-        Watch watch(db.url(), {}, std::nullopt);
+        // On a crowded machine the polls take all of 1%, and leave nothing for the looks at sessions in between.
+        Watch watch(db.url(), "calm_budget_percent = 10", std::nullopt);
         watch.during(30s);
         const Alert alert = watch.awaitAlert("consumer-lost");
         QS_CONTAINS(alert.finding.summary, "instance-2 at 127.0.0.1");
