@@ -67,7 +67,7 @@ private slots:
             const QString said = everythingSaid(watch.alerts().front());
             return std::all_of(named.begin(), named.end(), [&](const QString& part) { return said.contains(part); });
         };
-        watch.until(hasAllEvidence, 1min);
+        watch.until(hasAllEvidence);
         const Alert root = watch.alerts().front();
         QVERIFY2(root.rule == name && root.causes.empty() && root.finding.severity > Severity::Info,
                  qPrintable(watch.warnings()));

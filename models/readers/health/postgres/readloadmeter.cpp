@@ -27,6 +27,9 @@ void ReadLoadMeter::prepare(Round& round, const QueueTable& table)
 {
     if (!m_isHeavy)
         return;
+    // The alert needs their first answers, which must not wait until a slow scan has been paid off.
+    for (Pacer* query : {&m_extension, &m_statement})
+        query->purpose = query->hasRun() ? Purpose::Detail : Purpose::Count;
     m_extension.offer(round, {}, [] { return rowsQuery({sqlFile("postgres/statements_schema")}); });
     if (!m_extension.answer().isKnown() || m_extension.answer()->empty())
         return;
