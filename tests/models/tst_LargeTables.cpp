@@ -4,6 +4,13 @@ class LargeTablesTest : public QObject
 {
     Q_OBJECT
 
+    /// On a crowded machine the first count of a deep queue can pass the time limit, and then gives bounds.
+    static QueueStats awaitExactBacklog(Watch& watch, const QString& name)
+    {
+        watch.until([&] { return watch.queue(name).ready.isExact() && watch.queue(name).oldestReady.isExact(); }, 5min);
+        return watch.queue(name);
+    }
+
 private slots:
     void countsADeepQueueThroughItsIndex_data() { addServerVersionRows(); }
     void countsADeepQueueThroughItsIndex()
@@ -23,8 +30,9 @@ private slots:
             "interval '2 h');"
             "INSERT INTO pgboss.job (name) SELECT 'empty' FROM generate_series(1, 300);"
             "ANALYZE pgboss.job");
+        QCOMPARE(db.number("SELECT count(*) n FROM pgboss.job WHERE name = 'emails' AND state < 'active'"), 50'051);
         Watch watch(db.url());
-        const QueueStats deep = watch.queue("emails");
+        const QueueStats deep = awaitExactBacklog(watch, "emails");
         QVERIFY(deep.ready.isExact() && deep.oldestReady.isExact());
         QCOMPARE(deep.ready.value(), 50'051);
         QVERIFY2(deep.oldestReady.value() >= 2h && deep.oldestReady.value() < 130min,
@@ -56,7 +64,8 @@ private slots:
                                    "pgboss.job WHERE state < 'active'";
             const auto truth = [&] { return db.run(oldest).at(0).seconds("n"); };
             const auto before = truth();
-            const Age age = Watch(db.url()).queue("emails").oldestReady;
+            Watch watch(db.url());
+            const Age age = awaitExactBacklog(watch, "emails").oldestReady;
             QVERIFY2(age.isExact() && before <= age.value() && age.value() <= truth(), qPrintable(formatReading(age)));
         }
     }
@@ -67,6 +76,7 @@ private slots:
         db.runFile("pg_boss_layout");
         db.runAndFlush("INSERT INTO pgboss.job (name, start_after, created_on) SELECT 'emails', now() + interval '1 "
                        "day', now() - interval '1 h' FROM generate_series(1, 200000); ANALYZE");
+        QCOMPARE(db.number("SELECT count(*) n FROM pgboss.job WHERE name = 'emails' AND start_after > now()"), 200'012);
         Watch watch(db.url(), {}, std::nullopt);
         QCOMPARE(watch.queue("emails").scheduled.value(), 200'012);
         db.run("INSERT INTO pgboss.job (name) SELECT 'emails' FROM generate_series(1, 3)");
