@@ -80,7 +80,8 @@ private slots:
         table.addFinished(finishedJobs, -3min, -2min, -1min);
         const QMap<QString, QString> failedOnce{{"attempt", "3"}, {"errors", mailboxFull}};
         table.add(5, "retryable", 1h, failedOnce);
-        Watch watch(table.store.url());
+        // Within the usual budget, a crowded MySQL is asked for attempts only every few minutes.
+        Watch watch(table.store.url(), "incident_budget_percent = 100");
         QVERIFY(watch.until([&] { return watch.queue("emails").retrying.isKnown(); }));
         watch.during(4s);
         QCOMPARE(formatReading(watch.queue("emails").retrying), "5");

@@ -117,6 +117,8 @@ private slots:
                    role, jobs));
         Watch watch(db.urlFor(role));
         const QString grant = say("GRANT SELECT ON SEQUENCE public.river_job_id_seq TO %1;", role);
+        watch.until(
+            [&] { return watch.blindSpots().contains(grant) && gaugeJson(watch, "sequence")["quality"] != "unknown"; });
         QS_CONTAINS(watch.blindSpots(), grant);
         QCOMPARE(gaugeJson(watch, "sequence")["quality"].toString(), "lower_bound");
         QVERIFY(!watch.openAlert("sequence-exhausted"));
