@@ -306,8 +306,8 @@ private slots:
         if (busy) {
             db.runAndFlush("CREATE TABLE big WITH (autovacuum_vacuum_cost_delay = 100) AS SELECT generate_series(1, "
                            "200000) n; DELETE FROM big");
-            db.waitUntil("EXISTS (SELECT FROM pg_stat_activity WHERE backend_type = 'autovacuum worker' AND xact_start "
-                         "< now() - interval '1 s')");
+            db.waitUntil("EXISTS (SELECT FROM pg_stat_activity WHERE backend_type = 'autovacuum worker' AND query "
+                         "LIKE '%VACUUM%public.big%' AND xact_start < now() - interval '1 s')");
         }
         db.runAndFlush(churn);
         if (!vacuum.isEmpty())
