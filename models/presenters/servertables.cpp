@@ -106,7 +106,7 @@ Table sessionTable(const Sample& sample)
 Table holderTable(const Sample& sample)
 {
     if (const Reading<UndoHistory>& undo = sample.health().undoHistory; sample.isMySql()) {
-        Table table{{"May hold purge back", "Undo history"},
+        Table table{{"May hold purge back", "Undo history of the whole server"},
                     {},
                     undo.isKnown() ? say("No transaction is open. The undo history has %1.",
                                          formatCount(undo->length, "transaction"))
