@@ -111,7 +111,8 @@ private slots:
         watchReal.until([&] { return !watchDemo.poll().isConnected(); }, 45s);
         QCOMPARE(watchReal.warnings(), "");
         QCOMPARE(watchDemo.warnings(), "");
-        QCOMPARE(watchDemo.verdict().health, Health::Healthy);
+        const Verdict verdict = watchDemo.verdict();
+        QVERIFY2(verdict.health == Health::Healthy, qUtf8Printable(verdict.headline + ' ' + verdict.detail));
         QVERIFY(real.number("SELECT count(*) n FROM pgboss.job WHERE state = 'completed'") > 1000);
     }
 };

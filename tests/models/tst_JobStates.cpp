@@ -242,6 +242,25 @@ private slots:
         QVERIFY(!watch.openAlert("under-capacity"));
     }
 
+    void aQueueThatIsEmptyNowAndThenStaysChecked()
+    {
+        Database db;
+        install(db, "river", false);
+        const QString add = "INSERT INTO river_job (queue) VALUES ('orders')";
+        db.run(add);
+        Watch watch(db.url());
+        QVERIFY(watch.until([&] { return watch.queue("orders").attempts.isKnown(); }));
+        for (int change = 0; change < 8; ++change) {
+            const qint64 ready = change % 2;
+            db.run(ready > 0 ? add : "UPDATE river_job SET state = 'completed', finalized_at = now()");
+            QVERIFY(watch.until([&] { return watch.queue("orders").ready.ifKnown() == ready; }));
+            QVERIFY2(watch.queue("orders").attempts.isKnown(), qUtf8Printable(watch.queue("orders").attempts.reason()));
+        }
+        db.run("UPDATE river_job SET state = 'retryable', attempt = 1, finalized_at = NULL, "
+               "scheduled_at = now() + interval '1 h'");
+        QVERIFY(watch.until([&] { return watch.queue("orders").retrying.ifKnown() == 5; }));
+    }
+
     void localTimesAreNamedAndThenReadInTheirZone_data() { anOldJobIsPassedOverOnlyIfItStays_data(); }
 
     void localTimesAreNamedAndThenReadInTheirZone()

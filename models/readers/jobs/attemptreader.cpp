@@ -111,11 +111,11 @@ void AttemptReader::prepare(Round& round, const QueueTable& table, const Changes
         isCounted = isCounted && queue.ready.isExact() && queue.scheduled.isExact();
     }
     // Many tables are empty most of the time, and their count has said all.
-    m_emptyAt = unfinished == 0 && isCounted && (isScannable || table.dialect != Dialect::Postgres)
-                    ? std::optional(round.now)
-                    : std::nullopt;
-    if (m_emptyAt || states.empty())
+    const bool isEmpty = unfinished == 0 && isCounted && (isScannable || table.dialect != Dialect::Postgres);
+    if (isEmpty || states.empty()) {
+        m_emptyAt = isEmpty ? std::optional(round.now) : std::nullopt;
         return m_found.forget();
+    }
 
     const qint64 limit = m_limit.next(m_found, round.now);
     const auto waiting =
@@ -143,9 +143,10 @@ void AttemptReader::prepare(Round& round, const QueueTable& table, const Changes
 void AttemptReader::complete(const QueueTable& table, QueueStats& queue, Instant now) const
 {
     const JobColumns& jobs = table.layout.jobs;
-    const Reading<Found> empty({}, Quality::Exact, m_emptyAt.value_or(now));
-    const Reading<Found>& answer = m_emptyAt ? empty : m_found.answer();
-    const Instant at = m_emptyAt.value_or(m_found.trueAt());
+    const auto emptyAt = m_found.answer().isKnown() || !m_found.failure().isEmpty() ? std::nullopt : m_emptyAt;
+    const Reading<Found> empty({}, Quality::Exact, emptyAt.value_or(now));
+    const Reading<Found>& answer = emptyAt ? empty : m_found.answer();
+    const Instant at = emptyAt.value_or(m_found.trueAt());
     if (!readsAttempts(jobs)) {
         queue.attempts = Reading<Attempts>::notApplicable("the table does not count attempts");
     } else if (!answer.isKnown() || now - at > oldestUsefulFigure) {

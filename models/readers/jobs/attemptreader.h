@@ -32,7 +32,7 @@ private:
 
     PacedQuery<Found> m_found{Purpose::Detail, 2s, 0.06};
     RowLimit m_limit{10'000};
-    /// When the table was last counted to have no waiting or running job, while that lasts.
+    /// When the table was last counted to have no waiting or running job. That is the answer until the next is read.
     std::optional<Instant> m_emptyAt;
 };
 
