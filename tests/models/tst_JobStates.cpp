@@ -242,6 +242,34 @@ private slots:
         QVERIFY(!watch.openAlert("under-capacity"));
     }
 
+    void aGoodJobLockThatIsKeptExplainsNoStall_data() { anOldJobIsPassedOverOnlyIfItStays_data(); }
+
+    void aGoodJobLockThatIsKeptExplainsNoStall()
+    {
+        QFETCH(bool, isLarge);
+        Database db;
+        install(db, "good-job", isLarge);
+        db.run("INSERT INTO good_jobs (active_job_id, queue_name, job_class, executions_count, created_at, updated_at, "
+               "scheduled_at) SELECT md5(n::text)::uuid, 'default', 'Renew', (n = 1)::int, at, at, at "
+               "FROM generate_series(1, 50) n, (SELECT now() - interval '20 min') x (at)");
+        Watch watch(db.url(), {}, std::nullopt);
+        settle(watch);
+        watch.awaitAlert("consumer-stalled");
+        QVERIFY(!watch.openAlert("job-unclaimable"));
+
+        db.hold("worker",
+                "SELECT pg_advisory_lock(('x' || left(md5('good_jobs-' || md5('1')::uuid), 16))::bit(64)::bigint)");
+        settle(watch);
+        const Finding note = watch.awaitAlert("job-unclaimable").finding;
+        QS_CONTAINS(note.summary, "still holds its advisory lock, so no worker can take it");
+        QCOMPARE(note.severity, Severity::Info);
+        QCOMPARE(watch.alerts().front().rule, "consumer-stalled");
+
+        db.run("DELETE FROM good_jobs WHERE executions_count = 0 AND finished_at IS NULL");
+        QVERIFY2(watch.until([&] { return watch.alerts().front().rule == u"job-unclaimable"; }),
+                 qUtf8Printable(watch.warnings()));
+    }
+
     void aQueueThatIsEmptyNowAndThenStaysChecked()
     {
         Database db;
