@@ -112,6 +112,7 @@ void measureDayOfHistory(int queues)
     SourceMonitor& monitor = fleet.addMonitor(Source::resolve("dbname=synthetic", {}), fleet.config());
     MainWindow window(fleet);
     window.resize(1920, 1080);
+    window.showPage("charts");
     window.show();
     auto* charts = window.findChild<ChartStack*>();
 
@@ -150,6 +151,8 @@ void measureDayOfHistory(int queues)
         withPeak +=
             std::any_of(points.begin(), points.end(), [](const QPointF& point) { return point.y() == 777; }) ? 1 : 0;
     }
+    if (withPeak == 0)
+        throw Error("the history was not drawn");
     qInfo("panning 24 h at 1080p: median %.1f ms a frame, 95th percentile %.1f ms; a one-poll peak is drawn in %d of "
           "300; %.0f MB resident",
           percentile(frames, 0.5), percentile(frames, 0.95), withPeak, residentMegabytes());
