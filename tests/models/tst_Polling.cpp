@@ -107,7 +107,10 @@ private slots:
         watch.poll();
         watch.clock().advance(1min);
         watch.poll();
-        QCOMPARE(readyIn(watch, "fedify_message_v2"), 1);
+        // The budget may put the second look off. Until then, the old count must not pass for a new one.
+        const Count ready = watch.queue("fedify_message_v2").ready;
+        QVERIFY(ready.ifKnown() == 1 || ready.readAt() < watch.sample().at - 5s);
+        QVERIFY(watch.until([&] { return readyIn(watch, "fedify_message_v2") == 1; }, 1min));
     }
 
     void theBudgetFollowsTheNeed()
