@@ -17,6 +17,11 @@ JobSelection::JobSelection(StoreSession& session, const std::vector<JobTable>& j
     if (!m_file.open())
         throw Error("Cannot make a temporary file for the list of jobs: " + m_file.errorString());
     const auto whyNot = [&](const JobSql& sql) { return offersOf(sql.jobs()).at(operation); };
+    // A worker that seems dead may still be at work, so taking its job is never part of a wider request.
+    const bool mayMeanRunning = filter.state == JobState::Running || !filter.id.isEmpty() || !filter.picked.empty();
+    const auto leftOut = [&](const OperationSql& bound) {
+        return mayMeanRunning ? bound.held() : say("(%1 OR %2)", bound.held(), bound.sql.inState(JobState::Running));
+    };
     const JobScan scan{.statement =
                            [&](const JobSql& sql, const RowRange& range) {
                                if (!whyNot(sql).isEmpty())
@@ -28,7 +33,7 @@ JobSelection::JobSelection(StoreSession& session, const std::vector<JobTable>& j
                                pieces.insert(
                                    {{"from", range.from},
                                     {"where", range.where},
-                                    {"held", bound.held()},
+                                    {"held", leftOut(bound)},
                                     {"bytes", bound.mayDelete() ? say("length(%1)", sql.asText(sql.payload())) : "0"}});
                                return sqlFile("jobs/selection", pieces);
                            },
@@ -84,13 +89,17 @@ void JobSelection::take(const JobSql& sql, const Reply& reply, const QString& er
 
 void JobSelection::forEachChunk(const std::function<void(const JobChunk&)>& take)
 {
-    m_file.seek(0);
-    for (QDataStream in(&m_file); !in.atEnd();) {
-        JobChunk chunk;
-        in >> chunk.table >> chunk.queue >> chunk.state >> chunk.ids;
-        if (in.status() != QDataStream::Ok)
-            throw Error("The list of jobs could not be read back from its temporary file.");
-        take(chunk);
+    // Blocked jobs go first: deleting what they wait for would set them free to run.
+    for (const bool isBlocked : {true, false}) {
+        m_file.seek(0);
+        for (QDataStream in(&m_file); !in.atEnd();) {
+            JobChunk chunk;
+            in >> chunk.table >> chunk.queue >> chunk.state >> chunk.ids;
+            if (in.status() != QDataStream::Ok)
+                throw Error("The list of jobs could not be read back from its temporary file.");
+            if ((chunk.state == JobState::Blocked) == isBlocked)
+                take(chunk);
+        }
     }
 }
 

@@ -29,7 +29,7 @@ public:
     void forEachChunk(const std::function<void(const JobChunk&)>& take);
 
     qint64 jobs = 0;
-    /// Matches that were left out because a worker holds them.
+    /// Matches that were left out because a worker holds them, or they are running and were not named.
     qint64 held = 0;
     /// Of the payloads, where the operation deletes them.
     qint64 payloadBytes = 0;
