@@ -44,6 +44,29 @@ private slots:
         QVERIFY(atClockChanges < lines.size() / 50);
     }
 
+    void readsTheDaysAsEachLibraryDoes()
+    {
+        // The days on which it runs in the week from Monday, 2 June 2025.
+        const auto days = [](const QString& fields, Cron::Flavor flavor) {
+            const auto cron = Cron::parse("0 9 " + fields, flavor);
+            QString found;
+            for (int day = 2; cron && day <= 8; ++day) {
+                const Instant midnight = at(QString("2025-06-0%1T00:00").arg(day));
+                found += cron->next(midnight, std::chrono::seconds(0)) == midnight + 9h ? QString::number(day) : "";
+            }
+            return found;
+        };
+        const QMap<QString, QString> ofFugit{{"1-31 * 1", "2"},      {"*/1 * 1", "2"},        {"1/1 * 1", "2"},
+                                             {"5,1-31 * 1", "2"},    {"1-30 * 1", "2345678"}, {"*/2 * 1", "2357"},
+                                             {"* * 1/2", "2"},       {"* * sun/2", "8"},      {"* * */2", "3578"},
+                                             {"* * 1-5/2", "246"},   {"* * *,1", "2"},        {"5 * */1", "2345678"},
+                                             {"5 * 0-6", "2345678"}, {"5 * *", "5"}};
+        for (const auto& [fields, expected] : ofFugit.asKeyValueRange())
+            QCOMPARE(fields + ": " + days(fields, Cron::Flavor::Fugit), fields + ": " + expected);
+        QCOMPARE(days("* * 1/2", Cron::Flavor::BothDays), "246");
+        QCOMPARE(days("* * 1/2", Cron::Flavor::CronParser), "2468");
+    }
+
     void refusesWhatItCannotRead()
     {
         for (const char* text : {"", "* * * *", "60 * * * *", "*/0 * * * *", "0 0 0 * *", "0 22-2 * * *", "0 0 15W * *",

@@ -57,7 +57,7 @@ qint64 wholeSecondOf(Instant at)
 
 } // namespace
 
-std::optional<Cron> Cron::parse(const QString& expression, Days days)
+std::optional<Cron> Cron::parse(const QString& expression, Flavor flavor)
 {
     static const QHash<QString, QString> aliases{
         {"@yearly", "0 0 1 1 *"}, {"@annually", "0 0 1 1 *"}, {"@monthly", "0 0 1 * *"}, {"@weekly", "0 0 * * 0"},
@@ -70,10 +70,14 @@ std::optional<Cron> Cron::parse(const QString& expression, Days days)
     Cron cron;
     if (fields.size() != 6 || !CronField{0, 59}.read(fields[0], cron.m_seconds) ||
         !CronField{0, 59}.read(fields[1], cron.m_minutes) || !CronField{0, 23}.read(fields[2], cron.m_hours) ||
-        !cron.readDays(fields[3]) || !months.read(fields[4], cron.m_months) || !cron.readWeekdays(fields[5]))
+        !cron.readDays(fields[3]) || !months.read(fields[4], cron.m_months) || !cron.readWeekdays(fields[5], flavor))
         return std::nullopt;
     const auto isAny = [](const QString& field) { return field == u"*" || field == u"?"; };
-    cron.m_needsBothDays = days == Days::Both || isAny(fields[3]) || isAny(fields[5]);
+    static const QRegularExpression wholeMonth(R"((^|,)((\*|0?1-31)(/0?1)?|0?1/0?1)(,|$))");
+    static const QRegularExpression onlyStars(R"(^\*(,\*)*$)");
+    cron.m_needsBothDays =
+        flavor == Flavor::BothDays || isAny(fields[3]) || isAny(fields[5]) ||
+        (flavor == Flavor::Fugit && (fields[3].contains(wholeMonth) || fields[5].contains(onlyStars)));
     return cron;
 }
 
@@ -84,11 +88,17 @@ bool Cron::readDays(const QString& field)
     return items.isEmpty() || CronField{1, 31}.read(items.join(','), m_days);
 }
 
-bool Cron::readWeekdays(const QString& field)
+bool Cron::readWeekdays(const QString& field, Flavor flavor)
 {
     static const CronField weekdays{0, 7, QString("sun mon tue wed thu fri sat").split(' ')};
     static const QRegularExpression nth(R"(^(\d|[a-z]{3})(?:#([1-5])|#?l|#last|#-1)$)");
-    for (const QString& item : field.split(',')) {
+    static const QRegularExpression openStep(R"(^(\w+)(/\d+)$)");
+    QStringList items = field.split(',');
+    if (flavor == Flavor::Fugit && items.count(u"*") < items.size())
+        items.removeAll(u"*");
+    for (QString& item : items) {
+        if (flavor != Flavor::CronParser)
+            item.replace(openStep, flavor == Flavor::Fugit ? R"(\1-\1\2)" : R"(\1-6\2)");
         const auto match = nth.match(item);
         if (const auto day = match.hasMatch() ? weekdays.valueOf(match.captured(1)) : std::nullopt)
             m_nthWeekdays.set(7 * match.captured(2).toInt() + *day % 7);

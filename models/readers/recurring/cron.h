@@ -14,11 +14,18 @@ namespace qs {
 class Cron
 {
 public:
-    /// What it means to give both a day of the month and a day of the week.
-    enum class Days { Either, Both };
+    /// Libraries differ on the days.
+    enum class Flavor {
+        /// npm's cron-parser: of a day of the month and a day of the week, either will do. `1/2` runs up to Sunday.
+        CronParser,
+        /// Oban: both must match, and `1/2` runs up to Saturday.
+        BothDays,
+        /// Either will do, but `1-31` is `*`. `1/2` is Monday alone, and a `*` among other weekdays adds none.
+        Fugit,
+    };
 
     /// Empty for whatever it cannot read with certainty.
-    static std::optional<Cron> parse(const QString& expression, Days days = Days::Either);
+    static std::optional<Cron> parse(const QString& expression, Flavor flavor = Flavor::CronParser);
 
     /// The first run after a time; empty if there is none in nine years. Libraries differ on a change of the clocks,
     /// so it promises the least: no run in an hour that is skipped, and one in an hour that is repeated.
@@ -32,7 +39,7 @@ private:
     using Values = std::bitset<64>;
 
     bool readDays(const QString& field);
-    bool readWeekdays(const QString& field);
+    bool readWeekdays(const QString& field, Flavor flavor);
     bool runsOn(QDate date) const;
     /// In seconds since 1970 on the wall clock.
     std::optional<qint64> nextOnWall(qint64 after) const;

@@ -1,6 +1,5 @@
 #include "models/readers/recurring/lateness.h"
 
-#include "models/readers/recurring/cron.h"
 #include "models/readers/recurring/schedulephrase.h"
 #include "models/sample/format.h"
 
@@ -65,7 +64,7 @@ void settle(RecurringJob& job, RecurringJob::State state, const QString& why = {
 void judgeByExpression(RecurringJob& job, const ScheduleFacts& facts, const PeriodicTask* scheduler, Instant now)
 {
     const CronAndZone phrase = readSchedulePhrase(job.expression);
-    const auto cron = Cron::parse(phrase.cron, facts.needsBothDays ? Cron::Days::Both : Cron::Days::Either);
+    const auto cron = Cron::parse(phrase.cron, facts.flavor);
     if (!cron)
         return settle(job, RecurringJob::Unknown, "Queuescope cannot read its expression");
     const QString zoneName = phrase.zone.isEmpty() ? job.zone : phrase.zone;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/readers/recurring/cron.h"
 #include "models/sample/tablestats.h"
 
 namespace qs {
@@ -18,7 +19,7 @@ struct ScheduleFacts {
     /// Not judged yet.
     RecurringJob job;
     bool isPaused = false;
-    bool needsBothDays = false;
+    Cron::Flavor flavor = Cron::Flavor::CronParser;
     std::optional<Seconds> sinceChange;
     /// A run further back than this may have been deleted. Empty where none after the last can have been.
     std::optional<Seconds> kept;

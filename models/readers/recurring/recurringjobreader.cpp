@@ -19,7 +19,9 @@ static ScheduleFacts scheduleFactsOf(const DbRow& row)
                     .isDeclared = row.flag("declared"),
                     .sinceLastRun = age("since_run")},
             .isPaused = row.flag("paused"),
-            .needsBothDays = row.flag("both_days"),
+            .flavor = row.flag("fugit")       ? Cron::Flavor::Fugit
+                      : row.flag("both_days") ? Cron::Flavor::BothDays
+                                              : Cron::Flavor::CronParser,
             .sinceChange = age("since_change"),
             .kept = age("kept"),
             .waiting = age("waiting"),
