@@ -101,9 +101,10 @@ void Layout::bind(Dialect dialect, QHash<QString, QString> pieces, const Fill& f
     for (SqlPart* time : {&jobs.createdAt, &jobs.startedAt, &jobs.finishedAt, &jobs.stuckAt, &jobs.expiresAt})
         giveZone(time->text);
 
+    pieces["failed"] = fill(jobs.failed.orElse("false"), pieces);
+    pieces["running"] = fill(jobs.running.orElse("false"), pieces);
     for (const auto& entry : parts())
         entry.second->text = fill(entry.second->text, pieces);
-    pieces["running"] = jobs.running.orElse("false");
     for (WaitingKind& kind : alsoWaiting)
         kind = {fill(kind.where, pieces), fill(kind.dueAt, pieces), fill(kind.isDue, pieces)};
 }

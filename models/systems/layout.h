@@ -83,6 +83,8 @@ struct Layout {
     bool statesExclusive = false;
     /// The workers' fetch picks an unclaimable row and then fails, where others pass over it.
     bool unclaimableStopsFetch = false;
+    /// A table is named after its only queue in lower case.
+    bool lowersQueueNames = false;
     /// Its times have no zone, and do not follow the session's.
     bool isUtc = false;
     /// The zone that such times are written in, where it is not UTC.

@@ -5,11 +5,13 @@
 
 namespace qs {
 
-/// "column", "column:type", or either after "table." for a table in the same schema.
+/// "column", "column:type", "column=label", or any of them after "table." for a table in the same schema.
 struct ColumnNeed {
     QString sibling;
     QString column;
     QString type;
+    /// A value that it must be able to hold, which only an enum may not.
+    QString label;
 
     bool operator==(const ColumnNeed&) const = default;
 };
@@ -91,6 +93,8 @@ struct SystemDescription {
     Detection detection;
     /// Where each queue has a table: what stands before the queue's name.
     QString tablePrefix;
+    /// Where those tables' names are in lower case: the column beside them that has the queues' real names.
+    std::optional<ColumnNeed> queueNames;
     std::vector<SideTable> sideTables;
     Layout base;
     std::vector<LayoutVariant> variants;

@@ -11,13 +11,13 @@ namespace {
 
 std::vector<ColumnNeed> readColumnNeeds(const TomlSection& section, const QString& key)
 {
-    static const QRegularExpression form(R"(^(?:([^.:]+)\.)?([^.:]+)(?::(\w+))?$)");
+    static const QRegularExpression form(R"(^(?:([^.:]+)\.)?([^.:=]+)(?::(\w+))?(?:=(\w+))?$)");
     std::vector<ColumnNeed> needs;
     for (const QString& text : section.texts(key)) {
         const auto match = form.match(text);
         if (!match.hasMatch())
-            section.fail(key, R"(expected "column", "column:type" or "table.column")");
-        needs.push_back({match.captured(1), match.captured(2), match.captured(3)});
+            section.fail(key, R"(expected "column", "column:type", "column=label" or "table.column")");
+        needs.push_back({match.captured(1), match.captured(2), match.captured(3), match.captured(4)});
     }
     return needs;
 }
@@ -129,13 +129,20 @@ SystemDescription readSystem(const TomlSection& section, Dialect dialect)
     system.base = readLayout(section, dialect,
                              {"name", "table", "columns", "without", "states_exclusive", "fetch_every", "variant",
                               "without_any", "source", "stores", "table_prefix", "also_in", "job_table", "job_part",
-                              "operation", "unclaimable_stops_fetch"});
+                              "operation", "unclaimable_stops_fetch", "queue_names"});
     system.base.fetch.every = section.duration("fetch_every");
     system.base.statesExclusive = section.flag("states_exclusive").value_or(false);
     system.base.unclaimableStopsFetch = section.flag("unclaimable_stops_fetch").value_or(false);
     section.requiredText("ready");
     system.name = section.requiredText("name");
     system.tablePrefix = section.text("table_prefix");
+    if (section.has("queue_names")) {
+        const QStringList place = section.text("queue_names").split('.');
+        if (place.size() != 2)
+            section.fail("queue_names", R"(expected "table.column")");
+        system.queueNames = {place[0], place[1]};
+        system.base.lowersQueueNames = true;
+    }
 
     Detection& detection = system.detection;
     const auto overrides = section.section(dialectName(dialect));

@@ -7,6 +7,9 @@ SELECT c.oid, c.relname, quote_ident(n.nspname) AS schema, format('%I.%I', n.nsp
        (SELECT json_agg(given) FROM named WHERE named.oid = c.oid) AS named_as,
        (SELECT json_object_agg(a.attname, t.typname)
         FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
-        WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped) AS columns
+        WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped) AS columns,
+       (SELECT json_object_agg(a.attname, ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid))
+        FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
+        WHERE a.attrelid = c.oid AND a.attnum > 0 AND t.typtype = 'e') AS labels
 FROM candidates c
 JOIN pg_namespace n ON n.oid = c.relnamespace

@@ -19,6 +19,15 @@ QHash<QString, QString> textsByKey(const QJsonValue& json)
     return texts;
 }
 
+QHash<QString, QStringList> listsByKey(const QJsonValue& json)
+{
+    QHash<QString, QStringList> lists;
+    const QJsonObject object = json.toObject();
+    for (auto entry = object.begin(); entry != object.end(); ++entry)
+        lists[entry.key()] = entry.value().toVariant().toStringList();
+    return lists;
+}
+
 Partition partitionFromCatalog(const DbRow& row)
 {
     Partition partition{.oid = static_cast<RelationId>(row.integer("oid")),
@@ -52,6 +61,7 @@ Catalog parsePostgresCatalog(const Reply& reply)
             .reference = row.text("name"),
             .bareName = row.text("relname"),
             .types = textsByKey(row.json("columns")),
+            .labels = listsByKey(row.json("labels")),
             .namedAs = row.json("named_as").toVariant().toStringList(),
             .isSchemaUsable = row.flag("schema_usable"),
             .isSelectable = row.flag("selectable"),
@@ -60,6 +70,9 @@ Catalog parsePostgresCatalog(const Reply& reply)
             .oid = static_cast<RelationId>(row.integer("oid")),
             .partitions = partitions[row.integer("oid")]};
     }
+    // If these cannot be read, queues go by their tables' names.
+    for (const DbRow& row : reply.answers.at(2).rows)
+        catalog.queueNames[{row.text("schema"), row.text("lowered")}] = row.text("name");
     return catalog;
 }
 
@@ -76,7 +89,8 @@ bool Catalog::hasColumns(const CatalogTable& table, const std::vector<ColumnNeed
     return std::all_of(needs.begin(), needs.end(), [&](const ColumnNeed& need) {
         const CatalogTable* holder = need.sibling.isEmpty() ? &table : beside(table, need.sibling);
         return holder && holder->types.contains(need.column) &&
-               (need.type.isEmpty() || holder->types[need.column] == need.type);
+               (need.type.isEmpty() || holder->types[need.column] == need.type) &&
+               (need.label.isEmpty() || holder->labels.value(need.column, {need.label}).contains(need.label));
     });
 }
 
@@ -92,6 +106,8 @@ Query<Catalog> postgresCatalogQuery(const std::vector<SystemDescription>& system
     QStringList telltales;
     QStringList named;
     QStringList siblings;
+    QStringList nameTables;
+    QStringList nameColumns;
     for (const SystemDescription& system : systems) {
         const Detection& detection = system.detection;
         if (detection.table.isEmpty())
@@ -99,12 +115,17 @@ Query<Catalog> postgresCatalogQuery(const std::vector<SystemDescription>& system
         else if (isTableName(detection.table)) // the server would fail the whole statement over it
             named << detection.table;
         siblings << system.siblings() << system.jobSiblings();
+        if (system.queueNames) {
+            nameTables << system.queueNames->sibling;
+            nameColumns << system.queueNames->column;
+        }
     }
     const QStringList parameters{arrayParameter(telltales), arrayParameter(named), arrayParameter(siblings)};
     SqlPieces pieces{{"candidates", sqlFile("postgres/discover_candidates")}};
     pieces["partitions"] = sqlFile("postgres/partitions", {{"roots", "ARRAY(SELECT oid FROM candidates)"}});
     return {{{{sqlFile("postgres/discover_tables", pieces), parameters},
-              {sqlFile("postgres/discover_partitions", pieces), parameters}}},
+              {sqlFile("postgres/discover_partitions", pieces), parameters},
+              {sqlFile("postgres/discover_queue_names"), {arrayParameter(nameTables), arrayParameter(nameColumns)}}}},
             parsePostgresCatalog};
 }
 
@@ -117,7 +138,7 @@ Query<Catalog> sqlCatalogQuery(Dialect dialect)
             const QString name = row.text("table_name");
             CatalogTable& table = catalog.tables[{schema, name}];
             if (table.name.isEmpty())
-                table = {name, schema, quoteIdentifier(dialect, name), name, {}, {name, quoteIdentifier(name)}};
+                table = {name, schema, quoteIdentifier(dialect, name), name, {}, {}, {name, quoteIdentifier(name)}};
             const QString type = row.text("type").toLower();
             table.types[row.text("column_name")] = type.startsWith("datetime") ? "timestamp"
                                                    : type == u"timestamp" && dialect == Dialect::MySql

@@ -15,6 +15,8 @@ struct CatalogTable {
     QString bareName;
     /// By column, in PostgreSQL's names.
     QHash<QString, QString> types;
+    /// By column, for those of an enum type.
+    QHash<QString, QStringList> labels;
     /// The `table` of each description that names it.
     QStringList namedAs;
     bool isSchemaUsable = true;
@@ -30,6 +32,8 @@ struct CatalogTable {
 struct Catalog {
     /// By schema and bare name.
     std::map<std::pair<QString, QString>, CatalogTable> tables;
+    /// The names of queues that have capitals, by schema and the name in lower case.
+    std::map<std::pair<QString, QString>, QString> queueNames;
     /// Ours, quoted where SQL needs it.
     QString role;
 
@@ -41,7 +45,7 @@ struct Catalog {
 /// Whether it has the form of a table's name in SQL.
 bool isTableName(const QString& text);
 
-/// Reads PostgreSQL's raw catalogs, in every schema. It takes no lock on any queue table.
+/// Reads PostgreSQL's raw catalogs, in every schema. It takes no lock on any table of jobs.
 Query<Catalog> postgresCatalogQuery(const std::vector<SystemDescription>& systems);
 /// For MySQL and SQLite: the connection's own database.
 Query<Catalog> sqlCatalogQuery(Dialect dialect);

@@ -55,6 +55,19 @@ void leaveOutWhatNeeds(const CatalogTable& closed, QueueTable& table)
         jobs.unended = {};
 }
 
+/// What a table's name says of its only queue.
+QString queueInName(const CatalogTable& table, const SystemDescription& system)
+{
+    return table.bareName.mid(table.bareName.startsWith(system.tablePrefix) ? system.tablePrefix.size() : 0);
+}
+
+QString defaultQueueOf(const Catalog& catalog, const CatalogTable& table, const SystemDescription& system)
+{
+    const QString name = queueInName(table, system);
+    const auto real = catalog.queueNames.find({table.schema, name});
+    return system.queueNames && real != catalog.queueNames.end() ? real->second : name;
+}
+
 QueueTable describeTable(const Catalog& catalog, const CatalogTable& found, const SystemDescription& system,
                          Layout layout)
 {
@@ -63,16 +76,15 @@ QueueTable describeTable(const Catalog& catalog, const CatalogTable& found, cons
         if (const CatalogTable* sibling = catalog.beside(found, name); sibling && sibling != &found)
             siblings.push_back(sibling);
     }
-    const QString& bareName = found.bareName;
     QueueTable table{
         .dialect = system.dialect,
         .system = system.name,
         .name = found.name,
         .schema = found.schema,
         .reference = found.reference,
-        .bareName = bareName,
+        .bareName = found.bareName,
         .mainTable = found.name,
-        .defaultQueue = bareName.startsWith(system.tablePrefix) ? bareName.mid(system.tablePrefix.size()) : bareName,
+        .defaultQueue = defaultQueueOf(catalog, found, system),
         .layout = std::move(layout),
         .columns = found.types.keys(),
         .hasSerialId = found.types.value("id").contains("int"),
@@ -108,6 +120,7 @@ QString unaccountedRowsSql(const Layout& layout)
 Layout layoutOf(const Catalog& catalog, const CatalogTable& found, const SystemDescription& system)
 {
     Layout layout = system.layoutFor([&](const auto& needs) { return catalog.hasColumns(found, needs); });
+    layout.status.archive.text = fillSql(layout.status.archive.text, {{"queue", queueInName(found, system)}});
     const QStringList types = found.types.values();
     if (!types.contains("timestamp"))
         layout.timeZone.clear();
@@ -174,7 +187,7 @@ void addJobTables(const Catalog& catalog, const CatalogTable& found, const Syste
     for (const JobTableDescription& each : merged) {
         CatalogTable place = found;
         if (!each.name.isEmpty()) {
-            const QString bareName = fillSql(each.name, {{"queue", main.defaultQueue}});
+            const QString bareName = fillSql(each.name, {{"queue", queueInName(found, system)}});
             const QString quoted = quoteIdentifier(system.dialect, bareName);
             place.name = place.reference = system.dialect == Dialect::Postgres ? found.schema + '.' + quoted : quoted;
             place.bareName = bareName;
@@ -192,7 +205,7 @@ void addJobTables(const Catalog& catalog, const CatalogTable& found, const Syste
         std::copy_if(system.jobParts.begin(), system.jobParts.end(), std::back_inserter(table.parts),
                      [&](const JobPart& part) { return fitsHere(part.when); });
         for (JobPart& part : table.parts)
-            part.table = fillSql(part.table, {{"queue", main.defaultQueue}});
+            part.table = fillSql(part.table, {{"queue", queueInName(found, system)}});
     }
 }
 

@@ -16,8 +16,8 @@ QString oidArray(const std::vector<RelationId>& oids)
 bool QueueTable::isReadLike(const QueueTable& other) const
 {
     const auto facts = [](const QueueTable& table) {
-        return std::tie(table.oid, table.system, table.name, table.mainTable, table.layout, table.columns,
-                        table.readable, table.missingGrant);
+        return std::tie(table.oid, table.system, table.name, table.mainTable, table.defaultQueue, table.layout,
+                        table.columns, table.readable, table.missingGrant);
     };
     return facts(*this) == facts(other);
 }
@@ -25,12 +25,12 @@ bool QueueTable::isReadLike(const QueueTable& other) const
 SqlPieces QueueTable::placeholders() const
 {
     const QString& zone = layout.timeZone;
-    const QString archive = fillSql(layout.status.archive.text, {{"queue", defaultQueue}});
     return {{"schema", schema},
             {"schema_name", say("(parse_ident(%1))[1]", quoteLiteral(schema))},
             {"table", reference},
-            {"archive", schema + '.' + quoteIdentifier(dialect, archive)},
+            {"archive", schema + '.' + quoteIdentifier(dialect, layout.status.archive.text)},
             {"alias", quoteIdentifier(dialect, bareName)},
+            {"failed", layout.jobs.failed.orElse("false")},
             {"oid", QString::number(oid)},
             {"now", currentTimeSql(dialect, layout.isUtc, zone)},
             {"zone", quoteLiteral(zone.isEmpty() ? "UTC" : zone)}};
