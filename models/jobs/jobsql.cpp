@@ -1,7 +1,7 @@
 #include "models/jobs/jobsql.h"
 
 #include "models/db/dialect.h"
-#include "models/jobs/jobfiltering.h"
+#include "models/jobs/storedforms.h"
 #include "models/sample/format.h"
 
 namespace qs {
@@ -98,8 +98,11 @@ QString JobSql::inState(JobState state) const
 QString JobSql::inQueue(const QString& queue) const
 {
     const QString expression = table().layout.jobs.queue.orElse({});
-    if (expression.isEmpty())
-        return queue == table().defaultQueue ? "true" : "false";
+    if (expression.isEmpty()) {
+        // Such a library finds a queue's table by its name in any case.
+        const auto sensitivity = table().layout.lowersQueueNames ? Qt::CaseInsensitive : Qt::CaseSensitive;
+        return queue.compare(table().defaultQueue, sensitivity) == 0 ? "true" : "false";
+    }
     if (dialect() == Dialect::Postgres)
         return table().inQueue(queue);
     return queue == table().defaultQueue ? say("coalesce(%1, '') IN (%2)", expression, literals({"", queue}))
@@ -130,11 +133,11 @@ QString JobSql::isLike(const QString& expression, const QString& pattern, bool a
     return say(forms[anyCase ? static_cast<int>(dialect()) : 2], asText(expression), literals({pattern}));
 }
 
-QString JobSql::hasText(const QString& expression, const QStringList& forms) const
+QString JobSql::hasText(const QString& expression, const QString& text) const
 {
     QStringList conditions;
-    for (const QString& text : forms)
-        conditions << isLike(expression, '%' + escapedForLike(text) + '%', text.toLower() != text.toUpper());
+    for (const QString& form : storedFormsOf(text))
+        conditions << isLike(expression, '%' + escapedForLike(form) + '%', form.toLower() != form.toUpper());
     return '(' + conditions.join(" OR ") + ')';
 }
 
@@ -179,7 +182,7 @@ std::optional<QString> JobSql::where(const JobFilter& filter) const
     if (!filter.kind.isEmpty())
         all << (jobs.kind ? asText(jobs.kind.orElse({})) + " = " + literals({filter.kind}) : "false");
     if (!filter.error.isEmpty())
-        all << (jobs.error ? hasText(jobs.error.orElse({}), {filter.error}) : "false");
+        all << (jobs.error ? hasText(jobs.error.orElse({}), filter.error) : "false");
     // This only narrows the search: whoever reads the rows compares their patterns. Secrets are masked in those.
     if (const QString like = escapedForLike(filter.errorPattern).replace(u'…', '%').replace("***", "%");
         !like.isEmpty())
@@ -191,7 +194,7 @@ std::optional<QString> JobSql::where(const JobFilter& filter) const
     if (filter.olderThan)
         all << say("%1 > %2", ageOf(createdAt()), QString::number(filter.olderThan->count(), 'f', 3));
     if (!filter.payload.isEmpty())
-        all << hasText(payload(), formsInJson(filter.payload));
+        all << hasText(payload(), filter.payload);
     return all.isEmpty() ? "true" : all.join(" AND ");
 }
 

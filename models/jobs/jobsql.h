@@ -41,7 +41,7 @@ private:
     QString ownCondition(JobState state) const;
     QString createdAt() const;
     QString isLike(const QString& expression, const QString& pattern, bool anyCase) const;
-    QString hasText(const QString& expression, const QStringList& forms) const;
+    QString hasText(const QString& expression, const QString& text) const;
     QString amongPicked(const std::vector<JobRef>& picked) const;
 
     const JobTable* m_jobs;
