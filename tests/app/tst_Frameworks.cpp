@@ -67,7 +67,7 @@ private slots:
         }
 
         const QString url = store.url();
-        const QString failedIn = system == u"symfony-messenger" ? "failed" : "emails";
+        const QString failedIn = system == u"symfony-messenger" ? "dead" : "emails";
         Watch watch(url);
         watch.during(1500ms);
         QCOMPARE(watch.blindSpots().remove("subtransaction counts: needs PostgreSQL 16 "), "");
@@ -88,6 +88,13 @@ private slots:
             const QJsonValue failed = findJobs(url, {"--error", "mailbox full"}).value("jobs")[0];
             const Finished detail = runJobs(url, {"--state", "failed", "--id", failed["id"].toString()});
             QS_CONTAINS(detail.out + detail.err, "\"stack\"");
+        }
+        if (system != u"delayed-job") {
+            for (const char* text : {"uploads/48151.csv", "Müller", "MÜLLER"})
+                QCOMPARE(countJobs(url, {"--match", text}), 1);
+            const QString error = findJobs(url, {"--error", "DETAIL: it's"}).value("jobs")[0]["error"].toString();
+            const QString start = system == u"laravel" ? "RuntimeException: " : isPhp ? "" : "builtins.RuntimeError: ";
+            QCOMPARE(error.section(" in /", 0, 0), start + "mailbox full\nDETAIL: it's \"over\" quota");
         }
         const QString before = jobsByState(url);
         QS_CONTAINS(applyToJobs(url, {"--retry"}), retry);

@@ -34,9 +34,9 @@ from django_tasks.backends.database.models import DBTaskResult
 
 
 @task(queue_name="emails")
-def Letter(fails: bool = False) -> None:
+def Letter(fails: bool = False, file: str = "", name: str = "") -> None:
     if fails:
-        raise RuntimeError("mailbox full")
+        raise RuntimeError("mailbox full\nDETAIL: it's \"over\" quota") from RuntimeError("an earlier error")
 
 
 def work() -> int:
@@ -52,8 +52,9 @@ if sys.argv[2:] == ["drain"]:
 call_command("migrate", verbosity=0)
 Letter.enqueue(fails=True)
 work()
-for _ in range(7):
+for _ in range(6):
     Letter.enqueue()
+Letter.enqueue(file="uploads/48151.csv", name="Müller")
 for _ in range(2):
     Letter.using(run_after=timezone.now() + timedelta(days=1)).enqueue()
 DBTaskResult.objects.ready().first().claim("worker-1")

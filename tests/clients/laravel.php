@@ -46,12 +46,12 @@ foreach (['jobs', 'failed_jobs'] as $table) {
 }
 
 for ($job = 0; $job < 8; ++$job) {
-    $queue->push(Letter::class);
+    $queue->push(Letter::class, $job === 7 ? ['file' => 'uploads/48151.csv', 'name' => 'Müller'] : '');
 }
 $queue->later(86400, Letter::class);
 $queue->later(86400, Letter::class);
 $failing = $queue->pop();
 (new DatabaseUuidFailedJobProvider($manager->getDatabaseManager(), 'default', 'failed_jobs'))
-    ->log('database', 'emails', $failing->getRawBody(), new \RuntimeException('mailbox full'));
+    ->log('database', 'emails', $failing->getRawBody(), new \RuntimeException("mailbox full\nDETAIL: it's \"over\" quota"));
 $failing->delete();
 $queue->pop();

@@ -19,9 +19,10 @@ INSERT INTO solid_queue_claimed_executions (job_id, process_id, created_at) SELE
 INSERT INTO solid_queue_failed_executions (job_id, error, created_at)
 SELECT n, '{"exception_class":"Error","message":"mailbox full","backtrace":[]}', at FROM jobs WHERE what = 'failed';
 -- good-job
-INSERT INTO good_jobs (queue_name, priority, serialized_params, scheduled_at, created_at, updated_at, performed_at, finished_at, error)
+INSERT INTO good_jobs (queue_name, priority, serialized_params, scheduled_at, created_at, updated_at, performed_at, finished_at, error,
+                       locked_by_id)
 SELECT 'emails', 0, '{"job_class": "Mailer"}', at, least(at, now() AT TIME ZONE 'UTC'), at, CASE WHEN n > 8 THEN at END,
-       CASE WHEN n > 9 THEN at END, CASE WHEN n IN (1, 10) THEN 'mailbox full' END
+       CASE WHEN n > 9 THEN at END, CASE WHEN n IN (1, 10) THEN 'mailbox full' END, CASE what WHEN 'running' THEN gen_random_uuid() END
 FROM jobs;
 -- pgmq
 INSERT INTO pgmq.q_emails (vt, read_ct, message)

@@ -1,4 +1,4 @@
--- Solid Queue 1.5's tables.
+-- Solid Queue 1.5's tables, and those for batches from 1.7 without the columns that nothing reads.
 CREATE TABLE solid_queue_jobs (
     id bigserial PRIMARY KEY, queue_name varchar NOT NULL, class_name varchar NOT NULL, arguments text,
     priority int NOT NULL DEFAULT 0, active_job_id varchar, scheduled_at timestamp(6), finished_at timestamp(6),
@@ -62,3 +62,10 @@ CREATE TABLE solid_queue_semaphores (
 CREATE INDEX index_solid_queue_semaphores_on_expires_at ON solid_queue_semaphores (expires_at);
 CREATE INDEX index_solid_queue_semaphores_on_key_and_value ON solid_queue_semaphores (key, value);
 CREATE UNIQUE INDEX index_solid_queue_semaphores_on_key ON solid_queue_semaphores (key);
+CREATE TABLE solid_queue_batches (
+    id bigserial PRIMARY KEY, total_jobs int NOT NULL DEFAULT 0, enqueued_at timestamp(6), finished_at timestamp(6));
+CREATE TABLE solid_queue_batch_executions (
+    id bigserial PRIMARY KEY, job_id bigint NOT NULL, batch_id bigint NOT NULL, created_at timestamp(6) NOT NULL,
+    FOREIGN KEY (job_id) REFERENCES solid_queue_jobs ON DELETE CASCADE,
+    FOREIGN KEY (batch_id) REFERENCES solid_queue_batches (id) ON DELETE CASCADE);
+CREATE UNIQUE INDEX index_solid_queue_batch_executions_on_job_id ON solid_queue_batch_executions (job_id);
