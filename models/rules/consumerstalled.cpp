@@ -24,6 +24,7 @@ void explainStall(Finding& finding, const QueueStats& queue, const Workforce& wo
 {
     const QString& name = queue.id.name;
     finding.cause = workers.description;
+    const QString mayBePaused = " It is not known whether the workers themselves have paused it.";
     if (queue.paused) {
         finding.summary = say("%1 is paused, with %2 ready", name, formatReading(queue.ready));
         finding.cause = "Someone paused it.";
@@ -46,9 +47,11 @@ void explainStall(Finding& finding, const QueueStats& queue, const Workforce& wo
         finding.nextStep =
             "Find out what those jobs are waiting for, or add workers. Stopping a worker now would interrupt them.";
     } else if (workers.state == Workforce::NoneSeen) {
+        finding.cause += mayBePaused;
         finding.nextStep = "Check that its workers run and connect to this database, and start them if not.";
     } else {
         finding.lacksCause = true;
+        finding.cause += mayBePaused;
         finding.nextStep = workers.state == Workforce::Present
                                ? "Read the workers' log for errors of the fetch, and check that they name this queue "
                                  "and have not paused it."
