@@ -1,5 +1,4 @@
 #include "app/commands.h"
-#include "models/jobs/payloadtext.h"
 #include "models/monitor/connector.h"
 #include "models/presenters/jobexport.h"
 #include "models/presenters/jobtables.h"
@@ -11,21 +10,19 @@ namespace qs {
 
 namespace {
 
-QString matchesText(const JobMatches& matches, const std::vector<JobDetail>& details, Secrets secrets)
+QString matchesText(const JobMatches& matches, const std::vector<JobDetail>& details)
 {
     constexpr size_t mostErrors = 20;
     std::vector<JobShare> errors = matches.byError;
     errors.resize(std::min(errors.size(), mostErrors));
     QStringList blocks{jobTable(matches).toText()};
     for (const JobDetail& detail : details)
-        blocks << jobDetailText(detail, secrets);
+        blocks << jobDetailText(detail);
     if (details.empty()) {
         QString payloads;
         for (const Job& job : matches.jobs) {
             if (!job.payload.isNull())
-                payloads +=
-                    oneLine(job.id + ": " + (secrets == Secrets::Masked ? maskSecrets(job.payload) : job.payload)) +
-                    '\n';
+                payloads += oneLine(job.id + ": " + job.payload) + '\n';
         }
         blocks << payloads << shareTable("Error", errors).toText();
     }
@@ -36,30 +33,32 @@ QString matchesText(const JobMatches& matches, const std::vector<JobDetail>& det
 
 int listJobs(const Source& source, const Config& config, const Options& options)
 {
-    const JobSearch& search = options.search;
+    JobSearch search = options.search;
+    search.revealsSecrets = options.reveal;
     const JobMatches matches = searchJobs(source, config.systems, search);
     constexpr size_t mostDetails = 10;
     std::vector<JobDetail> details;
     if (!search.filter.id.isEmpty() && matches.jobs.size() <= mostDetails && options.format != Format::Csv) {
-        for (const Job& job : matches.jobs)
-            details.push_back(readJob(source, config.systems, job.ref(), search.withPayloads));
+        for (const Job& job : matches.jobs) {
+            const JobDetail detail = readJob(source, config.systems, job.ref(), search.withPayloads);
+            details.push_back(options.reveal && detail.revealed ? *detail.revealed : detail);
+        }
     }
 
-    const Secrets secrets = options.reveal ? Secrets::Revealed : Secrets::Masked;
     if (options.format == Format::Json) {
-        QJsonObject json = jobsJson(matches, secrets);
+        QJsonObject json = jobsJson(matches);
         QJsonArray detailed;
         for (const JobDetail& detail : details)
-            detailed << jobDetailJson(detail, secrets);
+            detailed << jobDetailJson(detail);
         if (!detailed.isEmpty())
             json["jobs"] = detailed;
         print(QString::fromUtf8(QJsonDocument(json).toJson()));
     } else if (options.format == Format::Csv) {
-        print(jobsCsv(matches, secrets));
+        print(jobsCsv(matches));
         if (!matches.isComplete || std::ssize(matches.jobs) < matches.matched)
             complain(describeMatches(matches));
     } else {
-        print(matchesText(matches, details, secrets));
+        print(matchesText(matches, details));
     }
     for (const QString& problem : matches.problems)
         complain(problem);

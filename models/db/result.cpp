@@ -1,5 +1,7 @@
 #include "models/db/result.h"
 
+#include "models/sample/secrets.h"
+
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -52,6 +54,8 @@ QStringList DbRow::values() const
         all << (value.isNull() ? QString() : QString("").append(QString::fromUtf8(value)));
     return all;
 }
+
+SqlError::SqlError(const QString& message, QString state) : Error(maskSecrets(message)), m_state(std::move(state)) {}
 
 QStringList Answer::texts() const
 {

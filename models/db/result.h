@@ -52,7 +52,8 @@ using DbRows = std::vector<DbRow>;
 class SqlError : public Error
 {
 public:
-    SqlError(const QString& message, QString state) : Error(message), m_state(std::move(state)) {}
+    /// The message may quote a row, so its secrets are masked.
+    SqlError(const QString& message, QString state);
 
     /// PostgreSQL's codes, which the other stores use for the same cases.
     static constexpr auto lockTimeoutState = "55P03";

@@ -9,7 +9,9 @@ QString errorPatternOf(const QString& error)
     // A URL, an IPv6 address, or words joined by single separators.
     static const QRegularExpression token(
         R"(\w+://[^\s"')]+|(?<![\w:])(?=[\da-f:]*\d)(?:[\da-f]{0,4}:){2,7}[\da-f]{1,4}\b(?::\d+)?|\w+(?:[-.,:/@+]\w+)*)");
-    const QString line = error.trimmed().section('\n', 0, 0).trimmed();
+    // The pattern is looked for in the stored error, where a masked value may have had no quotes.
+    static const QRegularExpression quotedMask(R"((?:s:3:)?\\*+["']\*\*\*\\*+["'];?)");
+    const QString line = error.trimmed().section('\n', 0, 0).trimmed().replace(quotedMask, "***");
     QString pattern;
     qsizetype done = 0;
     for (auto matches = token.globalMatch(line); matches.hasNext();) {

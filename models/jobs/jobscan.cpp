@@ -78,7 +78,7 @@ private:
     {
         constexpr qsizetype mostProblems = 20;
         if (m_progress.problems.size() < mostProblems)
-            m_progress.problems << say("%1 could not be searched: %2.", sql.table().name, withoutSecrets(why));
+            m_progress.problems << say("%1 could not be searched: %2.", sql.table().name, why);
     }
 
     void complainUnlessEmpty(const JobSql& sql, const SqlError& error)

@@ -1,9 +1,11 @@
 #include "models/jobs/sqljobfinder.h"
 
+#include "models/jobs/jobmasking.h"
 #include "models/jobs/jobscan.h"
 #include "models/jobs/matchcollector.h"
 #include "models/sample/clock.h"
 #include "models/sample/format.h"
+#include "models/sample/secrets.h"
 
 #include <QDateTime>
 #include <QRegularExpression>
@@ -57,14 +59,12 @@ void addHistory(StoreSession& session, const JobSql& sql, const QString& where, 
     };
     for (const DbRow& row : rowsOf(layout.listing.attemptList, "attempts")) {
         detail.attempts.push_back({row.maybeInteger("attempt"), instantFrom(row.text("at"), layout.timeZone),
-                                   row.text("worker"), withoutSecrets(row.text("error")),
-                                   withoutSecrets(row.text("stack"))});
+                                   row.text("worker"), row.text("error"), row.text("stack")});
     }
     for (const DbRow& row : rowsOf(layout.listing.facts, "details")) {
         const bool isPrivate = row.flag("private");
         if (!row.isNull("value") && (withPayload || !isPrivate))
-            detail.facts.push_back(
-                {row.text("label"), isPrivate ? row.text("value") : withoutSecrets(row.text("value")), isPrivate});
+            detail.facts.push_back({row.text("label"), row.text("value"), isPrivate});
     }
 }
 
@@ -124,12 +124,12 @@ JobMatches SqlJobFinder::search(const JobSearch& search, const std::stop_token& 
         .timeLimit = search.timeLimit};
     JobMatches matches = soFar(scan.run(*m_session, m_tables, search.filter, stop));
     if (search.withPayloads)
-        addPayloads(matches, stop);
+        addPayloads(matches, search.revealsSecrets, stop);
     matches.hasEnded = true;
     return matches;
 }
 
-void SqlJobFinder::addPayloads(JobMatches& matches, const std::stop_token& stop)
+void SqlJobFinder::addPayloads(JobMatches& matches, bool revealsSecrets, const std::stop_token& stop)
 {
     constexpr qsizetype jobsInStatement = 50;
     std::map<QueueId, QHash<QString, Job*>> wanted;
@@ -144,8 +144,12 @@ void SqlJobFinder::addPayloads(JobMatches& matches, const std::stop_token& stop)
             for (qsizetype first = 0; first < ids.size() && !stop.stop_requested(); first += jobsInStatement) {
                 const QString where = sql.among(queue.name, ids.mid(first, jobsInStatement));
                 for (const DbRow& row : m_session->tryRead(detailStatement(sql, where, true)).rows) {
-                    if (Job* job = jobs.value(row.text("qs_id")))
-                        job->payload = payloadFrom(row);
+                    Job* job = jobs.value(row.text("qs_id"));
+                    if (!job)
+                        continue;
+                    job->payload = revealsSecrets ? payloadFrom(row) : maskSecrets(payloadFrom(row));
+                    if (revealsSecrets)
+                        job->error = row.text("qs_error").left(Job::listedErrorLength);
                 }
             }
         }
@@ -176,12 +180,13 @@ JobDetail SqlJobFinder::detail(const JobRef& job, bool withPayload)
         };
         JobDetail detail{sql.jobFrom(row, reply.at), timeOf("qs_due_age"), timeOf("qs_started_age"),
                          timeOf("qs_finished_age"), row.text("qs_worker")};
+        detail.job.error = row.text("qs_error");
         detail.job.payload = withPayload ? payloadFrom(row) : QString();
         if (detail.job.payload.size() >= Job::longestPayload)
             detail.problems << say("Only the first %1 characters of its payload were read.",
                                    formatCount(Job::longestPayload));
         addHistory(*m_session, sql, where, withPayload, detail);
-        return detail;
+        return maskedDetail(detail);
     }
     throw Error(failure ? say("Job %1 could not be read: %2.", job.id, failure->message())
                         : say("Job %1 is no longer in %2.", job.id, job.queue.name));

@@ -18,7 +18,7 @@ public:
     JobDetail detail(const JobRef& job, bool withPayload) override;
 
 private:
-    void addPayloads(JobMatches& matches, const std::stop_token& stop);
+    void addPayloads(JobMatches& matches, bool revealsSecrets, const std::stop_token& stop);
 
     std::unique_ptr<StoreSession> m_session;
     std::vector<JobTable> m_tables;

@@ -10,11 +10,6 @@ namespace qs {
 
 namespace {
 
-QString shownPayload(const QString& payload, Secrets secrets)
-{
-    return secrets == Secrets::Masked ? maskSecrets(payload) : payload;
-}
-
 QJsonValue textOrNull(const QString& text)
 {
     return text.isEmpty() ? QJsonValue() : QJsonValue(text);
@@ -25,7 +20,7 @@ QString isoOrEmpty(const std::optional<Instant>& at)
     return at ? formatIso(*at) : QString();
 }
 
-QJsonObject listedJobJson(const Job& job, Secrets secrets)
+QJsonObject listedJobJson(const Job& job)
 {
     QJsonObject json{{"id", job.id},
                      {"system", job.queue.system},
@@ -39,7 +34,7 @@ QJsonObject listedJobJson(const Job& job, Secrets secrets)
                      {"error", textOrNull(job.error)}};
     // As text: not every payload is JSON, and a parser would round long numbers.
     if (!job.payload.isNull())
-        json["payload"] = shownPayload(job.payload, secrets);
+        json["payload"] = job.payload;
     return json;
 }
 
@@ -62,11 +57,11 @@ QString indentedLines(const QString& text)
 
 } // namespace
 
-QJsonObject jobsJson(const JobMatches& matches, Secrets secrets)
+QJsonObject jobsJson(const JobMatches& matches)
 {
     QJsonArray jobs;
     for (const Job& job : matches.jobs)
-        jobs << listedJobJson(job, secrets);
+        jobs << listedJobJson(job);
     QJsonObject states;
     for (const auto& [state, count] : matches.byState)
         states[jobStateName(state)] = count;
@@ -81,7 +76,7 @@ QJsonObject jobsJson(const JobMatches& matches, Secrets secrets)
             {"errors", sharesJson("pattern", matches.byError)}};
 }
 
-QString jobsCsv(const JobMatches& matches, Secrets secrets)
+QString jobsCsv(const JobMatches& matches)
 {
     const bool hasPayloads = std::ranges::any_of(matches.jobs, [](const Job& job) { return !job.payload.isNull(); });
     QString csv = "id,system,table,queue,kind,state,status,attempts,created_at,error";
@@ -98,14 +93,14 @@ QString jobsCsv(const JobMatches& matches, Secrets secrets)
                            isoOrEmpty(job.createdAt),
                            job.error};
         if (hasPayloads)
-            fields << shownPayload(job.payload, secrets);
+            fields << job.payload;
         std::ranges::transform(fields, fields.begin(), csvField);
         csv += fields.join(',') + "\r\n";
     }
     return csv;
 }
 
-QJsonObject jobDetailJson(const JobDetail& detail, Secrets secrets)
+QJsonObject jobDetailJson(const JobDetail& detail)
 {
     QJsonArray attempts;
     for (const JobAttempt& attempt : detail.attempts) {
@@ -117,9 +112,8 @@ QJsonObject jobDetailJson(const JobDetail& detail, Secrets secrets)
     }
     QJsonArray facts;
     for (const JobFact& fact : detail.facts)
-        facts << QJsonObject{{"label", fact.label},
-                             {"value", fact.isPrivate ? shownPayload(fact.value, secrets) : fact.value}};
-    QJsonObject json = listedJobJson(detail.job, secrets);
+        facts << QJsonObject{{"label", fact.label}, {"value", fact.value}};
+    QJsonObject json = listedJobJson(detail.job);
     json["due_at"] = textOrNull(isoOrEmpty(detail.dueAt));
     json["started_at"] = textOrNull(isoOrEmpty(detail.startedAt));
     json["finished_at"] = textOrNull(isoOrEmpty(detail.finishedAt));
@@ -130,7 +124,7 @@ QJsonObject jobDetailJson(const JobDetail& detail, Secrets secrets)
     return json;
 }
 
-QString jobDetailText(const JobDetail& detail, Secrets secrets)
+QString jobDetailText(const JobDetail& detail)
 {
     const Job& job = detail.job;
     QString text = oneLine(say("Job %1 in %2", job.id, job.queue.name)) + '\n';
@@ -148,13 +142,13 @@ QString jobDetailText(const JobDetail& detail, Secrets secrets)
     add("Worker", detail.worker);
     add("Error", job.error);
     for (const JobFact& fact : detail.facts)
-        add(fact.label, fact.isPrivate ? shownPayload(fact.value, secrets) : fact.value);
+        add(fact.label, fact.value);
     for (const JobAttempt& attempt : detail.attempts) {
         QStringList lines{dated(attempt.at), attempt.worker, attempt.error, attempt.stack};
         lines.removeAll(QString());
         add(attempt.number ? say("Attempt %1", *attempt.number) : "Attempt", lines.join('\n'));
     }
-    add("Payload", indentPayload(shownPayload(job.payload, secrets)));
+    add("Payload", indentPayload(job.payload));
     add("Not read", detail.problems.join('\n'));
     return text;
 }

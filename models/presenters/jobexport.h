@@ -6,14 +6,12 @@
 
 namespace qs {
 
-enum class Secrets { Masked, Revealed };
-
 /// The listed jobs, with their payloads if those were read.
-QJsonObject jobsJson(const JobMatches& matches, Secrets secrets);
-QString jobsCsv(const JobMatches& matches, Secrets secrets);
-QJsonObject jobDetailJson(const JobDetail& detail, Secrets secrets);
+QJsonObject jobsJson(const JobMatches& matches);
+QString jobsCsv(const JobMatches& matches);
+QJsonObject jobDetailJson(const JobDetail& detail);
 /// Its times, worker, facts and attempts, for a terminal.
-QString jobDetailText(const JobDetail& detail, Secrets secrets);
+QString jobDetailText(const JobDetail& detail);
 /// How many match, and how far the search got, as one or two sentences.
 QString describeMatches(const JobMatches& matches);
 

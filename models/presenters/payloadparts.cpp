@@ -16,20 +16,15 @@ static qsizetype lengthOfPart(QStringView rest)
     return rest[longest].isLowSurrogate() ? longest - 1 : longest;
 }
 
-PayloadParts PayloadParts::of(const JobDetail& detail, Secrets secrets, const QString& sought)
+PayloadParts PayloadParts::of(const JobDetail& detail, const QString& sought)
 {
     PayloadParts result;
-    const auto formatted = [&](const QString& stored) {
-        const QString masked = maskSecrets(stored);
-        result.hasSecrets = result.hasSecrets || masked != stored;
-        return indentPayload(secrets == Secrets::Masked ? masked : stored);
-    };
-    QString text = detail.job.payload.isEmpty() ? "It has no payload." : formatted(detail.job.payload);
+    QString text = detail.job.payload.isEmpty() ? "It has no payload." : indentPayload(detail.job.payload);
     if (detail.job.payload.size() >= Job::longestPayload)
         text.prepend(say("Only the first %1 were read.\n\n", formatCount(Job::longestPayload, "character")));
     for (const JobFact& fact : detail.facts) {
         if (fact.isPrivate)
-            text += say("\n\n%1:\n%2", fact.label, formatted(fact.value));
+            text += say("\n\n%1:\n%2", fact.label, indentPayload(fact.value));
     }
 
     const qsizetype match = text.indexOf(sought, 0, Qt::CaseInsensitive);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/presenters/jobexport.h"
+#include "models/sample/jobs.h"
 
 namespace qs {
 
@@ -10,13 +10,12 @@ struct PayloadParts {
     static constexpr qsizetype longestPart = 16'000;
 
     /// Slow for a large payload, so it is not for the GUI thread.
-    static PayloadParts of(const JobDetail& detail, Secrets secrets, const QString& sought);
+    static PayloadParts of(const JobDetail& detail, const QString& sought);
 
     /// Never empty.
     QStringList parts;
     /// The first part that has the text that was sought, or else 0.
     int partWithMatch = 0;
-    bool hasSecrets = false;
 };
 
 } // namespace qs

@@ -2,6 +2,7 @@
 
 #include "models/readers/jobs/portablerows.h"
 #include "models/readers/queues/sqlcounter.h"
+#include "models/sample/secrets.h"
 
 namespace qs {
 
@@ -68,7 +69,7 @@ TableFigures SqlTableReader::figures(Instant now, std::vector<BlindSpot>& blindS
     QHash<QString, std::vector<ErrorCount>> errors;
     for (const DbRow& row : m_errors.answer().valueOr({})) {
         errors[m_table.queueId(row.name("queue")).name].push_back(
-            {withoutSecrets(row.text("error")), row.integer("jobs"), row.integer("last_minute")});
+            {maskSecrets(row.text("error")), row.integer("jobs"), row.integer("last_minute")});
     }
     const auto complete = [&](QueueStats& queue) {
         m_blocked.complete(m_table, queue, now);

@@ -3,6 +3,8 @@
 #include "models/sample/joboperation.h"
 #include "models/sample/queuestats.h"
 
+#include <memory>
+
 namespace qs {
 
 enum class JobState { Ready, Scheduled, Blocked, Running, Failed, Finished, Other };
@@ -53,6 +55,8 @@ struct JobSearch {
     int limit = 100;
     /// Otherwise they are not even read.
     bool withPayloads = false;
+    /// With the payloads: they and the listed errors come as they are stored. Never keep what such a search finds.
+    bool revealsSecrets = false;
     /// It stops after this long, and is then not complete.
     Seconds timeLimit = 1h;
 };
@@ -73,7 +77,7 @@ struct Job {
     /// By this machine's clock.
     std::optional<Instant> createdAt;
     QString error;
-    /// As stored, with its secrets. Null unless it was asked for.
+    /// Null unless it was asked for.
     QString payload;
 
     JobRef ref() const { return {queue, id}; }
@@ -117,11 +121,11 @@ struct JobAttempt {
 struct JobFact {
     QString label;
     QString value;
-    /// It is the application's data, as a result is: read only with the payload, and masked like it.
+    /// It is the application's data, as a result is: read only with the payload.
     bool isPrivate = false;
 };
 
-/// All that is stored of one job.
+/// All that is stored of one job, with its secrets masked.
 struct JobDetail {
     Job job;
     std::optional<Instant> dueAt;
@@ -134,6 +138,8 @@ struct JobDetail {
     std::vector<JobFact> facts;
     /// Why parts of it could not be read, as sentences.
     QStringList problems;
+    /// The same with its secrets, for the user who asks to see them. Null if it has none, or its payload was not read.
+    std::shared_ptr<const JobDetail> revealed;
 };
 
 } // namespace qs

@@ -14,6 +14,8 @@
 #include "models/readers/health/indexshape.h"
 #include "models/remote/protocol.h"
 #include "models/rules/rule.h"
+#include "models/sample/secrets.h"
+#include "models/sample/statementtext.h"
 
 #include <QDirIterator>
 #include <QJsonDocument>
@@ -56,6 +58,22 @@ void readIndex(const QByteArray& bytes)
     layout.jobs.queue.text = lines.value(2);
     if (const auto wanted = WantedIndex::of(layout))
         wanted->isServedBy(parseKeys(lines.value(3)), shapeText(wanted->keys, wanted->predicate).isEmpty());
+}
+
+void readSecrets(const QByteArray& bytes)
+{
+    const QString text = QString::fromUtf8(bytes);
+    if (const QString masked = maskSecrets(text); maskSecrets(masked) != masked)
+        qFatal("a second masking changed the text");
+    withoutLiterals(text);
+}
+
+Seeds secretSeeds()
+{
+    return {R"({"a":"O:1:\"A\":1:{s:5:\"token\";a:1:{i:0;s:2:\"\u00e9\";}}","pin":[1]})",
+            "a: 1\npassword: |\n  b\nCookie: a=b; c=d",
+            "Bearer a, redis://:a@b/?key=c&d=e sk_live_1 -----BEGIN PRIVATE KEY",
+            "DO $a$ BEGIN SELECT E'\\'', \"b\", 1 /* c */; END $a$ -- d"};
 }
 
 void chart(const Series& series)
@@ -182,6 +200,7 @@ const std::map<std::string, FuzzTarget>& fuzzTargets()
           [] {
               return Seeds{sourceBytes("tests/fixtures/0.1/config.toml"), sourceBytes("resources/systems/que.toml")};
           }}},
+        {"secrets", {readSecrets, secretSeeds}},
         {"history", {readHistory, historySeeds}},
         {"journal", {readJournal, [] { return sourceBytes("tests/fixtures/0.1/journal.jsonl").split('\n'); }}},
         {"request", {readRequest, requestSeeds}},

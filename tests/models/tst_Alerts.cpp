@@ -48,7 +48,7 @@ private slots:
         const Alert alert = watch.awaitAlert("subxact-overflow");
         QCOMPARE(factOf(alert, "pid").json.toInt(), pid);
         QCOMPARE(factOf(alert, "application").text, "scheduler");
-        QS_CONTAINS(factOf(alert, "query").text, "password=*** */ BEGIN;SAVEPOINT");
+        QVERIFY(factOf(alert, "query").text.startsWith("BEGIN;SAVEPOINT"));
         QVERIFY(!watch.warnings().contains("at the limit"));
     }
 

@@ -201,7 +201,7 @@ private slots:
         db.runFile("river_layout");
         db.run(R"(INSERT INTO river_job (queue, kind, args, state, finalized_at, errors)
                   VALUES ('<b>q</b>', '<i>k</i>', jsonb_build_object('blob', repeat('x', 5000000) || 'needle', 'password', 'hunter2'),
-                          'discarded', now(), ARRAY['{"attempt": 1, "error": "<h1>a&b</h1>", "trace": "<img src=x>"}'::jsonb]))");
+                          'discarded', now(), ARRAY['{"attempt": 1, "error": "<h1>a&b</h1>", "trace": "<img src=x> pin=4711"}'::jsonb]))");
         JobsScreen ui(db.url());
         ui.openQueue("All queues");
         ui.search("jobPayloadText", "needle");
@@ -219,6 +219,12 @@ private slots:
         const QString whole = QGuiApplication::clipboard()->text();
         QCOMPARE(whole.count('x'), 5'000'000);
         QVERIFY(whole.contains("password") && !whole.contains("hunter2"));
+
+        QS_CONTAINS(ui.detail(), "pin=***");
+        ui.tick("revealSecrets");
+        QS_CONTAINS(ui.detail(), "pin=4711");
+        ui.click("copyJob");
+        QS_CONTAINS(QGuiApplication::clipboard()->text(), "pin=***");
     }
 
     void anExportHoldsAllMatchesAndNoSecret()

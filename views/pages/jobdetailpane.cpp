@@ -1,5 +1,6 @@
 #include "views/pages/jobdetailpane.h"
 
+#include "models/presenters/jobexport.h"
 #include "views/elidedlabel.h"
 #include "views/pages/jobdetailhtml.h"
 #include "views/pages/jobpayloadpane.h"
@@ -12,6 +13,14 @@
 #include <QTextEdit>
 
 namespace qs {
+
+static JobDetail withoutPayload(JobDetail detail)
+{
+    detail.job.payload = QString();
+    detail.revealed.reset();
+    std::erase_if(detail.facts, [](const JobFact& fact) { return fact.isPrivate; });
+    return detail;
+}
 
 JobDetailPane::JobDetailPane()
     : m_title(new ElidedLabel(TextStyle::Muted)), m_copy(new QPushButton("Copy details")), m_text(new QTextEdit),
@@ -43,9 +52,10 @@ JobDetailPane::JobDetailPane()
     m_pause.setInterval(80);
     connect(&m_pause, &QTimer::timeout, this, &JobDetailPane::read);
     connect(m_payload, &JobPayloadPane::wantedChanged, this, &JobDetailPane::reload);
+    connect(m_payload, &JobPayloadPane::revealedChanged, this, &JobDetailPane::showDetail);
     connect(m_copy, &QPushButton::clicked, this, [this] {
         if (m_detail)
-            QGuiApplication::clipboard()->setText(jobDetailText(*m_detail, Secrets::Masked));
+            QGuiApplication::clipboard()->setText(jobDetailText(*m_detail));
     });
     showDetail();
 }
@@ -90,10 +100,7 @@ void JobDetailPane::read()
             }
             if (withPayload && m_payload->isWanted())
                 m_payload->display(detail, m_sought);
-            JobDetail shown = detail;
-            shown.job.payload = QString();
-            std::erase_if(shown.facts, [](const JobFact& fact) { return fact.isPrivate; });
-            m_detail = std::move(shown);
+            m_detail = withoutPayload(detail);
             showDetail();
         });
 }
@@ -102,7 +109,10 @@ void JobDetailPane::showDetail()
 {
     m_copy->setEnabled(m_detail.has_value());
     m_text->setPlaceholderText(m_job ? "Reading…" : "A job's times, attempts and errors appear here.");
-    m_text->setHtml(m_detail && m_source ? jobDetailHtml(*m_detail, m_source->now()) : QString());
+    const JobDetail* revealed = m_payload->revealed();
+    m_text->setHtml(m_detail && m_source
+                        ? jobDetailHtml(revealed ? withoutPayload(*revealed) : *m_detail, m_source->now())
+                        : QString());
 }
 
 void JobDetailPane::changeEvent(QEvent* event)

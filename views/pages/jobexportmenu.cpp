@@ -75,8 +75,8 @@ void JobExportMenu::save(const JobMatches& matches, Format format, const QString
         [this, matches, format, path](const std::stop_token&, const BackgroundThread::Post& post) {
             QString outcome = describeJobExport(matches, path);
             try {
-                saveFile(path, format == Format::Csv ? jobsCsv(matches, Secrets::Masked).toUtf8()
-                                                     : QJsonDocument(jobsJson(matches, Secrets::Masked)).toJson());
+                saveFile(path,
+                         format == Format::Csv ? jobsCsv(matches).toUtf8() : QJsonDocument(jobsJson(matches)).toJson());
             } catch (const Error& error) {
                 outcome = "The export failed: " + error.message();
             }

@@ -44,6 +44,7 @@ JobPayloadPane::JobPayloadPane()
         emit wantedChanged();
     });
     connect(m_reveal, &QCheckBox::clicked, this, &JobPayloadPane::format);
+    connect(m_reveal, &QCheckBox::toggled, this, &JobPayloadPane::revealedChanged);
     connect(m_part, &QSpinBox::valueChanged, this, &JobPayloadPane::showPart);
     connect(m_copy, &QPushButton::clicked, this,
             [this] { QGuiApplication::clipboard()->setText(m_parts.parts.join(QString())); });
@@ -58,6 +59,11 @@ bool JobPayloadPane::isWanted() const
 void JobPayloadPane::setWanted(bool isWanted)
 {
     m_wanted->setChecked(isWanted);
+}
+
+const JobDetail* JobPayloadPane::revealed() const
+{
+    return m_reveal->isChecked() ? m_detail.revealed.get() : nullptr;
 }
 
 void JobPayloadPane::display(const JobDetail& detail, const QString& sought)
@@ -79,11 +85,11 @@ void JobPayloadPane::clear()
 
 void JobPayloadPane::format()
 {
-    const Secrets secrets = m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked;
-    m_thread = std::make_unique<BackgroundThread>([this, detail = m_detail, secrets, sought = m_sought](
-                                                      const std::stop_token&, const BackgroundThread::Post& post) {
-        post([this, parts = PayloadParts::of(detail, secrets, sought)] { showParts(parts); });
-    });
+    m_thread =
+        std::make_unique<BackgroundThread>([this, detail = revealed() ? *revealed() : m_detail, sought = m_sought](
+                                               const std::stop_token&, const BackgroundThread::Post& post) {
+            post([this, parts = PayloadParts::of(detail, sought)] { showParts(parts); });
+        });
 }
 
 void JobPayloadPane::showParts(const PayloadParts& parts)
@@ -97,7 +103,7 @@ void JobPayloadPane::showParts(const PayloadParts& parts)
     if (!isSameJob)
         m_part->setValue(parts.partWithMatch + 1);
     m_part->setVisible(count > 1);
-    m_reveal->setEnabled(parts.hasSecrets);
+    m_reveal->setEnabled(m_detail.revealed != nullptr);
     m_copy->setEnabled(count > 0);
     showPart();
 }

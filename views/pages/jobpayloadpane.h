@@ -21,6 +21,8 @@ public:
 
     bool isWanted() const;
     void setWanted(bool isWanted);
+    /// The job with its secrets, while the user asks to see them.
+    const JobDetail* revealed() const;
     /// Opens on the part that has the text that was sought.
     void display(const JobDetail& detail, const QString& sought);
     /// Also masks secrets again.
@@ -28,6 +30,7 @@ public:
 
 signals:
     void wantedChanged();
+    void revealedChanged();
 
 private:
     void format();

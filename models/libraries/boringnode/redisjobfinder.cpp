@@ -1,10 +1,11 @@
 #include "models/libraries/boringnode/redisjobfinder.h"
 
-#include "models/db/sqltext.h"
 #include "models/jobs/jobfiltering.h"
+#include "models/jobs/jobmasking.h"
 #include "models/jobs/matchcollector.h"
 #include "models/sample/clock.h"
 #include "models/sample/format.h"
+#include "models/sample/secrets.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -50,7 +51,7 @@ void addState(JobDetail& detail, const RedisReply* replies)
         const QJsonObject record = objectIn(replies[failed ? FailedRecord : CompletedRecord].text);
         become(failed ? JobState::Failed : JobState::Finished, failed ? "failed" : "completed");
         detail.finishedAt = instantOfMs(record["finishedAt"].toDouble());
-        job.error = withoutSecrets(record["error"].toString());
+        job.error = record["error"].toString();
     }
     for (const auto& time : {detail.dueAt, detail.startedAt, detail.finishedAt})
         job.createdAt = job.createdAt ? job.createdAt : time;
@@ -151,9 +152,13 @@ JobMatches RedisJobFinder::search(const JobSearch& search, const std::stop_token
             Job& job = detail.job;
             if (!passesFilter(job, filter, clockNow()))
                 continue;
-            job.error.truncate(Job::listedErrorLength);
-            job.payload = search.withPayloads ? job.payload : QString();
+            const QString storedError = job.error;
+            job.error = maskSecrets(storedError).left(Job::listedErrorLength);
             collector.count(job);
+            if (search.revealsSecrets)
+                job.error = storedError.left(Job::listedErrorLength);
+            else
+                job.payload = search.withPayloads ? maskSecrets(job.payload) : QString();
             collector.list(std::move(job));
         }
         if (sink)
@@ -189,7 +194,7 @@ JobDetail RedisJobFinder::detail(const JobRef& job, bool withPayload)
         throw Error(say("Job %1 is no longer in %2.", job.id, job.queue.name));
     if (!withPayload)
         found.front().job.payload = QString();
-    return found.front();
+    return maskedDetail(found.front());
 }
 
 } // namespace qs

@@ -2,6 +2,7 @@
 
 #include "models/libraries/pgboss/background.h"
 #include "models/sample/format.h"
+#include "models/sample/secrets.h"
 
 #include <QDir>
 #include <QProcess>
@@ -42,7 +43,7 @@ QString printMigration(const ActionContext& context, const QueueTable& table, co
     node.setProcessEnvironment(environmentFor(context.connection));
     node.start("node", {program, "migrate", "--dry-run", "--schema", table.schema});
     if (!node.waitForFinished(60'000) || node.exitCode() != 0) {
-        const QString said = withoutSecrets(QString::fromUtf8(node.readAllStandardError().right(500)));
+        const QString said = maskSecrets(QString::fromUtf8(node.readAllStandardError())).right(500);
         throw Error("Running the project's pg-boss with node failed: " + (said.isEmpty() ? node.errorString() : said));
     }
     return QString::fromUtf8(node.readAllStandardOutput());

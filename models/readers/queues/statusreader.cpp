@@ -1,5 +1,7 @@
 #include "models/readers/queues/statusreader.h"
 
+#include "models/sample/secrets.h"
+
 namespace qs {
 
 namespace {
@@ -17,7 +19,7 @@ Query<SchemaState> schemaQuery(const StatusQueries& status)
                 row.text("status") == u"in_progress" && row.seconds("since_start") > 5min && !row.flag("building");
             state.background.push_back({row.text("name"), row.smallInteger("version"), row.text("table_name"),
                                         row.text("command"), abandoned ? "abandoned" : row.text("status"),
-                                        row.text("error")});
+                                        maskSecrets(row.text("error"))});
         }
         return state;
     };

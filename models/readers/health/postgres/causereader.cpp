@@ -4,6 +4,7 @@
 #include "models/readers/queues/figures.h"
 #include "models/readers/queues/postgres/rowpieces.h"
 #include "models/readers/queues/statusreader.h"
+#include "models/sample/secrets.h"
 
 namespace qs {
 
@@ -108,15 +109,16 @@ void CauseReader::complete(const QueueTable& table, std::span<QueueStats> queues
     }
     distribute(m_groups.answer(), table, queues, [at = m_groups.trueAt()](QueueStats& queue, const DbRow& row) {
         queue.deepestGroups.push_back(
-            {row.text("name"), Count(row.integer("ready"), row.flag("capped") ? Quality::AtLeast : Quality::Exact, at),
-             row.text("part"), row.integer("part_ready")});
+            {maskSecrets(row.text("name")),
+             Count(row.integer("ready"), row.flag("capped") ? Quality::AtLeast : Quality::Exact, at),
+             maskSecrets(row.text("part")), row.integer("part_ready")});
     });
     distribute(m_held.answer(), table, queues, [](QueueStats& queue, const DbRow& row) {
-        queue.heldKeys.push_back({row.text("policy"), row.text("key"), row.text("job"), row.text("state"),
+        queue.heldKeys.push_back({row.text("policy"), maskSecrets(row.text("key")), row.text("job"), row.text("state"),
                                   row.integer("held"), row.flag("holds_all"), row.seconds("waited")});
     });
     distribute(m_errors.answer(), table, queues, [](QueueStats& queue, const DbRow& row) {
-        queue.errors.push_back({withoutSecrets(row.text("error")), row.integer("jobs"), row.integer("last_minute")});
+        queue.errors.push_back({maskSecrets(row.text("error")), row.integer("jobs"), row.integer("last_minute")});
     });
     noteFailure(m_groups, "the groups", table, blindSpots);
     noteFailure(m_held, "the held keys", table, blindSpots);

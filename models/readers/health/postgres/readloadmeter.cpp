@@ -1,5 +1,7 @@
 #include "models/readers/health/postgres/readloadmeter.h"
 
+#include "models/sample/statementtext.h"
+
 namespace qs {
 
 void ReadLoadMeter::countRowsOf(std::span<Request> requests, const QueueTable& table)
@@ -72,7 +74,7 @@ void ReadLoadMeter::update(TableStats& stats, Instant now)
                   static_cast<double>(m_marks.back().changed - m_marks.front().changed) / span.count()};
     m_isHeavy = load.isHeavy();
     if (m_isHeavy && m_statement.answer().isKnown() && !m_statement.answer()->empty())
-        load.statement = withoutSecrets(m_statement.answer()->front().text("query"));
+        load.statement = withoutLiterals(m_statement.answer()->front().text("query"), Dialect::Postgres);
     stats.readLoad = {load, Quality::Estimate, now};
 }
 

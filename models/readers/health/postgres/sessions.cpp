@@ -1,6 +1,7 @@
 #include "models/readers/health/postgres/sessions.h"
 
 #include "models/db/sqltext.h"
+#include "models/sample/statementtext.h"
 
 #include <QJsonArray>
 
@@ -33,7 +34,7 @@ static Session sessionFromRow(const DbRow& row)
         .backendType = row.text("backend_type"),
         .state = row.text("state"),
         .waitEvent = row.text("wait_event"),
-        .query = withoutSecrets(row.text("query")),
+        .query = withoutLiterals(row.text("query"), Dialect::Postgres),
         .inThisDatabase = row.flag("here"),
         .isMonitor = row.text("application_name") == u"queuescope",
         .isVacuum = row.flag("vacuuming"),
