@@ -1,5 +1,7 @@
 #include "models/alerts/alertrecord.h"
 
+#include "models/sample/oldertext.h"
+
 #include <QJsonArray>
 #include <QJsonObject>
 
@@ -62,11 +64,13 @@ QJsonObject alertToRecord(const Alert& alert)
             {"causes", causes},
             {"first_summary", alert.firstSummary},
             {"impact", impactToJson(alert.impact)},
-            {"began_after", markerToJson(alert.beganAfter)}};
+            {"began_after", markerToJson(alert.beganAfter)},
+            {"masked", true}};
 }
 
-Alert alertFromRecord(const QJsonObject& record)
+Alert alertFromRecord(const QJsonObject& stored)
 {
+    const QJsonObject record = stored["masked"].toBool() ? stored : maskOlderText(stored);
     const Severity severity = severityNamed(record["severity"].toString());
     Alert alert{.rule = record["rule"].toString(),
                 .finding = {.subject = subjectFromRecord(record["subject"]),

@@ -8,7 +8,7 @@ namespace qs {
 
 /// An alert whole, for the history file.
 QJsonObject alertToRecord(const Alert& alert);
-Alert alertFromRecord(const QJsonObject& record);
+Alert alertFromRecord(const QJsonObject& stored);
 
 /// Two of its parts, which `check` prints too.
 QJsonObject impactToJson(const Impact& impact);

@@ -1,6 +1,7 @@
 #include "models/history/archive.h"
 
 #include "models/history/storedtimes.h"
+#include "models/sample/secrets.h"
 
 #include <QFileInfo>
 #include <QVariantList>
@@ -68,14 +69,15 @@ void Archive::record(const QString& source, const Additions& added)
 void Archive::mark(const QString& source, const Marker& marker)
 {
     m_file.run("put_marker", {source, marker.alert.isEmpty() ? marker.table : "alert:" + marker.alert,
-                              epochSeconds(marker.at), marker.label});
+                              epochSeconds(marker.at), maskSecrets(marker.label)});
 }
 
 std::vector<Marker> Archive::marks(const QString& source)
 {
     std::vector<Marker> found;
     for (const QVariantList& row : m_file.run("get_marks", {source}))
-        found.insert(found.begin(), {Instant(Seconds(row[0].toDouble())), {}, row[1].toString(), row[2].toString()});
+        found.insert(found.begin(),
+                     {Instant(Seconds(row[0].toDouble())), {}, maskSecrets(row[1].toString()), row[2].toString()});
     return found;
 }
 
@@ -143,7 +145,7 @@ Recollection Archive::recall(const QString& source, const QueueId& queue, TimeRa
         }
         for (const QVariantList& row :
              m_file.run("get_markers", {source, queue.table, epochSeconds(range.from), epochSeconds(range.to)}))
-            found.markers.push_back({Instant(Seconds(row[0].toDouble())), queue.table, row[1].toString()});
+            found.markers.push_back({Instant(Seconds(row[0].toDouble())), queue.table, maskSecrets(row[1].toString())});
     });
     return found;
 }

@@ -1,4 +1,5 @@
 #include "models/notices/incidenttracker.h"
+#include "models/sample/oldertext.h"
 
 #include <QJsonArray>
 
@@ -50,7 +51,8 @@ QJsonObject IncidentTracker::toJson() const
                                {"by", silence.by}};
         }
     }
-    return {{"format", format}, {"incidents", list}, {"silenced_until", wholeSources}, {"silences", all}};
+    return {
+        {"format", format}, {"masked", true}, {"incidents", list}, {"silenced_until", wholeSources}, {"silences", all}};
 }
 
 IncidentTracker IncidentTracker::fromJson(const QJsonObject& json)
@@ -58,7 +60,7 @@ IncidentTracker IncidentTracker::fromJson(const QJsonObject& json)
     const auto instant = [](const QJsonValue& value) { return Instant(Seconds(value.toDouble())); };
     IncidentTracker tracker;
     for (const auto& each : json["incidents"].toArray()) {
-        const QJsonObject item = each.toObject();
+        const QJsonObject item = json["masked"].toBool() ? each.toObject() : maskOlderText(each.toObject());
         TrackedIncident& incident = tracker.incidents.emplace_back(TrackedIncident{
             item["id"].toString(),
             item["source"].toString(),
