@@ -4,6 +4,7 @@
 #include "models/sample/clock.h"
 
 #include <QEventLoop>
+#include <QFile>
 #include <QHostAddress>
 #include <QJsonDocument>
 #include <QNetworkProxy>
@@ -18,17 +19,26 @@ namespace {
 constexpr int serveSilenceMs = 6000;
 constexpr qint64 largestAnswer = qint64(256) << 20;
 
+/// The URL's own host counts, also through ssh: from the far end of a tunnel the token travels on in clear.
+void requireSafeForToken(const Endpoint& endpoint)
+{
+    if (endpoint.url.scheme() == u"https")
+        return;
+    if (!endpoint.option("ca").isNull())
+        throw ConnectionError("?ca= asks for TLS, which http:// does not have; use https://");
+    const QString host = endpoint.url.host();
+    if (host != u"localhost" && !QHostAddress(host).isLoopback() && endpoint.option("allow_http") != u"true")
+        throw ConnectionError("the token would go in clear to another host; use https://, or add ?allow_http=true");
+}
+
 Endpoint openWithToken(Route& route)
 {
+    requireSafeForToken(std::get<Endpoint>(route.place()));
     Endpoint endpoint = std::get<Endpoint>(route.open());
     if (endpoint.url.password().isEmpty())
         endpoint.url.setPassword(qEnvironmentVariable("QUEUESCOPE_TOKEN").trimmed(), QUrl::DecodedMode);
     if (endpoint.url.password().isEmpty())
         throw ConnectionError("there is no token; set QUEUESCOPE_TOKEN, or save one with the source");
-    const QString host = endpoint.dialHost();
-    if (endpoint.url.scheme() == u"http" && host != u"localhost" && !QHostAddress(host).isLoopback() &&
-        endpoint.option("allow_http") != u"true")
-        throw ConnectionError("the token would go in clear to another host; use https://, or add ?allow_http=true");
     return endpoint;
 }
 
@@ -38,8 +48,11 @@ QString problemOf(QNetworkReply& reply, const QByteArray& body)
     if (status / 100 == 2 && reply.error() == QNetworkReply::NoError)
         return {};
     if (const QString said = QJsonDocument::fromJson(body)["error"].toString(); !said.isEmpty())
-        return oneLine(said).left(300);
-    if (status >= 300)
+        return oneLine(said);
+    if (status / 100 == 3)
+        return say("it answered with a redirect (HTTP %1), which the token does not follow; give the final address",
+                   status);
+    if (status >= 400)
         return say("it answered HTTP %1, and may not be a queuescope serve", status);
     return reply.error() == QNetworkReply::OperationCanceledError ? "it does not answer" : reply.errorString();
 }
@@ -72,11 +85,13 @@ QNetworkRequest ServeClient::requestFor(const QString& path)
     request.setDecompressedSafetyCheckThreshold(largestAnswer);
     request.setRawHeader("Authorization", "Bearer " + oneLine(endpoint.url.password()).toUtf8());
     request.setPeerVerifyName(endpoint.url.host());
-    if (const QString path = endpoint.option("ca"); !path.isEmpty()) {
+    if (const QString path = endpoint.option("ca"); !path.isNull()) {
         QSslConfiguration tls = request.sslConfiguration();
-        tls.setCaCertificates(QSslCertificate::fromPath(path));
+        QFile file(path);
+        tls.setCaCertificates(file.open(QIODevice::ReadOnly) ? QSslCertificate::fromDevice(&file)
+                                                             : QList<QSslCertificate>());
         if (tls.caCertificates().isEmpty())
-            throw ConnectionError(say("no certificate could be read from %1", path));
+            throw ConnectionError(say("no certificate could be read from \"%1\"", path));
         request.setSslConfiguration(tls);
     }
     return request;
@@ -103,7 +118,7 @@ QList<QByteArray> ServeClient::finish(const QList<QNetworkReply*>& replies)
         const QByteArray body = reply->isOpen() ? reply->readAll() : QByteArray();
         if (QString problem = problemOf(*reply, body); !problem.isEmpty()) {
             problem.replace(std::exchange(m_opened, std::nullopt).value_or(Endpoint()).url.password(), "…");
-            throw ConnectionError(problem);
+            throw ConnectionError(problem.left(300));
         }
         bodies << (reply->attribute(QNetworkRequest::HttpStatusCodeAttribute) == 202 ? QByteArray() : body);
     }
