@@ -12,9 +12,7 @@ PublicFleet::PublicFleet(const Fleet& watched) : Fleet(watched.config(), {.isPub
         connect(monitor, &SourceView::updated, &copy, [monitor, &copy] {
             if (monitor->latest().at == copy.latest().at)
                 return emit copy.updated();
-            Sample sample = monitor->latest();
-            redactForPublic(sample);
-            copy.accept(std::move(sample));
+            copy.accept(publicPartOf(monitor->latest()));
         });
     }
 }

@@ -4,7 +4,7 @@
 
 namespace qs {
 
-/// The same sources as another fleet's, judged from samples that have lost their private text. It polls nothing.
+/// The same sources as another fleet's, judged from the public part of its samples. It polls nothing.
 class PublicFleet : public Fleet
 {
 public:

@@ -47,7 +47,7 @@ void PollThread::run(const Setup& setup, const Outlets& outlets, Shared& shared,
         const Seconds started = steadyNow();
         Sample sample = poller.poll(attention());
         if (setup.style.isPublic)
-            redactForPublic(sample);
+            sample = publicPartOf(sample);
         const std::pair journalNow(sample.server.valueOr({}).identity, journal.stamp() + sharedJournal.stamp());
         if (sample.server.isKnown() && std::exchange(journalRead, journalNow) != journalNow)
             post([take = outlets.journal, entries = readJournal(journalNow.first)] { take(entries); });

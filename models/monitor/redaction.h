@@ -4,7 +4,8 @@
 
 namespace qs {
 
-/// Takes out of a sample all text that could hold a payload, a query, a job's key or a credential.
-void redactForPublic(Sample& sample);
+/// What the wall may know of a sample: its figures, and the names of queues, tables, applications and the like. The
+/// wall's alerts and verdict are judged from this alone, so they cannot hold anything else.
+Sample publicPartOf(const Sample& sample);
 
 } // namespace qs
