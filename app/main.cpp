@@ -1,6 +1,15 @@
 #include "app/commands.h"
+#include "models/threads/failures.h"
+#include "models/threads/thread.h"
 
 #include <QApplication>
+
+#include <atomic>
+#include <csignal>
+
+#ifdef Q_OS_UNIX
+#include <unistd.h>
+#endif
 
 namespace {
 
@@ -18,7 +27,7 @@ std::unique_ptr<QCoreApplication> createApplication(const Options& options, int&
         if (std::min(options.size.width(), options.size.height()) >= 2000)
             qputenv("QT_SCALE_FACTOR", "2");
     } else if (!options.command.isEmpty() && (options.command != u"demo" || options.serve || options.list)) {
-        return std::make_unique<QCoreApplication>(argc, argv);
+        return std::make_unique<GuardedApplication<QCoreApplication>>(argc, argv);
     }
     // Qt aborts when it finds no display, so its last words are the only place to say what to do.
     qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString&) {
@@ -27,13 +36,40 @@ std::unique_ptr<QCoreApplication> createApplication(const Options& options, int&
             std::_Exit(exitCouldNotSee);
         }
     });
-    auto application = std::make_unique<QApplication>(argc, argv);
+    auto application = std::make_unique<GuardedApplication<QApplication>>(argc, argv);
     qInstallMessageHandler(nullptr);
     QApplication::setDesktopFileName("queuescope");
     return application;
 }
 
-int run(int argc, char** argv)
+int runCommand(const Options& options)
+{
+    // A command that ends by itself fails instead, since its result could be wrong.
+    std::optional<EventGuard> guard;
+    if (options.command.isEmpty() || options.command == u"demo" || options.command == u"serve") {
+        guard.emplace([last = QString()](const QString& why) mutable {
+            if (std::exchange(last, why) != why)
+                complain(why);
+        });
+    }
+    const QMap<QString, int (*)(const Options&)> commands{
+        {"", runWindow},       {"demo", runDemo},   {"check", runCheck}, {"fix", runFix},  {"snapshot", runSnapshot},
+        {"report", runReport}, {"serve", runServe}, {"jobs", runJobs},   {"mark", runMark}};
+    return commands[options.command](options);
+}
+
+/// As the application is destroyed, Qt waits without a limit for its own threads, such as a name look-up.
+void limitTheRestOfExit([[maybe_unused]] int code)
+{
+#ifdef Q_OS_UNIX
+    static std::atomic_int exitCode;
+    exitCode = code;
+    std::signal(SIGALRM, [](int) { std::_Exit(exitCode); });
+    alarm(3);
+#endif
+}
+
+int run(int& argc, char** argv, std::unique_ptr<QCoreApplication>& application)
 {
     QStringList arguments;
     for (int i = 0; i < argc; ++i)
@@ -44,22 +80,21 @@ int run(int argc, char** argv)
         return 0;
     }
 
-    int programOnly = 1;
-    const auto application = createApplication(options, programOnly, argv);
-    const QMap<QString, int (*)(const Options&)> commands{
-        {"", runWindow},       {"demo", runDemo},   {"check", runCheck}, {"fix", runFix},  {"snapshot", runSnapshot},
-        {"report", runReport}, {"serve", runServe}, {"jobs", runJobs},   {"mark", runMark}};
-    return commands[options.command](options);
+    // Qt is to see none of the arguments.
+    argc = 1;
+    application = createApplication(options, argc, argv);
+    return runCommand(options);
 }
 
 } // namespace
 
 int main(int argc, char** argv)
 {
-    try {
-        return run(argc, argv);
-    } catch (const std::exception& error) {
-        complain(QString::fromUtf8(error.what()));
-        return exitCouldNotSee;
-    }
+    std::unique_ptr<QCoreApplication> application;
+    int code = exitCouldNotSee;
+    if (const auto failure = failureOf([&] { code = run(argc, argv, application); }))
+        complain(*failure);
+    joinThreadsOrExit(code);
+    limitTheRestOfExit(code);
+    return code;
 }

@@ -7,7 +7,7 @@ int main(int argc, char** argv)
 {
     const QTemporaryDir home;
     qs::test::isolateFromUser(home.path());
-    const QApplication application(argc, argv);
+    const GuardedApplication<QApplication> application(argc, argv);
 
     QStringList arguments = QApplication::arguments();
     const auto create = qs::test::suites().value(arguments.size() > 1 ? arguments.takeAt(1).toLower() + "test" : "");
@@ -17,5 +17,6 @@ int main(int argc, char** argv)
     }
     const int failures = QTest::qExec(create().get(), arguments);
     qs::test::stopServers();
+    joinThreadsOrExit(failures);
     return failures;
 }

@@ -15,11 +15,9 @@ Demo::Demo(const QString& incident, bool hasUser) : m_hasUser(hasUser)
 {
     QTimer::singleShot(0, this, [this, incident] {
         m_thread = std::jthread([this, incident](const std::stop_token& stop) {
-            try {
-                run(incident, stop);
-            } catch (const std::exception& error) {
+            if (const auto failure = failureOf([&] { run(incident, stop); })) {
                 m_failed = true;
-                emit failed(QString::fromUtf8(error.what()));
+                emit failed(*failure);
             }
         });
     });

@@ -1,22 +1,25 @@
 #include "app/demo/stage.h"
 
 #include "models/sample/clock.h"
+#include "models/threads/failures.h"
 
 namespace qs {
 
 void Stage::enter(const QString& application, Part part)
 {
     m_actors.emplace(application, [spec = m_spec, application, part = std::move(part)](const std::stop_token& stop) {
-        // Like a real client, an actor comes back after an error.
-        do {
+        const auto play = [&] {
             try {
                 PgConnection connection(spec, application, stop);
                 part(connection, stop);
-            } catch (const SqlError& error) {
-                qWarning("%s: %s", qUtf8Printable(application), error.what());
             } catch (const ConnectionError&) {
-                continue;
+                return;
             }
+        };
+        // Like a real client, an actor comes back after an error.
+        do {
+            if (const auto failure = failureOf(play))
+                qWarning("%s: %s", qUtf8Printable(application), qUtf8Printable(*failure));
         } while (sleepUnlessStopped(stop, 1s));
     });
 }

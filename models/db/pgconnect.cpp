@@ -3,6 +3,7 @@
 #include "models/db/result.h"
 #include "models/sample/clock.h"
 #include "models/sample/format.h"
+#include "models/threads/thread.h"
 
 #include <QHostAddress>
 #include <QRandomGenerator>
@@ -11,7 +12,6 @@
 #include <algorithm>
 #include <array>
 #include <future>
-#include <thread>
 
 #ifdef Q_OS_WIN
 #include <winsock2.h>
@@ -156,10 +156,11 @@ private:
             return {host.address};
         if (!m_addresses.contains(host.name)) {
             QStringList& addresses = m_addresses[host.name];
-            // A look-up cannot be interrupted, so it runs where it can be left behind.
-            std::packaged_task lookUp([names = m_names, name = host.name.toStdString()] { return names(name); });
-            auto answer = lookUp.get_future();
-            std::thread(std::move(lookUp)).detach();
+            // A look-up cannot be interrupted, so it runs where it need not be waited for.
+            const auto lookUp = std::make_shared<std::packaged_task<std::vector<std::string>()>>(
+                [names = m_names, name = host.name.toStdString()] { return names(name); });
+            auto answer = lookUp->get_future();
+            const Thread thread([lookUp](const std::stop_token&) { (*lookUp)(); }, Thread::Reads);
             try {
                 if (!await(steadyNow(), [&] { return answer.wait_for(connectSlice) == std::future_status::ready; }))
                     throw Error(say("timed out: no answer to the look-up of the name %1", host.name));

@@ -1,17 +1,12 @@
 #pragma once
 
 #include "models/monitor/callqueue.h"
-
-#include <chrono>
-#include <functional>
-#include <future>
-#include <stop_token>
-#include <thread>
+#include "models/threads/failures.h"
+#include "models/threads/thread.h"
 
 namespace qs {
 
-/// A thread whose results land on the thread that owns this object, and are dropped once it is gone.
-/// Destroying it asks the thread to stop and waits only briefly: a name lookup cannot be interrupted.
+/// A Thread whose results land on the thread that owns this object, and are dropped once it is gone.
 class BackgroundThread
 {
 public:
@@ -19,19 +14,17 @@ public:
     using Post = CallQueue::Post;
     using Body = std::function<void(const std::stop_token&, const Post&)>;
 
-    /// The patience is how long it may take to stop before it is left behind.
-    explicit BackgroundThread(Body body, std::chrono::milliseconds patience = std::chrono::milliseconds(100));
-    ~BackgroundThread();
+    explicit BackgroundThread(Body body, Thread::Work work = Thread::Writes)
+        : m_thread([body = std::move(body), post = poster()](const std::stop_token& stop) { body(stop, post); }, work)
+    {
+    }
 
-    /// Starts that wait.
-    void requestStop();
+    Post poster() const { return m_results.poster(); }
+    void stopWithin(Seconds limit) { m_thread.stopWithin(limit); }
 
 private:
     CallQueue m_results;
-    std::chrono::milliseconds m_patience;
-    std::chrono::steady_clock::time_point m_stopBy;
-    std::future<void> m_ended;
-    std::jthread m_thread;
+    Thread m_thread;
 };
 
 } // namespace qs

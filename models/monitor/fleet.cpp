@@ -7,12 +7,7 @@ namespace qs {
 
 Fleet::Fleet(Config config, WatchStyle style) : m_config(std::move(config)), m_style(std::move(style)) {}
 
-Fleet::~Fleet()
-{
-    // Together, or each would get a wait of its own.
-    for (const auto& monitor : m_monitors)
-        monitor->stop();
-}
+Fleet::~Fleet() = default;
 
 void Fleet::keepHistory()
 {

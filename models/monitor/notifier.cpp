@@ -1,25 +1,41 @@
 #include "models/monitor/notifier.h"
 
 #include "models/presenters/checkreport.h"
+#include "models/sample/clock.h"
 
 namespace qs {
 
 Notifier::Notifier(const NoticeSettings& settings, bool hasDesktop)
-    : m_dispatcher([this, settings, hasDesktop](const CallQueue::Post& post) {
-          Dispatcher::Outlets outlets{[this, post](const NoticeState& state) {
-              post([this, state] {
-                  m_state = state;
-                  emit changed();
-              });
-          }};
-          if (hasDesktop) {
-              outlets.desktop = [this, post](const QString& title, const QString& text, NoticeStage what) {
-                  post([this, title, text, what] { emit desktopNotice(title, text, what); });
-              };
-          }
-          return std::make_unique<Dispatcher>(settings, outlets);
-      })
+    : m_dispatcher(
+          [this, settings, hasDesktop](const CallQueue::Post& post) {
+              Dispatcher::Outlets outlets{[this, post](const NoticeState& state) {
+                  post([this, state] {
+                      m_state = state;
+                      emit changed();
+                  });
+              }};
+              if (hasDesktop) {
+                  outlets.desktop = [this, post](const QString& title, const QString& text, NoticeStage what) {
+                      post([this, title, text, what] { emit desktopNotice(title, text, what); });
+                  };
+              }
+              return std::make_unique<Dispatcher>(settings, outlets);
+          },
+          [this](const QString& why) {
+              m_failure = "Notices may not be sent: " + why;
+              m_failedAt = steadyNow();
+              emit changed();
+          })
 {
+}
+
+QStringList Notifier::problems() const
+{
+    QStringList all = m_state.problems.values();
+    // One that goes on comes again within that time.
+    if (!m_failure.isEmpty() && steadyNow() - m_failedAt < 5min)
+        all << m_failure;
+    return all;
 }
 
 void Notifier::observe(const SourceView& monitor)

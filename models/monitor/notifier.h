@@ -25,7 +25,7 @@ public:
     void sendTest();
 
     OnCallState stateOf(const Source& source) const { return m_state.tracker.stateOf(source.key(), clockNow()); }
-    QStringList problems() const { return m_state.problems.values(); }
+    QStringList problems() const;
 
 signals:
     void changed();
@@ -35,6 +35,9 @@ signals:
 
 private:
     NoticeState m_state;
+    /// The last exception that the dispatcher met.
+    QString m_failure;
+    Seconds m_failedAt{};
     /// By source: since when it has been seen without a break.
     QHash<QString, Instant> m_seenSince;
     ThreadedObject<Dispatcher> m_dispatcher;

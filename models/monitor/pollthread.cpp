@@ -19,16 +19,33 @@ Reading<std::vector<JournalEntry>> readJournal(const QString& database)
 
 PollThread::PollThread(const Setup& setup, const Outlets& outlets)
     : m_clock(setup.style.clock), m_shared(std::make_shared<Shared>(m_clock->now(), m_clock->steady())),
-      m_thread([setup, outlets, shared = m_shared](const std::stop_token& stop, const BackgroundThread::Post& post) {
-          run(setup, outlets, *shared, stop, post);
-      })
+      m_thread(
+          [setup, outlets, shared = m_shared](const std::stop_token& stop, const BackgroundThread::Post& post) {
+              run(setup, outlets, *shared, stop, post);
+          },
+          Thread::Reads)
 {
 }
 
 void PollThread::run(const Setup& setup, const Outlets& outlets, Shared& shared, const std::stop_token& stop,
                      const BackgroundThread::Post& post)
 {
+    while (const auto failure = failureOf([&] { pollOn(setup, outlets, shared, stop, post); })) {
+        post([take = outlets.sample, style = setup.style, epoch = shared.epoch, why = *failure] {
+            const Sample lost{.at = style.clock->now(), .epoch = epoch, .connectionError = why};
+            take(style.isPublic ? publicPartOf(lost) : lost, {});
+        });
+        if (!sleepUnlessStopped(stop, std::min<Seconds>(setup.interval, 10s)))
+            return;
+    }
+}
+
+void PollThread::pollOn(const Setup& setup, const Outlets& outlets, Shared& shared, const std::stop_token& stop,
+                        const BackgroundThread::Post& post)
+{
     Clock& clock = *setup.style.clock;
+    // Each poller counts its epochs anew.
+    const int firstEpoch = shared.epoch;
     Poller poller(connectorFor(setup.source, setup.systems, stop), setup.shares, setup.style.clock, stop);
     poller.setOnAnswer([&] {
         const std::lock_guard lock(shared.mutex);
@@ -46,11 +63,12 @@ void PollThread::run(const Setup& setup, const Outlets& outlets, Shared& shared,
     while (!stop.stop_requested()) {
         const Seconds started = steadyNow();
         Sample sample = poller.poll(attention());
-        if (setup.style.isPublic)
-            sample = publicPartOf(sample);
+        shared.epoch = sample.epoch += firstEpoch;
         const std::pair journalNow(sample.server.valueOr({}).identity, journal.stamp() + sharedJournal.stamp());
         if (sample.server.isKnown() && std::exchange(journalRead, journalNow) != journalNow)
             post([take = outlets.journal, entries = readJournal(journalNow.first)] { take(entries); });
+        if (setup.style.isPublic)
+            sample = publicPartOf(sample);
         post([take = outlets.sample, sample = std::move(sample), sql = poller.describedSql()]() mutable {
             take(std::move(sample), sql);
         });

@@ -32,7 +32,6 @@ public:
 
     PollThread(const Setup& setup, const Outlets& outlets);
 
-    void requestStop() { m_thread.requestStop(); }
     /// Applies from the next poll on.
     void setAttention(Attention attention);
     /// Since the store last answered anything, which it may do long before a poll is over.
@@ -46,10 +45,15 @@ private:
         Attention attention;
         Instant answeredAt;
         Seconds answeredAtSteady{};
+        /// The last sample's. Only the polling thread uses it.
+        int epoch = 0;
     };
 
     static void run(const Setup& setup, const Outlets& outlets, Shared& shared, const std::stop_token& stop,
                     const BackgroundThread::Post& post);
+    /// Until it is stopped, or something throws.
+    static void pollOn(const Setup& setup, const Outlets& outlets, Shared& shared, const std::stop_token& stop,
+                       const BackgroundThread::Post& post);
 
     std::shared_ptr<Clock> m_clock;
     std::shared_ptr<Shared> m_shared;

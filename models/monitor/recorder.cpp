@@ -4,6 +4,7 @@
 #include "models/history/storedtimes.h"
 
 #include <QPointer>
+#include <QScopeGuard>
 
 #include <functional>
 
@@ -26,16 +27,19 @@ void Recorder::ask(QObject* context, std::function<void(Result)> take, Read read
 {
     m_writer.call([=, answer = replyTo(m_writer.replier(), context, std::move(take))](ArchiveWriter& writer) {
         Result found = fallback;
+        const auto whateverHappens = qScopeGuard([&] { answer(std::move(found)); });
         writer.attempt([&](Archive& archive) { found = read(archive); });
-        answer(std::move(found));
     });
 }
 
 Recorder::Recorder(qint64 byteLimit, const QString& file)
-    : m_writer([this, byteLimit, file](const CallQueue::Post& reply) {
-          return std::make_unique<ArchiveWriter>(
-              file, byteLimit, [this, reply](const QString& problem) { reply([this, problem] { report(problem); }); });
-      })
+    : m_writer(
+          [this, byteLimit, file](const CallQueue::Post& reply) {
+              return std::make_unique<ArchiveWriter>(file, byteLimit, [this, reply](const QString& problem) {
+                  reply([this, problem] { report(problem); });
+              });
+          },
+          [this](const QString& why) { report("History is not being kept: " + why); })
 {
 }
 
@@ -76,7 +80,9 @@ void Recorder::release(const QString& source)
 void Recorder::readPast(const QString& source, QObject* context, std::function<void(Past)> take)
 {
     m_writer.call([source, answer = replyTo(m_writer.replier(), context, std::move(take))](ArchiveWriter& writer) {
-        answer(writer.readPast(source));
+        Past past;
+        const auto whateverHappens = qScopeGuard([&] { answer(std::move(past)); });
+        past = writer.readPast(source);
     });
 }
 

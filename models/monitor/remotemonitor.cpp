@@ -135,10 +135,8 @@ void RemoteMonitor::addOwnEntries(const std::vector<JournalEntry>& own)
 void RemoteMonitor::send(const SourceCommand& command)
 {
     m_link.ask([self = QPointer(this), id = id(), command](ServeClient& client, const BackgroundThread::Post& post) {
-        try {
-            client.send(id, command);
-        } catch (const Error& error) {
-            post([self, why = error.message()] {
+        if (const auto failure = failureOf([&] { client.send(id, command); })) {
+            post([self, why = *failure] {
                 if (!self)
                     return;
                 self->m_sharedEntries.clear();
@@ -161,15 +159,10 @@ void RemoteMonitor::fetch(const QString& what, const QueueId& queue, TimeRange r
     m_link.ask([path, self = QPointer(this), alive = QPointer(context),
                 take = std::move(take)](ServeClient& client, const BackgroundThread::Post& post) {
         T found;
-        QString problem;
-        try {
-            found = decodeMessage<T>(client.get({path}).front());
-        } catch (const Error& error) {
-            problem = error.message();
-        }
+        const auto problem = failureOf([&] { found = decodeMessage<T>(client.get({path}).front()); });
         post([self, alive, take, problem, found = std::move(found)]() mutable {
-            if (self && !problem.isEmpty())
-                emit self->failed("The history could not be read from serve: " + problem);
+            if (self && problem)
+                emit self->failed("The history could not be read from serve: " + *problem);
             if (alive)
                 take(std::move(found));
         });

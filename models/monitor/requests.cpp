@@ -17,18 +17,20 @@ static Sample pollOnce(const Source& source, const std::vector<SystemDescription
 template <typename T, typename Read>
 static SourceRequest startRequest(ResultHandler<T> answer, Read read)
 {
-    return std::make_unique<BackgroundThread>([answer = std::move(answer), read = std::move(read)](
-                                                  const std::stop_token& stop, const BackgroundThread::Post& post) {
-        try {
+    return std::make_unique<BackgroundThread>(
+        [answer = std::move(answer), read = std::move(read)](const std::stop_token& stop,
+                                                             const BackgroundThread::Post& post) {
             const auto tell = [&](const T& result) { post([answer, result] { answer(result, {}); }); };
-            if constexpr (std::is_invocable_v<Read, std::stop_token>)
-                tell(read(stop));
-            else
-                tell(read(stop, tell));
-        } catch (const Error& error) {
-            post([answer, why = error.message()] { answer({}, why); });
-        }
-    });
+            const auto failure = failureOf([&] {
+                if constexpr (std::is_invocable_v<Read, std::stop_token>)
+                    tell(read(stop));
+                else
+                    tell(read(stop, tell));
+            });
+            if (failure)
+                post([answer, why = *failure] { answer({}, why); });
+        },
+        Thread::Reads);
 }
 
 SourceRequest requestJobs(const Source& source, const std::vector<SystemDescription>& systems, const JobSearch& search,

@@ -1,5 +1,7 @@
 #include "models/monitor/servelink.h"
 
+#include "models/sample/clock.h"
+
 namespace qs {
 
 namespace {
@@ -40,29 +42,48 @@ ServeUpdate lookAtServe(ServeClient& client, SourceList& last)
 
 ServeLink::ServeLink(Source address, bool isPublic, Seconds interval, std::function<void(ServeUpdate)> take)
     : m_address(std::move(address)),
-      m_thread([address = m_address, isPublic, pause = std::clamp<Seconds>(interval / 2, 100ms, 2s), tasks = m_tasks,
-                take = std::move(take)](const std::stop_token& stop, const BackgroundThread::Post& post) {
-          ServeClient client(address.connection, address.access, isPublic, stop);
-          SourceList last;
-          while (!stop.stop_requested()) {
-              ServeUpdate update;
-              try {
-                  update = lookAtServe(client, last);
-              } catch (const std::exception& error) {
-                  update.error = QString::fromUtf8(error.what());
-                  last = {};
+      m_thread(
+          [address = m_address, isPublic, pause = std::clamp<Seconds>(interval / 2, 100ms, 2s), tasks = m_tasks,
+           take = std::move(take)](const std::stop_token& stop, const BackgroundThread::Post& post) {
+              std::optional<ServeClient> client;
+              const auto attempt = [&] {
+                  if (!client)
+                      client.emplace(address.connection, address.access, isPublic, stop);
+                  follow(*client, *tasks, pause, take, stop, post);
+              };
+              while (const auto failure = failureOf(attempt)) {
+                  post([take, why = *failure] { take({.error = why}); });
+                  if (!sleepUnlessStopped(stop, pause))
+                      return;
               }
-              post([take, update = std::move(update)]() mutable { take(std::move(update)); });
-
-              std::unique_lock lock(tasks->mutex);
-              tasks->added.wait_for(lock, stop, pause, [&] { return !tasks->waiting.empty(); });
-              const std::deque<Task> due = std::exchange(tasks->waiting, {});
-              lock.unlock();
-              for (const Task& task : due)
-                  task(client, post);
-          }
-      })
+          },
+          Thread::Reads)
 {
+}
+
+void ServeLink::follow(ServeClient& client, Tasks& tasks, Seconds pause, const std::function<void(ServeUpdate)>& take,
+                       const std::stop_token& stop, const BackgroundThread::Post& post)
+{
+    SourceList last;
+    while (!stop.stop_requested()) {
+        ServeUpdate update;
+        if (const auto failure = failureOf([&] { update = lookAtServe(client, last); })) {
+            update.error = *failure;
+            last = {};
+        }
+        post([take, update = std::move(update)]() mutable { take(std::move(update)); });
+
+        std::unique_lock lock(tasks.mutex);
+        tasks.added.wait_for(lock, stop, pause, [&] { return !tasks.waiting.empty(); });
+        // One at a time, so that a task that throws takes no other with it.
+        for (size_t due = tasks.waiting.size(); due > 0; --due) {
+            const Task task = std::move(tasks.waiting.front());
+            tasks.waiting.pop_front();
+            lock.unlock();
+            task(client, post);
+            lock.lock();
+        }
+    }
 }
 
 void ServeLink::ask(Task task)

@@ -29,7 +29,7 @@ struct ServeUpdate {
 class ServeLink
 {
 public:
-    /// Runs on the link's thread, and must throw nothing.
+    /// Runs on the link's thread. If it throws, that counts as a failed look.
     using Task = std::function<void(ServeClient&, const BackgroundThread::Post&)>;
 
     /// `take` is called on this thread.
@@ -45,6 +45,10 @@ private:
         std::condition_variable_any added;
         std::deque<Task> waiting;
     };
+
+    /// Until it is stopped, or something throws.
+    static void follow(ServeClient& client, Tasks& tasks, Seconds pause, const std::function<void(ServeUpdate)>& take,
+                       const std::stop_token& stop, const BackgroundThread::Post& post);
 
     Source m_address;
     std::shared_ptr<Tasks> m_tasks = std::make_shared<Tasks>();

@@ -1,6 +1,7 @@
 #include "models/monitor/sourcemonitor.h"
 
 #include "models/alerts/doubts.h"
+#include "models/monitor/redaction.h"
 
 namespace qs {
 
@@ -52,12 +53,6 @@ void SourceMonitor::adopt(const Config& config)
         startPolling();
 }
 
-void SourceMonitor::stop()
-{
-    if (m_poller)
-        m_poller->requestStop();
-}
-
 void SourceMonitor::startPolling()
 {
     m_staleTimer.start(1s);
@@ -96,6 +91,16 @@ Attention SourceMonitor::attention() const
 
 void SourceMonitor::accept(Sample sample)
 {
+    Sample lost{.at = sample.at, .epoch = sample.epoch};
+    if (const auto failure = failureOf([&] { judge(std::move(sample)); })) {
+        lost.connectionError = *failure;
+        judge(m_style.isPublic ? publicPartOf(lost) : lost);
+    }
+    emit updated();
+}
+
+void SourceMonitor::judge(Sample sample)
+{
     m_acceptedAt = m_style.clock->steady();
     if (sample.isConnected())
         m_heardAt = sample.at;
@@ -116,7 +121,6 @@ void SourceMonitor::accept(Sample sample)
         m_recorder->record(m_source.key(), latest().server.valueOr({}).identity, std::move(added),
                            takeUnrecordedAlerts());
     readMarks();
-    emit updated();
 }
 
 void SourceMonitor::mark(const Marker& marker)

@@ -22,7 +22,6 @@ public:
     void accept(Sample sample);
     /// Shows it at once, and keeps it in the history.
     void mark(const Marker& marker);
-    void stop();
     /// Takes its thresholds, descriptions and budget.
     void adopt(const Config& config);
 
@@ -56,6 +55,8 @@ public:
 
 private:
     void startPolling();
+    /// Adds it to the history, runs the rules, and records the outcome.
+    void judge(Sample sample);
     /// Adds those that it does not have yet.
     void takeMarks(const std::vector<Marker>& markers);
     void readMarks();

@@ -1,62 +1,82 @@
 #pragma once
 
-#include "models/monitor/callqueue.h"
+#include "models/monitor/backgroundthread.h"
 
+#include <QEventLoop>
 #include <QThread>
-
-#include <functional>
-#include <memory>
 
 namespace qs {
 
-/// An object that lives on a QThread of its own, so that it may block on the disk. It is used through queued calls.
+/// An object that lives on a thread of its own, so that it may block on the disk. It is used through queued calls.
 template <typename T>
 class ThreadedObject
 {
 public:
-    /// `create` runs on the new thread.
-    explicit ThreadedObject(std::function<std::unique_ptr<T>(const CallQueue::Post& reply)> create)
+    using Create = std::function<std::unique_ptr<T>(const CallQueue::Post& reply)>;
+
+    /// `create` runs on the new thread. If the object throws, `report` runs on this one, and the next call gets a new
+    /// object.
+    ThreadedObject(Create create, EventGuard::Report report)
+        : m_tenant(new Tenant{.create = std::move(create), .report = std::move(report)}),
+          m_post(m_tenant->calls.poster()), m_thread(bodyFor(std::shared_ptr<Tenant>(m_tenant)))
     {
-        m_calls->moveToThread(m_thread);
-        QObject::connect(m_thread, &QThread::finished, m_calls, &QObject::deleteLater);
-        m_post([object = m_object, create = std::move(create), reply = replier()] { *object = create(reply); });
-        m_thread->start();
+        call([](T&) {});
     }
 
-    /// The calls still queued get a short time to finish. A thread that hangs for longer is left behind.
-    ~ThreadedObject()
-    {
-        constexpr unsigned long patienceMs = 400;
-        m_post([object = m_object] {
-            object->reset();
-            QThread::currentThread()->quit();
-        });
-        QObject::connect(m_thread, &QThread::finished, m_thread, &QObject::deleteLater);
-        if (m_thread->wait(patienceMs))
-            delete m_thread;
-    }
+    /// The calls still queued are all run. This waits briefly for them, so that a successor finds its files free.
+    ~ThreadedObject() { m_thread.stopWithin(400ms); }
 
     Q_DISABLE_COPY_MOVE(ThreadedObject)
 
     void call(std::function<void(T&)> function)
     {
-        m_post([object = m_object, function = std::move(function)] { function(**object); });
+        m_post([tenant = m_tenant, function = std::move(function)] {
+            if (!tenant->object)
+                tenant->object = tenant->create(tenant->reply);
+            function(*tenant->object);
+        });
     }
 
     /// Queues calls back on the owner's thread. They are dropped once this is gone.
-    CallQueue::Post replier() const { return m_replies.poster(); }
+    CallQueue::Post replier() const { return m_thread.poster(); }
 
     /// A disk that hangs must not use up all memory, so callers skip their routine calls while this is true.
-    bool isBacklogFull() const { return m_calls->backlog() > 500; }
+    bool isBacklogFull() const { return m_tenant->calls.backlog() > 500; }
 
 private:
-    CallQueue m_replies;
-    /// Not owned outright: both must outlive this object if the thread hangs.
-    QThread* m_thread = new QThread;
-    CallQueue* m_calls = new CallQueue;
-    CallQueue::Post m_post = m_calls->poster();
-    /// Used on the thread only.
-    std::shared_ptr<std::unique_ptr<T>> m_object = std::make_shared<std::unique_ptr<T>>();
+    /// What the thread owns.
+    struct Tenant {
+        Create create;
+        EventGuard::Report report;
+        CallQueue calls;
+        CallQueue::Post reply;
+        std::unique_ptr<T> object;
+    };
+
+    static BackgroundThread::Body bodyFor(std::shared_ptr<Tenant> tenant)
+    {
+        // Only an object that belongs to no thread can be taken by another.
+        tenant->calls.moveToThread(nullptr);
+        return [tenant = std::move(tenant)](const std::stop_token& stop, const CallQueue::Post& reply) {
+            QEventLoop loop;
+            tenant->calls.moveToThread(QThread::currentThread());
+            tenant->reply = reply;
+            const CallQueue::Post post = tenant->calls.poster();
+            const EventGuard guard([&](const QString& why) {
+                reply([report = tenant->report, why] { report(why); });
+                // Later, since the event that failed may be the object's own.
+                post([&] { tenant->object.reset(); });
+            });
+            const std::stop_callback onStop(stop, [&] { post([&] { loop.quit(); }); });
+            loop.exec();
+            tenant->object.reset();
+        };
+    }
+
+    /// The thread lets go of it only after it is asked to stop.
+    Tenant* m_tenant;
+    CallQueue::Post m_post;
+    BackgroundThread m_thread;
 };
 
 } // namespace qs

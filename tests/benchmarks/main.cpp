@@ -1,3 +1,5 @@
+#include "models/threads/failures.h"
+#include "models/threads/thread.h"
 #include "tests/benchmarks/benchmarks.h"
 
 #include <QApplication>
@@ -22,10 +24,13 @@ int main(int argc, char** argv)
     try {
         const QTemporaryDir home;
         isolateFromUser(home.path());
-        const QApplication application(argc, argv);
+        const GuardedApplication<QApplication> application(argc, argv);
         const QString wanted = QApplication::arguments().value(1);
-        if (wanted == u"--first-chart")
-            return showFirstChart(QApplication::arguments().value(2));
+        if (wanted == u"--first-chart") {
+            const int code = showFirstChart(QApplication::arguments().value(2));
+            joinThreadsOrExit(code);
+            return code;
+        }
         if (wanted.isEmpty()) {
             const auto fails = [](const QString& name) {
                 return QProcess::execute(QApplication::applicationFilePath(), {name}) != 0;
@@ -36,6 +41,7 @@ int main(int argc, char** argv)
             throw Error("expected one of " + benchmarks.keys().join(", "));
         benchmarks[wanted]();
         stopServers();
+        joinThreadsOrExit(0);
     } catch (const std::exception& error) {
         qCritical("%s", error.what());
         return 1;

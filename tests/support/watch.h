@@ -42,6 +42,10 @@ public:
 private:
     void awaitSample();
 
+    /// So that a test finds the connection closed once the watch is gone.
+    struct Joiner {
+        ~Joiner() { joinStoppedThreads(); }
+    } m_joiner;
     std::shared_ptr<TestClock> m_clock = std::make_shared<TestClock>();
     SourceMonitor m_monitor;
 };
