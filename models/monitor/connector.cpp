@@ -47,14 +47,37 @@ Connector::Connection connectThrough(Route& route, const std::vector<SystemDescr
     return {std::make_unique<SqliteSession>(endpoint.database, stop), std::move(reader)};
 }
 
-std::unique_ptr<JobFinder> finderThrough(Route& route, const std::vector<SystemDescription>& systems,
-                                         const std::stop_token& stop)
+/// Asks the reader only until it knows which server this is.
+void requireDatabase(const Connector::Connection& connection, const QString& identity)
 {
+    const auto server = [&] { return connection.reader->sample(clockNow()).server; };
+    readToEnd(*connection.session, [&](Round& round) {
+        if (!server().isKnown())
+            connection.reader->prepare(round);
+    });
+    const Reading<ServerInfo> found = server();
+    if (!found.isKnown())
+        throw Error("It cannot be told which database your own connection leads to: " + found.reason());
+    if (found->identity != identity)
+        throw Error("Your own connection leads to another database than the one that serve watches under this name.");
+}
+
+std::unique_ptr<JobFinder> finderThrough(Route& route, const Source& source,
+                                         const std::vector<SystemDescription>& described, const std::stop_token& stop)
+{
+    const auto systems = systemsFor(described, source.name, source.timeZone);
+    const auto connect = [&] {
+        Connector::Connection connection = connectThrough(route, systems, stop);
+        if (!source.identity.isEmpty())
+            requireDatabase(connection, source.identity);
+        return std::move(connection.session);
+    };
     const auto* endpoint = std::get_if<Endpoint>(&route.place());
-    if (endpoint && endpoint->kind == Endpoint::Redis)
-        return redisLibrary().redisJobFinder(std::get<Endpoint>(route.open()), stop);
-    return std::make_unique<SqlJobFinder>(connectThrough(route, systems, stop).session, dialectOf(route.place()),
-                                          systems);
+    if (!endpoint || endpoint->kind != Endpoint::Redis)
+        return std::make_unique<SqlJobFinder>(connect(), dialectOf(route.place()), systems);
+    if (!source.identity.isEmpty())
+        connect();
+    return redisLibrary().redisJobFinder(std::get<Endpoint>(route.open()), stop);
 }
 
 } // namespace
@@ -71,14 +94,14 @@ JobMatches searchJobs(const Source& source, const std::vector<SystemDescription>
                       const std::stop_token& stop, const MatchSink& sink)
 {
     Route route(source.connection, source.access, stop);
-    return finderThrough(route, systemsFor(systems, source.name, source.timeZone), stop)->search(search, stop, sink);
+    return finderThrough(route, source, systems, stop)->search(search, stop, sink);
 }
 
 JobDetail readJob(const Source& source, const std::vector<SystemDescription>& systems, const JobRef& job,
                   bool withPayload, const std::stop_token& stop)
 {
     Route route(source.connection, source.access, stop);
-    return finderThrough(route, systemsFor(systems, source.name, source.timeZone), stop)->detail(job, withPayload);
+    return finderThrough(route, source, systems, stop)->detail(job, withPayload);
 }
 
 std::vector<Proposal> readOtherTables(const Source& source, const std::vector<SystemDescription>& systems,

@@ -233,13 +233,31 @@ std::optional<WaitTarget> RemoteMonitor::waitTargetOf(const QueueId& queue) cons
     return m_standings.value(queue).waitTarget;
 }
 
+/// Even the same address may be another database from here, as "localhost" is.
+template <typename T>
+static SourceRequest refuseUnidentified(ResultHandler<T> answer)
+{
+    return std::make_unique<BackgroundThread>(
+        [answer = std::move(answer)](const std::stop_token&, const BackgroundThread::Post& post) {
+            post([answer] {
+                answer({}, "serve has not reached this database, so it cannot tell whether your own connection leads "
+                           "to the same one. Open your source by itself.");
+            });
+        },
+        Thread::Reads);
+}
+
 SourceRequest RemoteMonitor::searchJobs(const JobSearch& search, ResultHandler<JobMatches> answer) const
 {
+    if (m_source.identity.isEmpty())
+        return refuseUnidentified(std::move(answer));
     return requestJobs(m_source, m_config.systems, search, std::move(answer));
 }
 
 SourceRequest RemoteMonitor::readJob(const JobRef& job, bool withPayload, ResultHandler<JobDetail> answer) const
 {
+    if (m_source.identity.isEmpty())
+        return refuseUnidentified(std::move(answer));
     return requestJob(m_source, m_config.systems, job, withPayload, std::move(answer));
 }
 
