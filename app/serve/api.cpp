@@ -26,9 +26,18 @@ TimeRange rangeIn(const QUrlQuery& query)
     return range;
 }
 
+/// The wall draws markers without their words, which may be a person's note or a worker's.
+Recollection publicPastOf(Recollection past)
+{
+    Recollection shown{.queue = past.queue, .range = past.range, .series = std::move(past.series)};
+    for (const Marker& marker : past.markers)
+        shown.markers.push_back({.at = marker.at, .table = marker.table});
+    return shown;
+}
+
 } // namespace
 
-Api::Api(Fleet& fleet, const Fleet& publicFleet, Tokens tokens) : m_fleet(fleet), m_tokens(std::move(tokens))
+Api::Api(Fleet& fleet, const Fleet& publicFleet) : m_fleet(fleet)
 {
     QSet<QString> locations;
     for (size_t i = 0; i < fleet.monitors().size(); ++i) {
@@ -41,19 +50,13 @@ Api::Api(Fleet& fleet, const Fleet& publicFleet, Tokens tokens) : m_fleet(fleet)
     }
 }
 
-QHttpServerResponse Api::answer(const QString& path, const QHttpServerRequest& request)
+QHttpServerResponse Api::answer(const QString& path, bool isPublic, const QHttpServerRequest& request)
 {
-    const Clearance clearance = m_tokens.clearanceOf(request);
-    if (clearance == Clearance::None)
-        return refuse(HttpStatus::Unauthorized, "the token is wrong");
     const QStringList parts = path.split('/');
     if (parts.front() != QString::number(protocolVersion)) {
         return refuse(HttpStatus::BadRequest, say("this serve speaks protocol version %1, and cannot serve version %2",
                                                   protocolVersion, parts.front().left(20)));
     }
-    const bool isPublic = request.query().queryItemValue("view") == u"public";
-    if (!isPublic && clearance != Clearance::Full)
-        return refuse(HttpStatus::Forbidden, "this token is only for the wall");
 
     const Sources& sources = isPublic ? m_publicSources : m_sources;
     if (parts.size() == 2 && parts[1] == u"sources") {
@@ -88,11 +91,11 @@ QHttpServerResponse Api::answerAbout(PublishedSource& source, const QString& wha
     if (what == u"live" || what == u"past")
         return respondWith(what == u"live" ? source.live() : source.past(), request);
     if (what == u"history" || what == u"times")
-        return answerFromHistory(source.stored(), what == u"times", request);
+        return answerFromHistory(source.stored(), what == u"times", isPublic, request);
     return refuse(HttpStatus::NotFound, "there is no such path");
 }
 
-QHttpServerResponse Api::answerFromHistory(const SourceView& monitor, bool wantsTimes,
+QHttpServerResponse Api::answerFromHistory(const SourceView& monitor, bool wantsTimes, bool isPublic,
                                            const QHttpServerRequest& request)
 {
     const QUrlQuery query = request.query();
@@ -121,6 +124,8 @@ QHttpServerResponse Api::answerFromHistory(const SourceView& monitor, bool wants
     const Seconds step = std::max(range.length() / mostPointsInAnswer, Seconds(text("step").toDouble()));
     if (wantsTimes)
         monitor.recallTimes(queue, range, this, keep);
+    else if (isPublic)
+        monitor.recall(queue, range, step, this, [keep](Recollection past) { keep(publicPastOf(std::move(past))); });
     else
         monitor.recall(queue, range, step, this, keep);
     return respond("application/json", "{}", HttpStatus::Accepted);

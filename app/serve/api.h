@@ -11,10 +11,10 @@ namespace qs {
 class Api : public QObject
 {
 public:
-    Api(Fleet& fleet, const Fleet& publicFleet, Tokens tokens);
+    Api(Fleet& fleet, const Fleet& publicFleet);
 
-    /// The path is what follows "/api/".
-    QHttpServerResponse answer(const QString& path, const QHttpServerRequest& request);
+    /// The path is what follows "/api/". A public request gets only what the wall may show.
+    QHttpServerResponse answer(const QString& path, bool isPublic, const QHttpServerRequest& request);
 
 private:
     using Sources = std::vector<std::unique_ptr<PublishedSource>>;
@@ -22,11 +22,10 @@ private:
     QHttpServerResponse answerAbout(PublishedSource& source, const QString& what, bool isPublic,
                                     const QHttpServerRequest& request);
     /// The history file is read on its own thread. Until that is done, the answer is "ask again".
-    QHttpServerResponse answerFromHistory(const SourceView& monitor, bool wantsTimes,
+    QHttpServerResponse answerFromHistory(const SourceView& monitor, bool wantsTimes, bool isPublic,
                                           const QHttpServerRequest& request);
 
     Fleet& m_fleet;
-    Tokens m_tokens;
     QString m_instance = QUuid::createUuid().toString(QUuid::WithoutBraces);
     Sources m_sources;
     Sources m_publicSources;

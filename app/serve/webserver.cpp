@@ -3,10 +3,32 @@
 #include "app/serve/listener.h"
 #include "models/presenters/prometheus.h"
 
+#include <QUrlQuery>
+
 namespace qs {
 
+static Area areaOf(const QHttpServerRequest& request)
+{
+    const QString path = request.url().path();
+    if (path == u"/metrics")
+        return Area::Metrics;
+    if (path == u"/wall" || path == u"/wall.png")
+        return Area::Wall;
+    return path.startsWith("/api/") && request.query().queryItemValue("view") == u"public" ? Area::PublicApi
+                                                                                           : Area::Private;
+}
+
+/// For whoever follows a notice's address in a browser.
+static QHttpServerResponse signpost(HttpStatus status)
+{
+    return respond("text/plain; charset=utf-8",
+                   "This is a Queuescope serve. To open it, or the incident that this address names, run:\n\n"
+                   "    queuescope 'THIS ADDRESS'\n",
+                   status);
+}
+
 WebServer::WebServer(const ServeSettings& settings)
-    : m_settings(settings), m_tokens(settings), m_socket(createListener(settings).release())
+    : m_settings(settings), m_gate(settings), m_socket(createListener(settings).release())
 {
     m_socket->setParent(&m_http);
 }
@@ -30,31 +52,56 @@ QUrl WebServer::address() const
 
 void WebServer::offer(Fleet& fleet)
 {
-    constexpr auto get = QHttpServerRequest::Method::Get;
-    m_http.route("/metrics", get, [&fleet] {
-        return QHttpServerResponse(QByteArray("text/plain; version=0.0.4; charset=utf-8"),
-                                   prometheusText(fleet).toUtf8());
-    });
     if (m_settings.token.isSet() || m_settings.showsWall)
         m_publicFleet = std::make_unique<PublicFleet>(fleet);
-    if (m_settings.token.isSet()) {
-        m_api = std::make_unique<Api>(fleet, *m_publicFleet, m_tokens);
-        m_http.route("/", get, [] {
-            return respond("text/plain; charset=utf-8",
-                           "This is a Queuescope serve. To open it, or the incident that this address names, run:\n\n"
-                           "    queuescope 'THIS ADDRESS'\n");
-        });
-    }
-    m_http.route("/api/", [this](const QUrl& path, const QHttpServerRequest& request) {
-        return m_api ? m_api->answer(path.path(), request)
-                     : refuse(HttpStatus::NotFound, "it has no API, since its config sets no token under [serve]");
+    if (m_settings.token.isSet())
+        m_api = std::make_unique<Api>(fleet, *m_publicFleet);
+    if (m_settings.showsWall)
+        m_wall = std::make_unique<WebWall>(*m_publicFleet);
+    // The only route, so that no path can be added beside the gate.
+    m_http.route("/", [this, &fleet](const QUrl&, const QHttpServerRequest& request) {
+        if (!m_gate.admits(request, areaOf(request)))
+            return turnAway(request);
+        std::optional<QHttpServerResponse> response;
+        if (const auto failure = failureOf([&] { response.emplace(answer(request, fleet)); }))
+            logFailure(*failure);
+        return response ? std::move(*response) : refuse(HttpStatus::InternalServerError, "serve failed; see its log");
     });
-    if (m_settings.showsWall) {
-        m_wall = std::make_unique<WebWall>(*m_publicFleet,
-                                           m_settings.wallToken.isSet() ? std::optional(m_tokens) : std::nullopt);
-        m_http.route("/wall", get, [] { return WebWall::page(); });
-        m_http.route("/wall.png", get, [this](const QHttpServerRequest& request) { return m_wall->picture(request); });
+}
+
+QHttpServerResponse WebServer::turnAway(const QHttpServerRequest& request) const
+{
+    // A browser sends no token for a page, but shows the body of a refusal. These two hold nothing about the sources.
+    const QString path = request.url().path();
+    if (path == u"/wall" && m_wall)
+        return WebWall::page(HttpStatus::Unauthorized);
+    if (path == u"/" && m_api)
+        return signpost(HttpStatus::Unauthorized);
+    if (path.startsWith("/api/") && m_gate.admits(request, Area::PublicApi))
+        return refuse(HttpStatus::Forbidden, "this token is only for the wall");
+    return refuse(HttpStatus::Unauthorized, request.value("Authorization").isEmpty()
+                                                ? "this needs the header Authorization: Bearer TOKEN"
+                                                : "the token is wrong");
+}
+
+QHttpServerResponse WebServer::answer(const QHttpServerRequest& request, const Fleet& fleet)
+{
+    const QString path = request.url().path();
+    if (path.startsWith("/api/")) {
+        return m_api ? m_api->answer(path.section('/', 2), areaOf(request) == Area::PublicApi, request)
+                     : refuse(HttpStatus::NotFound, "it has no API, since its config sets no token under [serve]");
     }
+    if (request.method() == QHttpServerRequest::Method::Get) {
+        if (path == u"/metrics")
+            return respond("text/plain; version=0.0.4; charset=utf-8", prometheusText(fleet).toUtf8());
+        if (path == u"/wall" && m_wall)
+            return WebWall::page(HttpStatus::Ok);
+        if (path == u"/wall.png" && m_wall)
+            return m_wall->picture(request);
+        if (path == u"/" && m_api)
+            return signpost(HttpStatus::Ok);
+    }
+    return refuse(HttpStatus::NotFound, "there is no such path");
 }
 
 } // namespace qs

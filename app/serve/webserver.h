@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/serve/api.h"
+#include "app/serve/gate.h"
 #include "app/serve/publicfleet.h"
 #include "app/serve/webwall.h"
 
@@ -24,8 +25,11 @@ public:
     void offer(Fleet& fleet);
 
 private:
+    QHttpServerResponse answer(const QHttpServerRequest& request, const Fleet& fleet);
+    QHttpServerResponse turnAway(const QHttpServerRequest& request) const;
+
     ServeSettings m_settings;
-    Tokens m_tokens;
+    Gate m_gate;
     std::unique_ptr<PublicFleet> m_publicFleet;
     std::unique_ptr<Api> m_api;
     std::unique_ptr<WebWall> m_wall;

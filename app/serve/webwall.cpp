@@ -10,21 +10,18 @@ namespace qs {
 
 static constexpr QSize screenShapes[]{{1920, 1080}, {1728, 1080}, {1440, 1080}, {2520, 1080}, {1080, 1920}};
 
-WebWall::WebWall(const Fleet& publicFleet, std::optional<Tokens> tokens)
-    : m_fleet(publicFleet), m_tokens(std::move(tokens))
+WebWall::WebWall(const Fleet& publicFleet) : m_fleet(publicFleet)
 {
     applyTheme(ThemeKind::Dark);
 }
 
-QHttpServerResponse WebWall::page()
+QHttpServerResponse WebWall::page(HttpStatus status)
 {
-    return respond("text/html; charset=utf-8", themedResource("wall.html").toUtf8());
+    return respond("text/html; charset=utf-8", themedResource("wall.html").toUtf8(), status);
 }
 
 QHttpServerResponse WebWall::picture(const QHttpServerRequest& request)
 {
-    if (m_tokens && m_tokens->clearanceOf(request) == Clearance::None)
-        return refuse(HttpStatus::Unauthorized, "the token is wrong");
     const double asked = request.query().queryItemValue("ratio").toDouble();
     const QSize size = std::ranges::min(screenShapes, {}, [ratio = asked > 0 ? asked : 16.0 / 9](QSize shape) {
         return std::abs(static_cast<double>(shape.width()) / shape.height() - ratio);

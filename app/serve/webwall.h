@@ -9,10 +9,10 @@ namespace qs {
 class WebWall
 {
 public:
-    /// With no tokens, anyone may see it.
-    WebWall(const Fleet& publicFleet, std::optional<Tokens> tokens);
+    explicit WebWall(const Fleet& publicFleet);
 
-    static QHttpServerResponse page();
+    /// It holds nothing about the sources: only the script that asks for the pictures.
+    static QHttpServerResponse page(HttpStatus status);
     QHttpServerResponse picture(const QHttpServerRequest& request);
 
 private:
@@ -24,7 +24,6 @@ private:
     };
 
     const Fleet& m_fleet;
-    std::optional<Tokens> m_tokens;
     std::map<int, Screen> m_screens;
 };
 

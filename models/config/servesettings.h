@@ -7,11 +7,16 @@ namespace qs {
 struct ServeSettings {
     static constexpr qsizetype shortestToken = 16;
 
-    /// Without it there is no API.
+    /// It opens everything. Without it there is no API.
     Secret token;
-    bool showsWall = false;
-    /// It shows only what the wall does. Without it, the wall is open to whoever can reach the port.
+    /// It opens only what the wall shows.
     Secret wallToken;
+    /// It opens only the metrics.
+    Secret metricsToken;
+    /// These need no token, though one is set.
+    bool isMetricsOpen = false;
+    bool isWallOpen = false;
+    bool showsWall = false;
     QString certificatePath;
     QString keyPath;
     /// Where clients reach it, if that is not where it listens.

@@ -69,7 +69,7 @@ private slots:
         Database db;
         failWithPrivateError(db);
         SharedServe serve(say("wall_token = '%1'\n%2", wallToken, sourceToml("prod", db.url())));
-        QTRY_VERIFY_WITH_TIMEOUT(serve.get("/metrics", {}).contains("failure-spike"), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(serve.get("/metrics").contains("failure-spike"), 60'000);
         const QString source = firstSourcePath(serve);
         QS_CONTAINS(serve.get(source + "/live"), "no such user ann");
         QS_CONTAINS(serve.get(source + "/live", "wrong"), "401");
