@@ -2,6 +2,7 @@
 
 #include "models/config/files.h"
 #include "models/presenters/alertjobs.h"
+#include "models/presenters/fleetverdict.h"
 #include "models/presenters/gauges.h"
 #include "models/presenters/schedules.h"
 #include "models/presenters/servertables.h"
@@ -81,7 +82,11 @@ MainWindow::MainWindow(Fleet& fleet)
     connect(&fleet, &Fleet::updated, this, [this](SourceView* monitor) {
         if (monitor == m_queues->selection().monitor)
             refresh();
+        else if (!m_verdictDelay.isActive())
+            m_verdictDelay.start(250ms);
     });
+    m_verdictDelay.setSingleShot(true);
+    connect(&m_verdictDelay, &QTimer::timeout, this, &MainWindow::showVerdict);
     showProblems();
     refresh();
 }
@@ -157,7 +162,7 @@ QWidget* MainWindow::buildMonitor()
 
 void MainWindow::buildPages()
 {
-    auto* queues = new QueuesPage(m_fleet);
+    auto* queues = m_allQueues = new QueuesPage(m_fleet);
     auto* alerts = new AlertsPage;
     const std::pair<const char*, Page*> pages[]{
         {"Queues", queues},
@@ -180,13 +185,8 @@ void MainWindow::buildPages()
         m_pages->add(title, page);
         connect(page, &Page::actionChosen, this, &MainWindow::openActionDialog);
     }
-    connect(m_verdict, &VerdictBanner::checksWanted, this, [this] { showPage("checks"); });
-    connect(m_verdict, &VerdictBanner::chartsWanted, this, [this] {
-        m_queues->pick(QueueListModel::leadOf(*m_queues->selection().monitor));
-        showPage("charts");
-    });
-    connect(m_verdict, &VerdictBanner::jobsWanted, this, &MainWindow::showJobs);
-    connect(m_verdict->actions(), &ActionBar::chosen, this, &MainWindow::openActionDialog);
+    connectBanner();
+    connect(queues, &QueuesPage::shownSourcesChanged, this, &MainWindow::showVerdict);
     connect(queues, &QueuesPage::selectionWanted, m_queues, &QueueList::pick);
     connect(queues, &QueuesPage::pageWanted, this, &MainWindow::showPage);
     connect(queues, &QueuesPage::jobsWanted, this, &MainWindow::showJobs);
@@ -204,6 +204,36 @@ void MainWindow::buildPages()
         showPage("charts");
         m_charts->showAlert(id);
     });
+}
+
+void MainWindow::connectBanner()
+{
+    connect(m_verdict, &VerdictBanner::checksWanted, this, [this] {
+        if (selectVerdictSource())
+            showPage("checks");
+    });
+    connect(m_verdict, &VerdictBanner::chartsWanted, this, [this] {
+        if (!m_verdictSource)
+            return;
+        m_queues->pick(QueueListModel::leadOf(*m_verdictSource));
+        showPage("charts");
+    });
+    connect(m_verdict, &VerdictBanner::jobsWanted, this, [this](const JobFilter& filter) {
+        if (selectVerdictSource())
+            showJobs(filter);
+    });
+    connect(m_verdict->actions(), &ActionBar::chosen, this, [this](const ActionRequest& request) {
+        if (selectVerdictSource())
+            openActionDialog(request);
+    });
+}
+
+bool MainWindow::selectVerdictSource()
+{
+    SourceView* monitor = m_verdictSource;
+    if (monitor && monitor != m_queues->selection().monitor)
+        m_queues->pick(QueueListModel::leadOf(*monitor));
+    return monitor != nullptr;
 }
 
 void MainWindow::buildMenus()
@@ -305,6 +335,22 @@ void MainWindow::showStatus(const SourceView& monitor)
                                        : "Not live");
 }
 
+void MainWindow::showVerdict()
+{
+    const Selection& selection = m_queues->selection();
+    if (!selection.monitor || m_fleet.monitors().empty())
+        return;
+    const bool isAboutAll = m_pages->current() == m_allQueues && m_allQueues->showsAllSources();
+    const FleetVerdict all(m_fleet, isAboutAll ? nullptr : selection.monitor.data());
+    const Verdict verdict = all.lead();
+    m_verdictSource = all.sources.front().monitor;
+    m_verdict->setJobs(jobsOfVerdict(verdict, *m_verdictSource));
+    const bool showsItsCharts = m_pages->current() == m_charts && m_verdictSource == selection.monitor &&
+                                (!selection.queue || selection.queue == verdict.queue);
+    m_verdict->offerCharts(verdict.queue && !showsItsCharts);
+    m_verdict->setVerdict(verdict);
+}
+
 void MainWindow::refresh()
 {
     const Selection& selection = m_queues->selection();
@@ -314,14 +360,12 @@ void MainWindow::refresh()
         return;
     const SourceView& monitor = *selection.monitor;
     setWindowTitle(oneLine(monitor.source().name) + " – Queuescope");
-    const Verdict verdict = monitor.verdict();
-    m_verdict->setJobs(jobsOfVerdict(verdict, monitor));
-    m_verdict->offerCharts(
-        verdict.queue && (m_pages->current() != m_charts || selection.queue.value_or(*verdict.queue) != verdict.queue));
-    m_verdict->setVerdict(verdict);
-    if (m_onCall)
+    showVerdict();
+    if (m_onCall) {
+        const Verdict verdict = monitor.verdict();
         m_onCall->display({selection.monitor, selection.queue ? selection.queue : verdict.queue},
                           verdict.alertId.section('/', 0, 0));
+    }
     showStatus(monitor);
     if (monitor.latest().discovered)
         m_pages->offerFor(monitor);

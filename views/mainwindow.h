@@ -4,6 +4,8 @@
 #include "models/notices/routing.h"
 
 #include <QMainWindow>
+#include <QPointer>
+#include <QTimer>
 
 class QStackedWidget;
 class QLabel;
@@ -17,6 +19,7 @@ class PageSwitcher;
 class JobsPage;
 class OnCallBar;
 class QueueList;
+class QueuesPage;
 class QuitGuard;
 class SourceMenu;
 class VerdictBanner;
@@ -49,6 +52,7 @@ signals:
 private:
     QWidget* buildMonitor();
     void buildPages();
+    void connectBanner();
     void buildMenus();
     void buildOnCall();
     void showProblems();
@@ -56,6 +60,9 @@ private:
     void showJobs(const JobFilter& filter);
     void openWall();
     void showStatus(const SourceView& monitor);
+    void showVerdict();
+    /// Returns false if that source has just been removed.
+    bool selectVerdictSource();
     void refresh();
 
     Fleet& m_fleet;
@@ -65,6 +72,7 @@ private:
     VerdictBanner* m_verdict;
     GuideBar* m_guide;
     PageSwitcher* m_pages;
+    QueuesPage* m_allQueues = nullptr;
     ChartsPage* m_charts = nullptr;
     JobsPage* m_jobs = nullptr;
     ElidedLabel* m_narration;
@@ -74,6 +82,10 @@ private:
     QuitGuard* m_quitGuard;
     /// Null unless the fleet sends notices.
     OnCallBar* m_onCall = nullptr;
+    /// The one that the banner is about, which need not be the selected one.
+    QPointer<SourceView> m_verdictSource;
+    /// Gathers the polls of the other sources.
+    QTimer m_verdictDelay;
 };
 
 } // namespace qs

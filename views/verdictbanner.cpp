@@ -50,7 +50,7 @@ void VerdictBanner::setJobs(const std::optional<JobFilter>& jobs)
 void VerdictBanner::setVerdict(const Verdict& verdict)
 {
     m_health = verdict.health;
-    m_headline->setFullText(asSentence(verdict.headline, verdict.subject));
+    m_headline->setFullText(verdict.headline);
     m_detail->setFullText(verdict.detail);
     m_detail->setVisible(!verdict.detail.isEmpty());
     m_actions->offer(verdict.action.isEmpty() ? QStringList() : QStringList{verdict.action});

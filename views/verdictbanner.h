@@ -14,6 +14,7 @@ class VerdictBanner : public QWidget
 public:
     VerdictBanner();
 
+    /// Its headline is shown as it is.
     void setVerdict(const Verdict& verdict);
     /// The jobs that the headline is about, if it is about any.
     void setJobs(const std::optional<JobFilter>& jobs);

@@ -1,5 +1,7 @@
 #include "models/presenters/wallboard.h"
 
+#include "models/presenters/fleetverdict.h"
+
 #include <map>
 
 namespace qs {
@@ -53,17 +55,27 @@ WallBoard::WallBoard(const Fleet& fleet)
     std::vector<QueueListModel::Entry> entries;
     QStringList silent;
     for (const auto& monitor : fleet.monitors()) {
-        const Verdict own = wallVerdict(*monitor);
-        if (monitor == fleet.monitors().front() || own.health > verdict.health) {
-            verdict = own;
-            verdict.headline.prepend(several ? oneLine(monitor->source().name) + ": " : "");
-        }
         isDark = isDark && !monitor->isLive();
         if (!monitor->isLive())
             silent << oneLine(monitor->source().name);
         auto ownEntries = QueueListModel::entriesOf(*monitor, {});
         // A source that has never answered has only its own entry to show.
         entries.insert(entries.end(), ownEntries.begin() + (ownEntries.size() > 1 ? 1 : 0), ownEntries.end());
+    }
+    if (!fleet.monitors().empty()) {
+        const FleetVerdict all(fleet);
+        const SourceView& worst = *all.sources.front().monitor;
+        verdict = wallVerdict(worst);
+        verdict.headline.prepend(several ? oneLine(worst.source().name) + ": " : "");
+        // A wall that still sees something shows a lost source in the colour of its alert.
+        verdict.health = isDark ? verdict.health : all.sources.front().verdict.health;
+        silent.removeOne(oneLine(worst.source().name));
+        for (size_t place = std::min<size_t>(all.sources.size() - 1, 3); place > 0; --place) {
+            const FleetVerdict::OfSource& other = all.sources[place];
+            if (other.isFailing() && other.monitor->isLive())
+                verdict.detail.prepend(
+                    say("%1: %2.  ", oneLine(other.monitor->source().name), wallVerdict(*other.monitor).headline));
+        }
     }
     std::stable_sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) {
         return std::tie(a.health, a.urgency) > std::tie(b.health, b.urgency);
@@ -88,7 +100,7 @@ WallBoard::WallBoard(const Fleet& fleet)
     if (several && verdict.health == Health::Healthy)
         verdict.headline =
             say("All is well: %1 in %2 sources", formatCount(std::ssize(tiles), "queue"), fleet.monitors().size());
-    if (!silent.isEmpty() && verdict.health > Health::Unknown)
+    if (!silent.isEmpty() && !isDark)
         verdict.detail.prepend(say("No data from %1.  ", silent.join(", ")));
 }
 

@@ -96,8 +96,10 @@ private slots:
         ui.type("password", "s3cret");
         ui.type("sourceName", "prod");
         ui.click("watch");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.verdict().startsWith("All is well"), 30'000);
+        const auto isWell = [&ui] { return ui.fleet.monitors().back()->verdict().health == Health::Healthy; };
+        QTRY_VERIFY_WITH_TIMEOUT(ui.window.windowTitle().startsWith("prod") && isWell(), 30'000);
         QVERIFY(!ui.fleet.monitors().front()->isLive());
+        QTRY_VERIFY_WITH_TIMEOUT(ui.verdict().startsWith("dead: "), 30'000);
         QS_CONTAINS(readFile(m_config), "keychain = true");
         QVERIFY(!readFile(m_config).contains("s3cret"));
         QCOMPARE(runQueuescope({"check", "prod", "--for", "0s", "--config", m_config}).code, 0);
@@ -107,8 +109,7 @@ private slots:
         ui.type("sourceName", "main");
         ui.type("password", "s3cret");
         ui.click("watch");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.window.windowTitle().startsWith("main") && ui.verdict().startsWith("All is well"),
-                                 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.window.windowTitle().startsWith("main") && isWell(), 30'000);
         QCOMPARE(ui.fleet.monitors().size(), 2);
 
         for (int source = 0; source < 2; ++source) {

@@ -87,6 +87,7 @@ QueuesPage::QueuesPage(const Fleet& fleet)
             emit selectionWanted({m_fleet.monitors().at(index - 1)});
         m_pause.stop();
         showQueues();
+        emit shownSourcesChanged();
     });
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this, [this] {
@@ -99,6 +100,11 @@ QueuesPage::QueuesPage(const Fleet& fleet)
             showQueues();
     });
     listSources();
+}
+
+bool QueuesPage::showsAllSources() const
+{
+    return m_sources->currentIndex() <= 0;
 }
 
 void QueuesPage::listSources()

@@ -21,9 +21,11 @@ public:
 
     void display(const Selection& selection) override;
     bool usesSidebar() const override { return false; }
+    bool showsAllSources() const;
 
 signals:
     void selectionWanted(const qs::Selection& selection);
+    void shownSourcesChanged();
     void pageWanted(const QString& name);
     void jobsWanted(const qs::JobFilter& filter);
 
