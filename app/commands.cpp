@@ -1,5 +1,6 @@
 #include "app/commands.h"
 
+#include "models/alerts/doubts.h"
 #include "models/presenters/checkreport.h"
 
 #include <QEventLoop>
@@ -68,14 +69,24 @@ void finishTimedWatch(Fleet& fleet, Seconds length)
     QObject::connect(&end, &QTimer::timeout, &loop, &QEventLoop::quit);
     // The watch starts once every source has answered; a long list of silent hosts gets this long.
     end.start(2min);
-    bool started = false;
+    std::optional<Seconds> usualEnd;
+    bool wasReading = false;
     QObject::connect(&fleet, &Fleet::updated, &loop, [&] {
         const auto& all = fleet.monitors();
-        if (started || std::any_of(all.begin(), all.end(), [](const auto& each) { return each->history().isEmpty(); }))
+        if (std::ranges::any_of(all, [](const SourceView* each) { return each->history().isEmpty(); }))
             return;
-        started = true;
-        const bool anyLive = std::any_of(all.begin(), all.end(), [](const auto& each) { return each->isLive(); });
-        end.start(toMilliseconds(anyLive ? length + 100ms : 0s));
+        const Seconds now = steadyNow();
+        const bool isFirst = !usualEnd;
+        if (isFirst)
+            usualEnd = now + (std::ranges::any_of(all, &SourceView::isLive) ? length + 100ms : 0s);
+        // What has not been read yet gets more time, and then the time that an alert needs to open.
+        const bool isReading = std::ranges::any_of(
+            all, [](const SourceView* each) { return each->isLive() && awaitsFirstReading(each->latest()); });
+        if (std::exchange(wasReading, isReading) == isReading && !isFirst)
+            return;
+        const Seconds latestEnd = *usualEnd + 30s;
+        const Seconds wanted = isReading ? latestEnd : isFirst ? now : now + length / 2 + fleet.config().interval;
+        end.start(toMilliseconds(std::max<Seconds>(std::clamp(wanted, *usualEnd, latestEnd) - now, 0s)));
     });
     loop.exec();
 }
@@ -84,7 +95,7 @@ bool complainOfUnseen(const Fleet& fleet)
 {
     bool any = false;
     for (const auto& monitor : fleet.monitors()) {
-        if (const QString why = whyUnseen(*monitor); !why.isEmpty()) {
+        if (const QString why = whyBlind(*monitor); !why.isEmpty()) {
             complain(say("%1: %2", monitor->source().name, why));
             any = true;
         }

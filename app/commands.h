@@ -44,7 +44,8 @@ std::vector<Source> sourcesFor(const QStringList& names, const Config& config);
 std::vector<Source> requiredSources(const Options& options, const Config& config);
 /// A fleet for a watch of fixed length, started on the sources named.
 std::unique_ptr<Fleet> startTimedWatch(const Options& options);
-/// Runs until the watch is over, or until no source could be reached to begin with.
+/// Runs until the watch is over and everything has had its first reading, or until no source could be reached to begin
+/// with.
 void finishTimedWatch(Fleet& fleet, Seconds length);
 
 /// Says why each source that could not be seen could not. Returns whether there was one.

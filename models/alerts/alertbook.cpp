@@ -28,6 +28,7 @@ void AlertBook::update(const History& history)
     m_doubts.clear();
     m_blindSpots.clear();
     m_checks.clear();
+    std::vector<BlindSpot> unseen;
     for (const Rule& rule : allRules()) {
         RuleInput input{history, m_rules[rule.id], m_patience};
         for (const Alert& alert : m_alerts) {
@@ -43,21 +44,41 @@ void AlertBook::update(const History& history)
                                 "the rule failed: " + oneLine(QString::fromUtf8(error.what()))});
         }
         if (m_rules[rule.id].limits.enabled)
-            m_blindSpots.insert(m_blindSpots.end(), outcome.blindSpots.begin(), outcome.blindSpots.end());
+            unseen.insert(unseen.end(), outcome.blindSpots.begin(), outcome.blindSpots.end());
         for (Finding& finding : outcome.firing) {
             if (const auto& queue = finding.subject.queue; queue && sample.labels.contains(*queue))
                 finding.summary += say(" (%1)", sample.labelOf(*queue));
         }
         apply(rule, std::move(outcome), sample.at);
     }
+    unseen.insert(unseen.end(), sample.blindSpots.begin(), sample.blindSpots.end());
+    for (const BlindSpot& spot : unseen)
+        note(spot);
     m_queuesInTable.clear();
     for (const QueueStats& queue : sample.queues) {
         ++m_queuesInTable[queue.id.table];
         if (const auto doubt = doubtAbout(queue, {sample.at, m_patience.interval}))
             m_doubts.push_back(*doubt);
     }
+    if (m_doubts.empty() && !awaitsFirstReading(sample))
+        m_doubtedSince.reset();
+    else // The clock may have been set back.
+        m_doubtedSince = std::min(m_doubtedSince.value_or(sample.at), sample.at);
+    m_doubtedFor = sample.at - m_doubtedSince.value_or(sample.at);
     order();
     keepWorstAndTotals(history);
+}
+
+void AlertBook::note(const BlindSpot& spot)
+{
+    const auto check = std::ranges::find(m_checks, spot.prevents, &CheckResult::rule);
+    if (check == m_checks.end() || !m_rules[check->rule].limits.enabled)
+        return m_blindSpots.push_back(spot);
+    m_doubts.push_back(spot);
+    if (check->state < CheckResult::Unknown) {
+        check->state = CheckResult::Unknown;
+        check->why = say("Cannot see %1: %2.", spot.what, spot.why);
+    }
 }
 
 void AlertBook::keepWorstAndTotals(const History& history)

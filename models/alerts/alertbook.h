@@ -74,9 +74,12 @@ public:
 
     /// Open alerts, each root cause before its symptoms, then closed ones, the latest first.
     const std::vector<Alert>& alerts() const { return m_alerts; }
-    /// Why the latest sample cannot be called healthy, though it was read: rules that failed, and weak figures.
+    /// Why the latest sample cannot be called healthy, though it was read: checks that cannot be made, and weak
+    /// figures.
     const std::vector<BlindSpot>& doubts() const { return m_doubts; }
-    /// What rules could not confirm.
+    /// For how long there has been a doubt, or a first reading to wait for, at every poll.
+    Seconds doubtedFor() const { return m_doubtedFor; }
+    /// What else the readers and the rules could not see.
     const std::vector<BlindSpot>& blindSpots() const { return m_blindSpots; }
     /// One for each rule.
     const std::vector<CheckResult>& checks() const { return m_checks; }
@@ -92,6 +95,7 @@ private:
 
     Alert* openAlert(const AlertKey& key);
     void fire(const Rule& rule, Finding finding, Instant now);
+    void note(const BlindSpot& spot);
     void order();
     void index();
     void completeSymptoms();
@@ -111,6 +115,8 @@ private:
     std::vector<CheckResult> m_checks;
     std::vector<BlindSpot> m_doubts;
     std::vector<BlindSpot> m_blindSpots;
+    std::optional<Instant> m_doubtedSince;
+    Seconds m_doubtedFor{};
 };
 
 } // namespace qs

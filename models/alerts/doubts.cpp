@@ -1,5 +1,6 @@
 #include "models/alerts/doubts.h"
 
+#include "models/readers/pacedquery.h"
 #include "models/sample/format.h"
 
 namespace qs {
@@ -17,6 +18,24 @@ std::optional<BlindSpot> doubtAbout(const QueueStats& queue, const Freshness& fr
     if (auto depth = doubt("depth", queue.ready))
         return depth;
     return Bounds(queue.ready, freshness).provesAtMost(0) ? std::nullopt : doubt("backlog age", queue.oldestReady);
+}
+
+bool awaitsFirstReading(const Sample& sample)
+{
+    // Little is read while a table is locked, and nobody should wait for that to end.
+    if (std::ranges::any_of(sample.tables, &TableStats::isLocked))
+        return false;
+    const auto isAwaited = [](const auto& reading) { return reading.reason() == notReadReason; };
+    const ServerHealth& health = sample.health();
+    const bool awaitsSequence =
+        health.sequences.isKnown() && std::ranges::any_of(health.sequences.value(), [&](const SequenceUse& each) {
+            return each.isNarrow() && isAwaited(each.gauge.used);
+        });
+    return awaitsSequence || (!sample.tables.empty() && (isAwaited(health.sequences) || isAwaited(health.sessions))) ||
+           std::ranges::any_of(sample.blindSpots, [](const BlindSpot& spot) { return spot.why == notReadReason; }) ||
+           std::ranges::any_of(sample.queues, [&](const QueueStats& queue) {
+               return isAwaited(queue.ready) || isAwaited(queue.attempts);
+           });
 }
 
 } // namespace qs

@@ -1,5 +1,7 @@
 #include "models/alerts/verdict.h"
 
+#include "models/alerts/doubts.h"
+
 #include <span>
 
 namespace qs {
@@ -103,6 +105,14 @@ static QString noteFailedJobs(const Sample& sample, Verdict& verdict)
     return "Look at their errors, and then retry or delete them.";
 }
 
+/// A burst can weaken a figure for a while, and many tables take time to be read. A missing grant stays.
+static bool doubtMayPass(const Sample& sample, const AlertBook& book)
+{
+    const auto needsGrant = [](const BlindSpot& spot) { return !spot.grant.isEmpty(); };
+    return book.doubtedFor() < 2min && std::ranges::none_of(book.doubts(), needsGrant) &&
+           (whyBlind(sample).isEmpty() || awaitsFirstReading(sample));
+}
+
 Verdict verdictOf(const Sample& sample, const AlertBook& book)
 {
     std::vector<const Alert*> loud;
@@ -124,7 +134,7 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
     size_t inHeadline = 0;
     if (!loud.empty() && (blind.isEmpty() || !loud.front()->unconfirmed)) {
         const Finding& root = loud.front()->finding;
-        verdict = {.health = Health::Info,
+        verdict = {.health = blind.isEmpty() ? Health::Info : Health::Unknown,
                    .headline = root.summary + (loud.front()->isClearing ? " (this has just ended)" : ""),
                    .action = root.actions.value(0),
                    .alertId = loud.front()->id(),
@@ -150,6 +160,7 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
     } else if (!blind.isEmpty()) {
         verdict = {Health::Unknown, blind};
         inHeadline = doubtLeads ? 1 : 0;
+        details << (doubtLeads ? doubts.front().grant : QString());
     } else {
         verdict = verdictWithoutAlerts(sample, book.checks());
         details << verdict.detail << noteFailedJobs(sample, verdict);
@@ -159,8 +170,9 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
         details << formatCount(notes, "note") + " under Alerts.";
     if (!sample.isConnected())
         details << "Trying again at every poll.";
-    verdict.isInDoubt = !doubts.empty();
-    for (const auto* spots : {&doubts, &book.blindSpots(), &sample.blindSpots})
+    verdict.isInDoubt = !blind.isEmpty();
+    verdict.mayPass = verdict.isInDoubt && doubtMayPass(sample, book);
+    for (const auto* spots : {&doubts, &book.blindSpots()})
         verdict.blindSpots.insert(verdict.blindSpots.end(), spots->begin(), spots->end());
     int named = 0;
     for (const BlindSpot& spot : std::span(verdict.blindSpots).subspan(inHeadline)) {

@@ -18,9 +18,11 @@ struct Verdict {
     QString detail;
     /// The first fix for the root cause, if it has one.
     QString action;
-    /// A failed rule or a weak figure keeps the source from being called healthy.
+    /// Something is not seen that could hide trouble, whatever alerts there are besides.
     bool isInDoubt = false;
-    /// All that cannot be seen, whether for the store or for the rules.
+    /// That doubt is young, and of a kind that can end by itself. Only the process that polls knows this.
+    bool mayPass = false;
+    /// All that cannot be seen, the reasons for doubt first.
     std::vector<BlindSpot> blindSpots;
     /// What each rule made of the latest poll.
     std::vector<CheckResult> checks;

@@ -51,8 +51,7 @@ QJsonObject queueJson(const QueueStats& queue, const SourceView& monitor)
                      {"oldest_ready_exact", queue.oldestReady.isExact()},
                      {"in_per_second", figure(queue.jobsIn)},
                      {"out_per_second", figure(queue.jobsOut)},
-                     {"rates_are_lower_bounds", queue.jobsIn.isLowerBound() || queue.jobsOut.isLowerBound()},
-                     {"rates_for_whole_table", false}};
+                     {"rates_are_lower_bounds", queue.jobsIn.isLowerBound() || queue.jobsOut.isLowerBound()}};
     const std::pair<QString, const Count&> counts[]{{"ready", queue.ready},
                                                     {"scheduled", queue.scheduled},
                                                     {"running", queue.running},
@@ -155,7 +154,7 @@ QJsonObject sourceJson(const SourceView& monitor)
     return {
         {"name", monitor.source().name},
         {"connected", monitor.isLive()},
-        {"error", orNull(whyUnseen(monitor))},
+        {"error", orNull(whyBlind(monitor))},
         {"slow", sample.isSlow},
         {"verdict", verdict.headline},
         {"server_version", orNull(sample.server.valueOr({}).version)},
@@ -197,11 +196,22 @@ QString alertText(const Alert& alert)
 
 } // namespace
 
-QString whyUnseen(const SourceView& monitor)
+QString whyBlind(const SourceView& monitor)
 {
     if (!monitor.isLive() && monitor.latest().isConnected())
         return "the server is not answering";
-    return whyBlind(monitor.latest());
+    if (QString why = whyBlind(monitor.latest()); !why.isEmpty())
+        return why;
+    const Verdict verdict = monitor.verdict();
+    if (verdict.isInDoubt && !verdict.blindSpots.empty())
+        return say("cannot see %1: %2", verdict.blindSpots.front().what, verdict.blindSpots.front().why);
+    return verdict.isInDoubt || verdict.health == Health::Unknown ? verdict.headline : QString();
+}
+
+QString whyUnseen(const SourceView& monitor)
+{
+    const Verdict verdict = monitor.verdict();
+    return !monitor.isLive() || (verdict.isInDoubt && !verdict.mayPass) ? whyBlind(monitor) : QString();
 }
 
 CheckStatus checkStatus(const Fleet& fleet)
@@ -212,8 +222,7 @@ CheckStatus checkStatus(const Fleet& fleet)
         for (const Alert& alert : monitor->alerts())
             status = std::max(status, static_cast<CheckStatus>(alert.peak));
         // An alert says more than "could not see", as long as there is a connection behind it.
-        const bool unseen = !whyUnseen(*monitor).isEmpty() || monitor->verdict().isInDoubt;
-        if (unseen && (status == CheckStatus::Healthy || !monitor->isLive()))
+        if (!whyBlind(*monitor).isEmpty() && (status == CheckStatus::Healthy || !monitor->isLive()))
             status = CheckStatus::CouldNotSee;
         worst = std::max(worst, status);
     }

@@ -72,7 +72,7 @@ IncidentSummary::IncidentSummary(const SourceView& monitor, TimeRange within)
 
     for (const Alert& alert : alerts)
         health = std::max(&alert == &alerts.front() ? Health::Info : health, healthOf(alert.peak));
-    const QString blind = monitor.history().isEmpty() ? QString() : whyUnseen(monitor);
+    const QString blind = monitor.history().isEmpty() ? QString() : whyBlind(monitor);
     if (!alerts.empty() && alerts.front().finding.matters()) {
         headline = asSentence(alerts.front().finding.summary, alerts.front().finding.subject);
         account = accountOf(incidents.front(), monitor.journal(), range);

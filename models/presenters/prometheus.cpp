@@ -167,8 +167,8 @@ void exposeSource(Exposition& out, const SourceView& monitor)
 {
     const Labels source{{"source", monitor.source().name}};
     out.add("source_up", "Whether the source answers.", source, monitor.isLive() ? 1 : 0);
-    out.add("source_blind", "Whether some queue of the source cannot be seen.", source,
-            whyUnseen(monitor).isEmpty() && !monitor.verdict().isInDoubt ? 0 : 1);
+    out.add("source_blind", "Whether something that could hide trouble cannot be seen.", source,
+            whyBlind(monitor).isEmpty() ? 0 : 1);
     for (const Alert& alert : monitor.alerts()) {
         const Finding& finding = alert.finding;
         if (alert.isOpen())

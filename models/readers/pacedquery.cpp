@@ -70,6 +70,7 @@ void Pacer::noteRun(const Reply& reply, const QString& failure)
     m_expiresAt = Instant::max();
     m_isHurried = false;
     m_failure = failure;
+    m_failuresInARow = failure.isEmpty() ? 0 : m_failuresInARow + 1;
     if (failure.isEmpty())
         m_trueAt = reply.at;
 }

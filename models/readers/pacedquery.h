@@ -70,6 +70,8 @@ public:
     Instant trueAt() const { return m_trueAt; }
     /// Why its last run failed; empty if it did not.
     const QString& failure() const { return m_failure; }
+    /// Waiting will not help: the server refuses it, or it times out again and again.
+    bool keepsFailing() const { return !m_failure.isEmpty() && (m_failure != timedOutReason || m_failuresInARow >= 3); }
 
 protected:
     /// Empty if it is not due. The caller adds what to run.
@@ -96,6 +98,7 @@ private:
     Instant m_expiresAt = Instant::max();
     std::optional<Instant> m_wantedSince;
     QString m_failure;
+    int m_failuresInARow = 0;
     bool m_isHurried = false;
 };
 

@@ -117,7 +117,7 @@ Sample SqlReader::sample(Instant now)
         sample.writeAheadLog = m_log.log();
     } else if (server.isKnown()) {
         sample.serverHealth = ServerHealth::notApplicable("only PostgreSQL shows this");
-        sample.serverHealth->sequences = m_ids.sequences();
+        sample.serverHealth->sequences = m_ids.sequences(sample.blindSpots);
         m_sessions.complete(sample, now);
     }
     return sample;

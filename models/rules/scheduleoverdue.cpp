@@ -214,6 +214,10 @@ void noteUnknownSchedules(const RuleInput& input, const TableStats& table, Outco
         return allUnknown(say("The schedules of %1 are not known: %2.", table.name, why));
     if (!table.recurringJobs->whyPartial.isEmpty())
         unknown("other schedules", say("%1 may have more schedules: %2.", table.name, table.recurringJobs->whyPartial));
+    if (!table.recurringJobs->whyPartial.isEmpty() && table.recurringJobs->jobs.size() >= RecurringJobs::mostRead)
+        outcome.blindSpots.push_back({.what = "some schedules of " + table.name,
+                                      .why = table.recurringJobs->whyPartial,
+                                      .prevents = "schedule-overdue"});
     for (const RecurringJob& job : table.recurringJobs->jobs) {
         if (job.state != RecurringJob::Unknown || !input.settings.forQueue(job.name).enabled)
             continue;

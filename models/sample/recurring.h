@@ -42,6 +42,8 @@ struct RecurringJob {
 };
 
 struct RecurringJobs {
+    static constexpr size_t mostRead = 500;
+
     std::vector<RecurringJob> jobs;
     /// Why there may be others; empty if there are none.
     QString whyPartial;

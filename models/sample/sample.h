@@ -18,6 +18,13 @@ struct BlindSpot {
     QString grant;
     /// Nothing can be done about it, and the rules have other signs, so the verdict leaves it out.
     bool isMinor = false;
+    /// The rule whose check cannot be made for it. The source is then blind, unless that rule is switched off.
+    QString prevents;
+
+    BlindSpot preventing(const QString& rule, bool does = true) const
+    {
+        return {what, why, grant, isMinor, does ? rule : QString()};
+    }
 };
 
 /// What watching costs the server.

@@ -5,4 +5,4 @@ SELECT CAST(t.table_name AS CHAR) AS table_name, CAST(c.column_name AS CHAR) AS 
 FROM information_schema.tables t JOIN information_schema.columns c ON c.table_name = t.table_name
 WHERE t.table_schema = database() AND substring_index(t.table_name, '_', 1) IN ({words})
   AND c.table_schema = database() AND substring_index(c.table_name, '_', 1) IN ({words}) AND c.extra LIKE '%auto_increment%'
-ORDER BY 1 LIMIT 200
+ORDER BY 1

@@ -20,4 +20,4 @@ SELECT * FROM (SELECT qs_roles.*, row_number() OVER (PARTITION BY queue, role OR
                       sum(role = 'retried' AND attempts >= 3) OVER (PARTITION BY queue) AS failed_repeatedly,
                       max(CASE WHEN role = 'retried' THEN age END) OVER (PARTITION BY queue) AS oldest_retrying
                FROM qs_roles) ranked
-WHERE place = 1 LIMIT 5000
+WHERE place = 1 ORDER BY retrying_jobs DESC, attempts DESC LIMIT {row_limit}

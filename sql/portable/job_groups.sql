@@ -4,4 +4,4 @@ SELECT * FROM (SELECT g.*, sum(jobs) OVER (PARTITION BY queue) AS queue_jobs, ma
                       row_number() OVER (PARTITION BY queue ORDER BY {first} waited DESC) AS place
                FROM ({groups}
                ) g) ranked
-WHERE place <= 5 ORDER BY place LIMIT 4000
+WHERE place <= 5 ORDER BY place, queue_waited DESC LIMIT {row_limit}

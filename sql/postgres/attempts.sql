@@ -24,4 +24,4 @@ FROM picked p
 LEFT JOIN (SELECT queue AS of_queue, count(*) AS retrying_jobs, count(*) FILTER (WHERE attempts >= 3) AS failed_repeatedly,
                   extract(epoch FROM now() - min(created_at) FILTER (WHERE isfinite(created_at))) AS oldest_retrying
            FROM jobs WHERE retrying GROUP BY queue) totals ON of_queue = p.queue
-LIMIT 5000
+ORDER BY retrying_jobs DESC NULLS LAST, attempts DESC LIMIT {row_limit}

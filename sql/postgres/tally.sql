@@ -5,4 +5,4 @@ FROM (SELECT coalesce({queue}::text, '') AS queue, {columns}
       FROM {table} WHERE (SELECT {bytes}) <= {most_bytes}
       OFFSET 0 -- or each expression is computed again for each aggregate
 ) jobs
-GROUP BY queue ORDER BY ready DESC LIMIT {queue_limit}
+GROUP BY queue ORDER BY oldest_ready DESC NULLS LAST, ready DESC, running DESC LIMIT {queue_limit}

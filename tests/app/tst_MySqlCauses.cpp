@@ -157,7 +157,7 @@ private slots:
         QCOMPARE(formatReading(watch.queue("emails").ready), "10");
         watch.poll(500ms);
         QVERIFY(watch.poll(500ms).cost.roundTrips <= 4);
-        QS_CONTAINS(watch.verdict().headline, "not everything could be checked: lock-blocked");
+        QS_CONTAINS(watch.verdict().headline, "cannot see sessions and locks: permission denied");
         QCOMPARE(watch.sample().blindSpots.at(0).grant, "GRANT PROCESS ON *.* TO `reader`@`127.0.0.1`;");
     }
 

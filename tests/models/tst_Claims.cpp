@@ -265,7 +265,6 @@ private slots:
         const QJsonValue json = watch.json();
         QCOMPARE(json["queues"][0]["ready_margin"], QJsonValue(900));
         QCOMPARE(json["queues"][0]["rates_are_lower_bounds"], QJsonValue(true));
-        QCOMPARE(json["queues"][0]["rates_for_whole_table"], QJsonValue(false));
         QCOMPARE(json["tables"][0]["in_per_second"], QJsonValue(58));
         QCOMPARE(json["slow"], QJsonValue(true));
         QCOMPARE(json["monitor_allowed_share"], QJsonValue(0.1));

@@ -2,6 +2,7 @@
 
 #include "models/libraries/boringnode/schedulereader.h"
 #include "models/readers/queues/sidetables.h"
+#include "models/readers/queues/worstqueues.h"
 #include "models/sample/format.h"
 
 namespace qs {
@@ -9,6 +10,7 @@ namespace qs {
 namespace {
 
 constexpr size_t mostPriorities = 32;
+constexpr int mostRedisSchedules = 5000;
 
 enum RedisCount { Pending, Due, CameDue, Delayed, FirstDelayed, Active, FailedJobs, Completed, NewlyFailed, FirstHead };
 
@@ -75,8 +77,13 @@ void RedisReader::prepareSchedules(Round& round, qint64 nowMs)
 {
     const size_t before = round.requests.size();
     m_scheduleIds.offer(round, {}, [this] {
-        return Query<QStringList>{batchOf({{"SSCAN", m_prefix + "schedules::index", "0", "COUNT", "500"}}),
-                                  [](const Reply& reply) { return reply.answers.front().texts().mid(1); }};
+        return Query<QStringList>{
+            batchOf({{"SSCAN", m_prefix + "schedules::index", "0", "COUNT", QString::number(mostRedisSchedules)}}),
+            [this](const Reply& reply) {
+                const QStringList cursorAndIds = reply.answers.front().texts();
+                m_hasMoreSchedules = cursorAndIds.value(0, "0") != u"0";
+                return cursorAndIds.mid(1);
+            }};
     });
     if (round.requests.size() > before || !m_scheduleIds.answer().isKnown())
         return;
@@ -160,9 +167,13 @@ Sample RedisReader::sample(Instant now)
 {
     Sample sample{.server = m_server.answer(), .discovered = true};
     if (!m_finder.hasSeenAll)
-        sample.blindSpots.push_back({"some queues", m_scan.failure().isEmpty()
-                                                        ? "the scan of the keyspace is still under way"
-                                                        : m_scan.failure()});
+        sample.blindSpots.push_back({.what = "some queues",
+                                     .why = m_scan.failure().isEmpty() ? notReadReason.toString() : m_scan.failure(),
+                                     .prevents = "backlog-age"});
+    if (m_hasMoreSchedules)
+        sample.blindSpots.push_back({.what = "some schedules",
+                                     .why = say("only about %1 are read", formatCount(mostRedisSchedules)),
+                                     .prevents = "schedule-overdue"});
     const Reading<BoringnodeState>& state = m_scheduleIds.failure().isEmpty()
                                                 ? m_schedules.answer()
                                                 : Reading<BoringnodeState>::unavailable(m_scheduleIds.failure());
@@ -185,6 +196,9 @@ Sample RedisReader::sample(Instant now)
         if (!queue.jobsIn.isKnown())
             queue.jobsIn = queue.jobsOut = Rate::unavailable("needs a second poll");
     }
+    if (m_finder.names.size() > queueLimit)
+        sample.blindSpots.push_back(uncountedQueuesOf(table.name));
+    keepWorstQueues(sample.queues, table.name, sample.blindSpots);
     return sample;
 }
 

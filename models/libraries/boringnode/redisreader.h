@@ -36,6 +36,8 @@ private:
     RedisQueueFinder m_finder;
     PacedQuery<bool> m_scan{Purpose::Count, 0s, 0.2};
     std::map<QString, Queue> m_queues;
+    /// The set of schedules is larger than one step of a scan.
+    bool m_hasMoreSchedules = false;
     PacedQuery<QStringList> m_scheduleIds{Purpose::Detail, 2s};
     PacedQuery<BoringnodeState> m_schedules{Purpose::Detail, 2s};
 };

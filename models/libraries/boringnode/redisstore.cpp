@@ -1,5 +1,6 @@
 #include "models/libraries/boringnode/redisstore.h"
 
+#include "models/readers/queues/figures.h"
 #include "models/sample/format.h"
 
 #include <QRegularExpression>
@@ -122,7 +123,7 @@ void RedisQueueFinder::take(const QStringList& reply, const QString& prefix)
     m_cursor = reply.value(0, "0");
     hasSeenAll = hasSeenAll || m_cursor == u"0";
     for (const QString& found : reply.mid(1)) {
-        if (const auto match = key.match(found.mid(prefix.size())); match.hasMatch() && names.size() < 2000)
+        if (const auto match = key.match(found.mid(prefix.size())); match.hasMatch() && names.size() <= queueLimit)
             names.insert(match.captured(1));
     }
 }

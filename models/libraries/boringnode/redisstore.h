@@ -49,6 +49,7 @@ public:
     /// The reply's cursor, and then its keys.
     void take(const QStringList& reply, const QString& prefix);
 
+    /// At most one more than are counted.
     std::set<QString> names;
     bool hasSeenAll = false;
 

@@ -1,13 +1,15 @@
 #include "models/readers/jobs/attemptreader.h"
 
 #include "models/readers/jobs/portablerows.h"
+#include "models/readers/queues/figures.h"
 #include "models/readers/queues/postgres/rowpieces.h"
-#include "models/readers/queues/statusreader.h"
 #include "models/sample/format.h"
 
 namespace qs {
 
 namespace {
+
+constexpr size_t mostNamedJobs = 12'000;
 
 bool readsAttempts(const JobColumns& jobs)
 {
@@ -28,7 +30,8 @@ QString portableAttemptsSql(const QueueTable& table, const std::vector<StateFilt
              {"limit", QString::number(limit)}});
         parts << sqlFile("portable/attempt_rows", pieces);
     }
-    return sqlFile("portable/attempts", {{"states", parts.join(" UNION ALL ")}});
+    return sqlFile("portable/attempts",
+                   {{"states", parts.join(" UNION ALL ")}, {"row_limit", QString::number(mostNamedJobs)}});
 }
 
 QString attemptsSql(const QueueTable& table, const std::vector<StateFilter>& states, bool isScannable, qint64 limit)
@@ -60,7 +63,8 @@ QString attemptsSql(const QueueTable& table, const std::vector<StateFilter>& sta
                        {"only_named", isScannable ? "AND " + named : ""}});
         parts << '(' + sqlFile("postgres/attempt_rows", pieces) + ')';
     }
-    return sqlFile("postgres/attempts", {{"states", parts.join(" UNION ALL ")}});
+    return sqlFile("postgres/attempts",
+                   {{"states", parts.join(" UNION ALL ")}, {"row_limit", QString::number(mostNamedJobs)}});
 }
 
 } // namespace
@@ -93,7 +97,7 @@ AttemptReader::Found AttemptReader::parse(const DbRows& rows, const QString& def
     qint64 retrying = 0;
     for (const auto& entry : found.byQueue)
         retrying += entry.second.retrying;
-    if (retrying >= limit)
+    if (retrying >= limit || rows.size() >= mostNamedJobs)
         found.quality = Quality::AtLeast;
     return found;
 }
@@ -112,6 +116,7 @@ void AttemptReader::prepare(Round& round, const QueueTable& table, const Changes
     }
     // Many tables are empty most of the time, and their count has said all.
     const bool isEmpty = unfinished == 0 && isCounted && (isScannable || table.dialect != Dialect::Postgres);
+    m_isOutOfReach = !isEmpty && states.empty();
     if (isEmpty || states.empty()) {
         m_emptyAt = isEmpty ? std::optional(round.now) : std::nullopt;
         return m_found.forget();
@@ -122,6 +127,8 @@ void AttemptReader::prepare(Round& round, const QueueTable& table, const Changes
         std::count_if(states.begin(), states.end(), [](auto& each) { return each.state == StateFilter::Waiting; });
     const bool readsAll =
         isScannable || (isCounted && unfinished < limit && waiting == std::ssize(table.layout.waitingKinds()));
+    // An important check waits for its first reading, so that does not queue behind every table's other details.
+    m_found.purpose = m_found.hasRun() || !readsAll ? Purpose::Detail : Purpose::Count;
     m_found.offer(
         round, changes,
         [&table, states, isScannable, readsAll, limit] {
@@ -150,8 +157,9 @@ void AttemptReader::complete(const QueueTable& table, QueueStats& queue, Instant
     if (!readsAttempts(jobs)) {
         queue.attempts = Reading<Attempts>::notApplicable("the table does not count attempts");
     } else if (!answer.isKnown() || now - at > oldestUsefulFigure) {
-        queue.attempts =
-            Reading<Attempts>::unavailable(answer.isKnown() ? "they have not been read lately" : answer.reason());
+        queue.attempts = Reading<Attempts>::unavailable(answer.isKnown() ? "they have not been read lately"
+                                                        : m_isOutOfReach ? "the table is too large to read every job"
+                                                                         : answer.reason());
         queue.retrying = Count::unavailable(queue.attempts.reason());
     } else {
         const auto entry = answer->byQueue.find(queue.id.name);
@@ -169,7 +177,9 @@ void AttemptReader::complete(const QueueTable& table, QueueStats& queue, Instant
 
 void AttemptReader::addBlindSpots(const QueueTable& table, std::vector<BlindSpot>& blindSpots) const
 {
-    noteFailure(m_found, "the attempts", table, blindSpots);
+    if (const QString& why = m_found.failure(); !why.isEmpty())
+        blindSpots.push_back(
+            BlindSpot{"the attempts of " + table.name, why}.preventing("retry-storm", m_found.keepsFailing()));
 }
 
 } // namespace qs

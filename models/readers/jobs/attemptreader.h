@@ -34,6 +34,8 @@ private:
     RowLimit m_limit{10'000};
     /// When the table was last counted to have no waiting or running job. That is the answer until the next is read.
     std::optional<Instant> m_emptyAt;
+    /// No index leads to the waiting or running jobs of a large table.
+    bool m_isOutOfReach = false;
 };
 
 } // namespace qs

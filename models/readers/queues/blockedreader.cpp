@@ -10,9 +10,10 @@ Query<BlockedReader::Groups> BlockedReader::groupsQuery(const QueueTable& table,
 {
     const QString groups =
         fillSql(sql.text, {{"limit", QString::number(mostJobs)}, {"scannable", isScannable ? "true" : "false"}});
+    static constexpr size_t mostGroups = 4000;
     const bool skipsRows = !isScannable && sql.text.contains("{scannable}");
     const auto parse = [skipsRows, mostJobs, defaultQueue = table.defaultQueue](const Reply& reply) {
-        Groups found{.isPartial = skipsRows};
+        Groups found{.isPartial = skipsRows || reply.rows().size() >= mostGroups};
         for (const DbRow& row : reply.rows()) {
             found.isPartial = found.isPartial || row.flag("partial") || row.integer("all_jobs") >= mostJobs;
             if (row.integer("jobs") == 0)
@@ -29,7 +30,9 @@ Query<BlockedReader::Groups> BlockedReader::groupsQuery(const QueueTable& table,
     };
     const bool isBlocked = &sql == &table.layout.status.blocked;
     const QString statement =
-        sqlFile("portable/job_groups", {{"groups", groups}, {"first", isBlocked ? "coalesce(gone, false) DESC," : ""}});
+        sqlFile("portable/job_groups", {{"groups", groups},
+                                        {"row_limit", QString::number(mostGroups)},
+                                        {"first", isBlocked ? "coalesce(gone, false) DESC," : ""}});
     return {{{{statement}}, isScannable ? Planner::Free : Planner::IndexesOnly, detailTimeLimit}, parse};
 }
 

@@ -6,8 +6,9 @@
 
 namespace qs {
 
-/// Queues that one table may show; the deepest are kept.
-constexpr int queueLimit = 2000;
+/// Queues of one table that are counted, and the worst of those that are shown and judged.
+constexpr int queueLimit = 10'000;
+constexpr int shownQueueLimit = 2000;
 
 /// Figures by the value of the queue column.
 using QueueFigures = std::map<QString, QueueStats>;

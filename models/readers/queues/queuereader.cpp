@@ -1,5 +1,6 @@
 #include "models/readers/queues/queuereader.h"
 
+#include "models/readers/queues/worstqueues.h"
 #include "models/sample/format.h"
 
 namespace qs {
@@ -59,6 +60,20 @@ void explainUnknowns(QueueStats& queue, const QueueTable& table, const QString& 
     queue.running = Count::unavailable(table.whyNoRunning);
     if (queue.ready.isExact() && queue.ready.value() > 0)
         queue.ready = {queue.ready.value(), Quality::Estimate, queue.ready.readAt()};
+}
+
+void addBlindSpotsOf(const QueueTable& table, const TableStats& stats, std::vector<BlindSpot>& blindSpots)
+{
+    // What needs a table that the role may not read has been taken out of the layout.
+    const JobColumns& jobs = table.layout.jobs;
+    const bool missesStuckJobs = !table.whyNoRunning.isEmpty() || (jobs.running && !jobs.stuckAt);
+    if (!stats.error.isEmpty())
+        blindSpots.push_back({"jobs in " + table.name, stats.error, table.missingGrant});
+    else if (!table.missingGrant.isEmpty())
+        blindSpots.push_back(BlindSpot{"details of " + table.name, "permission denied", table.missingGrant}.preventing(
+            "stuck-jobs", missesStuckJobs));
+    if (!table.whyNoRunning.isEmpty())
+        blindSpots.push_back({"running jobs in " + table.name, table.whyNoRunning});
 }
 
 } // namespace
@@ -154,25 +169,15 @@ QueueReader::Queues QueueReader::queues(const QueueTable& table, Instant now, Ta
     noteSeen(counted, now);
     if (counted.queues.empty() && !counted.others.ready.isKnown())
         stats.error = why;
-    if (!stats.error.isEmpty())
-        blindSpots.push_back({"jobs in " + table.name, stats.error, table.missingGrant});
-    else if (!table.missingGrant.isEmpty())
-        blindSpots.push_back({"details of " + table.name, "permission denied", table.missingGrant});
-    if (!table.whyNoRunning.isEmpty())
-        blindSpots.push_back({"running jobs in " + table.name, table.whyNoRunning});
+    addBlindSpotsOf(table, stats, blindSpots);
     if (!m_list.failure().isEmpty())
         blindSpots.push_back({"empty and paused queues of " + table.name, m_list.failure()});
+    if (counted.queues.size() > queueLimit)
+        blindSpots.push_back(uncountedQueuesOf(table.name));
 
-    QStringList names = knownQueues(table);
-    if (names.size() > queueLimit) {
-        const auto depth = [&](const QString& name) { return jobsSeen(counted.of(name).ready); };
-        std::stable_sort(names.begin(), names.end(), [&](auto& a, auto& b) { return depth(a) > depth(b); });
-        names.resize(queueLimit);
-        blindSpots.push_back({"some queues of " + table.name, say("only the deepest %1 are shown", queueLimit)});
-    }
-
+    const QStringList names = knownQueues(table);
     Queues found{.absent = counted.others};
-    for (const QString& name : std::as_const(names)) {
+    for (const QString& name : names) {
         QueueStats& queue = found.listed.emplace_back(counted.of(name));
         queue.id = table.queueId(name);
         if (const Listed* entry = listed(name)) {
@@ -190,6 +195,11 @@ QueueReader::Queues QueueReader::queues(const QueueTable& table, Instant now, Ta
         explainUnknowns(queue, table, why);
     }
     explainUnknowns(found.absent, table, why);
+    const auto lacksAge = [](const QueueStats& queue) {
+        return queue.ready.quality() == Quality::Estimate && queue.ready.value() > 0 && !queue.oldestReady.isKnown();
+    };
+    if (table.layout.jobs.dueAt && std::ranges::any_of(found.listed, lacksAge))
+        blindSpots.push_back({.what = "a backlog's age in " + table.name, .why = why, .prevents = "backlog-age"});
     // Where other queues come and go unseen, the one that is known is not the only one.
     const bool isOnlyQueue = !table.layout.jobs.queue || (names.size() == 1 && !table.layout.datesJobs());
     settleRates(found.listed, &QueueStats::jobsIn, stats.jobsIn, isOnlyQueue, now);

@@ -1,5 +1,7 @@
 #include "models/readers/queues/sidetables.h"
 
+#include "models/readers/queues/worstqueues.h"
+
 #include <span>
 
 namespace qs {
@@ -109,6 +111,7 @@ void addTables(std::vector<TableFigures> tables, Sample& sample)
             for (QueueStats& queue : queues)
                 queue.oldestReady = Age::unavailable("its times seem to be in another zone");
         }
+        keepWorstQueues(queues, main->stats.name, sample.blindSpots);
         std::move(queues.begin(), queues.end(), std::back_inserter(sample.queues));
         for (; main != end; ++main)
             sample.tables.push_back(std::move(main->stats));

@@ -99,7 +99,7 @@ Query<Counted> sqlCountQuery(const QueueTable& table, const Reading<QStringList>
     };
 
     QStringList literals;
-    for (const QString& name : names.isKnown() && names->size() <= queueLimit ? names.value() : QStringList())
+    for (const QString& name : names.isKnown() && names->size() <= shownQueueLimit ? names.value() : QStringList())
         literals << quoteLiteral(dialect, name);
     SqlPieces pieces{{"table", table.reference},
                      {"queue", jobs.queue.orElse("''")},

@@ -49,4 +49,11 @@ void AutoIncrementReader::prepare(Round& round, const QStringList& queueTables)
     });
 }
 
+const Reading<std::vector<SequenceUse>>& AutoIncrementReader::sequences(std::vector<BlindSpot>& blindSpots) const
+{
+    if (m_query.keepsFailing())
+        blindSpots.push_back({.what = "id sequences", .why = m_query.failure(), .prevents = "sequence-exhausted"});
+    return m_query.answer();
+}
+
 } // namespace qs

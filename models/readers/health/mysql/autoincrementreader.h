@@ -2,6 +2,7 @@
 
 #include "models/readers/health/growthmeter.h"
 #include "models/readers/pacedquery.h"
+#include "models/sample/sample.h"
 
 namespace qs {
 
@@ -11,7 +12,7 @@ class AutoIncrementReader
 public:
     void prepare(Round& round, const QStringList& queueTables);
 
-    const Reading<std::vector<SequenceUse>>& sequences() const { return m_query.answer(); }
+    const Reading<std::vector<SequenceUse>>& sequences(std::vector<BlindSpot>& blindSpots) const;
 
 private:
     PacedQuery<std::vector<SequenceUse>> m_query{Purpose::Detail, 10s, 0.03};

@@ -126,11 +126,15 @@ void MySqlSessionReader::complete(Sample& sample, Instant now) const
         health.sessions = decltype(health.sessions)::unavailable(why);
         health.undoHistory = Reading<UndoHistory>::unavailable(why);
         const QString account = sample.server.valueOr({}).role;
-        if (why.contains("PROCESS"))
-            sample.blindSpots.push_back(
-                {"sessions and locks", "permission denied",
-                 say("GRANT PROCESS ON *.* TO %1@%2;", quoteIdentifier(Dialect::MySql, account.section('@', 0, -2)),
-                     quoteIdentifier(Dialect::MySql, account.section('@', -1)))});
+        BlindSpot spot{"sessions and locks", why};
+        if (why.contains("PROCESS")) {
+            spot.why = "permission denied";
+            spot.grant =
+                say("GRANT PROCESS ON *.* TO %1@%2;", quoteIdentifier(Dialect::MySql, account.section('@', 0, -2)),
+                    quoteIdentifier(Dialect::MySql, account.section('@', -1)));
+        }
+        if (activity.isKnown() || m_activity.keepsFailing())
+            sample.blindSpots.push_back(spot.preventing("lock-blocked"));
         return;
     }
 

@@ -57,7 +57,9 @@ Reading<Horizon> HorizonTracker::update(const Reading<std::vector<Session>>& ses
     for (const auto& [kind, answer] : others) {
         if (answer.error) {
             quality = Quality::AtLeast;
-            blindSpots.push_back({"some holders of the xmin horizon", answer.error->message()});
+            blindSpots.push_back({.what = "some holders of the xmin horizon",
+                                  .why = answer.error->message(),
+                                  .prevents = "horizon-held"});
         }
         for (const DbRow& row : answer.rows) {
             const Seconds seen = seenFor(row.text("name") + '/' + row.text("xid"));

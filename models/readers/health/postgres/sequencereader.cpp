@@ -110,12 +110,11 @@ void SequenceReader::prepare(Round& round, const ServerReader& server, Changes c
             m_hasNewCatalog =
                 !before.isKnown() || !std::equal(rows.begin(), rows.end(), before->begin(), before->end(), same);
         });
-    int closerLooksLeft = 20;
     for (Group& group : m_groups)
-        prepareGroup(round, {.commits = server.commits()}, group, closerLooksLeft);
+        prepareGroup(round, {.commits = server.commits()}, group);
 }
 
-void SequenceReader::prepareGroup(Round& round, const Changes& changes, Group& group, int& closerLooksLeft)
+void SequenceReader::prepareGroup(Round& round, const Changes& changes, Group& group)
 {
     group.values.offer(round, changes, [&group] {
         std::vector<RelationId> oids;
@@ -136,8 +135,7 @@ void SequenceReader::prepareGroup(Round& round, const Changes& changes, Group& g
     for (Sequence& sequence : group.sequences) {
         const Value value = group.values.answer()->value(sequence.oid);
         const QString sql = value.isReadable ? sequence.nextValueSql : sequence.furthestIdSql;
-        if (value.last || sql.isEmpty() || !sequence.use.isNarrow() || sequence.isOnPrimaryOnly ||
-            closerLooksLeft-- <= 0) {
+        if (value.last || sql.isEmpty() || !sequence.use.isNarrow() || sequence.isOnPrimaryOnly) {
             sequence.closerLook.reset();
             continue;
         }
@@ -168,7 +166,8 @@ Count SequenceReader::usedOf(const Sequence& sequence, const Group& group)
 Reading<std::vector<SequenceUse>> SequenceReader::sequences(const QString& role, std::vector<BlindSpot>& blindSpots)
 {
     if (!m_catalog.failure().isEmpty())
-        blindSpots.push_back({"id sequences", m_catalog.failure()});
+        blindSpots.push_back(
+            BlindSpot{"id sequences", m_catalog.failure()}.preventing("sequence-exhausted", m_catalog.keepsFailing()));
     if (!m_catalog.answer().isKnown())
         return Reading<std::vector<SequenceUse>>::unavailable(m_catalog.answer().reason());
     if (std::exchange(m_hasNewCatalog, false))
@@ -177,9 +176,11 @@ Reading<std::vector<SequenceUse>> SequenceReader::sequences(const QString& role,
     std::vector<SequenceUse> all;
     QStringList denied;
     QString failure;
+    bool missesNarrow = false;
     for (Group& group : m_groups) {
         if (const QString& why = group.values.failure(); !why.isEmpty())
             failure = why == lockedReason ? "a sequence is locked" : why;
+        missesNarrow = missesNarrow || (group.values.keepsFailing() && group.sequences.front().use.isNarrow());
         for (Sequence& sequence : group.sequences) {
             Gauge& gauge = all.emplace_back(sequence.use).gauge;
             gauge.used = usedOf(sequence, group);
@@ -189,12 +190,13 @@ Reading<std::vector<SequenceUse>> SequenceReader::sequences(const QString& role,
         }
     }
     if (!failure.isEmpty())
-        blindSpots.push_back({"some id sequences", failure});
+        blindSpots.push_back(BlindSpot{"some id sequences", failure}.preventing("sequence-exhausted", missesNarrow));
     if (!denied.isEmpty()) {
-        blindSpots.push_back({denied.size() == 1 ? "how much is left of the sequence " + denied.front()
-                                                 : say("how much is left of %1 id sequences", denied.size()),
-                              "permission denied",
-                              say("GRANT SELECT ON SEQUENCE %1 TO %2;", denied.mid(0, 20).join(", "), role)});
+        const BlindSpot spot{denied.size() == 1 ? "how much is left of the sequence " + denied.front()
+                                                : say("how much is left of %1 id sequences", denied.size()),
+                             "permission denied",
+                             say("GRANT SELECT ON SEQUENCE %1 TO %2;", denied.mid(0, 20).join(", "), role)};
+        blindSpots.push_back(spot.preventing("sequence-exhausted"));
     }
     return {all, Quality::Exact, m_catalog.trueAt()};
 }

@@ -47,7 +47,7 @@ private:
 
     std::optional<Sequence> sequenceFromRow(const DbRow& row) const;
     void regroup();
-    void prepareGroup(Round& round, const Changes& changes, Group& group, int& closerLooksLeft);
+    void prepareGroup(Round& round, const Changes& changes, Group& group);
     static Count usedOf(const Sequence& sequence, const Group& group);
 
     TableMembers m_tables;

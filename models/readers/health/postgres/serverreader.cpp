@@ -60,21 +60,22 @@ bool ServerReader::prepare(Round& round, const Statement& changeCounters)
 void ServerReader::understand(Instant at)
 {
     m_sample = {.serverHealth = ServerHealth()};
-    const auto lose = [&](const QString& what, const Answer& answer) {
+    const auto lose = [&](const QString& what, const Answer& answer, const QString& prevents = {}) {
         if (answer.error)
-            m_sample.blindSpots.push_back({what, answer.error->message()});
+            m_sample.blindSpots.push_back({.what = what, .why = answer.error->message(), .prevents = prevents});
         return answer.error.has_value();
     };
     understandServer(at);
     understandStandby(at);
-    lose("server settings", m_answers["server"]);
+    lose("server settings", m_answers["server"], "standby-behind");
     lose("whether the server's counters were reset", m_answers["counters_epoch"]);
 
     ServerHealth& health = *m_sample.serverHealth;
     if (m_sessions.denied.contains("pg_blocking_pids"))
-        m_sample.blindSpots.push_back({"who blocks whom", "pg_blocking_pids is denied"});
+        m_sample.blindSpots.push_back(
+            {.what = "who blocks whom", .why = "pg_blocking_pids is denied", .prevents = "lock-blocked"});
     const Answer& sessions = m_answers["sessions"];
-    health.sessions = lose("sessions", sessions)
+    health.sessions = lose("sessions", sessions, "lock-blocked")
                           ? decltype(health.sessions)::unavailable(sessions.error->message())
                           : decltype(health.sessions)(SessionList::fromRows(sessions.rows), Quality::Exact, at);
     understandTraffic(at);
@@ -140,6 +141,10 @@ void ServerReader::understandStandby(Instant at)
     replay = {m_standby.update(m_answers, at, m_sample.blindSpots), Quality::Exact, at};
     m_sample.whyJobsAreOld = whyJobsAreOld(replay.value());
     const Age& lag = replay->lag;
+    // Without a lag it is only too early to tell.
+    if (!m_sample.whyJobsAreOld.isEmpty() && lag.isKnown())
+        m_sample.blindSpots.push_back(
+            {.what = "the jobs as they are now", .why = m_sample.whyJobsAreOld, .prevents = "backlog-age"});
     m_sample.blindSpots.push_back(
         {"the primary's sessions, locks and xmin horizon",
          "this is a standby; those shown are its own" +

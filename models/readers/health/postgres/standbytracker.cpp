@@ -56,7 +56,11 @@ Replay StandbyTracker::update(const StatementGroup& answers, Instant now, std::v
     m_hasPassedOne = m_hasPassedOne && !replay.isCutOff;
     if (!whyUnknown.isEmpty()) {
         replay.lag = Age::unavailable(whyUnknown);
-        blindSpots.push_back({"how far this standby is behind", whyUnknown});
+        // Aurora's replicas share their primary's storage, and answer "feature not supported".
+        const auto& refusal = answers["wal_received"].error;
+        const bool replaysWal = !refusal || refusal->state() != u"0A000";
+        blindSpots.push_back(
+            BlindSpot{"how far this standby is behind", whyUnknown}.preventing("standby-behind", replaysWal));
     }
     return replay;
 }

@@ -104,6 +104,8 @@ void PgCounter::prepareLarge(Round& round, const CountContext& context, const Ta
     const QStringList queues = queuesToCount(round, context, size);
     PageSurveyor::Wanted wanted;
     bool knowsWhatIsLacking = true;
+    // The names come in the index's order, so the worst queue may be among those that were cut off.
+    wanted.waiting = m_names.answer().isKnown() && m_names.answer()->size() > queueLimit;
     for (StateCounter& state : m_states) {
         state.prepare(round, context, size, queues, m_surveyor.estimatesReady());
         knowsWhatIsLacking = knowsWhatIsLacking && state.plan().isKnown();
