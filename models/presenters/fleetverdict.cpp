@@ -58,8 +58,11 @@ Verdict FleetVerdict::lead() const
     }
     if (others.size() > mostNamed)
         others = others.first(mostNamed) << formatCount(others.size() - mostNamed, "more source");
-    if (!others.isEmpty())
-        verdict.detail = say("Also %1. %2", others.join("; "), verdict.detail).trimmed();
+    if (others.isEmpty())
+        return verdict;
+    // They come first, since the end of a long detail is cut off.
+    const QString own = say(" About %1: %2", oneLine(sources.front().monitor->source().name), verdict.detail);
+    verdict.detail = say("Also %1.%2", others.join("; "), verdict.detail.isEmpty() ? QString() : own);
     return verdict;
 }
 

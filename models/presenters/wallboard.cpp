@@ -1,5 +1,6 @@
 #include "models/presenters/wallboard.h"
 
+#include "models/presenters/checkreport.h"
 #include "models/presenters/fleetverdict.h"
 
 #include <map>
@@ -39,6 +40,8 @@ Verdict wallVerdict(const SourceView& monitor)
     const Verdict full = monitor.verdict();
     Verdict verdict{full.health, asSentence(full.headline, full.subject)};
     QStringList others;
+    if (full.isInDoubt && !full.alertId.isEmpty())
+        others << whyBlind(monitor);
     for (const Alert& alert : monitor.alerts()) {
         if (alert.isOpen() && alert.finding.matters() && alert.id() != full.alertId && others.size() < 3)
             others << alert.finding.summary;

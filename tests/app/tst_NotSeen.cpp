@@ -208,6 +208,9 @@ private slots:
         QVERIFY(watch.sample().server->isStandby);
         QVERIFY(watch.until([&] { return !awaitsFirstReading(watch.sample()); }));
         QCOMPARE(whyBlind(watch.monitor()), "");
+
+        db.run("REVOKE pg_monitor FROM manual_" + url.section('/', -1));
+        QVERIFY(watch.until([&] { return whyBlind(watch.monitor()).contains("needs pg_monitor"); }));
     }
 
     void manySchemasAreAllChecked()

@@ -120,8 +120,10 @@ void ServerReader::understandServer(Instant at)
         m_meters = {};
     }
     if (!info.seesAllSessions) {
-        m_sample.blindSpots.push_back({"other roles' queries, states and vacuum progress", "needs pg_monitor",
-                                       say("GRANT pg_monitor TO %1;", info.role)});
+        const BlindSpot spot{"other roles' queries, states and vacuum progress", "needs pg_monitor",
+                             say("GRANT pg_monitor TO %1;", info.role)};
+        // Nor does it show that a standby's primary has gone silent.
+        m_sample.blindSpots.push_back(spot.preventing("standby-behind", info.isStandby));
     }
     m_sample.server = {info, Quality::Exact, at};
 }
