@@ -28,6 +28,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets PrintSupport Network Sql H
 find_package(Qt6Keychain REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
+pkg_check_modules(mariadb REQUIRED IMPORTED_TARGET libmariadb)
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(PostgreSQL 14 REQUIRED)
 find_package(SQLite3 REQUIRED)

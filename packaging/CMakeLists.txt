@@ -43,7 +43,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION database)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Plugins, which dpkg-shlibdeps cannot see.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libqt6sql6-sqlite, qt6-qpa-plugins, ca-certificates, fonts-inter | fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libqt6sql6-mysql, libsecret-1-0, openssh-client, qt6-wayland")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libsecret-1-0, openssh-client, qt6-wayland")
 # For the demo. Installing it starts a server, so that is left to the user.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS postgresql)
 include(CPack)

@@ -22,8 +22,9 @@ class MySqlBackend : public ActionBackend
 public:
     MySqlBackend(const Endpoint& endpoint, const Config& config, bool willWrite)
         : m_endpoint(endpoint), m_config(config), m_session(endpoint),
-          m_link(linkTo(endpoint, willWrite ? SqlLink::Write : SqlLink::Watch))
+          m_link(linkTo(endpoint, willWrite ? SqlLink::Act : SqlLink::Watch))
     {
+        m_session.setOnAnswer([this] { m_link->keepAlive(); });
     }
 
     ServerInfo server() override { return describeSqlStore(m_link->queryFile("server").at(0), m_endpoint); }
@@ -66,7 +67,7 @@ public:
 
     void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) override
     {
-        const std::jthread canceller = killQueryOnCancel(m_endpoint, *m_link, cancel);
+        m_link->stopStatementOn(cancel);
         const std::vector<Step> steps = plan.pendingSteps();
         for (int done = 0; done < std::ssize(steps); ++done) {
             sink({done, static_cast<int>(steps.size()), steps[done].title});

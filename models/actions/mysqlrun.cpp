@@ -1,25 +1,10 @@
 #include "models/actions/mysqlrun.h"
 
-#include "models/sample/clock.h"
 #include "models/sample/format.h"
 
 #include <QCryptographicHash>
 
 namespace qs {
-
-std::jthread killQueryOnCancel(const Endpoint& endpoint, SqlLink& link, const std::stop_token& cancel)
-{
-    return std::jthread([endpoint, cancel, id = link.value("SELECT connection_id()")](const std::stop_token& finished) {
-        while (!cancel.stop_requested() && sleepUnlessStopped(finished, 50ms)) {
-        }
-        try {
-            if (!finished.stop_requested())
-                linkTo(endpoint, SqlLink::Write)->query("KILL QUERY " + id);
-        } catch (const Error&) {
-            return; // the statement runs to its end, and the run stops after it
-        }
-    });
-}
 
 void takeMySqlTurn(SqlLink& link)
 {

@@ -2,6 +2,7 @@
 
 #include "models/actions/indexsteps.h"
 #include "models/actions/journal.h"
+#include "models/db/sqllink.h"
 #include "models/sample/clock.h"
 #include "models/sample/format.h"
 
@@ -61,8 +62,16 @@ static void planUndoFromJournal(const ActionContext& context, Plan& plan)
 }
 
 /// The last free slot may still belong to the connection that made the plan, which takes a moment to end.
-static PgConnection connectForAction(const ConnectionSpec& spec, bool willWrite)
+static PgConnection connectForAction(ConnectionSpec spec, bool willWrite)
 {
+    // A build may be silent for hours, so only the network can tell that the server is gone.
+    for (const auto& [option, value] : {std::pair{"keepalives_idle", "4"},
+                                        {"keepalives_interval", "2"},
+                                        {"keepalives_count", "3"},
+                                        {"tcp_user_timeout", "10000"}}) {
+        if (!spec.options().contains(option))
+            spec = spec.with(option, value);
+    }
     static const QRegularExpression noSlot("too many (clients|connections)|connection slots|no more connections");
     for (const Seconds deadline = steadyNow() + 2s;; sleepUnlessStopped({}, 100ms)) {
         try {
@@ -79,7 +88,7 @@ PgActionBackend::PgActionBackend(const ConnectionSpec& spec, const Config& confi
       m_session(SessionProbe::of(m_connection, spec))
 {
     if (m_session.isOwn())
-        m_connection.execute({sqlFile("actions/session_setup")});
+        m_connection.execute({sqlFile("actions/session_setup")}, SqlLink::silenceTimeout);
 }
 
 QString PgActionBackend::sessionRefusal() const
@@ -159,7 +168,7 @@ void PgActionBackend::takeTurn(const std::stop_token& cancel)
     if (!m_session.isOwn())
         throw Error(sessionRefusal());
     for (const Seconds deadline = steadyNow() + 2s;;) {
-        const DbRow row = m_connection.execute({sqlFile("actions/take_turn")}).at(0);
+        const DbRow row = m_connection.execute({sqlFile("actions/take_turn")}, SqlLink::silenceTimeout).at(0);
         if (row.flag("mine"))
             return;
         if (steadyNow() > deadline || !sleepUnlessStopped(cancel, 100ms))

@@ -33,13 +33,18 @@ DbRows StepObserver::progress()
         }
     }
     const Statement question{sqlFile("actions/progress"), {m_pid}};
+    Answer answer;
     try {
-        return m_connection->tryRead(question).rows;
+        answer = m_connection->tryRead(question);
     } catch (const ConnectionError&) {
         // It may only have been idle for too long. If the server has gone, this throws.
         connect();
-        return m_connection->tryRead(question).rows;
+        answer = m_connection->tryRead(question);
     }
+    // The first time, the server's reason may still be on its way.
+    if (!answer.error && answer.rows.empty() && std::exchange(m_wasGone, true))
+        throw ConnectionError("the server has ended the action's session");
+    return answer.rows;
 }
 
 void StepObserver::cancelStatement()

@@ -23,6 +23,7 @@ private:
     ConnectionSpec m_spec;
     QString m_pid;
     std::unique_ptr<PgConnection> m_connection;
+    bool m_wasGone = false;
     Seconds m_nextTry{};
 };
 

@@ -1,8 +1,20 @@
 #include "models/db/mysqlsession.h"
 
 #include "models/db/dialect.h"
+#include "models/sample/format.h"
 
 namespace qs {
+
+MySqlSession::MySqlSession(const Endpoint& endpoint, std::stop_token stop) : m_connection(endpoint, std::move(stop))
+{
+    // The lock tells an upgrade that this connection is no worker; MySQL has no application_name.
+    m_connection
+        .run(say("SELECT get_lock(concat('queuescope watcher ', connection_id()), 0); "
+                 "SET SESSION TRANSACTION READ ONLY; SET SESSION %1",
+                 m_connection.isMariaDb() ? "max_statement_time = 1.5" : "max_execution_time = 1500"))
+        .back()
+        .get();
+}
 
 std::vector<Reply> MySqlSession::run(const std::vector<Batch>& batches)
 {
@@ -22,7 +34,7 @@ void MySqlSession::runUntilFailure(std::span<const Batch> batches, std::vector<R
         script << clock;
     }
     // The line break ends any comment.
-    const std::vector<Answer> answers = m_database.run(script.join("\n;"));
+    const std::vector<Answer> answers = m_connection.run(script.join("\n;"));
     countRoundTrip();
 
     const auto answerAt = [&](size_t place) -> const Answer& { return answers[std::min(place, answers.size() - 1)]; };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/db/qtdatabase.h"
+#include "models/db/mysqlconnection.h"
 #include "models/db/storesession.h"
 
 #include <span>
@@ -11,17 +11,17 @@ namespace qs {
 class MySqlSession : public StoreSession
 {
 public:
-    explicit MySqlSession(const Endpoint& endpoint) : m_database(endpoint, true) {}
+    explicit MySqlSession(const Endpoint& endpoint, std::stop_token stop = {});
 
     /// The server stops at a statement that fails, so the batches behind it take another round trip.
     std::vector<Reply> run(const std::vector<Batch>& batches) override;
-    void ping() override { m_database.run("SELECT 1"); }
+    void ping() override { m_connection.run("SELECT 1"); }
 
 private:
     /// Adds the replies up to and including the first batch that fails.
     void runUntilFailure(std::span<const Batch> batches, std::vector<Reply>& replies);
 
-    QtDatabase m_database;
+    MySqlConnection m_connection;
 };
 
 } // namespace qs

@@ -1,10 +1,11 @@
 #include "models/db/redisconnection.h"
 
+#include "models/db/tls.h"
 #include "models/sample/format.h"
 
 #include <QDeadlineTimer>
 #include <QEventLoop>
-#include <QSslConfiguration>
+#include <QRegularExpression>
 #include <QSslSocket>
 #include <QTimer>
 #include <hiredis/hiredis.h>
@@ -58,12 +59,9 @@ RedisConnection::RedisConnection(const Endpoint& endpoint, std::stop_token stop)
     m_socket = std::make_unique<QSslSocket>();
     const QUrl& url = endpoint.url;
 
-    const bool secure = url.scheme() == u"rediss";
+    const bool secure = url.scheme() == u"rediss" || !endpoint.option("ca").isNull();
     if (secure) {
-        QSslConfiguration tls = m_socket->sslConfiguration();
-        if (const QString ca = endpoint.option("ca"); !ca.isEmpty() && !tls.addCaCertificates(ca))
-            throw ConnectionError(ca + ": no certificate could be read");
-        m_socket->setSslConfiguration(tls);
+        m_socket->setSslConfiguration(tlsConfigurationFor(endpoint));
         m_socket->connectToHostEncrypted(endpoint.dialHost(), endpoint.dialPort(), url.host());
     } else {
         m_socket->connectToHost(endpoint.dialHost(), endpoint.dialPort());
@@ -79,7 +77,9 @@ RedisConnection::RedisConnection(const Endpoint& endpoint, std::stop_token stop)
     } catch (const SqlError& error) {
         throw ConnectionError(password.isEmpty() ? error.message() : error.message().replace(password, "***"));
     }
-    pipeline({{"CLIENT", "SETNAME", "queuescope"}});
+    // A user who may only read lacks TIME, which is in no category but @fast.
+    if (pipeline({{"CLIENT", "SETNAME", "queuescope"}, m_clock}).back().isError)
+        m_clock = {"INFO", "server"};
 }
 
 RedisConnection::~RedisConnection() = default;
@@ -127,19 +127,23 @@ Answer RedisReply::toAnswer() const
 
 std::vector<Reply> RedisConnection::run(const std::vector<Batch>& batches)
 {
-    std::vector<QStringList> commands{{"TIME"}};
+    std::vector<QStringList> commands{m_clock};
     for (const Batch& batch : batches) {
         for (const Statement& statement : batch.statements)
             commands.push_back(QStringList{statement.sql} + statement.parameters);
-        commands.push_back({"TIME"});
+        commands.push_back(m_clock);
     }
     const std::vector<RedisReply> received = pipeline(commands);
     countRoundTrip();
 
     const auto timeOf = [](const RedisReply& time) {
-        if (time.isError)
-            throw ConnectionError(time.text);
-        return time.items.at(0).text.toDouble() + time.items.at(1).text.toDouble() / 1e6;
+        static const QRegularExpression inInfo(R"(server_time_usec:(\d+))");
+        if (time.items.size() == 2)
+            return time.items[0].text.toDouble() + time.items[1].text.toDouble() / 1e6;
+        const auto match = inInfo.match(time.text);
+        if (!match.hasMatch())
+            throw ConnectionError("this user may not read the server's clock; give it +time");
+        return match.captured(1).toDouble() / 1e6;
     };
     std::vector<Reply> replies;
     auto next = received.begin();

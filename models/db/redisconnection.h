@@ -46,6 +46,7 @@ private:
     std::unique_ptr<QSslSocket> m_socket;
     std::unique_ptr<redisReader, void (*)(redisReader*)> m_reader;
     std::stop_token m_stop;
+    QStringList m_clock{"TIME"};
 };
 
 } // namespace qs

@@ -81,6 +81,12 @@ Route::~Route()
         endHelper(*m_tunnel);
 }
 
+QString Route::address() const
+{
+    const QString location = std::visit([](const auto& place) { return place.location(); }, m_place);
+    return m_access.ssh.isEmpty() ? location : say("%1 behind %2", location, m_access.ssh.section('@', -1));
+}
+
 Place Route::open()
 {
     Place place = m_place;

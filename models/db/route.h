@@ -28,6 +28,8 @@ public:
 
     /// As it was given.
     const Place& place() const { return m_place; }
+    /// Where it leads, as the user wrote it: the same for every role, and for every run of a tunnel.
+    QString address() const;
     /// What to connect to now. Call it for each new connection, since tokens expire. Throws a ConnectionError.
     Place open();
 

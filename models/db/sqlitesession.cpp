@@ -1,44 +1,11 @@
 #include "models/db/sqlitesession.h"
 
-#include "models/db/sqlitewal.h"
 #include "models/sample/clock.h"
 #include "models/sample/format.h"
 
-#include <QFileInfo>
-#include <sqlite3.h>
+#include <QScopeGuard>
 
 namespace qs {
-
-SqliteSession::SqliteSession(const QString& path, std::stop_token stop)
-    : m_path(path), m_database(nullptr, sqlite3_close), m_stop(std::move(stop))
-{
-    if (!QFileInfo(path).isFile())
-        throw ConnectionError(path + ": no such file");
-    sqlite3* opened = nullptr;
-    const int result = sqlite3_open_v2(path.toUtf8().constData(), &opened, SQLITE_OPEN_READONLY, nullptr);
-    m_database.reset(opened);
-    if (result != SQLITE_OK)
-        throw ConnectionError(say("%1: %2", path, sqlite3_errstr(result)));
-    sqlite3_busy_timeout(opened, 200);
-    sqlite3_progress_handler(
-        opened, 2000,
-        [](void* self) {
-            const auto* session = static_cast<SqliteSession*>(self);
-            return session->isOutOfTime() || session->hasWriter() ? 1 : 0;
-        },
-        this);
-    addWalFunctions(opened);
-}
-
-bool SqliteSession::hasWriter() const
-{
-    sqlite3_file* file = nullptr;
-    sqlite3_file_control(m_database.get(), "main", SQLITE_FCNTL_FILE_POINTER, &file);
-    int isReserved = 0;
-    if (file && file->pMethods)
-        file->pMethods->xCheckReservedLock(file, &isReserved);
-    return isReserved != 0;
-}
 
 bool SqliteSession::isOutOfTime() const
 {
@@ -47,16 +14,16 @@ bool SqliteSession::isOutOfTime() const
 
 void SqliteSession::ping()
 {
-    int hasMoved = 0;
-    sqlite3_file_control(m_database.get(), "main", SQLITE_FCNTL_HAS_MOVED, &hasMoved);
-    if (hasMoved != 0)
-        throw ConnectionError(m_path + " has been deleted or replaced");
+    if (m_file.hasMoved())
+        throw ConnectionError(m_file.path() + " has been deleted or replaced");
 }
 
 std::vector<Reply> SqliteSession::run(const std::vector<Batch>& batches)
 {
     ping();
     countRoundTrip();
+    m_hasTriedCopy = false;
+    const auto close = qScopeGuard([&] { m_connection.reset(); });
     std::vector<Reply> replies;
     for (const Batch& batch : batches) {
         const Seconds began = steadyNow();
@@ -76,43 +43,62 @@ std::vector<Reply> SqliteSession::run(const std::vector<Batch>& batches)
 
 Answer SqliteSession::runOne(const QString& sql)
 {
-    m_deadline = steadyNow() + longestRead;
-    for (;;) {
-        Answer answer = attempt(sql);
-        if (!answer.error || !answer.error->isCancelled())
-            return answer;
-        while (hasWriter() && !isOutOfTime())
-            sleepUnlessStopped(m_stop, 1ms);
-        if (isOutOfTime())
-            return answer;
+    using State = SqliteFile::State;
+    const Seconds began = steadyNow();
+    m_deadline = began + longestRead;
+    bool wasSpoiled = false;
+    for (;; sleepUnlessStopped(m_stop, 200us)) {
+        const State state = m_file.state();
+        if (wasSpoiled && steadyNow() > began + 10ms && !state.usesLog && state.bytes <= SqliteFile::largestCopy &&
+            !std::exchange(m_hasTriedCopy, true)) {
+            m_deadline = steadyNow() + longestRead;
+            if (auto copy = m_file.copy([this] { return isOutOfTime(); })) {
+                m_connection = std::make_unique<SqliteConnection>(m_file, std::move(*copy));
+                m_deadline = steadyNow() + longestRead;
+            }
+        }
+        if (!m_connection && state.kind != State::BeingWritten && state.kind != State::NeedsRollback)
+            m_connection = std::make_unique<SqliteConnection>(m_file, state);
+        if (m_connection) {
+            if (std::optional<Answer> answer = attempt(sql))
+                return std::move(*answer);
+            m_connection.reset();
+            wasSpoiled = wasSpoiled || state.kind == State::AtRest;
+        }
+
+        if (wasSpoiled && isOutOfTime()) {
+            return {.error = SqlError("the file is written too often to read it without a lock; a write-ahead log "
+                                      "(PRAGMA journal_mode = WAL) would allow it",
+                                      SqlError::cancelledState)};
+        }
+        if (wasSpoiled || (steadyNow() < began + 200ms && !isOutOfTime()))
+            continue;
+        if (state.kind == State::NeedsRollback)
+            throw ConnectionError(m_file.path() + ": a writer died in a commit. The next program that opens the file "
+                                                  "for writing will roll that back");
+        return {.error = SqlError("database is locked", SqlError::lockTimeoutState)};
     }
 }
 
-Answer SqliteSession::attempt(const QString& sql)
+std::optional<Answer> SqliteSession::attempt(const QString& sql)
 {
-    sqlite3_stmt* prepared = nullptr;
-    int result = sqlite3_prepare_v2(m_database.get(), sql.toUtf8().constData(), -1, &prepared, nullptr);
-    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owned(prepared, sqlite3_finalize);
-
-    const auto columns = std::make_shared<QByteArrayList>();
-    for (int column = 0; column < sqlite3_column_count(prepared); ++column)
-        columns->append(sqlite3_column_name(prepared, column));
-    DbRows rows;
-    while (prepared && (result = sqlite3_step(prepared)) == SQLITE_ROW) {
-        QByteArrayList values;
-        for (int column = 0; column < columns->size(); ++column)
-            values << QByteArray(reinterpret_cast<const char*>(sqlite3_column_text(prepared, column)));
-        rows.emplace_back(columns, std::move(values));
+    Seconds nextLook = steadyNow() + 2ms;
+    const auto stops = [&] {
+        if (steadyNow() < nextLook)
+            return false;
+        nextLook = steadyNow() + 2ms;
+        return isOutOfTime() || !m_connection->isConsistent();
+    };
+    try {
+        Answer answer = m_connection->run(sql, stops);
+        if (m_connection->isConsistent() && !(answer.error && answer.error->isLockTimeout()))
+            return answer;
+    } catch (const ConnectionError&) {
+        // A page that is half written, or a log that has just been closed, looks like a broken file.
+        if (m_file.state() == m_connection->state())
+            throw;
     }
-    if (result == SQLITE_DONE)
-        return {rows};
-
-    const QString message = QString::fromUtf8(sqlite3_errmsg(m_database.get()));
-    if (result == SQLITE_NOTADB || result == SQLITE_CANTOPEN || result == SQLITE_IOERR)
-        throw ConnectionError(say("%1: %2", m_path, message));
-    return {.error = SqlError(message, result == SQLITE_BUSY        ? SqlError::lockTimeoutState
-                                       : result == SQLITE_INTERRUPT ? SqlError::cancelledState
-                                                                    : "")};
+    return std::nullopt;
 }
 
 } // namespace qs

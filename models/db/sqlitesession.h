@@ -1,39 +1,39 @@
 #pragma once
 
+#include "models/db/sqliteconnection.h"
 #include "models/db/storesession.h"
 
 #include <stop_token>
 
-struct sqlite3;
-
 namespace qs {
 
-/// Watches an SQLite file through SQLite's own interface, since Qt's cannot interrupt a statement.
+/// Watches an SQLite file without holding up a writer or leaving a file beside it. It has the database open only while
+/// it reads.
 class SqliteSession : public StoreSession
 {
 public:
-    /// For a statement, with all its attempts.
+    /// For a statement, with all its attempts; and as much again for a copy of the file.
     static constexpr Seconds longestRead = 500ms;
 
-    SqliteSession(const QString& path, std::stop_token stop);
+    SqliteSession(const QString& path, std::stop_token stop) : m_file(path), m_stop(std::move(stop)) {}
 
     std::vector<Reply> run(const std::vector<Batch>& batches) override;
     /// Fails if the file has been deleted or replaced.
     void ping() override;
 
 private:
-    /// Without a write-ahead log a commit waits for every reader. So a read stops as soon as someone begins to write,
-    /// and starts again afterwards.
+    /// Without a write-ahead log a commit would wait for every reader's lock. So a read takes none, and counts only if
+    /// the file has not changed meanwhile. Where commits leave no time for that, it reads a copy.
     Answer runOne(const QString& sql);
-    Answer attempt(const QString& sql);
-    /// Never true with a write-ahead log.
-    bool hasWriter() const;
+    /// Empty if a writer was in the way.
+    std::optional<Answer> attempt(const QString& sql);
     bool isOutOfTime() const;
 
-    QString m_path;
-    std::unique_ptr<sqlite3, int (*)(sqlite3*)> m_database;
+    SqliteFile m_file;
+    std::unique_ptr<SqliteConnection> m_connection;
     std::stop_token m_stop;
     Seconds m_deadline{};
+    bool m_hasTriedCopy = false;
 };
 
 } // namespace qs

@@ -1,6 +1,9 @@
 #include "models/db/sqllink.h"
 
-#include "models/db/qtdatabase.h"
+#include "models/db/mysqllink.h"
+#include "models/db/mysqlsession.h"
+#include "models/db/sqlitelink.h"
+#include "models/db/sqlitesession.h"
 #include "models/db/sqltext.h"
 
 namespace qs {
@@ -16,7 +19,9 @@ public:
 
     TextRows query(const QString& sql) override
     {
-        return textsOf(m_access == Watch ? m_connection.read({sql}) : m_connection.execute({sql}));
+        return textsOf(m_access == Watch ? m_connection.read({sql})
+                       : m_access == Act ? m_connection.execute({sql}, silenceTimeout)
+                                         : m_connection.execute({sql}));
     }
 
 private:
@@ -24,16 +29,17 @@ private:
     Access m_access;
 };
 
-class QtLink : public SqlLink
+class WatchingLink : public SqlLink
 {
 public:
-    QtLink(const Endpoint& endpoint, Access access) : m_database(endpoint, access == Watch) {}
-    Dialect dialect() const override { return m_database.dialect(); }
+    explicit WatchingLink(const Endpoint& endpoint) : m_dialect(dialectOf(endpoint)), m_session(sessionTo(endpoint)) {}
 
-    TextRows query(const QString& sql) override { return textsOf(m_database.run(sql).front().get()); }
+    Dialect dialect() const override { return m_dialect; }
+    TextRows query(const QString& sql) override { return textsOf(m_session->read({sql})); }
 
 private:
-    QtDatabase m_database;
+    Dialect m_dialect;
+    std::unique_ptr<StoreSession> m_session;
 };
 
 } // namespace
@@ -64,7 +70,17 @@ std::unique_ptr<SqlLink> linkTo(PgConnection& connection, SqlLink::Access access
 
 std::unique_ptr<SqlLink> linkTo(const Endpoint& endpoint, SqlLink::Access access)
 {
-    return std::make_unique<QtLink>(endpoint, access);
+    if (access == SqlLink::Watch)
+        return std::make_unique<WatchingLink>(endpoint);
+    return endpoint.kind == Endpoint::MySql ? mySqlLink(endpoint, access == SqlLink::Act)
+                                            : sqliteLink(endpoint.database);
+}
+
+std::unique_ptr<StoreSession> sessionTo(const Endpoint& endpoint, const std::stop_token& stop)
+{
+    if (endpoint.kind == Endpoint::MySql)
+        return std::make_unique<MySqlSession>(endpoint, stop);
+    return std::make_unique<SqliteSession>(endpoint.database, stop);
 }
 
 } // namespace qs

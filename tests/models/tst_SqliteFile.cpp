@@ -4,7 +4,7 @@
 #include "tests/support/otherstores.h"
 #include "tests/support/suite.h"
 
-#include <thread>
+#include <QDir>
 
 /// What is SQLite's own: its write-ahead log, and its locks on the file.
 class SqliteFileTest : public QObject
@@ -65,27 +65,75 @@ private slots:
                     "The cause was not found");
     }
 
-    void withoutALogAReadGivesWayToAWriter()
+    void aWriterWithNoBusyTimeoutNeverFails_data()
     {
+        addNamedRows({"DELETE", "TRUNCATE", "MEMORY", "WAL", "WAL reopening"});
+    }
+
+    void aWriterWithNoBusyTimeoutNeverFails()
+    {
+        const QString mode = QTest::currentDataTag();
         AnyStore store("sqlite");
-        store.runScript("CREATE TABLE jobs AS SELECT seq FROM " + numbersUpTo(2000));
+        store.runScript("CREATE TABLE jobs AS SELECT seq, 0 AS pair FROM " + numbersUpTo(200'000));
         const QString path = store.url().mid(7);
-        std::atomic<int> reads = 0;
-        const std::jthread watcher([&](const std::stop_token& stop) {
-            // Each read would keep its lock for all of its time limit, and the next follows at once.
-            for (SqliteSession session(path, stop); !stop.stop_requested(); ++reads)
-                session.tryRead({"SELECT count(*) FROM jobs a, jobs b, jobs c WHERE a.seq + b.seq > c.seq"});
-        });
-        const auto writer = store.connect();
-        writer->query("PRAGMA synchronous = OFF");
-        const int before = reads;
-        for (int i = 0; i < 40; ++i) {
-            writer->query("INSERT INTO jobs VALUES (0)");
-            QTest::qSleep(5);
-        }
-        // Had each write waited for a read to run out of time, there would have been as many reads.
-        QVERIFY(reads - before < 20);
-        QVERIFY(!QFile::exists(path + "-shm"));
+        // Each commit changes the first row and adds one, so a read that mixes two versions shows.
+        Background writer("ruby", QStringList{"-rsqlite3", "-e", R"(
+            open = -> { SQLite3::Database.new(ARGV[0]).tap { |db| db.execute("PRAGMA journal_mode = #{ARGV[1]}") } }
+            db = open.(); failed = 0; stop = false; trap('TERM') { stop = true }
+            puts 'open'; $stdout.flush
+            until stop
+              begin
+                db ||= open.()
+                db.transaction { db.execute_batch('UPDATE jobs SET pair = pair - 1 WHERE rowid = 1; INSERT INTO jobs VALUES (0, 1)') }
+              rescue SQLite3::Exception
+                failed += 1
+              end
+              (db&.close; db = nil) if ARGV[2]
+              sleep 0.001
+            end
+            db&.close; puts failed)",
+                                              path} +
+                                      mode.split(' '));
+        SqliteSession session(path, {});
+        QSet<qint64> counts;
+        const auto hasSeenEnough = [&] {
+            const Answer answer = session.tryRead({"SELECT count(*) AS n, sum(pair) AS balance FROM jobs"});
+            for (const DbRow& row : answer.rows)
+                counts << (row.integer("balance") == 0 ? row.integer("n") : -1);
+            return counts.size() >= 25;
+        };
+        QVERIFY(QTest::qWaitFor(hasSeenEnough, 180'000));
+        QVERIFY(!counts.contains(-1));
+        QCOMPARE(writer.stop().out.trimmed(), "0");
+    }
+
+    void watchingLeavesNoFileBehind_data() { addNamedRows({"closed", "killed", "killed without its index"}); }
+
+    void watchingLeavesNoFileBehind()
+    {
+        const QString how = QTest::currentDataTag();
+        JobsTable table("oban-sqlite");
+        table.add(3, "available", -1s);
+        const QString path = table.store.url().mid(7);
+        QCOMPARE(table.store.query("PRAGMA journal_mode").at(0).at(0), "wal");
+        runProgram("ruby", {"-rsqlite3", "-e",
+                            "db = SQLite3::Database.new(ARGV[0]); db.execute('DELETE FROM oban_jobs WHERE id = 1'); "
+                            "ARGV[1] == 'closed' ? db.close : Process.kill('KILL', $$)",
+                            path, how});
+        if (how.endsWith("index"))
+            QFile::remove(path + "-shm");
+        const auto files = [&] {
+            QStringList all;
+            for (const QFileInfo& file : QFileInfo(path).dir().entryInfoList(QDir::Files))
+                all << say("%1 %2 %3", file.fileName(), file.size(), file.lastModified().toMSecsSinceEpoch());
+            return all;
+        };
+        const QStringList before = files();
+        QCOMPARE(before.size(), how == u"closed" ? 1 : how == u"killed" ? 3 : 2);
+        const Finished check = runQueuescope({"check", table.store.url(), "--for", "1s", "--format", "json"});
+        QCOMPARE(check.source()["queues"][0]["ready"], 2);
+        QCOMPARE(runQueuescope({"jobs", table.store.url(), "--queue", "emails", "--delete"}).code, 0);
+        QCOMPARE(files(), before);
     }
 };
 

@@ -7,8 +7,6 @@
 #include "models/sample/clock.h"
 #include "models/sample/format.h"
 
-#include <thread>
-
 namespace qs {
 
 namespace {
@@ -31,13 +29,13 @@ TextRows everyValue(SqlLink& link, const SqlTable& table)
 } // namespace
 
 BoringnodeSqlBackend::BoringnodeSqlBackend(const Endpoint& endpoint, bool willWrite)
-    : m_endpoint(endpoint), m_link(linkTo(endpoint, willWrite ? SqlLink::Write : SqlLink::Watch))
+    : m_endpoint(endpoint), m_link(linkTo(endpoint, willWrite ? SqlLink::Act : SqlLink::Watch))
 {
 }
 
 BoringnodeSqlBackend::BoringnodeSqlBackend(std::unique_ptr<PgActionBackend> postgres, bool willWrite)
     : m_postgres(std::move(postgres)),
-      m_link(linkTo(m_postgres->connection(), willWrite ? SqlLink::Write : SqlLink::Watch))
+      m_link(linkTo(m_postgres->connection(), willWrite ? SqlLink::Act : SqlLink::Watch))
 {
 }
 
@@ -194,8 +192,7 @@ void BoringnodeSqlBackend::takeTurn(const std::stop_token& cancel)
 void BoringnodeSqlBackend::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
 {
     const Dialect dialect = m_link->dialect();
-    const std::jthread canceller =
-        dialect == Dialect::MySql ? killQueryOnCancel(m_endpoint, *m_link, cancel) : std::jthread();
+    m_link->stopStatementOn(cancel);
     // Views that name the table must go on naming it, and not follow it to the backup.
     if (dialect == Dialect::Sqlite)
         m_link->query("PRAGMA legacy_alter_table = ON");

@@ -17,10 +17,8 @@ Reading<WriteAheadLog> WalReader::log() const
     if (!rows.isKnown())
         return Log::unavailable(rows.reason());
     if (rows->empty())
-        return Log::notApplicable("the file has no write-ahead log");
+        return Log::notApplicable("no process has a write-ahead log of the file open");
     const DbRow& row = rows->front();
-    if (row.isNull("used"))
-        return Log::unavailable("its -shm file cannot be read");
     return {{row.integer("used"), row.integer("pending"), row.text("readers").split('\n', Qt::SkipEmptyParts)},
             Quality::Exact,
             rows.readAt()};
