@@ -18,8 +18,8 @@ int runSnapshot(const Options& options);
 int runReport(const Options& options);
 int runServe(const Options& options);
 
-/// Prints an action's plan, and with --apply runs it. Returns the exit code.
-int planOrApply(const Fixer& fixer, const ActionRequest& request, const Options& options);
+/// What `jobs` does with an operation, --undo or --runs. Returns the exit code.
+int operateOnJobs(const Fixer& fixer, const Options& options);
 
 /// The file of --out. It is opened first, so that a bad path is refused before the watch and not after it.
 class Output

@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "models/actions/jobs/runlist.h"
 #include "models/actions/planformat.h"
 #include "models/sample/clock.h"
 
@@ -57,8 +58,6 @@ Result applyInterruptibly(const Fixer& fixer, const Plan& plan)
     return result;
 }
 
-} // namespace
-
 int planOrApply(const Fixer& fixer, const ActionRequest& request, const Options& options)
 {
     const Plan plan = fixer.plan(request);
@@ -79,21 +78,44 @@ int planOrApply(const Fixer& fixer, const ActionRequest& request, const Options&
         json["plan"] = planAsJson(plan);
         if (plan.jobs)
             json["matched"] = *plan.jobs;
+        if (result && !result->run.isEmpty())
+            json["run"] = result->run;
         printJson(json);
     } else {
         print(result ? resultAsText(*result) : "\nNothing has been changed. Add --apply to run it.\n");
+        if (result && result->jobs && result->jobs->changed > 0 && !request.undo && plan.reversal == Reversal::Undoable)
+            print(say("To take it back: queuescope jobs CONN --undo --run %1 --apply\n", result->run));
     }
     return result && result->status > Result::NothingToDo ? exitRefusedOrFailed : 0;
+}
+
+} // namespace
+
+int operateOnJobs(const Fixer& fixer, const Options& options)
+{
+    if (options.listsRuns) {
+        const UndoStore runs = fixer.jobRuns();
+        options.format == Format::Json ? printJson({{"runs", runsAsJson(runs)}}) : print(runsAsText(runs));
+        return 0;
+    }
+    const JobFilter& filter = options.search.filter;
+    ActionRequest request = options.request;
+    const JobOperation operation =
+        options.operation ? *options.operation : fixer.jobRuns().find({}, filter, request.run).operation;
+    request.id = {actionKindOf(operation), filter.queue};
+    request.jobs = filter;
+    return planOrApply(fixer, request, options);
 }
 
 int runFix(const Options& options)
 {
     const qsizetype given = options.arguments.size();
-    if (given < 1 || given > 2 || (given == 1 && (options.apply || options.undo)))
+    if (given < 1 || given > 2 || (given == 1 && (options.apply || options.request.undo)))
         throw Error("fix takes a connection string and one action; without an action it lists those that apply");
     const Config config = configFor(options);
     const Fixer fixer = Source::resolve(options.arguments[0], config).fixer(config);
-    const ActionRequest request{ActionId::parse(options.arguments.value(1)), options.undo, options.settings};
+    ActionRequest request = options.request;
+    request.id = ActionId::parse(options.arguments.value(1));
     if (given == 2)
         actionFor(request);
     try {

@@ -76,15 +76,9 @@ int runJobs(const Options& options)
     if (source.serve())
         throw Error(needsOwnConnection);
     try {
-        if (!options.operation)
-            return listJobs(source, config, options);
-        const JobFilter& filter = options.search.filter;
-        return planOrApply(source.fixer(config),
-                           {.id = {actionKindOf(*options.operation), filter.queue},
-                            .undo = options.undo,
-                            .settings = options.settings,
-                            .jobs = filter},
-                           options);
+        if (options.operation || options.request.undo || options.listsRuns)
+            return operateOnJobs(source.fixer(config), options);
+        return listJobs(source, config, options);
     } catch (const Error& error) {
         complain(error.message());
         return exitRefusedOrFailed;

@@ -25,9 +25,10 @@ const QMap<QString, QStringList>& optionsByCommand()
         {"serve", {"listen"}},
         {"mark", {}},
         {"check", {"for", "format"}},
-        {"fix", {"apply", "undo", "set", "format"}},
-        {"jobs", QStringList{"queue", "state", "kind", "error", "match", "id", "older-than", "limit", "payloads",
-                             "reveal", "for", "format", "apply", "undo", "rate", "set"} +
+        {"fix", {"apply", "undo", "no-undo", "set", "format"}},
+        {"jobs", QStringList{"queue", "state",    "kind",   "error",   "match",  "id",    "older-than",
+                             "limit", "payloads", "reveal", "for",     "format", "apply", "undo",
+                             "rate",  "set",      "all",    "no-undo", "run",    "runs",  "restore-unsettled"} +
                      jobOperationFlags()},
         {"snapshot", {"for", "out", "size", "page", "wall", "theme"}},
     };
@@ -111,14 +112,42 @@ void readJobOptions(const QCommandLineParser& parser, Options& options)
             options.operation = static_cast<JobOperation>(jobOperationNames.indexOf(flag));
     }
     if (parser.isSet("rate"))
-        options.settings["rate"] = parser.value("rate");
-    for (const char* name : {"apply", "undo", "rate", "set"}) {
-        if (parser.isSet(name) && !options.operation)
+        options.request.settings["rate"] = parser.value("rate");
+    options.listsRuns = parser.isSet("runs");
+    if (options.listsRuns &&
+        (options.operation || options.request.undo || search.filter != JobFilter() || options.format == Format::Csv))
+        throw Error("--runs lists every run, so it takes no filter, no operation and no --format csv");
+    if (parser.isSet("run") && search.filter != JobFilter())
+        throw Error("--run takes back that whole run, so a filter does not go with it");
+    const bool operates = options.operation || options.request.undo;
+    for (const char* name : {"apply", "rate", "set", "all", "no-undo"}) {
+        if (parser.isSet(name) && !operates)
             throw Error(say("--%1 needs an operation: --%2", name, jobOperationFlags().join(", --")));
     }
     // A limit would look like a limit on the jobs that are changed.
-    if (options.operation && (parser.isSet("limit") || parser.isSet("for") || options.format == Format::Csv))
+    if (operates && (parser.isSet("limit") || parser.isSet("for") || options.format == Format::Csv))
         throw Error("an operation takes every job that matches, so --limit, --for and --format csv do not go with it");
+}
+
+ActionRequest requestOptions(const QCommandLineParser& parser)
+{
+    ActionRequest request{.undo = parser.isSet("undo"),
+                          .run = parser.value("run"),
+                          .saving = parser.isSet("no-undo") ? Saving::Off : Saving::Required,
+                          .mayTakeEveryJob = parser.isSet("all"),
+                          .restoresUnsettled = parser.isSet("restore-unsettled")};
+    for (const char* name : {"run", "restore-unsettled"}) {
+        if (parser.isSet(name) && !request.undo)
+            throw Error(say("--%1 needs --undo", name));
+    }
+    if (parser.isSet("run") && request.run.isEmpty())
+        throw Error("--run takes the id of a run, which --runs lists");
+    for (const QString& setting : parser.values("set")) {
+        if (setting.indexOf('=') < 1 || setting.endsWith('='))
+            throw Error("--set takes KEY=VALUE");
+        request.settings[setting.section('=', 0, 0)] = setting.section('=', 1);
+    }
+    return request;
 }
 
 void readValues(const QCommandLineParser& parser, Options& options)
@@ -129,12 +158,7 @@ void readValues(const QCommandLineParser& parser, Options& options)
     options.list = parser.isSet("list");
     options.serve = parser.isSet("serve");
     options.apply = parser.isSet("apply");
-    options.undo = parser.isSet("undo");
-    for (const QString& setting : parser.values("set")) {
-        if (setting.indexOf('=') < 1 || setting.endsWith('='))
-            throw Error("--set takes KEY=VALUE");
-        options.settings[setting.section('=', 0, 0)] = setting.section('=', 1);
-    }
+    options.request = requestOptions(parser);
     if (parser.isSet("interval"))
         options.interval = durationOption(parser, "interval", Config::shortestInterval, Config::longestInterval);
     if (parser.isSet("for"))
@@ -153,7 +177,8 @@ void readValues(const QCommandLineParser& parser, Options& options)
     if (parser.isSet("listen"))
         readListenOption(parser.value("listen"), options);
     options.wall = parser.isSet("wall");
-    for (const auto& [one, other] : {std::pair{"for", "last"}, {"wall", "page"}, {"wall", "serve"}}) {
+    for (const auto& [one, other] :
+         {std::pair{"for", "last"}, {"wall", "page"}, {"wall", "serve"}, {"undo", "no-undo"}}) {
         if (parser.isSet(one) && parser.isSet(other))
             throw Error(say("--%1 and --%2 do not go together", one, other));
     }
@@ -163,7 +188,7 @@ void readValues(const QCommandLineParser& parser, Options& options)
     if (parser.isSet("size"))
         options.size = sizeOption(parser.value("size"));
     if (parser.isSet("page"))
-        options.page = parser.value("page").toLower().replace("overview", "charts");
+        options.page = parser.value("page").toLower();
 }
 
 } // namespace
@@ -172,12 +197,12 @@ Options parseOptions(const QStringList& arguments)
 {
     QCommandLineParser parser;
     for (const char* name :
-         {"config", "interval", "for",   "format", "out",   "size",  "page", "theme",      "incident", "set", "last",
-          "listen", "queue",    "state", "kind",   "error", "match", "id",   "older-than", "limit",    "rate"})
+         {"config", "interval", "for",   "format", "out",   "size",  "page", "theme",      "incident", "set",  "last",
+          "listen", "queue",    "state", "kind",   "error", "match", "id",   "older-than", "limit",    "rate", "run"})
         parser.addOption({name, {}, "value"});
-    for (const QString& name :
-         QStringList{"help", "h", "version", "list", "serve", "apply", "undo", "wall", "payloads", "reveal"} +
-             jobOperationFlags())
+    for (const QString& name : QStringList{"help", "h", "version", "list", "serve", "apply", "undo", "wall", "payloads",
+                                           "reveal", "all", "no-undo", "runs", "restore-unsettled"} +
+                                   jobOperationFlags())
         parser.addOption(QCommandLineOption(name));
     if (!parser.parse(arguments))
         throw Error(parser.errorText() + " See queuescope --help.");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/actions/plan.h"
 #include "models/config/config.h"
 #include "models/sample/jobs.h"
 #include "views/theme.h"
@@ -41,8 +42,9 @@ struct Options {
     bool list = false;
     bool serve = false;
     bool apply = false;
-    bool undo = false;
-    QMap<QString, QString> settings;
+    /// Without its id and its filter.
+    ActionRequest request;
+    bool listsRuns = false;
     JobSearch search;
     std::optional<JobOperation> operation;
     bool reveal = false;

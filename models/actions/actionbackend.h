@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/actions/jobs/servercopy.h"
 #include "models/actions/steprunner.h"
 #include "models/db/route.h"
 #include "models/sample/serverstats.h"
@@ -13,6 +14,8 @@ public:
     virtual ~ActionBackend() = default;
 
     virtual ServerInfo server() = 0;
+    /// Only the operations on jobs need to tell a server from its copies.
+    virtual ServerCopy serverCopy() { return {}; }
     /// The actions that may apply here.
     virtual std::vector<ActionId> candidates() = 0;
     /// Adds the checks and steps of the plan's request. An Error refuses it.

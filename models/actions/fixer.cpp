@@ -1,8 +1,10 @@
 #include "models/actions/fixer.h"
 
+#include "models/actions/jobs/undostore.h"
 #include "models/actions/journal.h"
 #include "models/actions/mysqlbackend.h"
 #include "models/actions/pgactionbackend.h"
+#include "models/db/sqlitelink.h"
 #include "models/sample/clock.h"
 #include "models/sample/format.h"
 
@@ -67,6 +69,10 @@ std::unique_ptr<ActionBackend> Fixer::open(OpenBackend openBackend, const QStrin
     if (!role.isEmpty() || !passwordOf(place).isEmpty())
         access = {.ssh = access.ssh, .sshOptions = access.sshOptions};
 
+    if (const auto* endpoint = std::get_if<Endpoint>(&place);
+        endpoint && endpoint->kind == Endpoint::Sqlite && !m_readOnly)
+        recoverSqliteFile(endpoint->database);
+
     auto route = std::make_unique<Route>(place, access);
     auto backend = openBackend(route->open(), m_config, willWrite);
     backend->route = std::move(route);
@@ -94,6 +100,12 @@ Plan Fixer::plan(const ActionRequest& request, const std::stop_token& stop) cons
     Plan plan = planOn(*backend, request);
     checkJournal(plan);
     return plan;
+}
+
+UndoStore Fixer::jobRuns() const
+{
+    const auto backend = open(backendFor(m_place, {{actionKindOf(JobOperation::Delete)}}), {}, false);
+    return {backend->server().identity, backend->serverCopy()};
 }
 
 Plan Fixer::planOn(ActionBackend& backend, const ActionRequest& request, std::shared_ptr<JobSelection> selection) const
@@ -161,13 +173,15 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
         result.proof = backend->proof();
     } catch (const Cancellation&) {
         result = {Result::Cancelled, "Cancelled. The queue goes on working, and running it again finishes the job."};
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
+        const QString why = QString::fromUtf8(error.what()).trimmed();
         if (result.status == Result::Done)
-            result.message += " The proof could not be measured: " + error.message();
+            result.message += " The proof could not be measured: " + why;
         else if (journalled)
-            result = {Result::Failed, "Failed: " + error.message() + " Running it again resumes it."};
+            result = {Result::Failed,
+                      say("Failed: %1%2 Running it again resumes it.", why, why.endsWith('.') ? "" : ".")};
         else
-            result = {Result::Refused, "Refused: " + error.message()};
+            result = {Result::Refused, "Refused: " + why};
     }
     result.took = steadyNow() - started;
     if (journalled) {

@@ -6,6 +6,8 @@
 
 namespace qs {
 
+class UndoStore;
+
 /// Plans and runs actions on one database, each time on a direct connection of its own. Never use it on the GUI thread.
 class Fixer
 {
@@ -24,6 +26,8 @@ public:
     Plan plan(const ActionRequest& request, const std::stop_token& stop = {}) const;
     /// Checks again, and runs only what was confirmed. Whatever goes wrong is in the result.
     Result apply(const Plan& confirmed, const std::stop_token& cancel, const ProgressSink& sink) const;
+    /// The operations on jobs that have run on this server. Throws an Error if it cannot connect.
+    UndoStore jobRuns() const;
 
 private:
     std::unique_ptr<ActionBackend> open(OpenBackend openBackend, const QString& role, bool willWrite) const;

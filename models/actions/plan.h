@@ -19,14 +19,22 @@ struct ActionId {
     QString toString() const { return target.isEmpty() ? kind : kind + ':' + target; }
 };
 
+/// Whether an operation on jobs saves their rows for an undo.
+enum class Saving { Required, WherePossible, Off };
+
 struct ActionRequest {
     ActionId id;
     bool undo = false;
     QMap<QString, QString> settings;
     /// Of an operation on jobs: which of them. Without it, all of the target's that it applies to.
     std::optional<JobFilter> jobs;
-    /// Of an undo of one: the journal's run to take back. Without it, the latest.
+    /// Of an undo of one: the journal's run to take back. Without it, the latest with that filter.
     QString run;
+    Saving saving = Saving::Required;
+    /// To delete or cancel with no filter.
+    bool mayTakeEveryJob = false;
+    /// The user knows that those jobs have not run.
+    bool restoresUnsettled = false;
 };
 
 struct Check {
@@ -92,12 +100,14 @@ struct JobTally {
     qint64 held = 0;
     qint64 movedOn = 0;
     qint64 conflicting = 0;
+    /// Among the changed: restored under a new id.
+    qint64 renumbered = 0;
 
     qint64 total() const { return changed + held + movedOn + conflicting; }
     JobTally& operator+=(const JobTally& more)
     {
         return *this = {changed + more.changed, held + more.held, movedOn + more.movedOn,
-                        conflicting + more.conflicting};
+                        conflicting + more.conflicting, renumbered + more.renumbered};
     }
 };
 
@@ -128,6 +138,10 @@ struct Plan {
     /// Of an operation on jobs: how many it would change, and those that matched when it was previewed.
     std::optional<qint64> jobs;
     std::shared_ptr<JobSelection> selection;
+    /// It deletes or cancels with no filter.
+    bool takesEveryJob = false;
+    /// Of an undo: the jobs of a commit whose outcome the server cannot show.
+    std::vector<JobRef> unsettled;
     /// The journal's id of the run, once it has begun.
     QString run;
     /// The ids of the actions to offer once it is done.

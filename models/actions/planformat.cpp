@@ -96,7 +96,11 @@ QJsonObject planAsJson(const Plan& plan)
     QJsonArray checks;
     for (const Check& check : plan.checks)
         checks << QJsonObject{{"result", checkName(check.result)}, {"text", check.text}};
+    QJsonArray unsettled;
+    for (const JobRef& job : plan.unsettled)
+        unsettled << QJsonObject{{"queue", job.queue.name}, {"id", job.id}};
     return {{"summary", plan.summary},
+            {"unsettled", unsettled},
             {"database", plan.database},
             {"preflight", checks},
             {"steps", stepsAsJson(plan.steps)},
@@ -136,6 +140,9 @@ Result resultFromJson(const QJsonObject& json)
         if (json["status"] == statusName(static_cast<Result::Status>(status)))
             result.status = static_cast<Result::Status>(status);
     }
+    if (const QJsonValue jobs = json["jobs"]; jobs.isObject())
+        result.jobs = JobTally{jobs["changed"].toInteger(), jobs["skipped_held"].toInteger(),
+                               jobs["skipped_moved_on"].toInteger(), jobs["skipped_conflicting"].toInteger()};
     result.leftToYou = json["left_to_you"].toVariant().toStringList();
     result.followUps = json["next_actions"].toVariant().toStringList();
     for (const auto& item : json["proof"].toArray()) {

@@ -23,6 +23,9 @@ ActionDialog::ActionDialog(Source source, const Config& config, ActionRequest re
       m_status(new ElidedLabel(TextStyle::Muted, 2)), m_followUps(new ActionBar("Next")), m_run(new QPushButton("Run")),
       m_undo(new QPushButton("Undo…")), m_close(new QPushButton("Close"))
 {
+    // Here the user types the database's name where the command line needs a flag.
+    m_request.saving = Saving::WherePossible;
+    m_request.mayTakeEveryJob = true;
     setWindowTitle("Fix on " + oneLine(m_source.name));
     resize(900, 620);
     m_body->setObjectName("actionBody");
@@ -159,8 +162,8 @@ void ActionDialog::makePlan()
             Plan plan{.request = request, .summary = request.id.toString()};
             try {
                 plan = fixer.plan(request, stop);
-            } catch (const Error& error) {
-                plan.refuse(error.message());
+            } catch (const std::exception& error) {
+                plan.refuse(QString::fromUtf8(error.what()));
             }
             post([this, plan] { showPlan(plan); });
         });
@@ -173,7 +176,9 @@ void ActionDialog::showPlan(const Plan& plan)
     m_title->setFullText(plan.summary);
     m_body->setHtml(planHtml(plan));
     m_confirmation->clear();
-    m_confirmation->setPlaceholderText(say("It cannot be undone. Type \"%1\" to confirm", plan.database));
+    m_confirmation->setPlaceholderText(
+        say("%1. Type \"%2\" to confirm",
+            plan.reversal == Reversal::Irreversible ? "It cannot be undone" : "It takes every job", plan.database));
     updateControls();
 }
 
@@ -229,7 +234,7 @@ void ActionDialog::updateControls()
                               : m_plan.refusal().isEmpty() ? "Nothing to do."
                                                            : "It cannot run; see the preflight.");
     }
-    const bool needsName = runnable && m_plan.reversal == Reversal::Irreversible;
+    const bool needsName = runnable && (m_plan.reversal == Reversal::Irreversible || m_plan.takesEveryJob);
     const bool succeeded = m_stage == Stage::Finished && m_result.status == Result::Done;
     m_confirmation->setVisible(needsName);
     m_status->setVisible(!needsName);

@@ -1,5 +1,6 @@
 #include "models/actions/jobs/batchrunner.h"
 
+#include "models/actions/jobs/undolog.h"
 #include "models/db/sqltext.h"
 #include "models/sample/clock.h"
 #include "models/sample/format.h"
@@ -72,29 +73,53 @@ void BatchRunner::transact(qsizetype first, qsizetype count, const Work& work)
     const Seconds began = steadyNow();
     m_link.queryFile("begin_job_batch");
     const Seconds roundTrip = steadyNow() - began;
+    UndoLog* log = m_setup.log;
+    const size_t place = log ? log->transactions().size() : 0;
+    const auto note = [&](LoggedTransaction::State state) {
+        if (log && place < log->transactions().size())
+            log->setState(place, state);
+    };
     JobTally tally;
     try {
         tally = work(first, count);
+        note(LoggedTransaction::CommitSent);
+        m_inDoubt = tally.changed;
         m_link.query("COMMIT");
     } catch (const ConnectionError&) {
         throw;
-    } catch (const Error&) {
-        m_link.query("ROLLBACK");
+    } catch (const Error& error) {
+        // Any other error of a COMMIT can come after it has taken effect.
+        const auto* refusal = dynamic_cast<const SqlError*>(&error);
+        if (m_inDoubt > 0 && !(refusal && (refusal->isLockTimeout() || refusal->isDeadlock() || refusal->isConflict())))
+            throw ConnectionError(error.message());
+        m_inDoubt = 0;
+        try {
+            m_link.query("ROLLBACK");
+        } catch (const SqlError&) {
+            throw Error(error.message()); // SQLite has rolled back by itself
+        }
+        note(LoggedTransaction::Aborted);
         throw;
     }
+    m_inDoubt = 0;
     m_tally += tally;
+    note(LoggedTransaction::Committed);
 
     // The time on the way to a distant server is no reason for smaller batches.
     constexpr Seconds aim = 80ms;
-    const Seconds took = std::max<Seconds>(steadyNow() - began - roundTrip * 6, 1ms);
+    const Seconds took = std::max<Seconds>(steadyNow() - began - roundTrip * 9, 1ms);
     if (took > aim || static_cast<double>(count) + 1 > m_batchSize)
         m_batchSize = static_cast<double>(count) * std::min(aim / took, 3.0);
 }
 
 void BatchRunner::pause(Seconds length) const
 {
-    if (!sleepUnlessStopped(m_cancel, length))
-        throw Cancellation();
+    const Seconds end = steadyNow() + length;
+    do {
+        if (!sleepUnlessStopped(m_cancel, std::min<Seconds>(end - steadyNow(), 2s)))
+            throw Cancellation();
+        m_link.keepAlive();
+    } while (steadyNow() < end);
 }
 
 } // namespace qs

@@ -5,6 +5,8 @@
 
 namespace qs {
 
+class UndoLog;
+
 /// Changes jobs in transactions that each stay short, at no more than a given rate.
 class BatchRunner
 {
@@ -16,6 +18,8 @@ public:
         QString title;
         qint64 jobs = 0;
         std::optional<double> jobsPerSecond;
+        /// Where the work logs its transaction, whose outcome is then noted there.
+        UndoLog* log = nullptr;
     };
 
     BatchRunner(SqlLink& link, Setup setup, std::stop_token cancel, ProgressSink sink);
@@ -23,6 +27,8 @@ public:
     /// Throws a Cancellation between batches, or the Error that stopped it.
     void run(qsizetype count, qsizetype largestBatch, const Work& work);
     const JobTally& tally() const { return m_tally; }
+    /// Those of a COMMIT that got no answer.
+    qint64 jobsInDoubt() const { return m_inDoubt; }
 
 private:
     /// A batch that meets a lock or a key is halved, down to the job that is at fault.
@@ -35,6 +41,7 @@ private:
     std::stop_token m_cancel;
     ProgressSink m_sink;
     JobTally m_tally;
+    qint64 m_inDoubt = 0;
     Seconds m_nextStart{};
     double m_batchSize = 25;
 };

@@ -1,7 +1,9 @@
 #include "models/actions/jobs/jobselection.h"
-#include "models/actions/jobs/jobtask.h"
-#include "models/config/files.h"
+#include "models/actions/jobs/savedrows.h"
+#include "models/actions/jobs/settlement.h"
 #include "models/sample/format.h"
+
+#include <numeric>
 
 namespace qs {
 
@@ -33,6 +35,7 @@ public:
         const OperationWords words = operationWords(m_context.operation);
         plan.summary = say(words.summary, m_context.filter.describe());
         requireOperation();
+        settleEveryRun(m_context);
         if (!plan.selection) {
             plan.selection = std::make_shared<JobSelection>(m_context.session, m_context.tables, m_context.operation,
                                                             m_context.filter, m_context.stopPlanning);
@@ -44,9 +47,12 @@ public:
             return;
 
         plan.summary = say(words.summary, formatCount(selection.jobs, "job")) + ": " + m_context.filter.describe();
-        plan.locks = m_context.link.dialect() == Dialect::Sqlite
-                         ? "The file's write lock, for one short batch at a time, with a pause after each."
-                         : "The rows of one short batch at a time. A job that is locked is skipped, not waited for.";
+        const bool removesJobs =
+            m_context.operation == JobOperation::Delete || m_context.operation == JobOperation::Cancel;
+        plan.takesEveryJob = removesJobs && m_context.filter == JobFilter{.table = m_context.filter.table};
+        if (plan.takesEveryJob && !plan.request.mayTakeEveryJob)
+            plan.refuse("There is no filter, so this would take every job of every queue. Give one, or add --all.");
+        plan.locks = m_context.locks();
         constexpr double usualJobsPerSecond = 10'000;
         const double rate = std::min(m_context.jobsPerSecond.value_or(usualJobsPerSecond), usualJobsPerSecond);
         plan.expectedTime = 100ms + Seconds(static_cast<double>(selection.jobs) / rate);
@@ -58,30 +64,32 @@ public:
     void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) override
     {
         UndoRecord record = recordFor(plan);
-        if (record.whyNoUndo.isEmpty())
-            m_file = std::make_unique<UndoFile>(record, QIODevice::ReadWrite);
+        if (record.whyNoUndo.isEmpty()) {
+            m_log = std::make_unique<UndoLog>(record);
+            m_rows = std::make_unique<SavedRows>(record.rowsPath(), QIODevice::ReadWrite);
+        }
         UndoStore::save(record);
 
         m_runner = std::make_unique<BatchRunner>(
-            m_context.link, BatchRunner::Setup{plan.summary, m_planned, m_context.jobsPerSecond}, cancel, sink);
-        std::map<QString, JobRows> rowsByTable;
+            m_context.link, BatchRunner::Setup{plan.summary, m_planned, m_context.jobsPerSecond, m_log.get()}, cancel,
+            sink);
         plan.selection->forEachChunk([&](const JobChunk& chunk) {
-            const OperationSql operation(m_context.table(chunk.table), m_context.operation);
-            JobRows& rows = rowsByTable.try_emplace(chunk.table, m_context.link, operation).first->second;
+            JobRows& rows = m_context.rowsOf(chunk.table, m_context.operation);
             // The server's table of locks is small.
-            const qsizetype largest = operation.claim().isEmpty() ? 1000 : 200;
+            const qsizetype largest = rows.operation().claim().isEmpty() ? 1000 : 200;
             m_runner->run(chunk.ids.size(), largest, [&](qsizetype first, qsizetype count) {
                 return change(rows, {chunk.table, chunk.queue, chunk.state, chunk.ids.mid(first, count)});
             });
         });
+        if (m_log)
+            m_log->sync();
         record.isFinished = true;
         UndoStore::save(record);
     }
 
     void addOutcome(Result& result) const override
     {
-        addTally(m_runner ? m_runner->tally() : JobTally(), m_planned, operationWords(m_context.operation).done,
-                 result);
+        addTally(m_runner.get(), m_planned, operationWords(m_context.operation).done, result);
     }
 
 private:
@@ -128,7 +136,7 @@ private:
 
     void addStep(const JobChunk& sample, Plan& plan) const
     {
-        const OperationSql operation(m_context.table(sample.table), m_context.operation);
+        const OperationSql& operation = m_context.rowsOf(sample.table, m_context.operation).operation();
         const OperationDescription& description = operation.description;
         const QueueTable& table = operation.sql.table();
         QStringList shown;
@@ -169,10 +177,19 @@ private:
             m_whyNoUndo = say("The rows would take about %1, and an undo file holds at most %2.", formatBytes(bytes),
                               formatBytes(UndoStore::largestRun));
         }
+        if (const qint64 used = UndoStore::bytesInUse();
+            m_whyNoUndo.isEmpty() && used + bytes > UndoStore::largestTotal) {
+            m_whyNoUndo = say("The rows would take about %1. Earlier runs hold %2, and at most %3 are kept.",
+                              formatBytes(bytes), formatBytes(used), formatBytes(UndoStore::largestTotal));
+        }
+        if (m_whyNoUndo.isEmpty() && plan.request.saving == Saving::Off)
+            m_whyNoUndo = "Its rows are not saved, because of --no-undo.";
         plan.reversal = m_whyNoUndo.isEmpty() ? Reversal::Undoable : Reversal::Irreversible;
         if (m_whyNoUndo.isEmpty())
             plan.pass(say("For an undo, their rows are saved in a private file on this machine (up to %1) for 7 days.",
                           formatBytes(bytes)));
+        else if (plan.request.saving == Saving::Required)
+            plan.refuse(say("There is no undo. %1 Choose fewer jobs, or add --no-undo.", m_whyNoUndo));
         else
             plan.warn("There is no undo. " + m_whyNoUndo);
     }
@@ -180,36 +197,34 @@ private:
     /// A run that finishes one that was stopped or killed shares its file, so that one undo takes back both.
     UndoRecord recordFor(const Plan& plan) const
     {
-        const JobFilter& filter = m_context.filter;
-        QStringList parts{filter.describe(), filter.table, filter.payload};
-        for (const JobRef& job : filter.picked)
-            parts << job.id;
-        UndoRecord record = m_context.undo.newRecord();
-        record.filter = digestOf(parts.join('\n'));
+        const QString filter = digestOfFilter(m_context.filter);
         const std::vector<UndoRecord> earlier = m_context.undo.records();
-        const auto last = std::ranges::find(earlier, m_context.operation, &UndoRecord::operation);
-        if (last != earlier.end() && last->filter == record.filter && !last->isFinished && !last->isUndone &&
-            last->whyNoUndo.isEmpty() && m_whyNoUndo.isEmpty() && !UndoFile::isInUse(*last))
-            record = *last;
+        const auto last = std::ranges::find_if(earlier, [&](const UndoRecord& each) {
+            return each.operation == m_context.operation && each.filter == filter;
+        });
+        const bool resumes = last != earlier.end() && last->server && !last->isFinished && !last->isUndone &&
+                             last->whyNoUndo.isEmpty() && m_whyNoUndo.isEmpty() && !UndoLog::isInUse(*last) &&
+                             std::ranges::none_of(UndoLog::read(*last), &LoggedTransaction::restores);
+        UndoRecord record = resumes ? *last : m_context.undo.newRecord();
+        record.at = clockNow();
         record.operation = m_context.operation;
-        record.summary = record.summary.isEmpty() ? plan.summary : record.summary;
-        record.whyNoUndo = m_whyNoUndo;
+        record.filter = filter;
+        record.summary = resumes ? record.summary : plan.summary;
         record.runs << plan.run;
-        record.queues << filter.queue;
-        for (const auto& entry : plan.selection->queues)
-            record.queues << entry.first.name;
-        record.queues.removeDuplicates();
+        record.server = m_context.undo.server();
+        record.whyNoUndo = m_whyNoUndo;
         return record;
     }
 
     JobTally change(JobRows& rows, const JobChunk& batch)
     {
         const OperationSql& operation = rows.operation();
-        const QString isStillThere = operation.sql.inState(batch.state) + " AND " + operation.applies();
-        std::vector<JobImage> jobs = rows.lock(batch.queue, batch.ids, isStillThere);
-        QStringList ids;
-        for (const JobImage& job : jobs)
-            ids << job.id;
+        QString isStillThere = operation.sql.inState(batch.state) + " AND " + operation.applies();
+        // A job of the preview may have ended, and another have taken its id.
+        if (rows.reusesIds())
+            isStillThere += say(" AND (%1)", operation.sql.where(m_context.filter).value_or("false"));
+        const std::vector<JobImage> jobs = rows.lock(batch.queue, batch.ids, isStillThere);
+        const QStringList ids = idsOf(jobs);
         const QSet<QString> missed = QSet(batch.ids.begin(), batch.ids.end()) - QSet(ids.begin(), ids.end());
         const qint64 held =
             rows.idsWhere(batch.queue, missed.values(), say("%1 OR %2", operation.held(), isStillThere)).size();
@@ -220,11 +235,19 @@ private:
         QStringList statements;
         for (const QString& statement : operation.description.statements)
             statements << operation.filled(statement, batch.queue, ids);
-        const TextRows made = m_context.execute(statements);
-        // Before the commit: rows that were saved and then not changed are told by their digests.
-        if (m_file)
-            m_file->append(
-                saved(rows, batch, std::move(jobs), m_context.operation == JobOperation::Redrive ? made : TextRows()));
+        if (!m_log) {
+            m_context.execute(statements);
+            return tally;
+        }
+        changeAndLog(m_context, *m_log, rows, batch.queue, jobs, [&] {
+            const TextRows made = m_context.execute(statements);
+            const bool makesRows = m_context.operation == JobOperation::Redrive;
+            LoggedTransaction transaction{.batch =
+                                              m_rows->append(saved(rows, batch, jobs, makesRows ? made : TextRows())),
+                                          .jobs = QList<qint32>(ids.size())};
+            std::iota(transaction.jobs.begin(), transaction.jobs.end(), 0);
+            return transaction;
+        });
         return tally;
     }
 
@@ -232,11 +255,11 @@ private:
     static SavedBatch saved(JobRows& rows, const JobChunk& batch, std::vector<JobImage> jobs, const TextRows& made)
     {
         SavedBatch saved{batch.table, batch.queue, rows.columns()};
-        const QStringList digests = rows.digests(batch.queue, jobs);
+        const std::vector<RowState> states = rows.states(batch.queue, jobs);
         QHash<QString, size_t> places;
         for (JobImage& job : jobs) {
             places[job.id] = saved.jobs.size();
-            saved.jobs.push_back({std::move(job), digests[std::ssize(saved.jobs)]});
+            saved.jobs.push_back({std::move(job), states[saved.jobs.size()].digest});
         }
         std::map<QString, TextRows> madeByQueue;
         for (const QStringList& row : made) {
@@ -247,10 +270,11 @@ private:
             std::vector<JobImage> images;
             for (const QStringList& row : madeRows)
                 images.push_back({row[2]});
-            const QStringList madeDigests = rows.digests(queue, images);
-            for (qsizetype i = 0; i < madeDigests.size(); ++i) {
+            const std::vector<RowState> madeStates = rows.states(queue, images);
+            for (size_t i = 0; i < madeStates.size(); ++i) {
                 SavedJob& job = saved.jobs[places[madeRows[i][0]]];
-                std::tie(job.madeQueue, job.madeId, job.madeDigest) = std::tie(queue, images[i].id, madeDigests[i]);
+                std::tie(job.madeQueue, job.madeId, job.madeDigest) =
+                    std::tie(queue, images[i].id, madeStates[i].digest);
             }
         }
         return saved;
@@ -259,7 +283,8 @@ private:
     JobContext& m_context;
     qint64 m_planned = 0;
     QString m_whyNoUndo;
-    std::unique_ptr<UndoFile> m_file;
+    std::unique_ptr<SavedRows> m_rows;
+    std::unique_ptr<UndoLog> m_log;
     std::unique_ptr<BatchRunner> m_runner;
 };
 

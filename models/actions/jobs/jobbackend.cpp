@@ -2,8 +2,6 @@
 
 #include "models/actions/jobs/jobtask.h"
 #include "models/actions/pgactionbackend.h"
-#include "models/db/mysqlsession.h"
-#include "models/db/sqlitesession.h"
 #include "models/jobs/jobfiltering.h"
 #include "models/readers/sqlreader.h"
 #include "models/sample/format.h"
@@ -57,7 +55,7 @@ class JobBackend : public ActionBackend
 public:
     JobBackend(const Place& place, const Config& config, bool willWrite) : m_place(place), m_config(config)
     {
-        const auto access = willWrite ? SqlLink::Write : SqlLink::Watch;
+        const auto access = willWrite ? SqlLink::Act : SqlLink::Watch;
         const auto* endpoint = std::get_if<Endpoint>(&place);
         if (!endpoint) {
             m_postgres = std::make_unique<PgActionBackend>(std::get<ConnectionSpec>(place), config, willWrite);
@@ -66,11 +64,9 @@ public:
         }
         if (endpoint->kind == Endpoint::Redis)
             throw Error(whyNoOperationsInRedis);
-        if (endpoint->kind == Endpoint::MySql)
-            m_session = std::make_unique<MySqlSession>(*endpoint);
-        else
-            m_session = std::make_unique<SqliteSession>(endpoint->database, std::stop_token());
+        m_session = sessionTo(*endpoint);
         m_link = linkTo(*endpoint, access);
+        m_session->setOnAnswer([this] { m_link->keepAlive(); });
     }
 
     ServerInfo server() override
@@ -78,6 +74,8 @@ public:
         return m_postgres ? m_postgres->server()
                           : describeSqlStore(m_link->queryFile("server").at(0), std::get<Endpoint>(m_place));
     }
+
+    ServerCopy serverCopy() override { return ServerCopy::read(*m_link, route->address()); }
 
     void plan(Plan& plan) override
     {
@@ -88,7 +86,7 @@ public:
         StoreSession& session = m_postgres ? m_postgres->connection() : *m_session;
         m_context = std::make_unique<JobContext>(
             JobContext{session, *m_link, session.ask(jobTablesQuery(m_link->dialect(), m_config.systems)),
-                       UndoStore(server().identity), operation, filterOfRequest(request, operation),
+                       UndoStore(server().identity, serverCopy()), operation, filterOfRequest(request, operation),
                        rateOfRequest(request), stopPlanning});
         if (m_context->tables.empty())
             throw Error("No queue was found in this database.");

@@ -3,42 +3,72 @@
 #include "models/config/files.h"
 #include "models/sample/format.h"
 
+#include <span>
+
 namespace qs {
 
-JobRows::JobRows(SqlLink& link, const OperationSql& operation)
+QStringList idsOf(const std::vector<JobImage>& jobs)
+{
+    QStringList ids;
+    for (const JobImage& job : jobs)
+        ids << job.id;
+    return ids;
+}
+
+JobRows::JobRows(SqlLink& link, const OperationSql& operation, const ImageColumns& saved)
     : m_link(link), m_operation(operation),
       m_table(describe(operation.sql.table().reference, operation.sql.table().bareName))
 {
     const QueueTable& table = operation.sql.table();
     // The payload can be large, and an undo writes it only into a row that is gone.
-    QStringList watched = m_table.readers;
+    QStringList watched = m_table.digestReaders;
     if (const qsizetype payload = m_table.columns.indexOf(table.layout.jobs.payload.text); payload >= 0)
         watched.removeAt(payload);
     m_digestReader = link.dialect() == Dialect::Postgres ? say("hashtextextended(ROW(%1)::text, 0)", watched.join(", "))
                                                          : watched.join(", ");
+    const QString id = table.layout.jobs.id ? table.layout.jobs.id.text : "id";
+    m_reusesIds = !m_table.reusedKey.isEmpty() && (id == m_table.reusedKey || id == link.identifier(m_table.reusedKey));
+    // A later description may set other columns, and have more parts, than the one that saved the rows.
     if (const auto& changed = operation.description.changedColumns) {
         for (qsizetype i = m_table.columns.size() - 1; i >= 0; --i) {
-            if (!changed->contains(m_table.columns[i])) {
+            if (!(saved.empty() ? *changed : saved.front()).contains(m_table.columns[i])) {
                 m_table.columns.removeAt(i);
                 m_table.readers.removeAt(i);
             }
         }
     }
-    for (const JobPart& part : operation.sql.jobs().parts)
-        m_parts.push_back(describe(table.schema + '.' + link.identifier(part.table), part.table));
+    for (const JobPart& part : operation.sql.jobs().parts) {
+        if (m_parts.size() + 1 != saved.size())
+            m_parts.push_back(describe(table.schema + '.' + link.identifier(part.table), part.table));
+    }
+    if (!saved.empty() && columns() != saved)
+        throw Error(say("The columns of %1 have changed since, so its saved rows no longer fit.", table.reference));
 }
 
 JobRows::StoredTable JobRows::describe(const QString& reference, const QString& bareName)
 {
+    const SqlPieces names{{"reference", m_link.literal(reference)}, {"name", m_link.literal(bareName)}};
     StoredTable table{reference};
-    for (const QStringList& row : m_link.queryFile(
-             "stored_columns", {{"reference", m_link.literal(reference)}, {"name", m_link.literal(bareName)}})) {
+    for (const QStringList& row : m_link.queryFile("stored_columns", names)) {
         table.columns << row.at(0);
         table.readers << row.at(1);
+        table.digestReaders << row.last();
     }
     if (table.columns.isEmpty())
         throw Error(say("The table %1 was not found.", reference));
+    const QStringList traits = m_link.queryFile("table_traits", names).at(0);
+    if (traits.at(0) != u"1")
+        throw Error(
+            say("The table %1 has no transactions, so a batch could be left half done, or take a job from under "
+                "a worker.",
+                reference));
+    table.reusedKey = traits.at(1);
     return table;
+}
+
+QString JobRows::digestOfNothing(size_t parts)
+{
+    return digestOf(QString(static_cast<qsizetype>(parts), ';'));
 }
 
 ImageColumns JobRows::columns() const
@@ -63,7 +93,7 @@ std::vector<JobImage> JobRows::readRows(const QString& where, bool locks)
 {
     const JobSql& sql = m_operation.sql;
     QStringList readers{sql.id()};
-    for (const JobPart& part : sql.jobs().parts)
+    for (const JobPart& part : std::span(sql.jobs().parts).first(m_parts.size()))
         readers << (part.key.isEmpty() ? sql.id() : m_link.identifier(part.key));
     const qsizetype keys = readers.size();
     const bool hasRowLocks = m_link.dialect() != Dialect::Sqlite;
@@ -75,7 +105,7 @@ std::vector<JobImage> JobRows::readRows(const QString& where, bool locks)
     return jobs;
 }
 
-void JobRows::readParts(std::vector<JobImage>& jobs)
+void JobRows::readParts(std::vector<JobImage>& jobs, QStringList StoredTable::*readers)
 {
     for (size_t i = 0; i < m_parts.size(); ++i) {
         QStringList keys;
@@ -88,7 +118,7 @@ void JobRows::readParts(std::vector<JobImage>& jobs)
         for (const QStringList& row :
              wanted.isEmpty()
                  ? TextRows()
-                 : m_link.query(say("SELECT %1, %2 FROM %3 WHERE %1 IN (%4)", column, m_parts[i].readers.join(", "),
+                 : m_link.query(say("SELECT %1, %2 FROM %3 WHERE %1 IN (%4)", column, (m_parts[i].*readers).join(", "),
                                     m_parts[i].reference, m_operation.sql.literals(wanted))))
             rowsByKey[row.front()].push_back(asLiterals(row.mid(1)));
         for (qsizetype place = 0; place < keys.size(); ++place) {
@@ -122,18 +152,16 @@ std::vector<JobImage> JobRows::lock(const QString& queue, const QStringList& ids
     const QString claim = m_operation.claim();
     if (!claim.isEmpty() || !m_parts.empty()) {
         // What the other tables said may be older than the locks.
-        QStringList locked;
-        for (const JobImage& job : jobs)
-            locked << job.id;
+        QStringList locked = idsOf(jobs);
         if (!claim.isEmpty())
             locked = idsWhere(queue, locked, claim);
         jobs = locked.isEmpty() ? std::vector<JobImage>() : readRows(free(locked), false);
     }
-    readParts(jobs);
+    readParts(jobs, &StoredTable::readers);
     return jobs;
 }
 
-QStringList JobRows::digests(const QString& queue, const std::vector<JobImage>& jobs)
+std::vector<RowState> JobRows::states(const QString& queue, const std::vector<JobImage>& jobs)
 {
     if (jobs.empty())
         return {};
@@ -148,9 +176,9 @@ QStringList JobRows::digests(const QString& queue, const std::vector<JobImage>& 
     for (const QStringList& row : m_link.query(
              say("SELECT %1, %2 FROM %3 WHERE %4", sql.id(), m_digestReader, m_table.reference, sql.among(queue, ids))))
         rows[row.front()] = row.join(',');
-    readParts(current);
+    readParts(current, &StoredTable::digestReaders);
 
-    QStringList all;
+    std::vector<RowState> all;
     for (const JobImage& job : current) {
         QString text = rows.value(job.id);
         for (const TextRows& part : job.parts) {
@@ -158,9 +186,38 @@ QStringList JobRows::digests(const QString& queue, const std::vector<JobImage>& 
             for (const QStringList& row : part)
                 text += row.join(',') + '\n';
         }
-        all << digestOf(text);
+        all.push_back({rows.contains(job.id), digestOf(text)});
     }
     return all;
+}
+
+QHash<QString, QString> JobRows::newIdsForTaken(const QStringList& ids)
+{
+    QHash<QString, QString> newIds;
+    if (!m_reusesIds)
+        return newIds;
+    const JobSql& sql = m_operation.sql;
+    const SqlPieces pieces{{"id", sql.id()}, {"table", m_table.reference}, {"ids", sql.literals(ids)}};
+    qint64 highest = m_link.value(sqlFile("jobs/highest_id", pieces)).toLongLong();
+    for (const QString& id : ids)
+        highest = std::max(highest, id.toLongLong());
+    for (const QStringList& taken : m_link.query(sqlFile("jobs/taken_ids", pieces)))
+        newIds[taken.at(0)] = QString::number(++highest);
+    return newIds;
+}
+
+JobImage JobRows::withId(JobImage job, const QString& id) const
+{
+    job.id = job.row[m_table.columns.indexOf(m_table.reusedKey)] = id;
+    for (size_t i = 0; i < m_parts.size(); ++i) {
+        const JobPart& part = m_operation.sql.jobs().parts[i];
+        if (!part.key.isEmpty())
+            continue;
+        job.partKeys[static_cast<qsizetype>(i)] = id;
+        for (QStringList& row : job.parts[i])
+            row[m_parts[i].columns.indexOf(part.jobColumn)] = id;
+    }
+    return job;
 }
 
 QString JobRows::insertInto(const StoredTable& table, const TextRows& rows) const

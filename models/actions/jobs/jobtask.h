@@ -1,7 +1,8 @@
 #pragma once
 
 #include "models/actions/jobs/batchrunner.h"
-#include "models/actions/jobs/undofile.h"
+#include "models/actions/jobs/jobrows.h"
+#include "models/actions/jobs/undostore.h"
 #include "models/db/storesession.h"
 
 namespace qs {
@@ -17,9 +18,14 @@ struct JobContext {
     JobFilter filter;
     std::optional<double> jobsPerSecond;
     std::stop_token stopPlanning;
+    std::map<std::tuple<QString, JobOperation, ImageColumns>, JobRows> knownRows;
 
     /// By QueueTable::reference. Throws an Error if it is gone.
     const JobTable& table(const QString& reference) const;
+    /// The columns are those of saved rows; without them, it takes what the operation needs.
+    JobRows& rowsOf(const QString& reference, JobOperation ofRun, const ImageColumns& saved = {});
+    /// For Plan::locks.
+    QString locks() const;
     /// Runs statements in as few round trips as the store allows. Returns the last one's rows.
     TextRows execute(const QStringList& statements) const;
 };
@@ -41,7 +47,8 @@ std::unique_ptr<JobTask> changeJobsTask(JobContext& context);
 std::unique_ptr<JobTask> undoJobsTask(JobContext& context);
 std::unique_ptr<JobTask> pauseQueueTask(JobContext& context);
 
-/// Words a tally into the result. `done` is as in "17 jobs were retried".
-void addTally(const JobTally& tally, qint64 planned, const QString& done, Result& result);
+/// Words a runner's tally into the result; it is null if the run did not get that far. `done` is as in "17 jobs were
+/// retried".
+void addTally(const BatchRunner* runner, qint64 planned, const QString& done, Result& result);
 
 } // namespace qs

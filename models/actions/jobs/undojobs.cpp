@@ -1,4 +1,6 @@
-#include "models/actions/jobs/jobtask.h"
+#include "models/actions/jobs/savedrows.h"
+#include "models/actions/jobs/settlement.h"
+#include "models/actions/jobs/undomigration.h"
 #include "models/sample/format.h"
 
 #include <span>
@@ -15,114 +17,183 @@ public:
     void plan(Plan& plan) override
     {
         plan.summary = "Undo " + plan.request.id.toString();
-        m_record = findRecord(plan.request.run);
+        m_record = m_context.undo.find(m_context.operation, m_context.filter, plan.request.run);
+        m_takesUnsettled = plan.request.restoresUnsettled;
         plan.summary = say(R"(Undo "%1", of %2)", m_record.summary, formatDate(m_record.at));
-        if (m_record.isUndone)
-            return plan.pass("That run has been undone already.");
         if (!m_record.whyNoUndo.isEmpty())
             throw Error("That run has no undo. " + m_record.whyNoUndo);
-        if (!QFile::exists(m_record.path + ".rows"))
-            throw Error(say("Its saved rows have been deleted: at most %1 of them are kept.",
-                            formatBytes(UndoStore::largestTotal)));
+        if (!QFile::exists(m_record.rowsPath()) && m_record.isUndone)
+            return plan.pass("That run has been undone already.");
+        m_rows = std::make_unique<SavedRows>(m_record.rowsPath(), QIODevice::ReadOnly);
+        m_log = std::make_unique<UndoLog>(m_record);
+        if (m_record.format < UndoRecord::newestFormat)
+            migrateUndoRecord(m_context.undo.database(), m_record, *m_log);
+        settle(m_context, m_record, *m_log);
 
-        m_planned = 0;
-        UndoFile(m_record, QIODevice::ReadOnly).forEachBatch([&](const SavedBatch& batch) {
-            m_planned += std::ssize(batch.jobs);
-            if (rowsOf(batch.table).columns() != batch.columns)
-                throw Error(say("The columns of %1 have changed since, so its saved rows no longer fit.", batch.table));
-            if (const QString table = m_context.table(batch.table).table.mainTable; !plan.tables.contains(table))
+        const JobFates fates(m_log->transactions());
+        listUnsettled(fates, plan);
+        plan.jobs = m_planned = fates.count(JobFate::Changed) + (m_takesUnsettled ? m_unsettled : 0);
+        if (m_planned == 0 || (m_record.isUndone && !canRestoreAny(fates))) {
+            plan.jobs = 0;
+            return plan.pass(m_record.isUndone || fates.count(JobFate::Restored) > 0
+                                 ? "That run has been undone already."
+                                 : "No job is known to have been changed by that run.");
+        }
+        for (const LoggedTransaction& transaction : m_log->transactions()) {
+            const QString table = rowsOf(transaction.table, transaction.columns).operation().sql.table().mainTable;
+            if (!plan.tables.contains(table))
                 plan.tables << table;
-        });
-        plan.jobs = m_planned;
-        if (m_planned == 0)
-            return plan.pass("That run changed no job.");
+        }
         plan.pass(
             say("The rows of %1 were saved. A job that anything has touched since, such as a worker, is left as it is.",
                 formatCount(m_planned, "job")));
-        plan.locks = "The rows of one short batch at a time. A job that is locked is skipped, not waited for.";
+        plan.locks = m_context.locks();
         plan.expectedTime = 100ms + Seconds(static_cast<double>(m_planned) / 3000);
         plan.reversal = Reversal::Undoable;
         plan.steps.push_back({.title = say("Restore up to %1, in batches", formatCount(m_planned, "job")),
-                              .sql = say("-- The rows in %1.rows", m_record.path)});
+                              .sql = "-- The rows in " + m_record.rowsPath()});
     }
 
     void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) override
     {
-        UndoFile file(m_record, QIODevice::ReadOnly);
         m_runner = std::make_unique<BatchRunner>(
-            m_context.link, BatchRunner::Setup{plan.summary, m_planned, m_context.jobsPerSecond}, cancel, sink);
-        file.forEachBatch([&](const SavedBatch& batch) {
-            m_runner->run(std::ssize(batch.jobs), std::ssize(batch.jobs), [&](qsizetype first, qsizetype count) {
-                return restore(rowsOf(batch.table), batch.queue, std::span(batch.jobs).subspan(first, count));
+            m_context.link, BatchRunner::Setup{plan.summary, m_planned, m_context.jobsPerSecond, m_log.get()}, cancel,
+            sink);
+        for (const auto& entry : JobFates(m_log->transactions()).byBatch) {
+            const std::vector<DueJob> due = dueJobs(entry.second);
+            const SavedBatch batch = due.empty() ? SavedBatch() : m_rows->at(entry.first);
+            m_runner->run(std::ssize(due), std::ssize(due), [&](qsizetype first, qsizetype count) {
+                return restore(entry.first, batch, std::span(due).subspan(first, count));
             });
-        });
-        // What was only held or in conflict can be tried again.
-        if (m_runner->tally().held + m_runner->tally().conflicting == 0) {
-            m_record.isUndone = true;
-            UndoStore::save(m_record);
-            file.remove();
         }
+        m_log->sync();
+        m_record.isUndone = true;
+        UndoStore::save(m_record);
+        const JobFates fates(m_log->transactions());
+        if (fates.count(JobFate::Changed) + fates.count(JobFate::Unsettled) == 0)
+            QFile::remove(m_record.rowsPath());
     }
 
     void addOutcome(Result& result) const override
     {
-        addTally(m_runner ? m_runner->tally() : JobTally(), m_planned, "restored", result);
+        addTally(m_runner.get(), m_planned, "restored", result);
+        if (m_unsettled > 0 && !m_takesUnsettled)
+            result.message += say(" Left as unsettled: %1.", formatCount(m_unsettled, "job"));
     }
 
 private:
-    UndoRecord findRecord(const QString& run) const
-    {
-        const QString& queue = m_context.filter.queue;
-        for (const UndoRecord& record : m_context.undo.records()) {
-            const bool isMeant =
-                run.isEmpty() ? queue.isEmpty() || record.queues.contains(queue) : record.runs.contains(run);
-            if (record.operation == m_context.operation && isMeant)
-                return record;
-        }
-        throw Error(say("No run of %1%2 on this database is on record here. The rows for an undo are kept for 7 days.",
-                        actionKindOf(m_context.operation), queue.isEmpty() ? "" : " for " + queue));
-    }
-
-    JobRows& rowsOf(const QString& table)
-    {
-        const OperationSql operation(m_context.table(table), m_context.operation);
-        return m_rows.try_emplace(table, m_context.link, operation).first->second;
-    }
+    /// A job to restore, by its place in its batch.
+    struct DueJob {
+        qint32 place = 0;
+        bool isSurelyChanged = false;
+    };
 
     /// Jobs as they are now, once those that can be are locked.
     struct Present {
         QHash<QString, JobImage> locked;
-        /// Their rows are there, but a worker has them.
-        QStringList held;
-        QHash<QString, QString> digests;
+        QHash<QString, RowState> states;
+
+        bool isHeld(const QString& id) const { return states[id].exists && !locked.contains(id); }
     };
+
+    JobRows& rowsOf(const QString& table, const ImageColumns& columns) const
+    {
+        return m_context.rowsOf(table, m_context.operation, columns);
+    }
+
+    std::vector<DueJob> dueJobs(const std::vector<JobFate>& fates) const
+    {
+        std::vector<DueJob> due;
+        for (qint32 place = 0; place < std::ssize(fates); ++place) {
+            if (fates[place] == JobFate::Changed || (m_takesUnsettled && fates[place] == JobFate::Unsettled))
+                due.push_back({place, fates[place] == JobFate::Changed});
+        }
+        return due;
+    }
+
+    void listUnsettled(const JobFates& fates, Plan& plan)
+    {
+        m_unsettled = fates.count(JobFate::Unsettled);
+        for (const auto& [offset, ofBatch] : fates.byBatch) {
+            if (std::ranges::count(ofBatch, JobFate::Unsettled) == 0)
+                continue;
+            const SavedBatch batch = m_rows->at(offset);
+            QStringList ids;
+            for (size_t place = 0; place < ofBatch.size(); ++place) {
+                if (ofBatch[place] != JobFate::Unsettled)
+                    continue;
+                ids << batch.jobs.at(place).before.id;
+                plan.unsettled.push_back({{.table = batch.table, .name = batch.queue}, ids.last()});
+            }
+            plan.warn(say("Unsettled in %1: %2.", batch.queue, ids.join(", ")));
+        }
+        if (m_unsettled > 0) {
+            plan.warn(say("A commit was cut off, and the server cannot show whether it took effect, so %1 may have run "
+                          "since. %2",
+                          formatCount(m_unsettled, "job"),
+                          m_takesUnsettled ? "They are restored all the same, as you asked."
+                                           : "They are left alone. If you know that they have not run, add "
+                                             "--restore-unsettled to `queuescope jobs --undo`."));
+        }
+    }
+
+    /// What an undo had to leave can come free, as when a later run on the same jobs is undone.
+    bool canRestoreAny(const JobFates& fates) const
+    {
+        for (const auto& [offset, ofBatch] : fates.byBatch) {
+            const std::vector<DueJob> due = dueJobs(ofBatch);
+            const SavedBatch batch = due.empty() ? SavedBatch() : m_rows->at(offset);
+            if (due.empty())
+                continue;
+            JobRows& rows = rowsOf(batch.table, batch.columns);
+            const std::vector<RowState> states = rows.states(batch.queue, imagesOf(batch, due));
+            for (size_t i = 0; i < due.size(); ++i) {
+                const SavedJob& job = batch.jobs[due[i].place];
+                if (states[i].digest == job.digestAfter || mayTakeNewId(rows, job, due[i]))
+                    return true;
+            }
+        }
+        return false;
+    }
+
+    /// A row with its id is then another job. Where the delete is in doubt, it could be the job itself.
+    static bool mayTakeNewId(const JobRows& rows, const SavedJob& job, const DueJob& due)
+    {
+        return rows.reusesIds() && job.wasDeleted() && due.isSurelyChanged;
+    }
+
+    static std::vector<JobImage> imagesOf(const SavedBatch& batch, std::span<const DueJob> due)
+    {
+        std::vector<JobImage> images;
+        for (const DueJob& each : due) {
+            const JobImage& before = batch.jobs.at(each.place).before;
+            images.push_back({.id = before.id, .partKeys = before.partKeys});
+        }
+        return images;
+    }
 
     static Present lockAndRead(JobRows& rows, const QString& queue, const std::vector<JobImage>& jobs)
     {
-        QStringList ids;
-        for (const JobImage& job : jobs)
-            ids << job.id;
         Present present;
-        for (const JobImage& job : rows.lock(queue, ids, "true"))
+        for (const JobImage& job : rows.lock(queue, idsOf(jobs), "true"))
             present.locked[job.id] = job;
-        const QStringList digests = rows.digests(queue, jobs);
-        for (qsizetype i = 0; i < ids.size(); ++i)
-            present.digests[ids[i]] = digests[i];
-        ids.removeIf([&](const QString& id) { return present.locked.contains(id); });
-        present.held = rows.idsWhere(queue, ids, "true");
+        const std::vector<RowState> states = rows.states(queue, jobs);
+        for (size_t i = 0; i < jobs.size(); ++i)
+            present.states[jobs[i].id] = states[i];
         return present;
     }
 
-    JobTally restore(JobRows& rows, const QString& queue, std::span<const SavedJob> jobs) const
+    JobTally restore(qint64 offset, const SavedBatch& batch, std::span<const DueJob> due) const
     {
-        std::vector<JobImage> images;
+        JobRows& rows = rowsOf(batch.table, batch.columns);
+        const std::vector<JobImage> images = imagesOf(batch, due);
+        const Present present = lockAndRead(rows, batch.queue, images);
+        const QHash<QString, QString> newIds = rows.newIdsForTaken(idsOf(images));
         std::map<QString, std::vector<JobImage>> madeImages;
-        for (const SavedJob& job : jobs) {
-            images.push_back({.id = job.before.id, .partKeys = job.before.partKeys});
-            if (!job.madeId.isEmpty())
+        for (const DueJob& each : due) {
+            if (const SavedJob& job = batch.jobs[each.place]; !job.madeId.isEmpty())
                 madeImages[job.madeQueue].push_back({job.madeId});
         }
-        const Present present = lockAndRead(rows, queue, images);
         std::map<QString, Present> made;
         for (const auto& [madeQueue, some] : madeImages)
             made[madeQueue] = lockAndRead(rows, madeQueue, some);
@@ -130,36 +201,50 @@ private:
         const OperationSql& operation = rows.operation();
         JobTally tally;
         QStringList statements;
-        QStringList restored;
-        for (const SavedJob& job : jobs) {
+        std::vector<JobImage> restored;
+        LoggedTransaction transaction{.restores = true, .batch = offset};
+        for (const DueJob& each : due) {
+            const SavedJob& job = batch.jobs[each.place];
             const QString& id = job.before.id;
+            const bool takesNewId = newIds.contains(id) && mayTakeNewId(rows, job, each);
             const bool madeOne = !job.madeId.isEmpty();
             const Present& replacement = made[job.madeQueue];
-            if (present.digests[id] != job.digestAfter ||
-                (madeOne && replacement.digests[job.madeId] != job.madeDigest)) {
+            if ((!takesNewId && present.states[id].digest != job.digestAfter) ||
+                (madeOne && replacement.states[job.madeId].digest != job.madeDigest)) {
                 ++tally.movedOn;
-            } else if (present.held.contains(id) || replacement.held.contains(job.madeId)) {
+            } else if ((!takesNewId && present.isHeld(id)) || replacement.isHeld(job.madeId)) {
                 ++tally.held;
             } else {
                 if (madeOne)
                     statements << say("DELETE FROM %1 WHERE %2", operation.sql.table().reference,
                                       operation.sql.among(job.madeQueue, {job.madeId}));
-                const auto now = present.locked.constFind(id);
-                statements << rows.restoring(queue, job.before, now == present.locked.constEnd() ? nullptr : &*now);
-                restored << id;
+                const JobImage& image =
+                    restored.emplace_back(takesNewId ? rows.withId(job.before, newIds[id]) : job.before);
+                const auto now = present.locked.constFind(image.id);
+                statements << rows.restoring(batch.queue, image, now == present.locked.constEnd() ? nullptr : &*now);
+                transaction.jobs << each.place;
+                tally.renumbered += takesNewId ? 1 : 0;
             }
         }
-        for (const QString& statement : restored.isEmpty() ? QStringList() : operation.description.afterUndo)
-            statements << operation.filled(statement, queue, restored);
-        m_context.execute(statements);
-        tally.changed = restored.size();
+        tally.changed = std::ssize(restored);
+        if (restored.empty())
+            return tally;
+        for (const QString& statement : operation.description.afterUndo)
+            statements << operation.filled(statement, batch.queue, idsOf(restored));
+        changeAndLog(m_context, *m_log, rows, batch.queue, restored, [&] {
+            m_context.execute(statements);
+            return transaction;
+        });
         return tally;
     }
 
     JobContext& m_context;
     UndoRecord m_record;
+    bool m_takesUnsettled = false;
     qint64 m_planned = 0;
-    std::map<QString, JobRows> m_rows;
+    qint64 m_unsettled = 0;
+    std::unique_ptr<SavedRows> m_rows;
+    std::unique_ptr<UndoLog> m_log;
     std::unique_ptr<BatchRunner> m_runner;
 };
 

@@ -1,0 +1,1 @@
+SELECT @queuescope_session

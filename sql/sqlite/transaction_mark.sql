@@ -1,0 +1,1 @@
+SELECT file_change_counter()
