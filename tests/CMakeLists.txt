@@ -4,7 +4,13 @@ file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.h)
 add_library(queuescope_test_support STATIC ${support})
 target_link_libraries(queuescope_test_support PUBLIC queuescope_demo queuescope_views Qt6::HttpServer Qt6::Test)
 target_compile_definitions(queuescope_test_support PRIVATE
-    QUEUESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" QUEUESCOPE_PROGRAM="$<TARGET_FILE:queuescope>")
+    QUEUESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" QUEUESCOPE_PROGRAM="$<TARGET_FILE:queuescope>"
+    QUEUESCOPE_FAULTS="$<TARGET_FILE:queuescope_faults>")
+
+# It is loaded before any sanitizer's runtime.
+add_library(queuescope_faults MODULE faults/faults.cpp)
+target_compile_options(queuescope_faults PRIVATE -fno-sanitize=all)
+target_link_options(queuescope_faults PRIVATE -fno-sanitize=all)
 
 file(GLOB scorecard CONFIGURE_DEPENDS scorecard/*.cpp scorecard/*.h)
 add_library(queuescope_scorecard STATIC ${scorecard})
@@ -15,7 +21,7 @@ target_link_libraries(queuescope_scorecard
 file(GLOB suites CONFIGURE_DEPENDS app/tst_*.cpp models/tst_*.cpp views/tst_*.cpp soak/tst_*.cpp)
 add_executable(queuescope_tests main.cpp ${suites})
 target_link_libraries(queuescope_tests PRIVATE queuescope_scorecard queuescope_test_support)
-add_dependencies(queuescope_tests queuescope)
+add_dependencies(queuescope_tests queuescope queuescope_faults)
 foreach(suite IN LISTS suites)
     string(REGEX REPLACE ".*/([a-z]+)/tst_(.*)\\.cpp" "\\1;\\2" parts ${suite})
     list(GET parts 0 folder)
@@ -25,8 +31,8 @@ foreach(suite IN LISTS suites)
 endforeach()
 # It is long, and would otherwise start last.
 set_tests_properties(UnderLoad PROPERTIES COST 100)
-# It keeps both cores busy, and stages every case in its first function.
-set_tests_properties(LiveScorecard PROPERTIES RUN_SERIAL ON TIMEOUT 3000 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=3000000)
+# They keep both cores busy, and do all their work in one function.
+set_tests_properties(LiveScorecard UndoSoak PROPERTIES RUN_SERIAL ON TIMEOUT 3000 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=3000000)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(queuescope_benchmarks ${benchmarks})
