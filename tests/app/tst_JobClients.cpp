@@ -117,7 +117,7 @@ private slots:
         }
         const QString id = idsOf(db.url(), {"--state", "ready", "--limit", "1"});
         compareWithApi(db, {"--id", id, "--delete"}, [&] { runClient("graphile-api", {db.url(), "delete", id}); });
-        QCOMPARE(applyToJobs(db.url(), {"--cancel"}), "8 changed");
+        QCOMPARE(applyToJobs(db.url(), {"--cancel", "--all"}), "8 changed");
         QCOMPARE(runClient("graphile-api", {db.url(), "drain"}), "0 of 0");
         QCOMPARE(applyToJobs(db.url(), {"--retry"}), "8 changed");
         QCOMPARE(runClient("graphile-api", {db.url(), "drain"}), "8 of 8");

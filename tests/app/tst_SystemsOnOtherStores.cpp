@@ -243,7 +243,7 @@ due_at = "CASE WHEN id > 55000 THEN (SELECT min(b.at) FROM outbox b WHERE b.id +
         QCOMPARE(formatReading(queue.ready) + formatReading(queue.scheduled) + formatReading(queue.retrying), "622");
         QVERIFY(queue.oldestReady.value() < 5min);
         QCOMPARE(jobsByState(store.url(), {"--kind", "outbox"}), "6 ready");
-        QCOMPARE(applyToJobs(store.url(), {"--delete"}), "8 changed");
+        QCOMPARE(applyToJobs(store.url(), {"--delete", "--all"}), "8 changed");
         QCOMPARE(applyToJobs(store.url(), {"--delete", "--undo"}), "8 changed");
         QCOMPARE(runClient("fedify-stores", {store.url(), "drain"}).trimmed(), "012345");
     }
