@@ -25,7 +25,7 @@ QDir undoFolder()
 void deleteExpiredRuns()
 {
     QSet<QString> kept;
-    for (const QFileInfo& file : undoFolder().entryInfoList({"*.json", "*.rows", "*.log"}, QDir::Files, QDir::Time)) {
+    for (const QFileInfo& file : undoFolder().entryInfoList(QDir::Files, QDir::Time)) {
         if (Seconds(file.lastModified().secsTo(QDateTime::currentDateTime())) <= UndoStore::longestKept)
             kept << file.baseName();
         else if (!kept.contains(file.baseName()))
