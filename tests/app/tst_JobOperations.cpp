@@ -56,9 +56,9 @@ private slots:
             {"--retry", "failed"}, {"--run-now", "scheduled"}, {"--cancel", "ready"}, {"--delete", "ready"}};
         for (const auto& [operation, state] : emptied) {
             const QString outcome = outcomes.takeFirst();
-            runJobs(db.url(), {operation});
+            runJobs(db.url(), {operation, "--all"});
             QCOMPARE(dumpRows(db), before);
-            QS_CONTAINS(operation + ' ' + applyToJobs(db.url(), {operation}), outcome);
+            QS_CONTAINS(operation + ' ' + applyToJobs(db.url(), {operation, "--all"}), outcome);
             if (!outcome.endsWith("changed"))
                 continue;
             if (outcome != u"2 changed" || operation != u"--delete")
@@ -152,8 +152,8 @@ private slots:
         db.run("INSERT INTO pgboss.job (name, state, data, output) SELECT 'emails', 'failed', to_jsonb(repeat('x', "
                "3000000)), "
                "to_jsonb(repeat('y', 1500)) FROM generate_series(1, 100)");
-        QS_CONTAINS(runQueuescope({"jobs", db.url(), "--state", "failed", "--delete"}).out, "There is no undo");
-        QCOMPARE(applyToJobs(db.url(), {"--state", "failed", "--delete"}), "100 changed");
+        QS_CONTAINS(applyToJobs(db.url(), {"--state", "failed", "--delete"}), "Refused: There is no undo");
+        QCOMPARE(applyToJobs(db.url(), {"--state", "failed", "--delete", "--no-undo"}), "100 changed");
         QS_CONTAINS(applyToJobs(db.url(), {"--delete", "--undo"}), "That run has no undo");
     }
 
@@ -179,8 +179,8 @@ private slots:
         const QString before = dumpRows(db);
         QS_CONTAINS(apply("prod", {"--retry"}), "This source is read-only");
         QS_CONTAINS(apply(db.urlFor("outbox_reader"), {"--retry"}), "lacks the privilege");
-        QS_CONTAINS(apply(db.url(), {"--cancel"}), "Refused");
-        QCOMPARE(apply(db.url(), {"--delete"}), "3 changed");
+        QS_CONTAINS(apply(db.url(), {"--cancel", "--all"}), "Refused");
+        QCOMPARE(apply(db.url(), {"--delete", "--all"}), "3 changed");
         QCOMPARE(apply(db.url(), {"--delete", "--undo"}), "3 changed");
         QCOMPARE(dumpRows(db), before);
         QCOMPARE(apply(db.url(), {"--retry", "--id", "2"}), "1 changed");
@@ -196,7 +196,7 @@ private slots:
         const QString before = store.dump("queue_jobs");
         for (const auto& [operation, outcome] :
              {std::pair{"--retry", "1 changed"}, {"--run-now", "4 changed"}, {"--delete", "12 changed"}}) {
-            QCOMPARE(applyToJobs(store.url(), {operation}), outcome);
+            QCOMPARE(applyToJobs(store.url(), {operation, "--all"}), outcome);
             QCOMPARE(applyToJobs(store.url(), {operation, "--undo"}), outcome);
             QCOMPARE(store.dump("queue_jobs"), before);
         }
