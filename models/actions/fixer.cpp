@@ -7,6 +7,8 @@
 #include "models/db/sqlitelink.h"
 #include "models/sample/clock.h"
 #include "models/sample/format.h"
+#include "models/sample/secrets.h"
+#include "models/threads/failures.h"
 
 #include <QUuid>
 
@@ -130,7 +132,7 @@ Plan Fixer::planOn(ActionBackend& backend, const ActionRequest& request, std::sh
     } catch (const ConnectionError&) {
         throw;
     } catch (const Error& error) {
-        plan.refuse(error.message());
+        plan.refuse(maskSecrets(error.message()));
     }
     return plan;
 }
@@ -145,7 +147,7 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
     Result& result = entry.result;
     bool journalled = false;
     std::unique_ptr<ActionBackend> backend;
-    try {
+    const auto work = [&] {
         if (const QString refusal = confirmed.refusal(); !refusal.isEmpty())
             throw Error(refusal);
         backend = open(backendFor(m_place, request), request.settings.value("role"), true);
@@ -155,8 +157,10 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
         plan.run = entry.run;
         if (const QString refusal = plan.refusal(); !refusal.isEmpty())
             throw Error(refusal);
-        if (plan.pendingSteps().empty())
-            return {Result::NothingToDo, "Nothing to do."};
+        if (plan.pendingSteps().empty()) {
+            result = {Result::NothingToDo, "Nothing to do."};
+            return;
+        }
         if (!onlyHasStepsOf(plan, confirmed))
             throw Error("The database has changed since this plan was made. Look at the new plan.");
 
@@ -171,10 +175,18 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
         result.leftToYou = plan.leftToYou;
         result.followUps = plan.followUps;
         result.proof = backend->proof();
-    } catch (const Cancellation&) {
-        result = {Result::Cancelled, "Cancelled. The queue goes on working, and running it again finishes the job."};
-    } catch (const std::exception& error) {
-        const QString why = QString::fromUtf8(error.what()).trimmed();
+    };
+    const std::optional<QString> failure = failureOf([&] {
+        try {
+            work();
+        } catch (const Cancellation&) {
+            result = {Result::Cancelled,
+                      "Cancelled. The queue goes on working, and running it again finishes the job."};
+        }
+    });
+    if (failure) {
+        // A server's error can quote a row.
+        const QString why = maskSecrets(failure->trimmed());
         if (result.status == Result::Done)
             result.message += " The proof could not be measured: " + why;
         else if (journalled)
@@ -188,12 +200,8 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
         result.run = entry.run;
         backend->addOutcome(result);
     }
-    try {
-        if (journalled)
-            Journal().append(entry);
-    } catch (const Error& error) {
-        result.message += " But " + error.message();
-    }
+    if (const auto unwritten = journalled ? failureOf([&] { Journal().append(entry); }) : std::nullopt)
+        result.message += " But " + *unwritten;
     return result;
 }
 

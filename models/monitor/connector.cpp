@@ -1,10 +1,9 @@
 #include "models/monitor/connector.h"
 
-#include "models/db/mysqlsession.h"
 #include "models/db/pgconnection.h"
 #include "models/db/redisconnection.h"
 #include "models/db/route.h"
-#include "models/db/sqlitesession.h"
+#include "models/db/sqllink.h"
 #include "models/jobs/sqljobfinder.h"
 #include "models/libraries/libraries.h"
 #include "models/readers/jobs/candidates.h"
@@ -41,10 +40,7 @@ Connector::Connection connectThrough(Route& route, const std::vector<SystemDescr
     const auto endpoint = std::get<Endpoint>(route.open());
     if (endpoint.kind == Endpoint::Redis)
         return {std::make_unique<RedisConnection>(endpoint, stop), redisLibrary().redisReader(endpoint)};
-    auto reader = std::make_unique<SqlReader>(endpoint, systems, libraryReaderFor);
-    if (endpoint.kind == Endpoint::MySql)
-        return {std::make_unique<MySqlSession>(endpoint), std::move(reader)};
-    return {std::make_unique<SqliteSession>(endpoint.database, stop), std::move(reader)};
+    return {sessionTo(endpoint, stop), std::make_unique<SqlReader>(endpoint, systems, libraryReaderFor)};
 }
 
 /// Asks the reader only until it knows which server this is.

@@ -1,15 +1,14 @@
 #include "models/remote/serveclient.h"
 
 #include "models/db/result.h"
+#include "models/db/tls.h"
 #include "models/sample/clock.h"
 
 #include <QEventLoop>
-#include <QFile>
 #include <QHostAddress>
 #include <QJsonDocument>
 #include <QNetworkProxy>
 #include <QNetworkReply>
-#include <QSslConfiguration>
 #include <QTimer>
 
 namespace qs {
@@ -85,15 +84,8 @@ QNetworkRequest ServeClient::requestFor(const QString& path)
     request.setDecompressedSafetyCheckThreshold(largestAnswer);
     request.setRawHeader("Authorization", "Bearer " + oneLine(endpoint.url.password()).toUtf8());
     request.setPeerVerifyName(endpoint.url.host());
-    if (const QString path = endpoint.option("ca"); !path.isNull()) {
-        QSslConfiguration tls = request.sslConfiguration();
-        QFile file(path);
-        tls.setCaCertificates(file.open(QIODevice::ReadOnly) ? QSslCertificate::fromDevice(&file)
-                                                             : QList<QSslCertificate>());
-        if (tls.caCertificates().isEmpty())
-            throw ConnectionError(say("no certificate could be read from \"%1\"", path));
-        request.setSslConfiguration(tls);
-    }
+    if (!endpoint.option("ca").isNull())
+        request.setSslConfiguration(tlsConfigurationFor(endpoint));
     return request;
 }
 

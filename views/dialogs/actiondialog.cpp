@@ -1,5 +1,6 @@
 #include "views/dialogs/actiondialog.h"
 
+#include "models/threads/failures.h"
 #include "views/actionbar.h"
 #include "views/dialogs/dialogparts.h"
 #include "views/dialogs/planhtml.h"
@@ -160,11 +161,8 @@ void ActionDialog::makePlan()
     m_thread = std::make_unique<BackgroundThread>(
         [this, fixer = fixer(), request = m_request](const std::stop_token& stop, const BackgroundThread::Post& post) {
             Plan plan{.request = request, .summary = request.id.toString()};
-            try {
-                plan = fixer.plan(request, stop);
-            } catch (const std::exception& error) {
-                plan.refuse(QString::fromUtf8(error.what()));
-            }
+            if (const auto failure = failureOf([&] { plan = fixer.plan(request, stop); }))
+                plan.refuse(*failure);
             post([this, plan] { showPlan(plan); });
         });
 }

@@ -1,7 +1,6 @@
 #include "models/actions/jobs/batchrunner.h"
 
 #include "models/actions/jobs/undolog.h"
-#include "models/db/sqltext.h"
 #include "models/sample/clock.h"
 #include "models/sample/format.h"
 
@@ -50,7 +49,7 @@ void BatchRunner::runOrSplit(qsizetype first, qsizetype count, const Work& work)
         } catch (const SqlError& error) {
             const bool metLock = error.isLockTimeout() || error.isDeadlock();
             if (!metLock && !error.isConflict() && !(error.isCancelled() && count > 1))
-                throw Error(withoutSecrets(error.message()) + '.');
+                throw Error(error.message() + '.');
             // Rows that are locked are skipped without a wait, so this is a lock on a whole table, or on a side row.
             if (metLock && ++lockWaits < mostLockWaits)
                 continue;
