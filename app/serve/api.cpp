@@ -60,7 +60,7 @@ QHttpServerResponse Api::answer(const QString& path, bool isPublic, const QHttpS
 
     const Sources& sources = isPublic ? m_publicSources : m_sources;
     if (parts.size() == 2 && parts[1] == u"sources") {
-        SourceList list{protocolVersion, m_instance, clockNow()};
+        SourceList list{protocolVersion, m_instance, clockNow(), {}, true};
         for (const auto& source : sources)
             list.sources.push_back(source->listed());
         return respond("application/json", encodeMessage(list));

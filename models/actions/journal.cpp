@@ -3,6 +3,7 @@
 #include "models/actions/planformat.h"
 #include "models/config/files.h"
 #include "models/sample/format.h"
+#include "models/sample/oldertext.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -84,7 +85,7 @@ std::vector<JournalEntry> Journal::read(const QString& database) const
     int number = 0;
     for (const QByteArray& line : journalBytes(m_path).split('\n')) {
         ++number;
-        const QJsonObject json = QJsonDocument::fromJson(line).object();
+        QJsonObject json = QJsonDocument::fromJson(line).object();
         if (json["format"].toInt() > format)
             throw Error(say("the journal %1 has format %2; this Queuescope reads format %3", m_path,
                             json["format"].toInt(), format));
@@ -93,6 +94,7 @@ std::vector<JournalEntry> Journal::read(const QString& database) const
             throw Error(say("line %1 of the journal %2 is damaged; repair or delete that line", number, m_path));
         if (!isWhole || json["database"] != database)
             continue;
+        json = maskOlderText(json);
         std::erase_if(entries, [&](const JournalEntry& entry) { return entry.run == json["run"].toString(); });
         entries.push_back({json["run"].toString(), Instant(Seconds(json["at"].toDouble())), database,
                            json["action"].toString(), json["undo"].toBool(), json["summary"].toString(),

@@ -65,13 +65,4 @@ QString queueCondition(const QString& expression, const QString& queue, bool tak
     return expression + "::text = " + quoteLiteral(queue);
 }
 
-QString withoutSecrets(const QString& query)
-{
-    static const QRegularExpression keyword(
-        R"((password\s*=\s*|password\s+(?=E?'|\$))(?:\$(\w*)\$.*?(?:\$\2\$|$)|E?'(?:[^'\\]|''|\\.)*'?|[^\s']+))",
-        QRegularExpression::CaseInsensitiveOption | QRegularExpression::DotMatchesEverythingOption);
-    static const QRegularExpression inUri(R"((://[^:/@\s]*:)[^@\s]+(?=@))");
-    return QString(query).replace(keyword, "\\1***").replace(inUri, "\\1***");
-}
-
 } // namespace qs

@@ -21,7 +21,4 @@ QString arrayParameter(const QStringList& items);
 /// The condition that an expression names this queue; with no expression, every row does.
 QString queueCondition(const QString& expression, const QString& queue, bool takesUnnamedRows);
 
-/// Masks passwords in another session's statement.
-QString withoutSecrets(const QString& query);
-
 } // namespace qs

@@ -3,6 +3,7 @@
 #include "models/db/dialect.h"
 #include "models/jobs/storedforms.h"
 #include "models/sample/format.h"
+#include "models/sample/secrets.h"
 
 namespace qs {
 
@@ -219,7 +220,6 @@ SqlPieces JobSql::columns() const
 Job JobSql::jobFrom(const DbRow& row, Instant readAt) const
 {
     const auto age = row.seconds("qs_age");
-    const QString error = row.text("qs_error");
     return {table().queueId(row.name("qs_queue")),
             row.text("qs_id"),
             row.text("qs_kind"),
@@ -227,7 +227,7 @@ Job JobSql::jobFrom(const DbRow& row, Instant readAt) const
             row.text("qs_status"),
             row.maybeInteger("qs_attempts"),
             age ? std::optional(readAt - *age) : std::nullopt,
-            error.isEmpty() ? error : withoutSecrets(error)};
+            maskSecrets(row.text("qs_error"))};
 }
 
 OperationOffers offersOf(const JobTable& jobs)

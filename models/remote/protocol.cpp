@@ -44,7 +44,7 @@ QS_JSON_FIELDS(Silence, queue, rule, until, by)
 QS_JSON_FIELDS(OnCallState, unacknowledged, acknowledged, acknowledgedBy, silences)
 
 QS_JSON_FIELDS(ListedSource, id, name, location, liveRevision, pastRevision)
-QS_JSON_FIELDS(SourceList, protocol, instance, now, sources)
+QS_JSON_FIELDS(SourceList, protocol, instance, now, sources, masksSecrets)
 QS_JSON_FIELDS(QueueStanding, id, health, waitTarget)
 QS_JSON_FIELDS(LiveState, sample, isLive, heardAt, startedAt, interval, verdict, openAlerts, queues, onCall,
                showsServerHealth, keepsHistory)

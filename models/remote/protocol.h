@@ -29,6 +29,8 @@ struct SourceList {
     QString instance;
     Instant now;
     std::vector<ListedSource> sources;
+    /// False from a release up to 0.2, which sends text as it came.
+    bool masksSecrets = false;
 };
 
 struct QueueStanding {

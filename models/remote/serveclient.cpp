@@ -3,6 +3,7 @@
 #include "models/db/result.h"
 #include "models/db/tls.h"
 #include "models/sample/clock.h"
+#include "models/sample/oldertext.h"
 
 #include <QEventLoop>
 #include <QHostAddress>
@@ -124,6 +125,11 @@ QList<QByteArray> ServeClient::get(const QStringList& paths)
         for (const QString& path : paths)
             replies << m_network.get(requestFor(path));
         QList<QByteArray> bodies = finish(replies);
+        for (QByteArray& body : bodies) {
+            if (const auto json = m_serverMasksSecrets ? QJsonDocument() : QJsonDocument::fromJson(body);
+                json.isObject())
+                body = QJsonDocument(maskOlderText(json.object())).toJson(QJsonDocument::Compact);
+        }
         if (std::ranges::none_of(bodies, &QByteArray::isNull))
             return bodies;
         if (steadyNow() - began > 20s || !sleepUnlessStopped(m_stop, 30ms + (steadyNow() - began) / 8))
@@ -137,6 +143,7 @@ SourceList ServeClient::list()
     if (found.protocol != protocolVersion)
         throw ConnectionError(
             say("it speaks protocol version %1, and this Queuescope version %2", found.protocol, protocolVersion));
+    m_serverMasksSecrets = found.masksSecrets;
     return found;
 }
 

@@ -29,6 +29,7 @@ private:
     /// With its token and tunnel; dropped after a failure, since either may have run out.
     std::optional<Endpoint> m_opened;
     bool m_isPublic;
+    bool m_serverMasksSecrets = false;
     std::stop_token m_stop;
     QNetworkAccessManager m_network;
 };

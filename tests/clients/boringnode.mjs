@@ -60,6 +60,16 @@ const scenarios = {
     await adapter.pushLaterOn('media', job(5), 1)
   },
 
+  // An old job and a failed one, whose secrets all have "Zq7Jx8" in them.
+  async secrets() {
+    const payload = { user: 'ann@example.com', password: 'Zq7Jx8', body: JSON.stringify({ token: 'Zq7Jx8' }) }
+    await adapter.pushOn('media', { ...job(1), payload })
+    await adapter.failJob((await adapter.popFrom('media')).id, 'media', new Error('GET /v1?api_key=Zq7Jx8a with Bearer Zq7Jx8b'), false)
+    const now = Date.now
+    Date.now = () => now() - 3_600_000
+    await adapter.pushOn('media', { ...job(9), payload })
+  },
+
   // Two of the ids collide with 0.8's Redis keys.
   async schedules() {
     for (const id of ['due', 'data::x', 'x', "it's paused"]) {

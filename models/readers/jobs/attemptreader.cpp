@@ -4,6 +4,7 @@
 #include "models/readers/queues/figures.h"
 #include "models/readers/queues/postgres/rowpieces.h"
 #include "models/sample/format.h"
+#include "models/sample/secrets.h"
 
 namespace qs {
 
@@ -85,7 +86,7 @@ AttemptReader::Found AttemptReader::parse(const DbRows& rows, const QString& def
         queue.attempts.*roles[row.text("role")] =
             NamedJob{.id = row.text("id"),
                      .kind = row.text("kind"),
-                     .error = withoutSecrets(row.text("error")),
+                     .error = maskSecrets(row.text("error")),
                      .attempts = row.integer("attempts"),
                      .unended = row.integer("unended"),
                      .alike = row.integer("alike"),

@@ -2,6 +2,7 @@
 
 #include "models/readers/queues/figures.h"
 #include "models/readers/queues/statusreader.h"
+#include "models/sample/secrets.h"
 
 namespace qs {
 
@@ -22,7 +23,7 @@ Query<BlockedReader::Groups> BlockedReader::groupsQuery(const QueueTable& table,
             queue.jobs = row.integer("queue_jobs");
             queue.waited = row.seconds("queue_waited").value_or(0s);
             queue.groups.push_back({row.integer("jobs"), row.seconds("waited").value_or(0s), row.text("job"),
-                                    withoutSecrets(row.text("waits_for")), row.text("status"),
+                                    maskSecrets(row.text("waits_for")), row.text("status"),
                                     row.isNull("gone") ? std::nullopt : std::optional(row.flag("gone")),
                                     row.text("advice")});
         }

@@ -3,6 +3,7 @@
 #include "models/db/dialect.h"
 #include "models/db/sqltext.h"
 #include "models/sample/format.h"
+#include "models/sample/statementtext.h"
 
 #include <QRegularExpression>
 
@@ -30,7 +31,7 @@ Session mySqlSessionOf(const DbRow& row)
             .waitEvent = row.text("trx_state") == u"LOCK WAIT"                     ? rowLockWait.toString()
                          : row.text("state") == u"Waiting for table metadata lock" ? metadataLockWait.toString()
                                                                                    : QString(),
-            .query = withoutSecrets(row.text("query")),
+            .query = withoutLiterals(row.text("query"), Dialect::MySql),
             .inThisDatabase = row.flag("in_this_database"),
             .isMonitor = row.flag("is_monitor"),
             .transactionAge = row.seconds("transaction_age"),
