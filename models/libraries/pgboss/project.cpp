@@ -42,7 +42,11 @@ QString printMigration(const ActionContext& context, const QueueTable& table, co
     node.setWorkingDirectory(empty.path());
     node.setProcessEnvironment(environmentFor(context.connection));
     node.start("node", {program, "migrate", "--dry-run", "--schema", table.schema});
-    if (!node.waitForFinished(60'000) || node.exitCode() != 0) {
+    // The server ends an action's session that stays silent.
+    for (int seconds = 0; seconds < 60 && node.state() != QProcess::NotRunning && !node.waitForFinished(1000);
+         ++seconds)
+        context.connection.ping();
+    if (node.state() != QProcess::NotRunning || node.error() == QProcess::FailedToStart || node.exitCode() != 0) {
         const QString said = maskSecrets(QString::fromUtf8(node.readAllStandardError())).right(500);
         throw Error("Running the project's pg-boss with node failed: " + (said.isEmpty() ? node.errorString() : said));
     }
