@@ -4,9 +4,6 @@
 
 namespace qs {
 
-/// JSON may be stored with or without spaces, and escapes its quotes. So a payload is searched for each of these.
-QStringList formsInJson(const QString& text);
-
 /// For a store that cannot filter by itself. The job needs its payload. The queue and the error's pattern are not
 /// looked at.
 bool passesFilter(const Job& job, const JobFilter& filter, Instant now);
