@@ -3,6 +3,7 @@
 #include "models/config/files.h"
 #include "models/presenters/jobexport.h"
 #include "models/presenters/joblist.h"
+#include "models/threads/failures.h"
 
 #include <QDateTime>
 #include <QFileDialog>
@@ -73,13 +74,11 @@ void JobExportMenu::save(const JobMatches& matches, Format format, const QString
     m_stop->setEnabled(false);
     m_writer = std::make_unique<BackgroundThread>(
         [this, matches, format, path](const std::stop_token&, const BackgroundThread::Post& post) {
-            QString outcome = describeJobExport(matches, path);
-            try {
+            const auto failure = failureOf([&] {
                 saveFile(path,
                          format == Format::Csv ? jobsCsv(matches).toUtf8() : QJsonDocument(jobsJson(matches)).toJson());
-            } catch (const Error& error) {
-                outcome = "The export failed: " + error.message();
-            }
+            });
+            const QString outcome = failure ? "The export failed: " + *failure : describeJobExport(matches, path);
             post([this, outcome] { finish(outcome); });
         });
 }

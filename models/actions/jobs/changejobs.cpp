@@ -2,6 +2,7 @@
 #include "models/actions/jobs/savedrows.h"
 #include "models/actions/jobs/settlement.h"
 #include "models/sample/format.h"
+#include "models/sample/secrets.h"
 
 #include <numeric>
 
@@ -33,7 +34,8 @@ public:
     void plan(Plan& plan) override
     {
         const OperationWords words = operationWords(m_context.operation);
-        plan.summary = say(words.summary, m_context.filter.describe());
+        const QString jobs = maskSecrets(m_context.filter.describe());
+        plan.summary = say(words.summary, jobs);
         requireOperation();
         settleEveryRun(m_context);
         if (!plan.selection) {
@@ -46,7 +48,7 @@ public:
         if (selection.jobs == 0)
             return;
 
-        plan.summary = say(words.summary, formatCount(selection.jobs, "job")) + ": " + m_context.filter.describe();
+        plan.summary = say(words.summary, formatCount(selection.jobs, "job")) + ": " + jobs;
         const bool removesJobs =
             m_context.operation == JobOperation::Delete || m_context.operation == JobOperation::Cancel;
         plan.takesEveryJob = removesJobs && m_context.filter == JobFilter{.table = m_context.filter.table};

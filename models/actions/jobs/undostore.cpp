@@ -2,6 +2,7 @@
 
 #include "models/config/files.h"
 #include "models/sample/format.h"
+#include "models/sample/secrets.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -46,7 +47,7 @@ UndoRecord readUndoRecord(const QFileInfo& info)
             Instant(Seconds(json["at"].toDouble())),
             static_cast<JobOperation>(operation),
             json["filter"].toString(),
-            json["summary"].toString(),
+            maskSecrets(json["summary"].toString()),
             json["runs"].toVariant().toStringList(),
             server.isObject() ? std::optional(ServerCopy{server["lineage"].toString(), server["instance"].toString(),
                                                          server["address"].toString()})
