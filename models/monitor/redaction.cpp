@@ -117,7 +117,7 @@ struct PublicPart {
     static BlindSpot of(const BlindSpot& in)
     {
         using T = BlindSpot;
-        T out = AllowList(in).figures(&T::isMinor).names(&T::what).done();
+        T out = AllowList(in).figures(&T::isMinor).names(&T::what, &T::prevents).done();
         out.why = publicReason(in.why);
         return out;
     }

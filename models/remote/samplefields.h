@@ -80,7 +80,7 @@ QS_JSON_FIELDS(QueueStats, id, paused, deadLetter, ready, scheduled, running, fa
                stuck, longestOverdue, expiring, firstExpiry, activity, deepestGroups, heldKeys, errors, fetch, blocked,
                oldestBlocked, blockers, unaccounted, unaccountedGroups, retrying, oldestRetrying, attempts, times,
                failures, retries)
-QS_JSON_FIELDS(BlindSpot, what, why, grant, isMinor)
+QS_JSON_FIELDS(BlindSpot, what, why, grant, isMinor, prevents)
 QS_JSON_FIELDS(WatchCost, coreShare, roundTrips, isRationed, thisPoll, allowedShare, isRaised)
 QS_JSON_FIELDS(Sample, at, epoch, connectionError, isSlow, server, serverHealth, whyJobsAreOld, discovered, tables,
                queues, blindSpots, cost, writeAheadLog)

@@ -144,6 +144,16 @@ private slots:
             QVERIFY2(!shown.contains(secret), qUtf8Printable(shown.mid(shown.indexOf(secret) - 200, 400)));
     }
 
+    void aCheckThatCannotBeMadeLeavesTheWallBlind()
+    {
+        Recording recording = loadRecording(selectedCases().front().id());
+        for (Sample& sample : recording.samples) {
+            sample.blindSpots.push_back({.what = "id sequences", .why = "denied", .prevents = "sequence-exhausted"});
+            sample = publicPartOf(sample);
+        }
+        QVERIFY(replay(recording).verdict.isInDoubt);
+    }
+
     /// A field that a rule needs fails this until it is added to the allow-list.
     void thePublicPartIsJudgedLikeTheWhole()
     {

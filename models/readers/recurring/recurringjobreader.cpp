@@ -38,15 +38,14 @@ Query<RecurringJobReader::List> RecurringJobReader::listQuery(const QueueTable& 
     if (table.dialect == Dialect::Postgres)
         batch.statements.insert(batch.statements.begin(), {sqlFile("postgres/no_table_scans")});
     const auto parse = [sql, statement = batch.statements.size() - 1](const Reply& reply) {
-        constexpr size_t mostSchedules = 500;
         List list{.sql = sql, .serverTime = reply.serverTime > 0 ? Instant(Seconds(reply.serverTime)) : reply.at};
         for (const DbRow& row : reply.rows(statement)) {
             if (row.isNull("name"))
                 list.whyPartial = row.text("note");
-            else if (list.schedules.size() < mostSchedules)
+            else if (list.schedules.size() < RecurringJobs::mostRead)
                 list.schedules.push_back(scheduleFactsOf(row));
             else
-                list.whyPartial = say("only the first %1 schedules are read", mostSchedules);
+                list.whyPartial = say("only the first %1 schedules are read", RecurringJobs::mostRead);
         }
         return list;
     };
