@@ -1,7 +1,7 @@
 #include "app/commands.h"
-#include "models/actions/jobs/runlist.h"
-#include "models/actions/planformat.h"
-#include "models/sample/clock.h"
+#include "models/actions/runlist.h"
+#include "models/figures/clock.h"
+#include "models/plans/planformat.h"
 
 #include <QCoreApplication>
 #include <QJsonArray>

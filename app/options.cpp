@@ -1,6 +1,6 @@
 #include "app/options.h"
 
-#include "models/config/files.h"
+#include "models/files/files.h"
 
 #include <QCommandLineParser>
 #include <QHostAddress>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/actions/plan.h"
 #include "models/config/config.h"
-#include "models/sample/jobs.h"
+#include "models/figures/jobs.h"
+#include "models/plans/plan.h"
 #include "views/theme.h"
 
 #include <QHostAddress>

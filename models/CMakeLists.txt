@@ -3,7 +3,7 @@ add_library(queuescope_models STATIC ${sources})
 # It takes as long as a whole batch.
 set_source_files_properties(remote/protocol.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # MariaDB's headers define macros with common names.
-set_source_files_properties(db/mysqlconnection.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(stores/mysql/mysqlconnection.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(queuescope_models
     PUBLIC Qt6::Core Qt6::Network Threads::Threads
     PRIVATE Qt6::Sql SQLite::SQLite3 Qt6Keychain::Qt6Keychain PkgConfig::hiredis PostgreSQL::PostgreSQL tomlplusplus::tomlplusplus

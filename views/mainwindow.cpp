@@ -1,6 +1,6 @@
 #include "views/mainwindow.h"
 
-#include "models/config/files.h"
+#include "models/files/files.h"
 #include "models/presenters/alertjobs.h"
 #include "models/presenters/fleetverdict.h"
 #include "models/presenters/gauges.h"

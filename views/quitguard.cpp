@@ -1,6 +1,6 @@
 #include "views/quitguard.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 #include "views/dialogs/actiondialog.h"
 #include "views/dialogs/dialogparts.h"
 

@@ -1,6 +1,6 @@
 #include "views/theme.h"
 
-#include "models/config/files.h"
+#include "models/files/files.h"
 
 #include <QApplication>
 #include <QFontDatabase>

@@ -4,8 +4,8 @@
 #include "app/demo/pgserver.h"
 #include "app/demo/story.h"
 #include "app/demo/workloads.h"
-#include "models/sample/clock.h"
-#include "models/sample/format.h"
+#include "models/figures/clock.h"
+#include "models/figures/format.h"
 
 #include <QTimer>
 

@@ -1,8 +1,8 @@
 #include "app/demo/pgserver.h"
 
-#include "models/config/files.h"
-#include "models/db/pgconnection.h"
-#include "models/sample/format.h"
+#include "models/figures/format.h"
+#include "models/files/files.h"
+#include "models/stores/postgres/pgconnection.h"
 
 #include <QDeadlineTimer>
 #include <QStandardPaths>

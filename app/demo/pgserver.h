@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/db/connectionspec.h"
+#include "models/stores/connectionspec.h"
 
 #include <QProcess>
 #include <QTemporaryDir>

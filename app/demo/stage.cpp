@@ -1,6 +1,6 @@
 #include "app/demo/stage.h"
 
-#include "models/sample/clock.h"
+#include "models/figures/clock.h"
 #include "models/threads/failures.h"
 
 namespace qs {

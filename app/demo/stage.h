@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/db/pgconnection.h"
-#include "models/db/sqltext.h"
+#include "models/stores/postgres/pgconnection.h"
+#include "models/text/sqltext.h"
 
 #include <functional>
 #include <map>

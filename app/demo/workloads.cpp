@@ -1,7 +1,7 @@
 #include "app/demo/workloads.h"
 
-#include "models/sample/clock.h"
-#include "models/sample/format.h"
+#include "models/figures/clock.h"
+#include "models/figures/format.h"
 
 namespace qs {
 

@@ -1,6 +1,6 @@
 #include "app/serve/gate.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 #include <QCryptographicHash>
 

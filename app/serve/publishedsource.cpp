@@ -1,6 +1,6 @@
 #include "app/serve/publishedsource.h"
 
-#include "models/config/files.h"
+#include "models/files/files.h"
 
 namespace qs {
 

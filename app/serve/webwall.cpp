@@ -1,6 +1,6 @@
 #include "app/serve/webwall.h"
 
-#include "models/sample/clock.h"
+#include "models/figures/clock.h"
 #include "views/theme.h"
 
 #include <QBuffer>

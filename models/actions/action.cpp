@@ -1,10 +1,10 @@
 #include "models/actions/action.h"
 
-#include "models/actions/jobs/jobbackend.h"
+#include "models/figures/format.h"
 #include "models/libraries/libraries.h"
 #include "models/polling/poller.h"
-#include "models/readers/postgresreader.h"
-#include "models/sample/format.h"
+#include "models/stores/postgres/postgresreader.h"
+#include "models/stores/sql/operations/jobactions.h"
 
 namespace qs {
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "models/actions/plan.h"
 #include "models/config/config.h"
-#include "models/db/endpoint.h"
-#include "models/db/pgconnection.h"
-#include "models/readers/queues/discovery.h"
+#include "models/plans/plan.h"
+#include "models/stores/endpoint.h"
+#include "models/stores/postgres/pgconnection.h"
+#include "models/stores/sql/discovery.h"
 
 #include <memory>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "models/actions/jobs/servercopy.h"
-#include "models/actions/steprunner.h"
-#include "models/db/route.h"
-#include "models/sample/serverstats.h"
+#include "models/figures/serverstats.h"
+#include "models/stores/postgres/actions/steprunner.h"
+#include "models/stores/route.h"
+#include "models/stores/sql/undo/servercopy.h"
 
 namespace qs {
 

@@ -1,13 +1,13 @@
 #include "models/actions/fixer.h"
 
-#include "models/actions/jobs/undostore.h"
-#include "models/actions/journal.h"
-#include "models/actions/mysqlbackend.h"
-#include "models/actions/pgactionbackend.h"
-#include "models/db/sqlitelink.h"
-#include "models/sample/clock.h"
-#include "models/sample/format.h"
-#include "models/sample/secrets.h"
+#include "models/figures/clock.h"
+#include "models/figures/format.h"
+#include "models/plans/journal.h"
+#include "models/stores/mysql/mysqlactions.h"
+#include "models/stores/postgres/actions/pgactionconnection.h"
+#include "models/stores/sql/undo/undostore.h"
+#include "models/stores/sqlite/sqlitelink.h"
+#include "models/text/secrets.h"
 #include "models/threads/failures.h"
 
 #include <QUuid>

@@ -2,7 +2,7 @@
 
 #include "models/actions/action.h"
 #include "models/actions/actionbackend.h"
-#include "models/db/endpoint.h"
+#include "models/stores/endpoint.h"
 
 namespace qs {
 

@@ -1,6 +1,6 @@
 #include "models/actions/mysqlrun.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 #include <QCryptographicHash>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/db/sqllink.h"
+#include "models/stores/sql/sqllink.h"
 
 namespace qs {
 

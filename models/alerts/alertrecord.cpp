@@ -1,6 +1,6 @@
 #include "models/alerts/alertrecord.h"
 
-#include "models/sample/oldertext.h"
+#include "models/text/oldertext.h"
 
 #include <QJsonArray>
 #include <QJsonObject>

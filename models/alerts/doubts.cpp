@@ -1,7 +1,7 @@
 #include "models/alerts/doubts.h"
 
-#include "models/readers/pacedquery.h"
-#include "models/sample/format.h"
+#include "models/figures/format.h"
+#include "models/stores/pacedquery.h"
 
 namespace qs {
 

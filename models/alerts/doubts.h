@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/sample/bounds.h"
-#include "models/sample/sample.h"
+#include "models/figures/bounds.h"
+#include "models/figures/sample.h"
 
 namespace qs {
 

@@ -1,6 +1,6 @@
 #include "models/alerts/impact.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 namespace qs {
 

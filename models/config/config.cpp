@@ -1,7 +1,7 @@
 #include "models/config/config.h"
 
-#include "models/config/tomlsection.h"
-#include "models/sample/format.h"
+#include "models/figures/format.h"
+#include "models/files/tomlsection.h"
 #include "models/systems/systemloader.h"
 
 #include <QStandardPaths>

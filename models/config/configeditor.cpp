@@ -1,8 +1,8 @@
 #include "models/config/configeditor.h"
 
-#include "models/config/files.h"
-#include "models/config/tomlsection.h"
-#include "models/sample/format.h"
+#include "models/figures/format.h"
+#include "models/files/files.h"
+#include "models/files/tomlsection.h"
 
 #include <QDir>
 #include <QFileInfo>

@@ -1,7 +1,7 @@
 #include "models/config/proposal.h"
 
 #include "models/config/configeditor.h"
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 #include <QMap>
 #include <QRegularExpression>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/sample/jobtimes.h"
-#include "models/sample/queuestats.h"
+#include "models/figures/jobtimes.h"
+#include "models/figures/queuestats.h"
 
 #include <QMap>
 

@@ -1,6 +1,6 @@
 #include "models/config/servesettings.h"
 
-#include "models/config/tomlsection.h"
+#include "models/files/tomlsection.h"
 
 namespace qs {
 

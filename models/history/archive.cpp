@@ -1,7 +1,7 @@
 #include "models/history/archive.h"
 
 #include "models/history/storedtimes.h"
-#include "models/sample/secrets.h"
+#include "models/text/secrets.h"
 
 #include <QFileInfo>
 #include <QVariantList>

@@ -1,6 +1,6 @@
 #include "models/history/arrivallog.h"
 
-#include "models/sample/bounds.h"
+#include "models/figures/bounds.h"
 
 namespace qs {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/figures/sample.h"
 #include "models/history/series.h"
-#include "models/sample/sample.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "models/history/history.h"
 
-#include "models/sample/bounds.h"
+#include "models/figures/bounds.h"
 
 #include <QSet>
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "models/figures/sample.h"
+#include "models/figures/tablesql.h"
 #include "models/history/arrivallog.h"
 #include "models/history/markers.h"
 #include "models/history/series.h"
-#include "models/sample/sample.h"
-#include "models/sample/tablesql.h"
 
 #include <QSet>
 

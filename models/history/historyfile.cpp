@@ -1,7 +1,7 @@
 #include "models/history/historyfile.h"
 
-#include "models/db/sqltext.h"
-#include "models/sample/format.h"
+#include "models/figures/format.h"
+#include "models/text/sqltext.h"
 
 #include <QFile>
 #include <QHash>

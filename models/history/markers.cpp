@@ -1,6 +1,6 @@
 #include "models/history/markers.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 namespace qs {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/sample/sample.h"
+#include "models/figures/sample.h"
 
 #include <QSet>
 

@@ -1,6 +1,6 @@
 #include "models/jobs/jobmasking.h"
 
-#include "models/sample/secrets.h"
+#include "models/text/secrets.h"
 
 namespace qs {
 

@@ -1,6 +1,6 @@
 #include "models/jobs/payloadtext.h"
 
-#include "models/sample/valuereader.h"
+#include "models/text/valuereader.h"
 
 #include <QJsonDocument>
 

@@ -2,7 +2,7 @@
 
 #include "models/libraries/boringnode/library.h"
 #include "models/libraries/pgboss/library.h"
-#include "models/readers/queues/statusreader.h"
+#include "models/stores/sql/readers/statusreader.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/actions/plan.h"
 #include "models/alerts/verdict.h"
+#include "models/plans/plan.h"
 #include "models/rules/rule.h"
 
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/alerts/alertbook.h"
-#include "models/config/files.h"
+#include "models/files/files.h"
 #include "models/history/archive.h"
 
 #include <QDateTime>

@@ -1,15 +1,15 @@
 #include "models/monitor/connector.h"
 
-#include "models/db/pgconnection.h"
-#include "models/db/redisconnection.h"
-#include "models/db/route.h"
-#include "models/db/sqllink.h"
-#include "models/jobs/sqljobfinder.h"
+#include "models/figures/format.h"
 #include "models/libraries/libraries.h"
-#include "models/readers/jobs/candidates.h"
-#include "models/readers/postgresreader.h"
-#include "models/readers/sqlreader.h"
-#include "models/sample/format.h"
+#include "models/stores/postgres/candidates.h"
+#include "models/stores/postgres/pgconnection.h"
+#include "models/stores/postgres/postgresreader.h"
+#include "models/stores/redis/redisconnection.h"
+#include "models/stores/route.h"
+#include "models/stores/sql/search/sqljobfinder.h"
+#include "models/stores/sql/sqllink.h"
+#include "models/stores/sql/sqlreader.h"
 
 namespace qs {
 

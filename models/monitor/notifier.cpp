@@ -1,7 +1,7 @@
 #include "models/monitor/notifier.h"
 
+#include "models/figures/clock.h"
 #include "models/presenters/checkreport.h"
-#include "models/sample/clock.h"
 
 namespace qs {
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "models/actions/journal.h"
+#include "models/figures/tablesql.h"
 #include "models/monitor/backgroundthread.h"
 #include "models/monitor/source.h"
 #include "models/monitor/watchstyle.h"
+#include "models/plans/journal.h"
 #include "models/polling/urgency.h"
-#include "models/sample/tablesql.h"
 
 #include <mutex>
 

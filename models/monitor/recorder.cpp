@@ -1,6 +1,6 @@
 #include "models/monitor/recorder.h"
 
-#include "models/config/files.h"
+#include "models/files/files.h"
 #include "models/history/storedtimes.h"
 
 #include <QPointer>

@@ -1,7 +1,7 @@
 #include "models/monitor/redaction.h"
 
-#include "models/config/files.h"
-#include "models/readers/pacedquery.h"
+#include "models/files/files.h"
+#include "models/stores/pacedquery.h"
 
 #include <QUuid>
 

@@ -1,8 +1,8 @@
 #include "models/monitor/requests.h"
 
+#include "models/figures/format.h"
 #include "models/monitor/connector.h"
 #include "models/remote/serveclient.h"
-#include "models/sample/format.h"
 
 #include <stop_token>
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "models/config/proposal.h"
+#include "models/figures/jobs.h"
+#include "models/figures/sample.h"
 #include "models/monitor/backgroundthread.h"
 #include "models/monitor/source.h"
 #include "models/remote/protocol.h"
-#include "models/sample/jobs.h"
-#include "models/sample/sample.h"
 
 #include <functional>
 #include <memory>

@@ -1,7 +1,7 @@
 #include "models/monitor/savedsources.h"
 
 #include "models/config/configeditor.h"
-#include "models/db/keychain.h"
+#include "models/stores/keychain.h"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #include "models/monitor/servelink.h"
 
-#include "models/sample/clock.h"
+#include "models/figures/clock.h"
 
 namespace qs {
 

@@ -2,8 +2,8 @@
 
 #include "models/actions/fixer.h"
 #include "models/config/config.h"
-#include "models/db/connectionspec.h"
-#include "models/db/route.h"
+#include "models/stores/connectionspec.h"
+#include "models/stores/route.h"
 
 #include <memory>
 #include <stop_token>

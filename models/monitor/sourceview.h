@@ -1,10 +1,10 @@
 #pragma once
 
-#include "models/actions/journal.h"
 #include "models/alerts/verdict.h"
 #include "models/history/archive.h"
 #include "models/monitor/requests.h"
 #include "models/monitor/source.h"
+#include "models/plans/journal.h"
 
 #include <QObject>
 

@@ -1,8 +1,8 @@
 #include "models/notices/dispatcher.h"
 
+#include "models/figures/clock.h"
 #include "models/notices/payloads.h"
 #include "models/notices/routing.h"
-#include "models/sample/clock.h"
 
 #include <QTimer>
 #include <QUuid>

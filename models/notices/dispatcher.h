@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/config/files.h"
 #include "models/config/noticesettings.h"
+#include "models/files/files.h"
 #include "models/notices/incidentfile.h"
 #include "models/notices/webrequest.h"
 

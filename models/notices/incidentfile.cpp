@@ -1,6 +1,6 @@
 #include "models/notices/incidentfile.h"
 
-#include "models/config/files.h"
+#include "models/files/files.h"
 
 #include <QFile>
 #include <QJsonDocument>

@@ -1,6 +1,6 @@
 #include "models/notices/routing.h"
 
-#include "models/config/files.h"
+#include "models/files/files.h"
 
 #include <QRegularExpression>
 #include <QUrlQuery>

@@ -1,5 +1,5 @@
 #include "models/notices/incidenttracker.h"
-#include "models/sample/oldertext.h"
+#include "models/text/oldertext.h"
 
 #include <QJsonArray>
 

@@ -1,6 +1,6 @@
 #include "models/notices/webrequest.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/readers/round.h"
+#include "models/stores/round.h"
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/sample/clock.h"
+#include "models/figures/clock.h"
 
 namespace qs {
 

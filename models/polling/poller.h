@@ -1,13 +1,13 @@
 #pragma once
 
 #include "models/config/budgetshares.h"
-#include "models/db/storesession.h"
 #include "models/polling/budget.h"
 #include "models/polling/clock.h"
 #include "models/polling/slowness.h"
 #include "models/polling/urgency.h"
-#include "models/readers/ratemeter.h"
-#include "models/readers/sourcereader.h"
+#include "models/stores/ratemeter.h"
+#include "models/stores/sourcereader.h"
+#include "models/stores/storesession.h"
 
 namespace qs {
 

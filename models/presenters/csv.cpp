@@ -1,6 +1,6 @@
 #include "models/presenters/csv.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/actions/journal.h"
 #include "models/alerts/alertbook.h"
+#include "models/plans/journal.h"
 
 namespace qs {
 

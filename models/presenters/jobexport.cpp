@@ -1,8 +1,8 @@
 #include "models/presenters/jobexport.h"
 
+#include "models/figures/format.h"
 #include "models/jobs/payloadtext.h"
 #include "models/presenters/csv.h"
-#include "models/sample/format.h"
 
 #include <QJsonArray>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/actions/plan.h"
+#include "models/plans/plan.h"
 
 namespace qs {
 

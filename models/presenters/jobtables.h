@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/figures/jobs.h"
 #include "models/presenters/table.h"
-#include "models/sample/jobs.h"
 
 namespace qs {
 

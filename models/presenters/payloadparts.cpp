@@ -1,7 +1,7 @@
 #include "models/presenters/payloadparts.h"
 
+#include "models/figures/format.h"
 #include "models/jobs/payloadtext.h"
-#include "models/sample/format.h"
 
 namespace qs {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/sample/queuestats.h"
+#include "models/figures/queuestats.h"
 
 #include <QJsonObject>
 

@@ -1,7 +1,7 @@
 #include "models/presenters/upgradetables.h"
 
-#include "models/actions/planformat.h"
 #include "models/libraries/libraries.h"
+#include "models/plans/planformat.h"
 
 #include <QDateTime>
 

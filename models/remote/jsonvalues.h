@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/sample/reading.h"
+#include "models/figures/reading.h"
 
 #include <QHash>
 #include <QMap>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "models/actions/journal.h"
 #include "models/alerts/verdict.h"
 #include "models/history/archive.h"
 #include "models/notices/oncall.h"
+#include "models/plans/journal.h"
 
 // What `serve` and its clients send each other. docs/protocol.md describes it.
 namespace qs {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "models/figures/sample.h"
+#include "models/figures/tablesql.h"
 #include "models/remote/jsonvalues.h"
-#include "models/sample/sample.h"
-#include "models/sample/tablesql.h"
 
 // The fields of a Sample that `serve` sends and the scorecard records, each type after those that it holds. Their names
 // are part of the protocol. The scorecard's live run fails if a rule's words depend on a field that is missing here.

@@ -1,9 +1,9 @@
 #include "models/remote/serveclient.h"
 
-#include "models/db/result.h"
-#include "models/db/tls.h"
-#include "models/sample/clock.h"
-#include "models/sample/oldertext.h"
+#include "models/figures/clock.h"
+#include "models/stores/result.h"
+#include "models/stores/tls.h"
+#include "models/text/oldertext.h"
 
 #include <QEventLoop>
 #include <QHostAddress>

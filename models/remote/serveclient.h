@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/db/route.h"
 #include "models/remote/protocol.h"
+#include "models/stores/route.h"
 
 #include <QNetworkAccessManager>
 #include <QNetworkRequest>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/sample/recurring.h"
+#include "models/figures/recurring.h"
 
 namespace qs {
 

@@ -1,7 +1,7 @@
-#include "models/db/sqltext.h"
 #include "models/rules/arrivalhabit.h"
 #include "models/rules/backlog.h"
 #include "models/rules/periodictasks.h"
+#include "models/text/sqltext.h"
 
 namespace qs {
 

@@ -1,7 +1,7 @@
 #include "models/rules/backlog.h"
 
-#include "models/db/sqltext.h"
 #include "models/rules/trend.h"
+#include "models/text/sqltext.h"
 
 namespace qs {
 

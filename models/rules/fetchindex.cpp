@@ -1,9 +1,9 @@
 #include "models/rules/fetchindex.h"
 
-#include "models/db/dialect.h"
 #include "models/libraries/libraries.h"
 #include "models/rules/backlog.h"
 #include "models/rules/vacuumstate.h"
+#include "models/stores/sql/dialect.h"
 
 #include <QRegularExpression>
 

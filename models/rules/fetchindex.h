@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/sample/tablestats.h"
+#include "models/figures/tablestats.h"
 
 namespace qs {
 

@@ -1,6 +1,6 @@
 #include "models/rules/finding.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 #include <QJsonArray>
 

@@ -1,6 +1,6 @@
-#include "models/db/sqltext.h"
 #include "models/rules/backlog.h"
 #include "models/rules/vacuumstate.h"
+#include "models/text/sqltext.h"
 
 namespace qs {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/sample/format.h"
-#include "models/sample/tablestats.h"
+#include "models/figures/format.h"
+#include "models/figures/tablestats.h"
 
 namespace qs {
 

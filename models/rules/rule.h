@@ -1,10 +1,10 @@
 #pragma once
 
 #include "models/config/rulesettings.h"
+#include "models/figures/bounds.h"
+#include "models/figures/format.h"
 #include "models/history/history.h"
 #include "models/rules/finding.h"
-#include "models/sample/bounds.h"
-#include "models/sample/format.h"
 
 #include <QHash>
 

@@ -1,5 +1,5 @@
-#include "models/db/sqltext.h"
 #include "models/rules/gaugetext.h"
+#include "models/text/sqltext.h"
 
 namespace qs {
 

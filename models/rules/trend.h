@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/figures/bounds.h"
 #include "models/history/series.h"
-#include "models/sample/bounds.h"
 
 namespace qs {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/sample/dialect.h"
-#include "models/sample/units.h"
+#include "models/figures/dialect.h"
+#include "models/figures/units.h"
 
 #include <QHash>
 

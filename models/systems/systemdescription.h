@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/sample/joboperation.h"
+#include "models/figures/joboperation.h"
 #include "models/systems/layout.h"
 
 namespace qs {

@@ -1,6 +1,6 @@
 #include "models/systems/systemloader.h"
 
-#include "models/config/tomlsection.h"
+#include "models/files/tomlsection.h"
 
 #include <QDir>
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #include "models/threads/failures.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 #include <cstdio>
 #include <utility>

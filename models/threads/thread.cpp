@@ -1,6 +1,6 @@
 #include "models/threads/thread.h"
 
-#include "models/sample/clock.h"
+#include "models/figures/clock.h"
 #include "models/threads/failures.h"
 
 #include <cstdio>

@@ -1,4 +1,4 @@
-#include "models/config/files.h"
+#include "models/files/files.h"
 #include "models/monitor/fleet.h"
 #include "models/monitor/redaction.h"
 #include "tests/scorecard/replay.h"

@@ -1,4 +1,4 @@
-#include "models/actions/journal.h"
+#include "models/plans/journal.h"
 #include "tests/support/suite.h"
 #include "tests/support/upgradeload.h"
 

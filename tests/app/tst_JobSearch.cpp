@@ -1,7 +1,7 @@
 #include "models/jobs/errorpattern.h"
 #include "models/jobs/payloadtext.h"
 #include "models/monitor/connector.h"
-#include "models/sample/secrets.h"
+#include "models/text/secrets.h"
 #include "tests/support/jobscommand.h"
 #include "tests/support/layouts.h"
 #include "tests/support/skipahead.h"

@@ -1,8 +1,8 @@
-#include "models/actions/journal.h"
-#include "models/config/files.h"
+#include "models/files/files.h"
 #include "models/monitor/archivewriter.h"
 #include "models/monitor/source.h"
 #include "models/notices/incidentfile.h"
+#include "models/plans/journal.h"
 #include "tests/support/suite.h"
 
 #include <QFile>

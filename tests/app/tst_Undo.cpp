@@ -1,4 +1,4 @@
-#include "models/config/files.h"
+#include "models/files/files.h"
 #include "tests/support/jobscommand.h"
 #include "tests/support/jobstable.h"
 #include "tests/support/suite.h"

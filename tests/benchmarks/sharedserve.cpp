@@ -1,8 +1,8 @@
 #include "tests/support/sharedserve.h"
 
+#include "models/figures/clock.h"
 #include "models/monitor/recorder.h"
 #include "models/remote/serveclient.h"
-#include "models/sample/clock.h"
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/benchmarks/livewatch.h"
 #include "tests/support/tcpproxy.h"

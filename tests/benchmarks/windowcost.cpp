@@ -1,6 +1,6 @@
-#include "models/config/files.h"
+#include "models/figures/clock.h"
+#include "models/files/files.h"
 #include "models/monitor/sourcemonitor.h"
-#include "models/sample/clock.h"
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/support/otherstores.h"
 #include "tests/support/tcpproxy.h"

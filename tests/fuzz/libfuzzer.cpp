@@ -1,5 +1,5 @@
 // libFuzzer's entry points. QUEUESCOPE_FUZZ_TARGET names the target; without it, the names are printed.
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 #include "tests/fuzz/targets.h"
 
 #include <QCoreApplication>

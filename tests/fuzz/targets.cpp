@@ -1,9 +1,9 @@
 #include "tests/fuzz/targets.h"
 
-#include "models/actions/planformat.h"
 #include "models/config/config.h"
-#include "models/config/files.h"
+#include "models/files/files.h"
 #include "models/history/pointcodec.h"
+#include "models/plans/planformat.h"
 #include "models/presenters/gauges.h"
 #include "models/presenters/kindtable.h"
 #include "models/presenters/schedules.h"
@@ -11,11 +11,11 @@
 #include "models/presenters/tables.h"
 #include "models/presenters/upgradetables.h"
 #include "models/presenters/workertable.h"
-#include "models/readers/health/indexshape.h"
 #include "models/remote/protocol.h"
 #include "models/rules/rule.h"
-#include "models/sample/secrets.h"
-#include "models/sample/statementtext.h"
+#include "models/stores/sql/indexshape.h"
+#include "models/text/secrets.h"
+#include "models/text/statementtext.h"
 
 #include <QDirIterator>
 #include <QJsonDocument>

@@ -1,6 +1,6 @@
 #include "models/notices/incidenttracker.h"
-#include "models/readers/ratemeter.h"
 #include "models/rules/trend.h"
+#include "models/stores/ratemeter.h"
 #include "tests/support/suite.h"
 
 #include <QRandomGenerator>

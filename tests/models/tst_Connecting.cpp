@@ -1,5 +1,5 @@
-#include "models/db/pgconnect.h"
-#include "models/db/pgconnection.h"
+#include "models/stores/postgres/pgconnect.h"
+#include "models/stores/postgres/pgconnection.h"
 #include "tests/support/suite.h"
 
 #include <QScopeGuard>

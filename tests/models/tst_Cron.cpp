@@ -1,6 +1,6 @@
-#include "models/readers/recurring/cron.h"
-#include "models/readers/recurring/lateness.h"
-#include "models/readers/recurring/schedulephrase.h"
+#include "models/stores/sql/recurring/cron.h"
+#include "models/stores/sql/recurring/lateness.h"
+#include "models/stores/sql/recurring/schedulephrase.h"
 #include "tests/support/suite.h"
 
 /// Reading schedules and judging them, at fixed times.

@@ -1,5 +1,5 @@
-#include "models/readers/pacedquery.h"
-#include "models/sample/clock.h"
+#include "models/figures/clock.h"
+#include "models/stores/pacedquery.h"
 #include "tests/support/skipahead.h"
 #include "tests/support/suite.h"
 

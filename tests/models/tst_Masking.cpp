@@ -1,5 +1,5 @@
-#include "models/sample/secrets.h"
-#include "models/sample/statementtext.h"
+#include "models/text/secrets.h"
+#include "models/text/statementtext.h"
 #include "tests/support/suite.h"
 
 #include <QJsonDocument>

@@ -1,6 +1,6 @@
 #include "models/polling/budget.h"
-#include "models/readers/queues/flowmeter.h"
-#include "models/readers/queues/postgres/pagemap.h"
+#include "models/stores/counts/flowmeter.h"
+#include "models/stores/postgres/counting/pagemap.h"
 #include "tests/support/suite.h"
 
 #include <QRandomGenerator>

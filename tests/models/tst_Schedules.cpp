@@ -1,5 +1,5 @@
 #include "models/presenters/schedules.h"
-#include "models/readers/pacedquery.h"
+#include "models/stores/pacedquery.h"
 #include "tests/support/otherstores.h"
 #include "tests/support/suite.h"
 

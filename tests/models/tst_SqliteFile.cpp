@@ -1,4 +1,4 @@
-#include "models/db/sqlitesession.h"
+#include "models/stores/sqlite/sqlitesession.h"
 #include "tests/support/jobstable.h"
 #include "tests/support/layouts.h"
 #include "tests/support/otherstores.h"

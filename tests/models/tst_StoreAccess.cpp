@@ -1,6 +1,6 @@
-#include "models/db/mysqlconnection.h"
-#include "models/db/redisconnection.h"
-#include "models/sample/clock.h"
+#include "models/figures/clock.h"
+#include "models/stores/mysql/mysqlconnection.h"
+#include "models/stores/redis/redisconnection.h"
 #include "tests/support/otherstores.h"
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
 #include "tests/scorecard/clusters.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 #include "tests/scorecard/lanes.h"
 #include "tests/support/database.h"
 #include "tests/support/programs.h"

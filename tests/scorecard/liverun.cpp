@@ -1,6 +1,6 @@
 #include "tests/scorecard/liverun.h"
 
-#include "models/sample/clock.h"
+#include "models/figures/clock.h"
 #include "tests/scorecard/troupe.h"
 #include "tests/support/watch.h"
 

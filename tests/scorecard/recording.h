@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/sample/sample.h"
-#include "models/sample/tablesql.h"
+#include "models/figures/sample.h"
+#include "models/figures/tablesql.h"
 
 namespace qs::test {
 

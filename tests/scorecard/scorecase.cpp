@@ -1,7 +1,7 @@
 #include "tests/scorecard/scorecase.h"
 
-#include "models/config/tomlsection.h"
-#include "models/sample/format.h"
+#include "models/figures/format.h"
+#include "models/files/tomlsection.h"
 #include "tests/support/programs.h"
 
 #include <QDir>

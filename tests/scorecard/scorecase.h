@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/sample/units.h"
+#include "models/figures/units.h"
 
 #include <QStringList>
 

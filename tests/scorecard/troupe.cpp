@@ -1,6 +1,6 @@
 #include "tests/scorecard/troupe.h"
 
-#include "models/sample/clock.h"
+#include "models/figures/clock.h"
 
 namespace qs::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/db/pgconnection.h"
+#include "models/stores/postgres/pgconnection.h"
 #include "tests/scorecard/scorecase.h"
 
 #include <list>

@@ -1,6 +1,6 @@
 #include "tests/support/database.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 #include "tests/support/programs.h"
 
 #include <QDeadlineTimer>

@@ -1,6 +1,6 @@
 #include "tests/support/jobscommand.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 namespace qs::test {
 

@@ -1,6 +1,6 @@
 #include "tests/support/layouts.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 #include <QRegularExpression>
 

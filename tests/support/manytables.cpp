@@ -1,7 +1,7 @@
 #include "tests/support/manytables.h"
 
-#include "models/db/sqltext.h"
-#include "models/sample/format.h"
+#include "models/figures/format.h"
+#include "models/text/sqltext.h"
 #include "tests/support/programs.h"
 
 namespace qs::test {

@@ -1,8 +1,8 @@
 #include "tests/support/otherstores.h"
 
-#include "models/db/redisconnection.h"
+#include "models/figures/format.h"
 #include "models/libraries/boringnode/sqltables.h"
-#include "models/sample/format.h"
+#include "models/stores/redis/redisconnection.h"
 #include "tests/support/programs.h"
 
 #include <QRegularExpression>

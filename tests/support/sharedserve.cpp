@@ -1,6 +1,6 @@
 #include "tests/support/sharedserve.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 #include <QHostAddress>
 #include <QTcpSocket>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/demo/pgserver.h"
-#include "models/sample/units.h"
+#include "models/figures/units.h"
 
 #include <QHttpServer>
 #include <QJsonObject>

@@ -1,6 +1,6 @@
 #include "tests/support/undomodel.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 #include "tests/support/worktable.h"
 
 #include <QRandomGenerator>

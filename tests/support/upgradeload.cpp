@@ -1,6 +1,6 @@
 #include "tests/support/upgradeload.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 namespace qs::test {
 

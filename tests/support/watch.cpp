@@ -1,6 +1,6 @@
 #include "tests/support/watch.h"
 
-#include "models/sample/clock.h"
+#include "models/figures/clock.h"
 
 #include <QEventLoop>
 #include <QTemporaryFile>

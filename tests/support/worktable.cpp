@@ -1,7 +1,7 @@
 #include "tests/support/worktable.h"
 
-#include "models/sample/clock.h"
-#include "models/sample/format.h"
+#include "models/figures/clock.h"
+#include "models/figures/format.h"
 
 namespace qs::test {
 

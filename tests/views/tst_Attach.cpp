@@ -1,4 +1,4 @@
-#include "models/config/files.h"
+#include "models/files/files.h"
 #include "tests/support/sharedserve.h"
 #include "tests/support/sidecars.h"
 #include "tests/support/suite.h"

@@ -1,4 +1,4 @@
-#include "models/config/files.h"
+#include "models/files/files.h"
 #include "models/history/archive.h"
 #include "models/monitor/recorder.h"
 #include "tests/support/suite.h"

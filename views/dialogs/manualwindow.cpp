@@ -1,6 +1,6 @@
 #include "views/dialogs/manualwindow.h"
 
-#include "models/config/files.h"
+#include "models/files/files.h"
 
 #include <QBoxLayout>
 #include <QDir>

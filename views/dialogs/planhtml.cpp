@@ -1,6 +1,6 @@
 #include "views/dialogs/planhtml.h"
 
-#include "models/actions/planformat.h"
+#include "models/plans/planformat.h"
 #include "views/theme.h"
 
 namespace qs {

@@ -1,6 +1,6 @@
 #include "views/pages/jobdetailhtml.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 #include "views/theme.h"
 
 #include <QFontDatabase>

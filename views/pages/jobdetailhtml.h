@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/sample/jobs.h"
+#include "models/figures/jobs.h"
 
 namespace qs {
 

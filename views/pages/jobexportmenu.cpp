@@ -1,6 +1,6 @@
 #include "views/pages/jobexportmenu.h"
 
-#include "models/config/files.h"
+#include "models/files/files.h"
 #include "models/presenters/jobexport.h"
 #include "models/presenters/joblist.h"
 #include "models/threads/failures.h"

@@ -1,6 +1,6 @@
 #include "views/report/exportmenu.h"
 
-#include "models/config/files.h"
+#include "models/files/files.h"
 #include "models/presenters/incidentsummary.h"
 #include "views/report/exports.h"
 

@@ -1,7 +1,7 @@
 #include "models/libraries/boringnode/checklist.h"
 
-#include "models/config/files.h"
-#include "models/sample/format.h"
+#include "models/figures/format.h"
+#include "models/files/files.h"
 
 namespace qs {
 

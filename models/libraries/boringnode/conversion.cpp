@@ -1,7 +1,7 @@
 #include "models/libraries/boringnode/conversion.h"
 
+#include "models/figures/format.h"
 #include "models/libraries/boringnode/scheduledates.h"
-#include "models/sample/format.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/actions/plan.h"
 #include "models/libraries/boringnode/sqltables.h"
+#include "models/plans/plan.h"
 
 namespace qs {
 

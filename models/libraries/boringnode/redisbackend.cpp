@@ -1,8 +1,8 @@
 #include "models/libraries/boringnode/redisbackend.h"
 
-#include "models/config/files.h"
+#include "models/figures/format.h"
+#include "models/files/files.h"
 #include "models/libraries/boringnode/checklist.h"
-#include "models/sample/format.h"
 
 #include <QJsonDocument>
 #include <QRegularExpression>

@@ -1,11 +1,11 @@
 #include "models/libraries/boringnode/redisjobfinder.h"
 
+#include "models/figures/clock.h"
+#include "models/figures/format.h"
 #include "models/jobs/jobfiltering.h"
 #include "models/jobs/jobmasking.h"
 #include "models/jobs/matchcollector.h"
-#include "models/sample/clock.h"
-#include "models/sample/format.h"
-#include "models/sample/secrets.h"
+#include "models/text/secrets.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>

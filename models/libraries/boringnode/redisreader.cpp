@@ -1,9 +1,9 @@
 #include "models/libraries/boringnode/redisreader.h"
 
+#include "models/figures/format.h"
 #include "models/libraries/boringnode/schedulereader.h"
-#include "models/readers/queues/sidetables.h"
-#include "models/readers/queues/worstqueues.h"
-#include "models/sample/format.h"
+#include "models/stores/counts/worstqueues.h"
+#include "models/stores/sql/readers/sidetables.h"
 
 namespace qs {
 

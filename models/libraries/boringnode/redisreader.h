@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/libraries/boringnode/redisstore.h"
-#include "models/readers/queues/pacedcount.h"
-#include "models/readers/sourcereader.h"
+#include "models/stores/counts/pacedcount.h"
+#include "models/stores/sourcereader.h"
 
 namespace qs {
 

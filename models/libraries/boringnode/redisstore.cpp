@@ -1,7 +1,7 @@
 #include "models/libraries/boringnode/redisstore.h"
 
-#include "models/readers/queues/figures.h"
-#include "models/sample/format.h"
+#include "models/figures/format.h"
+#include "models/stores/counts/counted.h"
 
 #include <QRegularExpression>
 

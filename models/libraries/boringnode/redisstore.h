@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/db/redisconnection.h"
-#include "models/sample/boringnodestate.h"
-#include "models/sample/serverstats.h"
+#include "models/figures/boringnodestate.h"
+#include "models/figures/serverstats.h"
+#include "models/stores/redis/redisconnection.h"
 
 #include <QMap>
 

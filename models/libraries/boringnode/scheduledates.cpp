@@ -1,6 +1,6 @@
 #include "models/libraries/boringnode/scheduledates.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/libraries/boringnode/sqltables.h"
-#include "models/readers/queues/statusreader.h"
+#include "models/stores/sql/readers/statusreader.h"
 
 namespace qs {
 

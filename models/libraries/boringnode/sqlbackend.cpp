@@ -1,11 +1,11 @@
 #include "models/libraries/boringnode/sqlbackend.h"
 
 #include "models/actions/mysqlrun.h"
+#include "models/figures/clock.h"
+#include "models/figures/format.h"
 #include "models/libraries/boringnode/checklist.h"
 #include "models/libraries/boringnode/tablesteps.h"
-#include "models/readers/sqlreader.h"
-#include "models/sample/clock.h"
-#include "models/sample/format.h"
+#include "models/stores/sql/sqlreader.h"
 
 namespace qs {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/actions/pgactionbackend.h"
 #include "models/libraries/boringnode/conversion.h"
+#include "models/stores/postgres/actions/pgactionconnection.h"
 
 #include <map>
 

@@ -1,8 +1,8 @@
 #include "models/libraries/boringnode/sqltables.h"
 
-#include "models/db/sqltext.h"
+#include "models/figures/format.h"
 #include "models/libraries/boringnode/scheduledates.h"
-#include "models/sample/format.h"
+#include "models/text/sqltext.h"
 
 namespace qs {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/db/sqllink.h"
-#include "models/sample/boringnodestate.h"
+#include "models/figures/boringnodestate.h"
+#include "models/stores/sql/sqllink.h"
 
 namespace qs {
 

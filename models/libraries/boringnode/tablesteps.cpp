@@ -1,6 +1,6 @@
 #include "models/libraries/boringnode/tablesteps.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 namespace qs {
 

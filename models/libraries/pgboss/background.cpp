@@ -1,7 +1,7 @@
 #include "models/libraries/pgboss/background.h"
 
-#include "models/actions/indexsteps.h"
-#include "models/sample/format.h"
+#include "models/figures/format.h"
+#include "models/stores/postgres/actions/indexsteps.h"
 
 #include <QRegularExpression>
 

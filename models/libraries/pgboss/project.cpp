@@ -1,8 +1,8 @@
 #include "models/libraries/pgboss/project.h"
 
+#include "models/figures/format.h"
 #include "models/libraries/pgboss/background.h"
-#include "models/sample/format.h"
-#include "models/sample/secrets.h"
+#include "models/text/secrets.h"
 
 #include <QDir>
 #include <QProcess>

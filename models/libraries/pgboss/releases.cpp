@@ -1,6 +1,6 @@
 #include "models/libraries/pgboss/releases.h"
 
-#include "models/sample/format.h"
+#include "models/figures/format.h"
 
 namespace qs {
 

@@ -1,10 +1,10 @@
 #include "models/libraries/pgboss/upgrade.h"
 
-#include "models/actions/indexsteps.h"
+#include "models/figures/format.h"
 #include "models/libraries/pgboss/background.h"
 #include "models/libraries/pgboss/project.h"
 #include "models/libraries/pgboss/releases.h"
-#include "models/sample/format.h"
+#include "models/stores/postgres/actions/indexsteps.h"
 
 namespace qs {
 

@@ -1,0 +1,28 @@
+#include "models/figures/jobs.h"
+
+#include "models/figures/format.h"
+
+namespace qs {
+
+QString JobFilter::describe() const
+{
+    QString text = !id.isEmpty()     ? "job " + id
+                   : !picked.empty() ? "the selected jobs"
+                   : state           ? jobStateName(*state) + " jobs"
+                                     : "jobs";
+    if (!queue.isEmpty() || !table.isEmpty())
+        text += " in " + (queue.isEmpty() ? table : queue);
+    QStringList clauses;
+    for (const auto& [value, clause] : {std::pair{kind, "of kind %1"},
+                                        {error, R"(whose error has "%1")"},
+                                        {errorPattern, R"(whose error is like "%1")"},
+                                        {payload, "whose payload has the text that was searched for"}}) {
+        if (!value.isEmpty())
+            clauses << QString(clause).replace("%1", value);
+    }
+    if (olderThan)
+        clauses << "older than " + formatDuration(*olderThan);
+    return clauses.isEmpty() ? text : text + ' ' + clauses.join(", ");
+}
+
+} // namespace qs

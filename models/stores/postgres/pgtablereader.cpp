@@ -1,0 +1,143 @@
+#include "models/stores/postgres/pgtablereader.h"
+
+#include "models/stores/postgres/counting/rowpieces.h"
+#include "models/stores/postgres/health/fetchprobe.h"
+#include "models/stores/sql/indexshape.h"
+
+namespace qs {
+
+static QString indexFilesOf(const QueueTable& table)
+{
+    QString all;
+    for (const Partition& partition : table.partitions)
+        all += partition.indexFiles + ';';
+    return all;
+}
+
+PgTableReader::PgTableReader(const QueueTable& table, int serverVersion, std::unique_ptr<LibraryReader> library)
+    : PgTableReader(table, std::make_unique<PgCounter>(table.layout, serverVersion), std::move(library))
+{
+}
+
+PgTableReader::PgTableReader(const QueueTable& table, std::unique_ptr<PgCounter> counter,
+                             std::unique_ptr<LibraryReader> library)
+    : m_table(table), m_counter(counter.get()), m_queues(std::move(counter)), m_status(std::move(library))
+{
+    if (const auto wanted = WantedIndex::of(table.layout))
+        m_wantedIndex = shapeText(wanted->keys, wanted->predicate);
+}
+
+void PgTableReader::update(const QueueTable& table)
+{
+    // Whoever has just built or dropped an index is waiting to see what came of it.
+    if (indexFilesOf(table) != indexFilesOf(m_table)) {
+        m_indexes.hurry();
+        m_causes.hurry();
+        m_status.hurry();
+    }
+    m_table.partitions = table.partitions;
+    m_table.related = table.related;
+}
+
+void PgTableReader::prepare(Round& round, const Context& context)
+{
+    if (!m_table.readable)
+        return;
+    const size_t first = round.requests.size();
+    m_countsJobs = context.countsJobs;
+    m_countsOwnReads = context.countsOwnReads;
+    if (context.countsJobs)
+        m_queues.prepare(round, m_table, context.own, context.related, m_counters);
+    const bool isCounting = round.requests.size() > first;
+
+    if (context.readsDetails && (!context.countsJobs || m_counter->whyUnknown() != lockedReason)) {
+        m_indexes.prepare(round, m_table, context.own);
+        m_status.prepare(round, m_table, context.related);
+        m_registry.prepare(round, m_table, context.related);
+        m_readLoad.prepare(round, m_table);
+        // What there is to explain is known once the counts are in.
+        if (context.countsJobs && !isCounting) {
+            const std::vector<QueueStats> queues = m_queues.latest(m_table, round);
+            const bool isScannable = m_counter->isScannable();
+            m_causes.prepare(round, m_table, context.own, queues, {isScannable, m_counter->indexesFailed()});
+            if (m_counter->hasStarted() && m_counter->size()) {
+                m_attempts.prepare(round, m_table, context.own, queues, m_counter->reachableStates(), isScannable);
+                m_blocked.prepare(round, m_table, context.related, isScannable);
+                m_times.prepare(round, m_table, context.own, *m_counter);
+            }
+            m_clock.prepare(round, m_table, context.related);
+        }
+    }
+    // Reading a small table cannot look like a heavy load.
+    const bool isSmall = m_counters.liveTuples.isKnown() && m_counters.liveTuples.value() < 1000;
+    if (context.countsOwnReads && !isSmall && m_counters.liveTuples.isKnown())
+        m_readLoad.countRowsOf(std::span(round.requests).subspan(first), m_table);
+}
+
+TableFigures PgTableReader::figures(TableStats stats, const Sample& server, Instant now,
+                                    std::vector<BlindSpot>& blindSpots)
+{
+    m_counters = {
+        .liveTuples = stats.liveTuples, .deletes = stats.deletes, .jobsIn = stats.jobsIn, .jobsOut = stats.jobsOut};
+    QueueReader::Queues queues;
+    m_queues.noteQueues(m_table, m_blocked.queues(), now);
+    if (m_countsJobs)
+        queues = m_queues.queues(m_table, now, stats, blindSpots);
+    stats.columns = m_table.columns;
+    stats.wantedIndex = m_wantedIndex;
+    stats.fetchEvery = m_table.layout.fetch.every;
+    m_consumers.update(m_table, server, stats);
+    if (!stats.error.isEmpty() || !m_table.readable) {
+        const QString why = m_table.readable ? stats.error : "permission denied";
+        stats.indexes = decltype(stats.indexes)::unavailable(why);
+        stats.schema = decltype(stats.schema)::unavailable(why);
+        return {&m_table, std::move(stats), std::move(queues)};
+    }
+
+    stats.indexes = m_indexes.indexes();
+    if (const QString why = m_indexes.failure(); !why.isEmpty())
+        blindSpots.push_back({"the indexes of " + m_table.name, why});
+    m_status.complete(m_table, stats, now, blindSpots);
+    m_registry.complete(m_table, stats, blindSpots);
+    m_causes.complete(m_table, queues.listed, blindSpots);
+    const auto addDetails = [&](QueueStats& queue) {
+        m_blocked.complete(m_table, queue, now);
+        m_attempts.complete(m_table, queue, now);
+        m_times.complete(m_table, queue, now);
+    };
+    std::for_each(queues.listed.begin(), queues.listed.end(), addDetails);
+    addDetails(queues.absent);
+    m_blocked.addBlindSpots(m_table, blindSpots);
+    m_attempts.addBlindSpots(m_table, blindSpots);
+    m_clock.complete(m_table, stats);
+    if (m_countsOwnReads)
+        m_readLoad.update(stats, now);
+    if (const auto states = m_counter->unindexedStates(m_table.layout); states.isKnown() && m_countsJobs) {
+        QStringList names;
+        for (const StateFilter& state : states.value())
+            names << state.name();
+        stats.unindexedStates = {names, Quality::Exact, now};
+    }
+    return {&m_table, std::move(stats), std::move(queues)};
+}
+
+TableSql describeSql(const QueueTable& table)
+{
+    const Layout& layout = table.layout;
+    QStringList periodic;
+    for (const SqlPart& query : {layout.status.scheduler, layout.status.supervisor}) {
+        if (query)
+            periodic << query.text + ';';
+    }
+    const SqlPieces wholeTable{{"limit", "50000"}, {"scannable", "true"}};
+    return {rowPieces(table),
+            layout.jobs.unfinished ? layout.jobs.unfinished.text : layout.jobs.ready.text,
+            periodic.join('\n'),
+            layout.fetch.order ? fetchStatement(table, "{in_queue}", layout.fetch.order.text) : QString(),
+            fillSql(layout.status.blocked.text, wholeTable),
+            fillSql(layout.status.unaccounted.text, wholeTable),
+            layout.status.lastWrite.text,
+            table.operations};
+}
+
+} // namespace qs

@@ -1,0 +1,203 @@
+#include "models/stores/postgres/postgresreader.h"
+
+namespace qs {
+
+void PostgresReader::prepare(Round& round)
+{
+    // Tables are exchanged between round trips, when none of their requests is under way.
+    if (std::exchange(m_hasNewTables, false))
+        adopt(m_discovery.answer()->tables);
+    if (!m_server.prepare(round, m_changes.statement()) || !m_changes.prepare(round, m_server))
+        return;
+    if (std::exchange(m_hintedInPoll, round.poll) != round.poll)
+        m_changes.noteStatements(m_server, m_tables);
+
+    prepareDiscovery(round);
+    if (!m_discovery.answer().isKnown())
+        return;
+    m_tableStats.prepare(round, m_tables, m_server, m_changes);
+    prepareSettings(round);
+    prepareLimits(round);
+    prepareTables(round);
+}
+
+Seconds PostgresReader::trustedFor(Seconds cost, double share) const
+{
+    // Before 15, a session that goes idle just after writing keeps its counts to itself for as long as it stays idle.
+    return m_server.version() < 150000 ? Changes::counterLag : std::clamp<Seconds>(cost / (0.1 * share), 30s, 5min);
+}
+
+void PostgresReader::prepareDiscovery(Round& round)
+{
+    Changes catalog = m_changes.ofCatalog(m_server);
+    const Seconds cost = m_discovery.lastCost().value_or(0s);
+    catalog.trustedFor = std::max(trustedFor(cost, round.share), cost / (0.05 * round.share));
+    m_discovery.shortestGap = catalog.counters ? 0s : 4s;
+    if (m_changes.takeSchemaHint())
+        m_discovery.hurry();
+    m_discovery.offer(
+        round, catalog, [this] { return discoveryQuery(Dialect::Postgres, m_setup.systems); },
+        [this](const Discovery&, const Reply&) { m_hasNewTables = true; });
+}
+
+void PostgresReader::adopt(const std::vector<QueueTable>& tables)
+{
+    std::map<RelationId, std::unique_ptr<PgTableReader>> old;
+    for (auto& reader : m_readers)
+        old[reader->table().oid] = std::move(reader);
+    m_readers.clear();
+    m_sql.clear();
+    for (const QueueTable& table : tables) {
+        auto& reader = old[table.oid];
+        if (reader && reader->table().isReadLike(table))
+            reader->update(table);
+        else
+            reader = std::make_unique<PgTableReader>(table, m_server.version(),
+                                                     m_setup.libraries ? m_setup.libraries(table) : nullptr);
+        m_readers.push_back(std::move(reader));
+
+        const TableSql sql = m_sql[table.name] = describeSql(table);
+        // A side table's periodic work is the queues', which go by the main table.
+        if (table.isSide())
+            m_sql[table.mainTable].periodicTasks += sql.periodicTasks;
+    }
+    m_tables = tables;
+    m_changes.follow(tables);
+    m_sequences.follow(tables);
+    m_sizes.follow(tables);
+    m_invalidIndexes.follow(tables);
+    m_tableStats.restart();
+}
+
+void PostgresReader::prepareTables(Round& round)
+{
+    Seconds costOfAll{};
+    for (const auto& reader : m_readers)
+        costOfAll += reader->counter().cost();
+    const Seconds trusted = trustedFor(costOfAll, round.share);
+    // With many tables, the first figures do not wait for what explains them.
+    constexpr size_t manyTables = 50;
+    if (m_readers.size() > manyTables && !m_countsOnlyInPoll && isStarting())
+        m_countsOnlyInPoll = round.poll;
+
+    for (const auto& reader : m_readers) {
+        const QueueTable& table = reader->table();
+        PgTableReader::Context context{m_changes.ofTable(m_server, table), m_changes.ofRelated(m_server, table),
+                                       m_setup.countsJobs, m_server.canCountOwnReads(),
+                                       m_countsOnlyInPoll != round.poll};
+        context.own.isUrgent = context.related.isUrgent = round.urgentTables.contains(table.mainTable);
+        context.own.trustedFor = context.own.isUrgent ? 3s : trusted;
+        context.related.trustedFor = std::max<Seconds>(trusted, 30s);
+        // A lock changes no counter. Whether it lasts shows only in trying.
+        if (!m_tableStats.lockHolders(table).empty())
+            context.own = context.own.withoutProof();
+        reader->prepare(round, context);
+    }
+}
+
+void PostgresReader::prepareSettings(Round& round)
+{
+    m_genericPlans.offer(round, {}, [this] {
+        std::vector<RelationId> oids;
+        std::transform(m_tables.begin(), m_tables.end(), std::back_inserter(oids), std::mem_fn(&QueueTable::oid));
+        return Query<std::vector<ForcedGenericPlan>>{{{{sqlFile("postgres/generic_plans"), {oidArray(oids)}}}},
+                                                     [](const Reply& reply) {
+                                                         std::vector<ForcedGenericPlan> found;
+                                                         for (const DbRow& row : reply.rows())
+                                                             found.push_back({row.text("place"), row.text("reset")});
+                                                         return found;
+                                                     }};
+    });
+}
+
+void PostgresReader::prepareLimits(Round& round)
+{
+    const size_t first = round.requests.size();
+    m_sizes.prepare(round, m_server);
+    m_invalidIndexes.prepare(round, m_server);
+    if (m_setup.countsJobs) {
+        m_gauges.prepare(round, m_server);
+        m_sequences.prepare(round, m_server, m_changes.ofCatalog(m_server));
+        m_notifyLock.prepare(round, m_server.sample());
+    }
+    // Each speaks for all tables and keeps to a small part of the share, so it does not queue behind every table.
+    for (size_t i = first; i < round.requests.size(); ++i)
+        round.requests[i].rank *= static_cast<double>(m_tables.size() + 1);
+}
+
+void PostgresReader::completeHealth(Sample& sample)
+{
+    ServerHealth& health = sample.serverHealth.value();
+    health.genericPlans = m_genericPlans.current();
+    if (!m_genericPlans.failure().isEmpty())
+        sample.blindSpots.push_back({"plan_cache_mode", m_genericPlans.failure()});
+    m_gauges.complete(health, sample.blindSpots);
+    health.sequences = m_sequences.sequences(sample.server.valueOr({}).role, sample.blindSpots);
+    for (const QueueTable& table : m_tables)
+        m_sizes.noteLock(table.oid, !m_tableStats.lockHolders(table).empty());
+    health.tableSizes = m_sizes.sizes(sample.blindSpots);
+    health.invalidIndexes = m_invalidIndexes.indexes(sample.blindSpots);
+    health.notifyLock = m_notifyLock.lock(sample.blindSpots);
+}
+
+bool PostgresReader::isStarting() const
+{
+    return !m_discovery.hasRun() || (m_hasNewTables && m_readers.empty()) ||
+           (m_setup.countsJobs &&
+            std::any_of(m_readers.begin(), m_readers.end(), [](const auto& reader) { return !reader->hasStarted(); }));
+}
+
+Sample PostgresReader::sample(Instant now)
+{
+    if (std::exchange(m_hasNewTables, false))
+        adopt(m_discovery.answer()->tables);
+    Sample sample = m_server.sample();
+    sample.epoch = m_server.epoch();
+    sample.discovered = m_discovery.answer().isKnown();
+    if (!sample.discovered) {
+        sample.blindSpots.push_back({"queue tables", m_discovery.answer().reason()});
+        return sample;
+    }
+    const std::vector<BlindSpot>& missing = m_discovery.answer()->missing;
+    sample.blindSpots.insert(sample.blindSpots.end(), missing.begin(), missing.end());
+
+    completeHealth(sample);
+    m_tableStats.addBlindSpots(m_server, sample.blindSpots);
+
+    const Instant countersAt = sample.server.isKnown() ? sample.server.readAt() : now;
+    std::vector<TableFigures> tables;
+    for (const auto& reader : m_readers) {
+        tables.push_back(reader->figures(m_tableStats.statsOf(reader->table(), m_server, countersAt), m_server.sample(),
+                                         now, sample.blindSpots));
+        if (TableStats& stats = tables.back().stats; stats.isLocked || stats.indexes.reason() == lockedReason)
+            stats.lockHolders = m_tableStats.lockHolders(reader->table());
+    }
+    addTables(std::move(tables), sample);
+    return sample;
+}
+
+std::optional<Seconds> PostgresReader::glanceEvery(Instant now) const
+{
+    if (m_server.huntsOverflow())
+        return 25ms;
+    const bool doubtsConsumer = std::any_of(m_readers.begin(), m_readers.end(), [&](const auto& reader) {
+        return reader->consumers().hasSilentListener(now);
+    });
+    return doubtsConsumer ? std::optional<Seconds>(100ms) : std::nullopt;
+}
+
+void PostgresReader::prepareGlance(Round& round)
+{
+    const auto query = m_server.glanceQuery();
+    const auto take = [this, parse = query.parse](const Reply& reply) {
+        m_glanceCost = reply.cost;
+        // The next poll reports an error.
+        if (const auto sessions = attempt([&] { return parse(reply); }); sessions.isKnown()) {
+            for (const auto& reader : m_readers)
+                reader->consumers().observe(sessions.value(), reply.at);
+        }
+    };
+    round.requests.push_back({Purpose::Glance, m_glanceCost, 0, [batch = query.batch] { return batch; }, take});
+}
+
+} // namespace qs

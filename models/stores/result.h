@@ -1,0 +1,93 @@
+#pragma once
+
+#include "models/figures/units.h"
+
+#include <QByteArrayList>
+#include <QJsonValue>
+#include <QStringList>
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace qs {
+
+/// One row of a result, read by column name. A column that is not there reads as NULL.
+class DbRow
+{
+public:
+    using Columns = std::shared_ptr<const QByteArrayList>;
+
+    /// Each value as text; NULL is a null array.
+    DbRow(Columns columns, QByteArrayList values) : m_columns(std::move(columns)), m_values(std::move(values)) {}
+
+    /// A row in which every column is NULL.
+    static DbRow empty() { return {std::make_shared<QByteArrayList>(), {}}; }
+
+    bool isNull(const char* column) const { return raw(column).isNull(); }
+    QString text(const char* column) const { return QString::fromUtf8(raw(column)); }
+    /// Like text(), but two names that are not UTF-8 stay apart.
+    QString name(const char* column) const;
+    bool flag(const char* column) const { return raw(column) == "t" || raw(column) == "1"; }
+    std::optional<qint64> maybeInteger(const char* column) const;
+    qint64 integer(const char* column) const { return maybeInteger(column).value_or(0); }
+    int smallInteger(const char* column) const { return static_cast<int>(integer(column)); }
+    /// Empty for NULL, and for infinity, which no chart or threshold can use.
+    std::optional<double> number(const char* column) const;
+    std::optional<Seconds> seconds(const char* column) const;
+    QJsonValue json(const char* column) const;
+    /// Every column in order; NULL is a null QString.
+    QStringList values() const;
+
+private:
+    QByteArray raw(const char* column) const;
+
+    Columns m_columns;
+    QByteArrayList m_values;
+};
+
+using DbRows = std::vector<DbRow>;
+
+/// The server refused a statement; the connection is still good.
+class SqlError : public Error
+{
+public:
+    /// The message may quote a row, so its secrets are masked.
+    SqlError(const QString& message, QString state);
+
+    /// PostgreSQL's codes, which the other stores use for the same cases.
+    static constexpr auto lockTimeoutState = "55P03";
+    static constexpr auto cancelledState = "57014";
+    static constexpr auto conflictState = "23505";
+
+    const QString& state() const { return m_state; }
+    bool isDenied() const { return m_state == u"42501"; }
+    bool isLockTimeout() const { return m_state == lockTimeoutState; }
+    bool isDeadlock() const { return m_state == u"40P01"; }
+    /// A unique or a foreign key forbids it.
+    bool isConflict() const { return m_state == conflictState || m_state == u"23503" || m_state == u"23P01"; }
+    bool isCancelled() const { return m_state == cancelledState; }
+
+private:
+    QString m_state;
+};
+
+/// The connection failed, went silent or was abandoned, and cannot be used again.
+class ConnectionError : public Error
+{
+public:
+    using Error::Error;
+};
+
+/// What one statement of a batch came to.
+struct Answer {
+    DbRows rows;
+    std::optional<SqlError> error;
+
+    /// The rows; throws the error if there was one.
+    const DbRows& get() const;
+    /// The first value of each row; throws the error if there was one.
+    QStringList texts() const;
+};
+
+} // namespace qs

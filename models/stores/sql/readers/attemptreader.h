@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/stores/postgres/counting/indexplan.h"
+#include "models/stores/rowlimit.h"
+
+#include <span>
+
+namespace qs {
+
+/// Reads the attempts of a table's waiting and running jobs.
+class AttemptReader
+{
+public:
+    /// `states` are those that can be found at a bearable cost, and `queues` the latest figures.
+    void prepare(Round& round, const QueueTable& table, const Changes& changes, std::span<const QueueStats> queues,
+                 const std::vector<StateFilter>& states, bool isScannable);
+    void complete(const QueueTable& table, QueueStats& queue, Instant now) const;
+    void addBlindSpots(const QueueTable& table, std::vector<BlindSpot>& blindSpots) const;
+
+private:
+    struct OfQueue {
+        qint64 retrying = 0;
+        std::optional<Seconds> oldestRetrying;
+        Attempts attempts;
+    };
+    struct Found {
+        std::map<QString, OfQueue> byQueue;
+        Quality quality = Quality::Exact;
+    };
+
+    static Found parse(const DbRows& rows, const QString& defaultQueue, Quality quality, qint64 limit);
+
+    PacedQuery<Found> m_found{Purpose::Detail, 2s, 0.06};
+    RowLimit m_limit{10'000};
+    /// When the table was last counted to have no waiting or running job. That is the answer until the next is read.
+    std::optional<Instant> m_emptyAt;
+    /// No index leads to the waiting or running jobs of a large table.
+    bool m_isOutOfReach = false;
+};
+
+} // namespace qs

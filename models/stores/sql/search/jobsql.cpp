@@ -1,0 +1,248 @@
+#include "models/stores/sql/search/jobsql.h"
+
+#include "models/figures/format.h"
+#include "models/jobs/storedforms.h"
+#include "models/stores/sql/dialect.h"
+#include "models/text/secrets.h"
+
+namespace qs {
+
+namespace {
+
+/// A row is in the first of these whose condition holds.
+constexpr JobState statesByRank[]{JobState::Running, JobState::Failed,    JobState::Blocked,
+                                  JobState::Ready,   JobState::Scheduled, JobState::Finished};
+
+QString escapedForLike(QString text)
+{
+    return text.replace('!', "!!").replace('%', "!%").replace('_', "!_");
+}
+
+} // namespace
+
+QString JobSql::id() const
+{
+    return table().layout.jobs.id.orElse(table().columns.contains("id") ? "id" : "");
+}
+
+QString JobSql::asText(const QString& expression, int longest) const
+{
+    return asTextSql(dialect(), expression, longest);
+}
+
+QString JobSql::ageOf(const QString& time) const
+{
+    // Before PostgreSQL 17, subtracting an infinite time is an error.
+    if (dialect() == Dialect::Postgres)
+        return say("(date_part('epoch', now()) - date_part('epoch', CAST(%1 AS timestamptz)))", time);
+    return secondsBetweenSql(dialect(), time, table().placeholders()["now"]);
+}
+
+QString JobSql::literals(const QStringList& texts) const
+{
+    QStringList quoted;
+    for (const QString& text : texts)
+        quoted << quoteLiteral(dialect(), text);
+    return quoted.join(',');
+}
+
+QString JobSql::payload() const
+{
+    const bool canShowRow = dialect() == Dialect::Postgres;
+    return table().layout.jobs.payload.orElse(canShowRow ? say("to_jsonb(%1)", table().placeholders()["alias"])
+                                                         : "NULL");
+}
+
+QString JobSql::createdAt() const
+{
+    const JobColumns& jobs = table().layout.jobs;
+    for (const SqlPart& time : {jobs.createdAt, jobs.dueAt, jobs.startedAt, jobs.finishedAt}) {
+        if (time)
+            return time.orElse({});
+    }
+    return {};
+}
+
+QString JobSql::ownCondition(JobState state) const
+{
+    const Layout& layout = table().layout;
+    const bool isArchive = m_jobs->isArchive;
+    if (state == JobState::Failed)
+        return layout.jobs.failed.orElse("false");
+    if (state == JobState::Finished)
+        return isArchive ? "true" : layout.listing.ended.orElse(layout.jobs.finished.orElse("false"));
+    if (isArchive)
+        return "false";
+    if (state == JobState::Running)
+        return layout.jobs.running.orElse("false");
+    if (state == JobState::Blocked)
+        return layout.listing.isBlocked.orElse("false");
+    if (layout.listing.scheduled)
+        return (state == JobState::Ready ? layout.jobs.ready : layout.listing.scheduled).orElse("false");
+    QStringList kinds;
+    for (const WaitingKind& kind : layout.waitingKinds())
+        kinds << say(state == JobState::Ready ? "(%1 AND %2)" : "(%1 AND %2 IS NOT TRUE)", kind.where, kind.isDue);
+    return '(' + kinds.join(" OR ") + ')';
+}
+
+QString JobSql::inState(JobState state) const
+{
+    QStringList conditions{state == JobState::Other ? "true" : ownCondition(state)};
+    for (const JobState earlier : statesByRank) {
+        if (earlier == state || conditions.front() == u"false")
+            break;
+        conditions << ownCondition(earlier) + " IS NOT TRUE";
+    }
+    return conditions.join(" AND ");
+}
+
+QString JobSql::inQueue(const QString& queue) const
+{
+    const QString expression = table().layout.jobs.queue.orElse({});
+    if (expression.isEmpty()) {
+        // Such a library finds a queue's table by its name in any case.
+        const auto sensitivity = table().layout.lowersQueueNames ? Qt::CaseInsensitive : Qt::CaseSensitive;
+        return queue.compare(table().defaultQueue, sensitivity) == 0 ? "true" : "false";
+    }
+    if (dialect() == Dialect::Postgres)
+        return table().inQueue(queue);
+    return queue == table().defaultQueue ? say("coalesce(%1, '') IN (%2)", expression, literals({"", queue}))
+                                         : expression + " = " + literals({queue});
+}
+
+QString JobSql::among(const QString& queue, const QStringList& ids) const
+{
+    return say("(%1 AND %2 IN (%3))", inQueue(queue), id().isEmpty() ? "ctid" : id(), literals(ids));
+}
+
+QString JobSql::amongPicked(const std::vector<JobRef>& picked) const
+{
+    std::map<QString, QStringList> idsByQueue;
+    for (const JobRef& job : picked) {
+        if (job.queue.table == table().mainTable)
+            idsByQueue[job.queue.name] << job.id;
+    }
+    QStringList conditions;
+    for (const auto& [queue, ids] : idsByQueue)
+        conditions << among(queue, ids);
+    return conditions.isEmpty() ? "false" : '(' + conditions.join(" OR ") + ')';
+}
+
+QString JobSql::isLike(const QString& expression, const QString& pattern, bool anyCase) const
+{
+    const char* const forms[]{"%1 ILIKE %2 ESCAPE '!'", "lower(%1) LIKE lower(%2) ESCAPE '!'", "%1 LIKE %2 ESCAPE '!'"};
+    return say(forms[anyCase ? static_cast<int>(dialect()) : 2], asText(expression), literals({pattern}));
+}
+
+QString JobSql::hasText(const QString& expression, const QString& text) const
+{
+    QStringList conditions;
+    for (const QString& form : storedFormsOf(text))
+        conditions << isLike(expression, '%' + escapedForLike(form) + '%', form.toLower() != form.toUpper());
+    return '(' + conditions.join(" OR ") + ')';
+}
+
+std::optional<QStringList> JobSql::queuesNamed(const JobFilter& filter) const
+{
+    if (!filter.table.isEmpty() && filter.table != table().mainTable)
+        return std::nullopt;
+    if (filter.queue.isEmpty())
+        return QStringList();
+    QStringList names{filter.queue};
+    for (const QString& owner : {table().schema, table().mainTable}) {
+        if (filter.queue.startsWith(owner + '.'))
+            names << filter.queue.mid(owner.size() + 1);
+    }
+    names.removeIf([&](const QString& name) { return inQueue(name) == u"false"; });
+    return names.isEmpty() ? std::nullopt : std::optional(names);
+}
+
+std::optional<QString> JobSql::where(const JobFilter& filter) const
+{
+    const auto queues = queuesNamed(filter);
+    if (!queues)
+        return std::nullopt;
+    const JobColumns& jobs = table().layout.jobs;
+    QStringList all;
+    QStringList inQueues;
+    for (const QString& queue : *queues)
+        inQueues << inQueue(queue);
+    if (!inQueues.isEmpty())
+        all << '(' + inQueues.join(" OR ") + ')';
+    if (filter.state)
+        all << inState(*filter.state);
+    if (!filter.picked.empty())
+        all << amongPicked(filter.picked);
+    if (!filter.id.isEmpty()) {
+        all << say("%1 = %2", id().isEmpty() ? "ctid" : id(), literals({filter.id}))
+            << table().layout.listing.idFilter.orElse("true");
+        // MySQL would take "17a" for 17.
+        if (dialect() == Dialect::MySql)
+            all << asText(id()) + " = " + literals({filter.id});
+    }
+    if (!filter.kind.isEmpty())
+        all << (jobs.kind ? asText(jobs.kind.orElse({})) + " = " + literals({filter.kind}) : "false");
+    if (!filter.error.isEmpty())
+        all << (jobs.error ? hasText(jobs.error.orElse({}), filter.error) : "false");
+    // This only narrows the search: whoever reads the rows compares their patterns. Secrets are masked in those.
+    if (const QString like = escapedForLike(filter.errorPattern).replace(u'…', '%').replace("***", "%");
+        !like.isEmpty())
+        all << (jobs.error ? isLike(jobs.error.orElse({}), '%' + like + '%', false) : "false");
+    if (all.contains("false"))
+        return std::nullopt;
+    if (filter.olderThan && createdAt().isEmpty())
+        throw Error("it does not record when a job was created");
+    if (filter.olderThan)
+        all << say("%1 > %2", ageOf(createdAt()), QString::number(filter.olderThan->count(), 'f', 3));
+    if (!filter.payload.isEmpty())
+        all << hasText(payload(), filter.payload);
+    return all.isEmpty() ? "true" : all.join(" AND ");
+}
+
+SqlPieces JobSql::columns() const
+{
+    const JobColumns& jobs = table().layout.jobs;
+    QString state = "CASE";
+    for (const JobState each : statesByRank)
+        state += say(" WHEN %1 THEN %2", ownCondition(each), static_cast<int>(each));
+    const QString key = id().isEmpty() ? "ctid" : id();
+    return {{"key", key},
+            {"id", asText(key)},
+            {"queue", asText(jobs.queue.orElse("''"))},
+            {"kind", asText(jobs.kind.orElse("NULL"), 200)},
+            {"state", say("%1 ELSE %2 END", state, static_cast<int>(JobState::Other))},
+            {"status", asText(table().layout.listing.status.orElse("NULL"))},
+            {"attempts", asText(jobs.attempts.orElse("NULL"))},
+            {"error", asText(jobs.error.orElse("NULL"), Job::listedErrorLength)},
+            {"age", ageOf(createdAt().isEmpty() ? "NULL" : createdAt())}};
+}
+
+Job JobSql::jobFrom(const DbRow& row, Instant readAt) const
+{
+    const auto age = row.seconds("qs_age");
+    return {table().queueId(row.name("qs_queue")),
+            row.text("qs_id"),
+            row.text("qs_kind"),
+            static_cast<JobState>(row.integer("qs_state")),
+            row.text("qs_status"),
+            row.maybeInteger("qs_attempts"),
+            age ? std::optional(readAt - *age) : std::nullopt,
+            maskSecrets(row.text("qs_error"))};
+}
+
+OperationOffers offersOf(const JobTable& jobs)
+{
+    OperationOffers offers;
+    for (const auto& [operation, description] : jobs.operations) {
+        QString& why = offers[operation] = description.whyUnavailable;
+        if (!why.isEmpty() || operation >= JobOperation::Pause)
+            continue;
+        if (JobSql(jobs).id().isEmpty())
+            why = say("The description of %1 gives its jobs no id.", jobs.table.system);
+        else if (!jobs.table.whyNoRunning.isEmpty())
+            why = say("It cannot be seen which jobs are running: %1.", jobs.table.whyNoRunning);
+    }
+    return offers;
+}
+
+} // namespace qs
