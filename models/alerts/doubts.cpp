@@ -1,7 +1,6 @@
 #include "models/alerts/doubts.h"
 
 #include "models/figures/format.h"
-#include "models/stores/pacedquery.h"
 
 namespace qs {
 

@@ -11,6 +11,9 @@ namespace qs {
 /// The history file stores these by number.
 enum class Quality { Exact, Estimate, AtLeast, Unavailable, NotApplicable };
 
+/// The reason of a reading that has had no answer yet.
+constexpr QStringView notReadReason = u"not read yet";
+
 /// A count, an age or a rate.
 template <typename T>
 concept Figure = std::is_same_v<T, qint64> || std::is_same_v<T, double> || std::is_same_v<T, Seconds>;

@@ -1,7 +1,6 @@
 #include "models/monitor/redaction.h"
 
 #include "models/files/files.h"
-#include "models/stores/pacedquery.h"
 
 #include <QUuid>
 

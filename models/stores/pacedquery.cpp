@@ -4,8 +4,8 @@ namespace qs {
 
 QString reasonFor(const SqlError& error)
 {
-    return error.isCancelled()     ? timedOutReason.toString()
-           : error.isLockTimeout() ? lockedReason.toString()
+    return error.isCancelled()     ? "the query timed out"
+           : error.isLockTimeout() ? "the table is locked"
                                    : error.message();
 }
 
@@ -37,7 +37,7 @@ std::optional<Request> Pacer::requestIfDue(Round& round, const Changes& changes)
         if (waited < (isProved ? longestUnread : changes.trustedFor))
             return std::nullopt;
     }
-    if (m_cost && !m_isHurried && m_failure != lockedReason) {
+    if (m_cost && !m_isHurried && !wasLocked()) {
         // Polls do not land exactly on the interval, and a near miss must not cost a whole one more.
         const Seconds generously = waited * 1.1;
         // The server logs each error.
@@ -60,7 +60,7 @@ std::optional<Request> Pacer::requestIfDue(Round& round, const Changes& changes)
                    (round.now - *m_wantedSince + 1s).count() * weight};
 }
 
-void Pacer::noteRun(const Reply& reply, const QString& failure)
+void Pacer::noteRun(const Reply& reply, const SqlError* error)
 {
     m_cost = reply.cost;
     m_ranInPoll = m_offeredInPoll;
@@ -69,9 +69,10 @@ void Pacer::noteRun(const Reply& reply, const QString& failure)
     m_wantedSince.reset();
     m_expiresAt = Instant::max();
     m_isHurried = false;
-    m_failure = failure;
-    m_failuresInARow = failure.isEmpty() ? 0 : m_failuresInARow + 1;
-    if (failure.isEmpty())
+    m_failure = error ? reasonFor(*error) : QString();
+    m_failureKind = error ? error->kind() : ErrorKind::Other;
+    m_failuresInARow = error ? m_failuresInARow + 1 : 0;
+    if (!error)
         m_trueAt = reply.at;
 }
 

@@ -5,10 +5,6 @@
 
 namespace qs {
 
-constexpr QStringView lockedReason = u"the table is locked";
-constexpr QStringView timedOutReason = u"the query timed out";
-constexpr QStringView notReadReason = u"not read yet";
-
 /// An answer that has not been confirmed for this long is dropped.
 constexpr Seconds oldestUsefulFigure = 10min;
 
@@ -70,8 +66,11 @@ public:
     Instant trueAt() const { return m_trueAt; }
     /// Why its last run failed; empty if it did not.
     const QString& failure() const { return m_failure; }
+    bool failedWith(ErrorKind kind) const { return !m_failure.isEmpty() && m_failureKind == kind; }
+    bool timedOut() const { return failedWith(ErrorKind::Cancelled); }
+    bool wasLocked() const { return failedWith(ErrorKind::Locked); }
     /// Waiting will not help: the server refuses it, or it times out again and again.
-    bool keepsFailing() const { return !m_failure.isEmpty() && (m_failure != timedOutReason || m_failuresInARow >= 3); }
+    bool keepsFailing() const { return !m_failure.isEmpty() && (!timedOut() || m_failuresInARow >= 3); }
 
 protected:
     /// Empty if it is not due. The caller adds what to run.
@@ -81,7 +80,7 @@ protected:
         m_expiresAt = {};
         m_failure.clear();
     }
-    void noteRun(const Reply& reply, const QString& failure);
+    void noteRun(const Reply& reply, const SqlError* error);
 
 private:
     /// Whether nothing shows that the answer has changed; moves trueAt on if so.
@@ -98,6 +97,7 @@ private:
     Instant m_expiresAt = Instant::max();
     std::optional<Instant> m_wantedSince;
     QString m_failure;
+    ErrorKind m_failureKind = ErrorKind::Other;
     int m_failuresInARow = 0;
     bool m_isHurried = false;
 };
@@ -125,12 +125,12 @@ public:
         request->take = [this, then = std::move(then)](const Reply& reply) {
             try {
                 T answer = m_parse(reply);
-                noteRun(reply, {});
+                noteRun(reply, nullptr);
                 if (then)
                     then(answer, reply);
                 m_answer = {std::move(answer), Quality::Exact, reply.at};
             } catch (const SqlError& error) {
-                noteRun(reply, reasonFor(error));
+                noteRun(reply, &error);
                 // After a timeout the last answer is no less true than it was, and says how old it is.
                 if (!error.isCancelled() || !m_answer.isKnown())
                     m_answer = Reading<T>::unavailable(failure());

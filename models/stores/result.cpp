@@ -55,7 +55,7 @@ QStringList DbRow::values() const
     return all;
 }
 
-SqlError::SqlError(const QString& message, QString state) : Error(maskSecrets(message)), m_state(std::move(state)) {}
+SqlError::SqlError(const QString& message, ErrorKind kind) : Error(maskSecrets(message)), m_kind(kind) {}
 
 QStringList Answer::texts() const
 {

@@ -48,28 +48,37 @@ private:
 
 using DbRows = std::vector<DbRow>;
 
+/// What went wrong, as each driver reads it from its store's code.
+enum class ErrorKind {
+    Other,
+    Denied,
+    Locked,
+    Deadlock,
+    /// It ran out of time, or was cancelled.
+    Cancelled,
+    /// A unique or a foreign key forbids it.
+    Conflict,
+    NoSuchTable,
+    /// A value does not fit the type that it is compared with.
+    BadValue,
+};
+
 /// The server refused a statement; the connection is still good.
 class SqlError : public Error
 {
 public:
     /// The message may quote a row, so its secrets are masked.
-    SqlError(const QString& message, QString state);
+    explicit SqlError(const QString& message, ErrorKind kind = ErrorKind::Other);
 
-    /// PostgreSQL's codes, which the other stores use for the same cases.
-    static constexpr auto lockTimeoutState = "55P03";
-    static constexpr auto cancelledState = "57014";
-    static constexpr auto conflictState = "23505";
-
-    const QString& state() const { return m_state; }
-    bool isDenied() const { return m_state == u"42501"; }
-    bool isLockTimeout() const { return m_state == lockTimeoutState; }
-    bool isDeadlock() const { return m_state == u"40P01"; }
-    /// A unique or a foreign key forbids it.
-    bool isConflict() const { return m_state == conflictState || m_state == u"23503" || m_state == u"23P01"; }
-    bool isCancelled() const { return m_state == cancelledState; }
+    ErrorKind kind() const { return m_kind; }
+    bool isDenied() const { return m_kind == ErrorKind::Denied; }
+    bool isLockTimeout() const { return m_kind == ErrorKind::Locked; }
+    bool isDeadlock() const { return m_kind == ErrorKind::Deadlock; }
+    bool isConflict() const { return m_kind == ErrorKind::Conflict; }
+    bool isCancelled() const { return m_kind == ErrorKind::Cancelled; }
 
 private:
-    QString m_state;
+    ErrorKind m_kind;
 };
 
 /// The connection failed, went silent or was abandoned, and cannot be used again.

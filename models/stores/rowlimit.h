@@ -16,7 +16,7 @@ public:
 
     qint64 next(Pacer& query, Instant now)
     {
-        if (query.failure() == timedOutReason && now >= m_reducedUntil) {
+        if (query.timedOut() && now >= m_reducedUntil) {
             m_reducedUntil = now + 10min;
             query.hurry();
         }

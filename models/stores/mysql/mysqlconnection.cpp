@@ -155,15 +155,18 @@ SqlError MySqlConnection::lastError() const
     case ER_DUP_ENTRY:
     case ER_NO_REFERENCED_ROW_2:
     case ER_ROW_IS_REFERENCED_2:
-        return {message, SqlError::conflictState};
+        return SqlError(message, ErrorKind::Conflict);
     case ER_LOCK_WAIT_TIMEOUT:
     case ER_LOCK_DEADLOCK:
-        return {message, SqlError::lockTimeoutState};
+        return SqlError(message, ErrorKind::Locked);
     case ER_STATEMENT_TIMEOUT:
     case mySqlTimedOut:
-        return {message, SqlError::cancelledState};
+        return SqlError(message, ErrorKind::Cancelled);
+    case ER_SPECIFIC_ACCESS_DENIED_ERROR:
+    case ER_TABLEACCESS_DENIED_ERROR:
+        return SqlError(message, ErrorKind::Denied);
     default:
-        return {message, ""};
+        return SqlError(message);
     }
 }
 

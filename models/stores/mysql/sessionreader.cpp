@@ -41,7 +41,7 @@ Session mySqlSessionOf(const DbRow& row)
 /// A refused statement costs MySQL a round trip, and privileges seldom change.
 void restAfterRefusal(Pacer& query)
 {
-    query.shortestGap = query.failure().isEmpty() || query.failure() == timedOutReason ? 0s : 1min;
+    query.shortestGap = query.failure().isEmpty() || query.timedOut() ? 0s : 1min;
 }
 
 } // namespace
@@ -63,7 +63,7 @@ MySqlSessionReader::Activity MySqlSessionReader::parseActivity(const Reply& repl
     for (const auto& snapshot : snapshots)
         activity.undo.holders.push_back(snapshot.second);
     if (reply.rows(1).empty())
-        throw SqlError("the server does not show the length of its undo history", {});
+        throw SqlError("the server does not show the length of its undo history");
     activity.undo.length = reply.rows(1).front().integer("length");
     return activity;
 }
@@ -128,7 +128,7 @@ void MySqlSessionReader::complete(Sample& sample, Instant now) const
         health.undoHistory = Reading<UndoHistory>::unavailable(why);
         const QString account = sample.server.valueOr({}).role;
         BlindSpot spot{"sessions and locks", why};
-        if (why.contains("PROCESS")) {
+        if (m_activity.failedWith(ErrorKind::Denied)) {
             spot.why = "permission denied";
             spot.grant =
                 say("GRANT PROCESS ON *.* TO %1@%2;", quoteIdentifier(Dialect::MySql, account.section('@', 0, -2)),

@@ -38,6 +38,16 @@ private:
     std::vector<const char*> m_pointers;
 };
 
+ErrorKind kindOfState(const QString& state)
+{
+    static const QHash<QString, ErrorKind> kinds{{"42501", ErrorKind::Denied},   {"55P03", ErrorKind::Locked},
+                                                 {"40P01", ErrorKind::Deadlock}, {"57014", ErrorKind::Cancelled},
+                                                 {"23505", ErrorKind::Conflict}, {"23503", ErrorKind::Conflict},
+                                                 {"23P01", ErrorKind::Conflict}, {"42P01", ErrorKind::NoSuchTable},
+                                                 {"22P02", ErrorKind::BadValue}, {"22003", ErrorKind::BadValue}};
+    return kinds.value(state, ErrorKind::Other);
+}
+
 } // namespace
 
 PgConnection::PgConnection(const ConnectionSpec& spec, const QString& application, std::stop_token stop)
@@ -213,7 +223,7 @@ Answer PgConnection::receive(Seconds patience)
         if (PQresultStatus(result.get()) == PGRES_FATAL_ERROR) {
             if (field(PG_DIAG_SEVERITY_NONLOCALIZED) != u"ERROR")
                 throw ConnectionError(oneLine(QString::fromUtf8(PQresultErrorMessage(result.get()))));
-            answer.error.emplace(field(PG_DIAG_MESSAGE_PRIMARY), field(PG_DIAG_SQLSTATE));
+            answer.error.emplace(field(PG_DIAG_MESSAGE_PRIMARY), kindOfState(field(PG_DIAG_SQLSTATE)));
         } else if (PQresultStatus(result.get()) == PGRES_TUPLES_OK) {
             answer.rows = rowsOf(result.get());
         }

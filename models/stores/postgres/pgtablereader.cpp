@@ -50,7 +50,7 @@ void PgTableReader::prepare(Round& round, const Context& context)
         m_queues.prepare(round, m_table, context.own, context.related, m_counters);
     const bool isCounting = round.requests.size() > first;
 
-    if (context.readsDetails && (!context.countsJobs || m_counter->whyUnknown() != lockedReason)) {
+    if (context.readsDetails && (!context.countsJobs || !m_counter->isLocked())) {
         m_indexes.prepare(round, m_table, context.own);
         m_status.prepare(round, m_table, context.related);
         m_registry.prepare(round, m_table, context.related);

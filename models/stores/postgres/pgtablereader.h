@@ -38,6 +38,7 @@ public:
     void update(const QueueTable& table);
     const PgCounter& counter() const { return *m_counter; }
     bool hasStarted() const { return !m_table.readable || m_counter->hasStarted(); }
+    bool areIndexesLocked() const { return m_indexes.wasLocked(); }
     ConsumerTracker& consumers() { return m_consumers; }
     const ConsumerTracker& consumers() const { return m_consumers; }
 

@@ -169,7 +169,7 @@ Sample PostgresReader::sample(Instant now)
     for (const auto& reader : m_readers) {
         tables.push_back(reader->figures(m_tableStats.statsOf(reader->table(), m_server, countersAt), m_server.sample(),
                                          now, sample.blindSpots));
-        if (TableStats& stats = tables.back().stats; stats.isLocked || stats.indexes.reason() == lockedReason)
+        if (TableStats& stats = tables.back().stats; stats.isLocked || reader->areIndexesLocked())
             stats.lockHolders = m_tableStats.lockHolders(reader->table());
     }
     addTables(std::move(tables), sample);

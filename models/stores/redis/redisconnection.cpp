@@ -119,7 +119,7 @@ Answer RedisReply::toAnswer() const
 {
     Answer answer;
     if (isError)
-        answer.error.emplace(text, QString());
+        answer.error.emplace(text);
     else
         flattenReply(*this, answer.rows);
     return answer;
@@ -162,7 +162,7 @@ RedisReply RedisConnection::command(const QStringList& words)
 {
     RedisReply reply = pipeline({words}).front();
     if (reply.isError)
-        throw SqlError(reply.text, {});
+        throw SqlError(reply.text);
     return reply;
 }
 

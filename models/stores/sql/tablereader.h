@@ -23,7 +23,7 @@ public:
 
     const QueueTable& table() const { return m_table; }
     bool hasStarted() const { return m_queues.counter().hasStarted(); }
-    bool isLocked() const { return m_queues.counter().whyUnknown() == lockedReason; }
+    bool isLocked() const { return m_queues.counter().isLocked(); }
 
 private:
     void prepareDetails(Round& round, const Changes& changes);

@@ -27,14 +27,14 @@ int stepThrough(sqlite3_stmt* statement, DbRows& rows)
     return result == SQLITE_DONE ? SQLITE_OK : result;
 }
 
-const char* stateOfSqliteCode(int extended)
+ErrorKind kindOfSqliteCode(int extended)
 {
     if (extended == SQLITE_CONSTRAINT_UNIQUE || extended == SQLITE_CONSTRAINT_PRIMARYKEY ||
         extended == SQLITE_CONSTRAINT_FOREIGNKEY)
-        return SqlError::conflictState;
+        return ErrorKind::Conflict;
     if (extended % 256 == SQLITE_BUSY || extended == SQLITE_READONLY_RECOVERY || extended == SQLITE_READONLY_CANTINIT)
-        return SqlError::lockTimeoutState;
-    return extended == SQLITE_INTERRUPT ? SqlError::cancelledState : "";
+        return ErrorKind::Locked;
+    return extended == SQLITE_INTERRUPT ? ErrorKind::Cancelled : ErrorKind::Other;
 }
 
 } // namespace
@@ -101,7 +101,7 @@ Answer SqliteConnection::run(const QString& sql, std::function<bool()> stops)
         const QString message = QString::fromUtf8(sqlite3_errmsg(database));
         if (result == SQLITE_NOTADB || result == SQLITE_CANTOPEN || result == SQLITE_IOERR)
             throw ConnectionError(say("%1: %2", m_subject.file.path(), message));
-        return {.error = SqlError(message, stateOfSqliteCode(sqlite3_extended_errcode(database)))};
+        return {.error = SqlError(message, kindOfSqliteCode(sqlite3_extended_errcode(database)))};
     }
     return answer;
 }

@@ -69,14 +69,14 @@ Answer SqliteSession::runOne(const QString& sql)
         if (wasSpoiled && isOutOfTime()) {
             return {.error = SqlError("the file is written too often to read it without a lock; a write-ahead log "
                                       "(PRAGMA journal_mode = WAL) would allow it",
-                                      SqlError::cancelledState)};
+                                      ErrorKind::Cancelled)};
         }
         if (wasSpoiled || (steadyNow() < began + 200ms && !isOutOfTime()))
             continue;
         if (state.kind == State::NeedsRollback)
             throw ConnectionError(m_file.path() + ": a writer died in a commit. The next program that opens the file "
                                                   "for writing will roll that back");
-        return {.error = SqlError("database is locked", SqlError::lockTimeoutState)};
+        return {.error = SqlError("database is locked", ErrorKind::Locked)};
     }
 }
 

@@ -6,8 +6,6 @@
 #include "models/stores/postgres/actions/indexsteps.h"
 #include "models/stores/sql/sqllink.h"
 
-#include <QRegularExpression>
-
 #include <functional>
 #include <span>
 
@@ -72,12 +70,12 @@ static PgConnection connectForAction(ConnectionSpec spec, bool willWrite)
         if (!spec.options().contains(option))
             spec = spec.with(option, value);
     }
-    static const QRegularExpression noSlot("too many (clients|connections)|connection slots|no more connections");
-    for (const Seconds deadline = steadyNow() + 2s;; sleepUnlessStopped({}, 100ms)) {
+    // libpq gives no code for a refused connection. Before a write, the same settings have only just worked.
+    for (const Seconds deadline = steadyNow() + (willWrite ? 2s : 0.1s);; sleepUnlessStopped({}, 200ms)) {
         try {
             return {spec, willWrite ? "queuescope action" : "queuescope"};
-        } catch (const ConnectionError& error) {
-            if (!error.message().contains(noSlot) || steadyNow() > deadline)
+        } catch (const ConnectionError&) {
+            if (steadyNow() > deadline)
                 throw;
         }
     }

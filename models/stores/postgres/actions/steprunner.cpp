@@ -108,7 +108,7 @@ void StepRunner::runBriefly(const Step& step)
             return;
         } catch (const SqlError& error) {
             m_connection.execute({"ROLLBACK"});
-            if (!error.isLockTimeout() && error.state() != u"40P01")
+            if (!error.isLockTimeout() && !error.isDeadlock())
                 throw;
             if (steadyNow() > deadline)
                 throw Error(say("\"%1\" could not get its locks in 2 min; it waited for %2.", step.title,

@@ -103,7 +103,7 @@ bool DueCounter::isInCharge() const
 {
     if (walk() == Walk::None)
         return false;
-    if (!m_count.hasRun() || m_count.failure() == lockedReason)
+    if (!m_count.hasRun() || m_count.wasLocked())
         return true;
     return m_count.failure().isEmpty() && m_count.answer().isKnown() && m_count.answer()->others.ready.isExact();
 }

@@ -22,6 +22,7 @@ public:
     Seconds cost() const { return isInCharge() ? m_count.lastCost().value_or(0s) : 0s; }
     /// Why its last count failed, if it is still in charge.
     QString failure() const { return isInCharge() ? m_count.failure() : QString(); }
+    bool wasLocked() const { return isInCharge() && m_count.wasLocked(); }
 
 private:
     enum class Walk { None, ByDueTime, ByPriority };

@@ -69,8 +69,7 @@ void PageSurveyor::prepare(Round& round, const CountContext& context, const Tabl
     const bool givesReady = wanted.waiting || wanted.lastCount;
 
     const bool searchesWhole = m_namesEachRow && isGenerous(round, context) && size.pages <= wholeSurveyPagesOn13 &&
-                               m_whole.failure() != timedOutReason && wantsRecent &&
-                               (!m_hasSeenEveryPage || !followsFlow());
+                               !m_whole.timedOut() && wantsRecent && (!m_hasSeenEveryPage || !followsFlow());
     if (searchesWhole && !readsWhole)
         offerWhole(round, context, size.pages, {});
     // While the ready jobs are estimated from an exact count, that count needs the budget more.

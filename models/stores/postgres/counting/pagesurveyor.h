@@ -41,6 +41,7 @@ public:
     /// How many rows a page may have; empty where the server can scan a range of pages.
     std::optional<int> placesOnPage() const;
     QString failure() const { return m_partial.failure().isEmpty() ? m_whole.failure() : m_partial.failure(); }
+    bool wasLocked() const { return (m_partial.failure().isEmpty() ? m_whole : m_partial).wasLocked(); }
 
 private:
     void markGrowth(const TableSize& size);

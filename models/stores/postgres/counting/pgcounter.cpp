@@ -159,11 +159,17 @@ QString PgCounter::whyUnknown() const
     QStringList failures{m_largeSize.failure()};
     for (const StateCounter& state : m_states)
         failures << state.failure();
-    if (m_surveyor.failure() != lockedReason)
+    if (!m_surveyor.wasLocked())
         failures << m_surveyor.failure();
     failures.removeAll(QString());
     return failures.value(0, hasStarted() ? "the table is too large to scan and no index serves it"
                                           : notReadReason.toString());
+}
+
+bool PgCounter::isLocked() const
+{
+    return isLarge() ? m_largeSize.wasLocked() || std::ranges::any_of(m_states, &StateCounter::wasLocked)
+                     : m_scan.wasLocked();
 }
 
 bool PgCounter::hasStarted() const

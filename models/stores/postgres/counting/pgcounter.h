@@ -17,6 +17,7 @@ public:
     void prepare(Round& round, const CountContext& context) override;
     Counted figures(Instant now) const override;
     QString whyUnknown() const override;
+    bool isLocked() const override;
     bool hasStarted() const override;
     Seconds cost() const override;
 

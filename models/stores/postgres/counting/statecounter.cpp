@@ -74,7 +74,7 @@ void StateCounter::offerDeep(Round& round, const CountContext& context, bool has
     // starts from it; otherwise, and where the due jobs have a count of their own, it is only a check.
     const bool isEstimated = hasEstimate && !keepsUp(round.share);
     const bool isOnlyCheck = m_filter.state == StateFilter::Failed || m_mostlyScheduled.size() == m_deepQueues.size() ||
-                             (isEstimated && (!context.table.layout.datesJobs() || m_deep.failure() == timedOutReason));
+                             (isEstimated && (!context.table.layout.datesJobs() || m_deep.timedOut()));
     m_deep.part = isOnlyCheck ? 0.1 : isEstimated ? 0.45 : deepCountPart;
     m_deep.purpose = m_hasUncounted || m_deep.part == deepCountPart ? Purpose::Count : Purpose::Detail;
 
@@ -158,8 +158,7 @@ bool StateCounter::keepsUp(double share) const
 {
     if (countsOnlyDue())
         return true;
-    const bool timesOut =
-        m_short.failure() == timedOutReason || (!m_deepQueues.isEmpty() && m_deep.failure() == timedOutReason);
+    const bool timesOut = m_short.timedOut() || (!m_deepQueues.isEmpty() && m_deep.timedOut());
     if (!isServed() || timesOut || (!m_deepQueues.isEmpty() && !plan()->whole))
         return false;
     // The estimate has to take over before a growing count falls behind.
@@ -169,15 +168,23 @@ bool StateCounter::keepsUp(double share) const
            deepCountGap * deepCountPart * share * headroom;
 }
 
-QString StateCounter::failure() const
+const Pacer* StateCounter::firstFailed() const
 {
-    if (countsOnlyDue())
-        return m_due.failure();
     for (const Pacer* query : std::initializer_list<const Pacer*>{&m_short, &m_deep, &m_plan}) {
         if (!query->failure().isEmpty() && (query != &m_deep || !m_deepQueues.isEmpty()))
-            return query->failure();
+            return query;
     }
-    return {};
+    return nullptr;
+}
+
+QString StateCounter::failure() const
+{
+    return countsOnlyDue() ? m_due.failure() : firstFailed() ? firstFailed()->failure() : QString();
+}
+
+bool StateCounter::wasLocked() const
+{
+    return countsOnlyDue() ? m_due.wasLocked() : firstFailed() && firstFailed()->wasLocked();
 }
 
 } // namespace qs

@@ -36,6 +36,7 @@ public:
     /// An exact count is possible and cheap enough to repeat every few seconds, at this share of a core.
     bool keepsUp(double share) const;
     QString failure() const;
+    bool wasLocked() const;
     Seconds cost() const
     {
         if (countsOnlyDue())
@@ -47,6 +48,7 @@ private:
     void offerShort(Round& round, const CountContext& context, QStringList queues);
     void offerDeep(Round& round, const CountContext& context, bool hasEstimate);
     void offerDueOnly(Round& round, const CountContext& context);
+    const Pacer* firstFailed() const;
     qint64 jobsIn(const QueueStats& queue) const;
 
     StateFilter m_filter;

@@ -172,7 +172,7 @@ Batch Survey::batch(const QueueTable& table) const
 Survey::Found Survey::parse(const Layout& layout, const Reply& reply, PageMap& map) const
 {
     if (reply.rows().size() >= surveyRowLimit)
-        throw SqlError("the table has too many queues in too many places", {});
+        throw SqlError("the table has too many queues in too many places");
     Found found;
     std::map<QString, QueueInPieces> byQueue;
     std::set<size_t> withNewRows;

@@ -25,6 +25,7 @@ public:
     {
         return m_rows.failure().isEmpty() && !m_isJudged ? m_proofs.failure() : m_rows.failure();
     }
+    bool wasLocked() const { return m_rows.wasLocked() || (!m_isJudged && m_proofs.wasLocked()); }
 
 private:
     std::vector<RelationId> m_partitions;

@@ -179,7 +179,7 @@ Reading<std::vector<SequenceUse>> SequenceReader::sequences(const QString& role,
     bool missesNarrow = false;
     for (Group& group : m_groups) {
         if (const QString& why = group.values.failure(); !why.isEmpty())
-            failure = why == lockedReason ? "a sequence is locked" : why;
+            failure = group.values.wasLocked() ? "a sequence is locked" : why;
         missesNarrow = missesNarrow || (group.values.keepsFailing() && group.sequences.front().use.isNarrow());
         for (Sequence& sequence : group.sequences) {
             Gauge& gauge = all.emplace_back(sequence.use).gauge;

@@ -22,7 +22,7 @@ void SizeReader::noteLock(RelationId table, bool isLocked)
 void SizeReader::prepare(Round& round, const ServerReader& server)
 {
     // The pacer would try again at every poll, and wait each time for a lock whose holder may be hidden.
-    if (m_query.failure() == lockedReason && !m_query.ranIn(round))
+    if (m_query.wasLocked() && !m_query.ranIn(round))
         m_query.forget();
     // Counters arrive after the commit that moved them, so a large TOAST is looked at again even on a quiet server.
     const auto hasLargeToast = [](const auto& entry) {
@@ -69,14 +69,14 @@ void SizeReader::take(const DbRows& rows)
 Reading<std::vector<StoredSize>> SizeReader::sizes(std::vector<BlindSpot>& blindSpots)
 {
     // A locked table is reported as that already.
-    if (!m_query.failure().isEmpty() && m_query.failure() != lockedReason)
+    if (!m_query.failure().isEmpty() && !m_query.wasLocked())
         blindSpots.push_back({"the tables' sizes", m_query.failure()});
     if (!m_query.answer().isKnown())
         return Reading<std::vector<StoredSize>>::unavailable(m_query.answer().reason());
     std::vector<StoredSize> all;
     for (auto& [oid, table] : m_tables) {
         if (!table.rows.size) {
-            const QStringView why = m_leftSomeOut ? lockedReason : notReadReason;
+            const QStringView why = m_leftSomeOut ? QStringView(u"the table is locked") : notReadReason;
             all.push_back({{GaugeKind::TableSize, table.name, table.name, Count::unavailable(why.toString())}});
         }
         for (Part* part : {&table.rows, &table.toast}) {

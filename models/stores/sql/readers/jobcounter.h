@@ -29,6 +29,7 @@ public:
     virtual Counted figures(Instant now) const = 0;
     /// Why figures are missing, if they are.
     virtual QString whyUnknown() const = 0;
+    virtual bool isLocked() const = 0;
     /// It has tried every way of counting once.
     virtual bool hasStarted() const = 0;
     /// Of one count.

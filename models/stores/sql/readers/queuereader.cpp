@@ -164,7 +164,7 @@ QueueReader::Queues QueueReader::queues(const QueueTable& table, Instant now, Ta
 {
     const QString why = table.readable ? m_counter->whyUnknown() : "permission denied";
     stats.countCost = m_counter->cost();
-    stats.isLocked = why == lockedReason;
+    stats.isLocked = table.readable && m_counter->isLocked();
     const Counted counted = stats.isLocked ? Counted() : m_counter->figures(now);
     noteSeen(counted, now);
     if (counted.queues.empty() && !counted.others.ready.isKnown())

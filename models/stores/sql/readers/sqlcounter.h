@@ -15,11 +15,12 @@ public:
     {
         return m_full.failure().isEmpty() ? notReadReason.toString() : m_full.failure();
     }
+    bool isLocked() const override { return m_full.wasLocked(); }
     bool hasStarted() const override { return m_full.hasRun() && (!timesOut() || m_capped.hasRun()); }
     Seconds cost() const override { return m_full.lastCost().value_or(0s); }
 
 private:
-    bool timesOut() const { return m_full.failure() == timedOutReason; }
+    bool timesOut() const { return m_full.timedOut(); }
 
     PacedQuery<QStringList> m_names{Purpose::Count, 0s, 0.3};
     PacedCount m_full{Purpose::Count};

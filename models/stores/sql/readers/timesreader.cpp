@@ -75,7 +75,7 @@ Query<TimesReader::Found> TimesReader::queryByIds(const QueueTable& table, qint6
             [this, &table](const Reply& reply) {
                 const bool isWhole = reply.rows(1).at(0).isNull("beyond");
                 if (!isWhole && !table.hasSerialId)
-                    throw SqlError("the table is large, and has no serial id to find its newest jobs by", {});
+                    throw SqlError("the table is large, and has no serial id to find its newest jobs by");
                 Found found = parse(reply, table, {});
                 found.quality = isWhole ? Quality::Exact : Quality::Estimate;
                 return found;
@@ -130,7 +130,7 @@ Query<TimesReader::Found> TimesReader::query(const QueueTable& table, const PgCo
 TimesReader::Found TimesReader::parse(const Reply& reply, const QueueTable& table, const std::vector<PagePiece>& pieces)
 {
     if (reply.rows().size() >= timesRowLimit)
-        throw SqlError("the table has too many kinds of job", {});
+        throw SqlError("the table has too many kinds of job");
     Found found{.quality = pieces.empty() ? Quality::Exact : Quality::Estimate};
     double allJobs = 0;
     double heaviestPiece = 0;

@@ -84,8 +84,8 @@ private:
     void complainUnlessEmpty(const JobSql& sql, const SqlError& error)
     {
         // An id of the wrong type is no job's id.
-        const bool isNoId = m_isById && (error.state() == u"22P02" || error.state() == u"22003");
-        if (!isNoId && !(sql.jobs().isArchive && error.state() == u"42P01"))
+        const bool isNoId = m_isById && error.kind() == ErrorKind::BadValue;
+        if (!isNoId && !(sql.jobs().isArchive && error.kind() == ErrorKind::NoSuchTable))
             complain(sql, error.isLockTimeout() ? "it is locked" : error.message());
     }
 
