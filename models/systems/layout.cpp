@@ -82,9 +82,9 @@ void Layout::overlay(Layout changes)
         alsoWaiting = changes.alsoWaiting;
 }
 
-void Layout::bind(Dialect dialect, QHash<QString, QString> pieces, const Fill& fill)
+void Layout::bind(bool storeHasZones, QHash<QString, QString> pieces, const Fill& fill)
 {
-    const bool needsZone = isUtc && dialect == Dialect::Postgres;
+    const bool needsZone = isUtc && storeHasZones;
     const auto giveZone = [&](QString& time) {
         if (needsZone && !time.isEmpty())
             time = "(" + time + ") AT TIME ZONE {zone}";

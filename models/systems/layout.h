@@ -96,8 +96,8 @@ struct Layout {
     void overlay(Layout changes);
 
     using Fill = std::function<QString(const QString&, const QHash<QString, QString>&)>;
-    /// Fills in these placeholders, {now} among them, and on PostgreSQL gives its times their zone.
-    void bind(Dialect dialect, QHash<QString, QString> pieces, const Fill& fill);
+    /// Fills in these placeholders, {now} among them, and gives its times their zone if the store can.
+    void bind(bool storeHasZones, QHash<QString, QString> pieces, const Fill& fill);
 
     /// Every kind of waiting of a bound layout, the one that workers fetch first.
     std::vector<WaitingKind> waitingKinds() const;

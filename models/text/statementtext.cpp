@@ -13,8 +13,8 @@ namespace {
 class StatementReader : private ValueReader
 {
 public:
-    StatementReader(QStringView text, Dialect dialect, bool isInBlock)
-        : ValueReader(text), m_isMySql(dialect == Dialect::MySql), m_isInBlock(isInBlock)
+    StatementReader(QStringView text, Quoting quoting, bool isInBlock)
+        : ValueReader(text), m_hasBackticks(quoting == Quoting::Backticks), m_isInBlock(isInBlock)
     {
     }
 
@@ -30,7 +30,7 @@ public:
                 const QStringView body = between(i + tag.size(), close);
                 if (isBlock(kept, body))
                     kept.append(tag)
-                        .append(StatementReader(body, Dialect::Postgres, true).withoutLiterals())
+                        .append(StatementReader(body, Quoting::Standard, true).withoutLiterals())
                         .append(tag);
                 else
                     kept += '?';
@@ -57,15 +57,15 @@ private:
 
     qsizetype endOfComment(qsizetype i) const
     {
-        if (at(i) == '#' ? m_isMySql : at(i) == '-' && at(i + 1) == '-' && (!m_isMySql || at(i + 2) <= ' '))
+        if (at(i) == '#' ? m_hasBackticks : at(i) == '-' && at(i + 1) == '-' && (!m_hasBackticks || at(i + 2) <= ' '))
             return find(u"\n", i);
         if (at(i) != '/' || at(i + 1) != '*')
             return i;
         // MySQL runs what stands in /*! */, so a string in there can hold the end of the comment.
-        const bool isRun = m_isMySql && lengthOf(i + 2, {"!", "M!"}) > 0;
+        const bool isRun = m_hasBackticks && lengthOf(i + 2, {"!", "M!"}) > 0;
         qsizetype depth = 1;
         for (i += 2; i < size() && depth > 0;) {
-            const int step = lengthOf(i, {"*/"}) > 0 ? -1 : !m_isMySql && lengthOf(i, {"/*"}) > 0 ? 1 : 0;
+            const int step = lengthOf(i, {"*/"}) > 0 ? -1 : !m_hasBackticks && lengthOf(i, {"/*"}) > 0 ? 1 : 0;
             depth += step;
             i = step != 0 ? i + 2 : isRun && isOneOf(i, "'\"") ? endOfLiteral(i) : i + 1;
         }
@@ -74,7 +74,7 @@ private:
 
     QStringView dollarTagAt(qsizetype i) const
     {
-        if (at(i) != '$' || m_isMySql || isAsciiDigit(at(i + 1)))
+        if (at(i) != '$' || m_hasBackticks || isAsciiDigit(at(i + 1)))
             return {};
         qsizetype end = i + 1;
         while (isInName(at(end)))
@@ -89,9 +89,9 @@ private:
                 ++i;
             return i;
         }
-        const bool hasEscapes = !m_isMySql && (at(i) == 'E' || at(i) == 'e') && at(i + 1) == '\'';
+        const bool hasEscapes = !m_hasBackticks && (at(i) == 'E' || at(i) == 'e') && at(i + 1) == '\'';
         const char16_t quote = at(hasEscapes ? i + 1 : i);
-        if (quote != '\'' && !(m_isMySql && quote == '"'))
+        if (quote != '\'' && !(m_hasBackticks && quote == '"'))
             return i;
         for (i += hasEscapes ? 2 : 1; i < size(); ++i) {
             // A setting of that session says whether this quote ends the string, so nothing after it is safe.
@@ -107,7 +107,7 @@ private:
     /// Or of a single sign.
     qsizetype endOfName(qsizetype i) const
     {
-        if (at(i) == (m_isMySql ? '`' : '"'))
+        if (at(i) == (m_hasBackticks ? '`' : '"'))
             return std::min(find(between(i, i + 1), i + 1) + 1, size());
         const qsizetype from = i;
         while (isInName(at(i)) || at(i) == '$')
@@ -115,16 +115,16 @@ private:
         return std::max(i, from + 1);
     }
 
-    bool m_isMySql;
+    bool m_hasBackticks;
     bool m_isInBlock;
 };
 
 } // namespace
 
-QString withoutLiterals(const QString& statement, Dialect dialect)
+QString withoutLiterals(const QString& statement, Quoting quoting)
 {
     // SET takes a value without quotes.
-    return maskSecrets(StatementReader(statement, dialect, false).withoutLiterals().trimmed());
+    return maskSecrets(StatementReader(statement, quoting, false).withoutLiterals().trimmed());
 }
 
 QString withoutLiterals(const QString& statement)
@@ -132,8 +132,8 @@ QString withoutLiterals(const QString& statement)
     // Double quotes hold a string in MySQL, and a table's name cannot be one.
     static const QRegularExpression quotedTable(R"(\b(?:from|update|into|join|table) +(?:\w+\.)?"\w)",
                                                 QRegularExpression::CaseInsensitiveOption);
-    const QString kept = withoutLiterals(statement, Dialect::Postgres);
-    return kept.contains(quotedTable) ? kept : withoutLiterals(kept, Dialect::MySql);
+    const QString kept = withoutLiterals(statement, Quoting::Standard);
+    return kept.contains(quotedTable) ? kept : withoutLiterals(kept, Quoting::Backticks);
 }
 
 } // namespace qs

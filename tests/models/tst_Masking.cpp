@@ -184,8 +184,8 @@ void MaskingTest::anyTextIsMaskedOnceAndForAll()
         const QString json = QString::fromUtf8(QJsonDocument(QJsonObject{{"token", noise + "Zq"}}).toJson());
         QVERIFY2(!maskSecrets(json).contains("Zq") && !maskSecrets(inJson(json)).contains("Zq"), qUtf8Printable(json));
         const QString literal = '\'' + QString(noise).replace('\'', "''") + "Zq'";
-        for (const Dialect dialect : {Dialect::Postgres, Dialect::MySql})
-            QVERIFY2(!withoutLiterals(say("SELECT %1, %1", literal), dialect).contains("Zq"), qUtf8Printable(literal));
+        for (const Quoting quoting : {Quoting::Standard, Quoting::Backticks})
+            QVERIFY2(!withoutLiterals(say("SELECT %1, %1", literal), quoting).contains("Zq"), qUtf8Printable(literal));
     }
 }
 
@@ -198,7 +198,7 @@ void MaskingTest::hostileTextTakesLinearTime()
         QVERIFY(maskSecrets(text).size() < 3 * text.size());
     }
     for (const QString piece : {"$a", "/*", "DO $$BEGIN ", "/**/$$$$"})
-        QVERIFY(withoutLiterals(piece.repeated(300'000 / piece.size()), Dialect::Postgres).size() < 400'000);
+        QVERIFY(withoutLiterals(piece.repeated(300'000 / piece.size()), Quoting::Standard).size() < 400'000);
     QCOMPARE(maskSecrets(QString(16'000'000, 'x') + " token=Zq7").right(10), " token=***");
 }
 
@@ -215,16 +215,16 @@ void MaskingTest::aStatementLosesItsLiteralsAndComments()
         {"UPDATE `it's` SET a = \"Zq\"\"'Zq\", b = 0x5A, c = 1--'Zq\nZq' # Zq",
          "UPDATE `it's` SET a = ?, b = ?, c = ?--?"},
         {R"(SELECT /*! 'Zq*/Zq', */ 'Zq\\', 'Zq\' Zq')", "SELECT   ?, ?"}};
-    const auto check = [](const QString& statement, const QString& kept, Dialect dialect) {
-        QCOMPARE(withoutLiterals(statement, dialect), kept);
-        QCOMPARE(withoutLiterals(kept, dialect), kept);
+    const auto check = [](const QString& statement, const QString& kept, Quoting quoting) {
+        QCOMPARE(withoutLiterals(statement, quoting), kept);
+        QCOMPARE(withoutLiterals(kept, quoting), kept);
         for (qsizetype length = 0; length < statement.size(); ++length)
-            QVERIFY2(!withoutLiterals(statement.first(length), dialect).contains('Z'), qUtf8Printable(statement));
+            QVERIFY2(!withoutLiterals(statement.first(length), quoting).contains('Z'), qUtf8Printable(statement));
     };
     for (const auto& [statement, kept] : postgres)
-        check(statement, kept, Dialect::Postgres);
+        check(statement, kept, Quoting::Standard);
     for (const auto& [statement, kept] : mySql)
-        check(statement, kept, Dialect::MySql);
+        check(statement, kept, Quoting::Backticks);
 }
 
 void MaskingTest::aStatementOfAnUnknownStoreIsReadAsEither()

@@ -31,7 +31,7 @@ Session mySqlSessionOf(const DbRow& row)
             .waitEvent = row.text("trx_state") == u"LOCK WAIT"                     ? rowLockWait.toString()
                          : row.text("state") == u"Waiting for table metadata lock" ? metadataLockWait.toString()
                                                                                    : QString(),
-            .query = withoutLiterals(row.text("query"), Dialect::MySql),
+            .query = withoutLiterals(row.text("query"), Quoting::Backticks),
             .inThisDatabase = row.flag("in_this_database"),
             .isMonitor = row.flag("is_monitor"),
             .transactionAge = row.seconds("transaction_age"),

@@ -45,9 +45,7 @@ struct Catalog {
 /// Whether it has the form of a table's name in SQL.
 bool isTableName(const QString& text);
 
-/// Reads PostgreSQL's raw catalogs, in every schema. It takes no lock on any table of jobs.
-Query<Catalog> postgresCatalogQuery(const std::vector<SystemDescription>& systems);
-/// For MySQL and SQLite: the connection's own database.
-Query<Catalog> sqlCatalogQuery(Dialect dialect);
+/// For a store that lists the columns of the connection's own database, in sql/DIALECT/discover_columns.sql.
+Query<Catalog> columnsCatalogQuery(Dialect dialect, const QString& typeWithZone);
 
 } // namespace qs

@@ -99,22 +99,8 @@ QueueTable describeTable(const Catalog& catalog, const CatalogTable& found, cons
         if (sibling->isOnPrimaryOnly || !sibling->isSelectable)
             leaveOutWhatNeeds(*sibling, table);
     }
-    table.layout.bind(system.dialect, table.placeholders(), fillSql);
+    table.layout.bind(sqlOf(system.dialect).hasSchemasAndZones, table.placeholders(), fillSql);
     return table;
-}
-
-QString unaccountedRowsSql(const Layout& layout)
-{
-    const JobColumns& jobs = layout.jobs;
-    QStringList states;
-    for (const SqlPart& state : {jobs.ready, jobs.running, jobs.failed, jobs.finished})
-        states << state.orElse("false");
-    for (const WaitingKind& kind : layout.alsoWaiting)
-        states << SqlPart{kind.where}.orElse("false");
-    return sqlFile("postgres/unaccounted_rows",
-                   {{"queue", jobs.queue.orElse("''")},
-                    {"since", (jobs.createdAt ? jobs.createdAt : jobs.dueAt).orElse("{now}")},
-                    {"known", states.join(" OR ")}});
 }
 
 Layout layoutOf(const Catalog& catalog, const CatalogTable& found, const SystemDescription& system)
@@ -135,9 +121,10 @@ std::vector<QueueTable> describeSystem(const Catalog& catalog, const CatalogTabl
 {
     Layout layout = layoutOf(catalog, found, system);
     // A user's description that says which rows are finished has named every state.
-    if (!system.detection.table.isEmpty() && system.dialect == Dialect::Postgres && layout.jobs.finished &&
-        !layout.status.unaccounted && !layout.status.blocked)
-        layout.status.unaccounted = {unaccountedRowsSql(layout)};
+    const auto unaccountedRows = sqlOf(system.dialect).unaccountedRows;
+    if (!system.detection.table.isEmpty() && unaccountedRows && layout.jobs.finished && !layout.status.unaccounted &&
+        !layout.status.blocked)
+        layout.status.unaccounted = {unaccountedRows(layout)};
     std::vector<QueueTable> tables{describeTable(catalog, found, system, layout)};
     for (const OperationDescription& each : system.operations) {
         if (!catalog.hasColumns(found, each.when))
@@ -189,7 +176,8 @@ void addJobTables(const Catalog& catalog, const CatalogTable& found, const Syste
         if (!each.name.isEmpty()) {
             const QString bareName = fillSql(each.name, {{"queue", queueInName(found, system)}});
             const QString quoted = quoteIdentifier(system.dialect, bareName);
-            place.name = place.reference = system.dialect == Dialect::Postgres ? found.schema + '.' + quoted : quoted;
+            place.name = place.reference =
+                sqlOf(system.dialect).hasSchemasAndZones ? found.schema + '.' + quoted : quoted;
             place.bareName = bareName;
         }
         QueueTable table = describeTable(catalog, place, system, each.changes);
@@ -241,17 +229,12 @@ Discovery matchDescriptions(const Catalog& catalog, const std::vector<SystemDesc
     return discovery;
 }
 
-Query<Catalog> catalogQuery(Dialect dialect, const std::vector<SystemDescription>& systems)
-{
-    return dialect == Dialect::Postgres ? postgresCatalogQuery(systems) : sqlCatalogQuery(dialect);
-}
-
 } // namespace
 
 Query<std::vector<JobTable>> jobTablesQuery(Dialect dialect, const std::vector<SystemDescription>& systems)
 {
     const auto own = systemsOn(systems, dialect);
-    const Query<Catalog> catalog = catalogQuery(dialect, own);
+    const Query<Catalog> catalog = sqlOf(dialect).catalog(own);
     return {catalog.batch, [own, parse = catalog.parse](const Reply& reply) {
                 std::vector<JobTable> tables;
                 matchDescriptions(parse(reply), own, &tables);
@@ -262,7 +245,7 @@ Query<std::vector<JobTable>> jobTablesQuery(Dialect dialect, const std::vector<S
 Query<Discovery> discoveryQuery(Dialect dialect, const std::vector<SystemDescription>& systems)
 {
     const auto own = systemsOn(systems, dialect);
-    const Query<Catalog> catalog = catalogQuery(dialect, own);
+    const Query<Catalog> catalog = sqlOf(dialect).catalog(own);
     return {catalog.batch,
             [own, parse = catalog.parse](const Reply& reply) { return matchDescriptions(parse(reply), own); }};
 }

@@ -32,7 +32,7 @@ SqlPieces QueueTable::placeholders() const
             {"alias", quoteIdentifier(dialect, bareName)},
             {"failed", layout.jobs.failed.orElse("false")},
             {"oid", QString::number(oid)},
-            {"now", currentTimeSql(dialect, layout.isUtc, zone)},
+            {"now", sqlOf(dialect).currentTime(layout.isUtc, zone)},
             {"zone", quoteLiteral(zone.isEmpty() ? "UTC" : zone)}};
 }
 

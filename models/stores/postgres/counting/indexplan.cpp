@@ -54,23 +54,6 @@ QueueStats figuresFromIndex(StateFilter::State state, const DbRow& row, Quality 
 
 } // namespace
 
-QString StateFilter::name() const
-{
-    return state == Waiting ? "ready" : state == Running ? "running" : "failed";
-}
-
-std::vector<StateFilter> StateFilter::allOf(const Layout& layout)
-{
-    std::vector<StateFilter> filters;
-    for (const WaitingKind& kind : layout.waitingKinds())
-        filters.push_back({Waiting, kind});
-    if (layout.jobs.running)
-        filters.push_back({Running, {layout.jobs.running.orElse({})}});
-    if (layout.jobs.failed)
-        filters.push_back({Failed, {layout.jobs.failed.orElse({})}});
-    return filters;
-}
-
 bool couldBeIndexed(const StateFilter& filter, const Layout& layout)
 {
     const bool isOtherWaiting = filter.state == StateFilter::Waiting && filter.kind != layout.waitingKinds().front();

@@ -2,22 +2,9 @@
 
 #include "models/stores/counts/counted.h"
 #include "models/stores/postgres/counting/tablesize.h"
+#include "models/stores/sql/statefilter.h"
 
 namespace qs {
-
-/// The rows in one state.
-struct StateFilter {
-    enum State { Waiting, Running, Failed };
-
-    State state = Waiting;
-    /// For a running or failed job, only `where` is set.
-    WaitingKind kind;
-
-    /// "ready", "running" or "failed".
-    QString name() const;
-    /// Each kind of waiting, and then the other states that the table has.
-    static std::vector<StateFilter> allOf(const Layout& layout);
-};
 
 /// How to go through an index.
 enum class IndexWalk {

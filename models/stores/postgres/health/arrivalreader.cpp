@@ -61,8 +61,7 @@ Query<TableArrivals> arrivalQuery(const QueueTable& table)
 
 bool ArrivalReader::canRead(const QueueTable& table)
 {
-    return table.dialect == Dialect::Postgres && !table.isSide() &&
-           (table.layout.datesJobs() || table.layout.status.allJobs);
+    return !table.isSide() && (table.layout.datesJobs() || table.layout.status.allJobs);
 }
 
 void ArrivalReader::prepare(Round& round, const QueueTable& table, const Changes& changes)

@@ -74,7 +74,7 @@ void ReadLoadMeter::update(TableStats& stats, Instant now)
                   static_cast<double>(m_marks.back().changed - m_marks.front().changed) / span.count()};
     m_isHeavy = load.isHeavy();
     if (m_isHeavy && m_statement.answer().isKnown() && !m_statement.answer()->empty())
-        load.statement = withoutLiterals(m_statement.answer()->front().text("query"), Dialect::Postgres);
+        load.statement = withoutLiterals(m_statement.answer()->front().text("query"), Quoting::Standard);
     stats.readLoad = {load, Quality::Estimate, now};
 }
 

@@ -34,7 +34,7 @@ static Session sessionFromRow(const DbRow& row)
         .backendType = row.text("backend_type"),
         .state = row.text("state"),
         .waitEvent = row.text("wait_event"),
-        .query = withoutLiterals(row.text("query"), Dialect::Postgres),
+        .query = withoutLiterals(row.text("query"), Quoting::Standard),
         .inThisDatabase = row.flag("here"),
         .isMonitor = row.text("application_name") == u"queuescope",
         .isVacuum = row.flag("vacuuming"),

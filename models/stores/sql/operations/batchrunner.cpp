@@ -3,17 +3,15 @@
 #include "models/figures/clock.h"
 #include "models/figures/format.h"
 #include "models/stores/sql/undo/undolog.h"
+#include "models/text/sqltext.h"
 
 namespace qs {
 
 BatchRunner::BatchRunner(SqlLink& link, Setup setup, std::stop_token cancel, ProgressSink sink)
     : m_link(link), m_setup(std::move(setup)), m_cancel(std::move(cancel)), m_sink(std::move(sink))
 {
-    // Rails and the others switch these on, and their deletes cascade.
-    if (link.dialect() == Dialect::Sqlite)
-        link.query("PRAGMA foreign_keys = ON");
-    if (link.dialect() == Dialect::MySql)
-        link.query("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; SET SESSION innodb_lock_wait_timeout = 1");
+    if (const char* setup = link.sql().beforeBatches)
+        link.query(sqlFile(setup));
 }
 
 void BatchRunner::run(qsizetype count, qsizetype largestBatch, const Work& work)
@@ -30,8 +28,8 @@ void BatchRunner::run(qsizetype count, qsizetype largestBatch, const Work& work)
         first += size;
         if (rate)
             m_nextStart = began + Seconds(static_cast<double>(m_tally.changed - before) / *rate);
-        // SQLite has one lock for all writers, and they only try for it now and then.
-        if (m_link.dialect() == Dialect::Sqlite)
+        // The other writers only try for its lock now and then.
+        if (m_link.sql().hasOneWriter())
             m_nextStart = std::max(m_nextStart, steadyNow() * 2 - began);
         m_sink({.stepCount = 1,
                 .step = m_setup.title,

@@ -145,11 +145,11 @@ private:
         for (const QString& statement : description.statements) {
             shown << operation.bound(
                 statement, {{"jobs", "<the jobs of a batch>"}, {"ids", "<their ids>"}, {"queue", "<their queue>"}});
-            // Planning a statement checks the role's privileges, and runs nothing.
-            if (table.dialect != Dialect::Postgres)
+            const char* dryRun = m_context.link.sql().dryRun;
+            if (!dryRun)
                 continue;
             const auto error =
-                m_context.session.tryRead({"EXPLAIN " + operation.filled(statement, sample.queue, sample.ids)}).error;
+                m_context.session.tryRead({dryRun + operation.filled(statement, sample.queue, sample.ids)}).error;
             if (error && error->isDenied())
                 plan.refuse(
                     say("This role lacks the privilege: %1. Run it as the application's role.", error->message()));

@@ -24,8 +24,7 @@ JobRows::JobRows(SqlLink& link, const OperationSql& operation, const ImageColumn
     QStringList watched = m_table.digestReaders;
     if (const qsizetype payload = m_table.columns.indexOf(table.layout.jobs.payload.text); payload >= 0)
         watched.removeAt(payload);
-    m_digestReader = link.dialect() == Dialect::Postgres ? say("hashtextextended(ROW(%1)::text, 0)", watched.join(", "))
-                                                         : watched.join(", ");
+    m_digestReader = say(link.sql().rowDigest, watched.join(", "));
     const QString id = table.layout.jobs.id ? table.layout.jobs.id.text : "id";
     m_reusesIds = !m_table.reusedKey.isEmpty() && (id == m_table.reusedKey || id == link.identifier(m_table.reusedKey));
     // A later description may set other columns, and have more parts, than the one that saved the rows.
@@ -81,10 +80,9 @@ ImageColumns JobRows::columns() const
 
 QStringList JobRows::asLiterals(QStringList values) const
 {
-    // The other stores quote their values themselves, since those may be any bytes.
-    if (m_link.dialect() == Dialect::Postgres) {
+    if (!m_link.sql().readsLiterals) {
         for (QString& value : values)
-            value = value.isNull() ? QString("NULL") : quoteLiteral(value);
+            value = value.isNull() ? QString("NULL") : m_link.literal(value);
     }
     return values;
 }
@@ -96,11 +94,10 @@ std::vector<JobImage> JobRows::readRows(const QString& where, bool locks)
     for (const JobPart& part : std::span(sql.jobs().parts).first(m_parts.size()))
         readers << (part.key.isEmpty() ? sql.id() : m_link.identifier(part.key));
     const qsizetype keys = readers.size();
-    const bool hasRowLocks = m_link.dialect() != Dialect::Sqlite;
     std::vector<JobImage> jobs;
     for (const QStringList& row :
          m_link.query(say("SELECT %1 FROM %2 WHERE %3%4", (readers + m_table.readers).join(", "), m_table.reference,
-                          where, locks && hasRowLocks ? " FOR UPDATE SKIP LOCKED" : "")))
+                          where, locks ? m_link.sql().lockRows : "")))
         jobs.push_back({row.front(), asLiterals(row.mid(keys)), row.mid(1, keys - 1)});
     return jobs;
 }
@@ -228,8 +225,8 @@ QString JobRows::insertInto(const StoredTable& table, const TextRows& rows) cons
     QStringList values;
     for (const QStringList& row : rows)
         values << '(' + row.join(", ") + ')';
-    return say("INSERT INTO %1 (%2) %3VALUES %4", table.reference, names.join(", "),
-               m_link.dialect() == Dialect::Postgres ? "OVERRIDING SYSTEM VALUE " : "", values.join(", "));
+    return say("INSERT INTO %1 (%2) %3VALUES %4", table.reference, names.join(", "), m_link.sql().keepIds,
+               values.join(", "));
 }
 
 QStringList JobRows::restoring(const QString& queue, const JobImage& before, const JobImage* now) const

@@ -21,7 +21,7 @@ JobRows& JobContext::rowsOf(const QString& reference, JobOperation ofRun, const 
 
 QString JobContext::locks() const
 {
-    return link.dialect() == Dialect::Sqlite
+    return link.sql().hasOneWriter()
                ? "The file's write lock, for one short batch at a time, with a pause after each."
                : "The rows of one short batch at a time. A job that is locked is skipped, not waited for.";
 }
@@ -29,7 +29,7 @@ QString JobContext::locks() const
 TextRows JobContext::execute(const QStringList& statements) const
 {
     // The line break ends any comment.
-    if (link.dialect() == Dialect::Postgres && !statements.isEmpty())
+    if (link.sql().runsScripts && !statements.isEmpty())
         return link.query(statements.join("\n;"));
     TextRows last;
     for (const QString& statement : statements)

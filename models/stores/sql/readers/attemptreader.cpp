@@ -2,7 +2,7 @@
 
 #include "models/figures/format.h"
 #include "models/stores/counts/counted.h"
-#include "models/stores/postgres/counting/rowpieces.h"
+#include "models/stores/sql/dialect.h"
 #include "models/stores/sql/readers/portablerows.h"
 #include "models/text/secrets.h"
 
@@ -10,14 +10,14 @@ namespace qs {
 
 namespace {
 
-constexpr size_t mostNamedJobs = 12'000;
-
 bool readsAttempts(const JobColumns& jobs)
 {
     return jobs.attempts || jobs.stuckAt;
 }
 
-QString portableAttemptsSql(const QueueTable& table, const std::vector<StateFilter>& states, qint64 limit)
+} // namespace
+
+QString portableAttemptsSql(const QueueTable& table, const std::vector<StateFilter>& states, bool, qint64 limit)
 {
     SqlPieces pieces = portableRowPieces(table);
     QStringList parts;
@@ -34,41 +34,6 @@ QString portableAttemptsSql(const QueueTable& table, const std::vector<StateFilt
     return sqlFile("portable/attempts",
                    {{"states", parts.join(" UNION ALL ")}, {"row_limit", QString::number(mostNamedJobs)}});
 }
-
-QString attemptsSql(const QueueTable& table, const std::vector<StateFilter>& states, bool isScannable, qint64 limit)
-{
-    if (table.dialect != Dialect::Postgres)
-        return portableAttemptsSql(table, states, limit);
-    const JobColumns& jobs = table.layout.jobs;
-    SqlPieces pieces = rowPieces(table);
-    const QString attempts = jobs.attempts.orElse("0");
-    pieces.insert({{"kind", jobs.kind.orElse("NULL")},
-                   {"attempts", attempts},
-                   {"retrying", jobs.retrying.orElse(say("(%1 > 0)", attempts))},
-                   {"unended", jobs.unended.orElse("NULL")},
-                   {"unclaimable", jobs.unclaimable.orElse("NULL")},
-                   {"created_at", jobs.createdAt.orElse("NULL")},
-                   {"stuck_at", jobs.stuckAt.orElse("NULL")},
-                   {"worker", jobs.worker.orElse("NULL")},
-                   {"worker_is_gone", jobs.workerIsGone.orElse("false")},
-                   {"stuck_advice", jobs.stuckAdvice.orElse("NULL")},
-                   {"limit", QString::number(limit)}});
-    QStringList parts;
-    for (const StateFilter& state : states) {
-        const bool isRunning = state.state == StateFilter::Running;
-        const QString named = isRunning ? "true" : say("(%1 > 0 OR %2 IS NOT NULL)", attempts, pieces["unclaimable"]);
-        // On a large table the limit must bound the rows that are read, not those that match.
-        pieces.insert({{"is_running", isRunning ? "true" : "false"},
-                       {"where", state.kind.where},
-                       {"named", named},
-                       {"only_named", isScannable ? "AND " + named : ""}});
-        parts << '(' + sqlFile("postgres/attempt_rows", pieces) + ')';
-    }
-    return sqlFile("postgres/attempts",
-                   {{"states", parts.join(" UNION ALL ")}, {"row_limit", QString::number(mostNamedJobs)}});
-}
-
-} // namespace
 
 AttemptReader::Found AttemptReader::parse(const DbRows& rows, const QString& defaultQueue, Quality quality,
                                           qint64 limit)
@@ -105,7 +70,7 @@ AttemptReader::Found AttemptReader::parse(const DbRows& rows, const QString& def
 
 void AttemptReader::prepare(Round& round, const QueueTable& table, const Changes& changes,
                             std::span<const QueueStats> queues, const std::vector<StateFilter>& states,
-                            bool isScannable)
+                            bool isScannable, bool countsEveryState)
 {
     if (!readsAttempts(table.layout.jobs))
         return;
@@ -116,7 +81,7 @@ void AttemptReader::prepare(Round& round, const QueueTable& table, const Changes
         isCounted = isCounted && queue.ready.isExact() && queue.scheduled.isExact();
     }
     // Many tables are empty most of the time, and their count has said all.
-    const bool isEmpty = unfinished == 0 && isCounted && (isScannable || table.dialect != Dialect::Postgres);
+    const bool isEmpty = unfinished == 0 && isCounted && countsEveryState;
     m_isOutOfReach = !isEmpty && states.empty();
     if (isEmpty || states.empty()) {
         m_emptyAt = isEmpty ? std::optional(round.now) : std::nullopt;
@@ -133,7 +98,7 @@ void AttemptReader::prepare(Round& round, const QueueTable& table, const Changes
     m_found.offer(
         round, changes,
         [&table, states, isScannable, readsAll, limit] {
-            return Query<Found>{{{{attemptsSql(table, states, isScannable, limit)}},
+            return Query<Found>{{{{sqlOf(table.dialect).attempts(table, states, isScannable, limit)}},
                                  isScannable ? Planner::Free : Planner::IndexesOnly,
                                  detailTimeLimit},
                                 [queue = table.defaultQueue, readsAll, limit](const Reply& reply) {

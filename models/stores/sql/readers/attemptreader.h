@@ -1,11 +1,19 @@
 #pragma once
 
-#include "models/stores/postgres/counting/indexplan.h"
+#include "models/stores/counts/counted.h"
 #include "models/stores/rowlimit.h"
+#include "models/stores/sql/queuetable.h"
+#include "models/stores/sql/statefilter.h"
 
 #include <span>
 
 namespace qs {
+
+constexpr size_t mostNamedJobs = 12'000;
+
+/// For SqlDialect::attempts, in SQL that any store takes.
+QString portableAttemptsSql(const QueueTable& table, const std::vector<StateFilter>& states, bool isScannable,
+                            qint64 limit);
 
 /// Reads the attempts of a table's waiting and running jobs.
 class AttemptReader
@@ -13,7 +21,7 @@ class AttemptReader
 public:
     /// `states` are those that can be found at a bearable cost, and `queues` the latest figures.
     void prepare(Round& round, const QueueTable& table, const Changes& changes, std::span<const QueueStats> queues,
-                 const std::vector<StateFilter>& states, bool isScannable);
+                 const std::vector<StateFilter>& states, bool isScannable, bool countsEveryState);
     void complete(const QueueTable& table, QueueStats& queue, Instant now) const;
     void addBlindSpots(const QueueTable& table, std::vector<BlindSpot>& blindSpots) const;
 

@@ -93,7 +93,7 @@ Query<Counted> sqlCountQuery(const QueueTable& table, const Reading<QStringList>
     const bool isCapped = scope == CountScope::FirstRows;
     const JobColumns& jobs = table.layout.jobs;
     const Dialect dialect = table.dialect;
-    const QString now = currentTimeSql(dialect, table.layout.isUtc, table.layout.timeZone);
+    const QString now = sqlOf(dialect).currentTime(table.layout.isUtc, table.layout.timeZone);
     const auto ageOf = [&](const QString& time) {
         return time.isEmpty() ? "NULL" : secondsBetweenSql(dialect, time, now);
     };

@@ -1,6 +1,7 @@
 #include "models/stores/sql/recurring/recurringjobreader.h"
 
 #include "models/figures/format.h"
+#include "models/stores/sql/dialect.h"
 
 namespace qs {
 
@@ -35,8 +36,8 @@ Query<RecurringJobReader::List> RecurringJobReader::listQuery(const QueueTable& 
     const QString sql =
         fillSql(table.layout.status.scheduleList.text, {{"ready", table.layout.jobs.ready.orElse("true")}});
     Batch batch{{{sql}}};
-    if (table.dialect == Dialect::Postgres)
-        batch.statements.insert(batch.statements.begin(), {sqlFile("postgres/no_table_scans")});
+    if (const char* forbidScans = sqlOf(table.dialect).forbidScans)
+        batch.statements.insert(batch.statements.begin(), {sqlFile(forbidScans)});
     const auto parse = [sql, statement = batch.statements.size() - 1](const Reply& reply) {
         List list{.sql = sql, .serverTime = reply.serverTime > 0 ? Instant(Seconds(reply.serverTime)) : reply.at};
         for (const DbRow& row : reply.rows(statement)) {

@@ -3,17 +3,12 @@
 #include "models/figures/clock.h"
 #include "models/figures/format.h"
 
-#include <QJsonArray>
-#include <QJsonObject>
-
 #include <span>
 
 namespace qs {
 
 namespace {
 
-/// In the planner's units: about a tenth of a second.
-constexpr double cheapPlanCost = 15'000;
 constexpr size_t tablesInRoundTrip = 100;
 /// After this long, a scan rests for as long as it reads.
 constexpr Seconds fullSpeedTime = 5s;
@@ -51,7 +46,7 @@ public:
         walk();
         if (tookSteps && !m_hasRows && isAtEnd()) {
             for (Walk& each : m_walks)
-                each.hasEnded = !each.cursor.turnToNewPages(m_session);
+                each.hasEnded = !each.cursor->turnToNewPages(m_session);
             walk();
         }
         m_progress.isComplete = isAtEnd() && m_progress.problems.isEmpty();
@@ -66,8 +61,8 @@ private:
     };
     struct Walk {
         Target target;
-        TableCursor cursor;
         bool hasEnded = false;
+        std::unique_ptr<TableCursor> cursor;
         int lockWaits = 0;
     };
 
@@ -105,24 +100,21 @@ private:
     {
         std::vector<Target> cheap;
         std::vector<Target> costly;
-        if (targets.front().sql.dialect() != Dialect::Postgres) {
+        const auto isCheapToRead = sqlOf(targets.front().sql.dialect()).isCheapToRead;
+        if (!isCheapToRead) {
             (m_isById ? cheap : costly).assign(targets.begin(), targets.end());
             return {cheap, costly};
         }
         std::vector<Batch> batches;
+        std::vector<Query<bool>> queries;
         for (const Target& target : targets)
-            batches.push_back(
-                {{{say("EXPLAIN (FORMAT JSON) SELECT FROM %1 WHERE %2", target.sql.table().reference, target.where)}}});
+            batches.push_back(queries.emplace_back(isCheapToRead(target.sql.table(), target.where)).batch);
         const std::vector<Reply> replies = m_session.run(batches);
         for (size_t i = 0; i < targets.size(); ++i) {
-            const Answer& answer = replies[i].answers.front();
-            if (answer.error) {
-                complainUnlessEmpty(targets[i].sql, *answer.error);
-                continue;
-            }
-            const QJsonValue plan = answer.rows.at(0).json("QUERY PLAN")[0]["Plan"];
-            const double cost = plan["Total Cost"].toDouble() + plan["Plan Rows"].toDouble() / 4;
-            (cost < cheapPlanCost ? cheap : costly).push_back(targets[i]);
+            if (const auto& error = replies[i].answers.front().error)
+                complainUnlessEmpty(targets[i].sql, *error);
+            else
+                (queries[i].parse(replies[i]) ? cheap : costly).push_back(targets[i]);
         }
         return {cheap, costly};
     }
@@ -146,8 +138,8 @@ private:
         m_weightDone += static_cast<double>(targets.size() - costly.size());
         for (const Target& target : costly) {
             try {
-                for (const TableCursor& cursor : TableCursor::over(m_session, target.sql))
-                    m_walks.push_back({target, cursor, cursor.isAtEnd()});
+                for (auto& cursor : sqlOf(target.sql.dialect()).cursors(m_session, target.sql))
+                    m_walks.push_back({target, cursor->isAtEnd(), std::move(cursor)});
             } catch (const SqlError& error) {
                 complainUnlessEmpty(target.sql, error);
             }
@@ -170,17 +162,17 @@ private:
         const Target& target = walk.target;
         Seconds took = statementTimeLimit;
         try {
-            RowRange range = walk.cursor.range(m_session);
+            RowRange range = walk.cursor->range(m_session);
             range.where = say("%1 AND %2", range.where, target.where);
             const Reply reply = m_session.run({Batch{{{m_scan.statement(target.sql, range)}}}}).front();
             take(target, reply);
-            walk.cursor.moveOn(took = reply.cost);
-            walk.hasEnded = walk.cursor.isAtEnd();
+            walk.cursor->moveOn(took = reply.cost);
+            walk.hasEnded = walk.cursor->isAtEnd();
             walk.lockWaits = 0;
         } catch (const SqlError& error) {
             constexpr int mostLockWaits = 10;
             const bool triesAgain =
-                error.isCancelled() ? walk.cursor.narrow() : error.isLockTimeout() && ++walk.lockWaits < mostLockWaits;
+                error.isCancelled() ? walk.cursor->narrow() : error.isLockTimeout() && ++walk.lockWaits < mostLockWaits;
             if (!triesAgain)
                 complainUnlessEmpty(target.sql, error);
             walk.hasEnded = !triesAgain;
@@ -196,8 +188,8 @@ private:
         double done = m_weightDone;
         double all = m_weightDone + static_cast<double>(m_unopened);
         for (const Walk& each : m_walks) {
-            done += each.cursor.weight() * each.cursor.fractionDone();
-            all += each.cursor.weight();
+            done += each.cursor->weight() * each.cursor->fractionDone();
+            all += each.cursor->weight();
         }
         m_progress.fraction = done / std::max(all, 1.0);
         m_scan.report(m_progress);

@@ -32,9 +32,8 @@ QString JobSql::asText(const QString& expression, int longest) const
 
 QString JobSql::ageOf(const QString& time) const
 {
-    // Before PostgreSQL 17, subtracting an infinite time is an error.
-    if (dialect() == Dialect::Postgres)
-        return say("(date_part('epoch', now()) - date_part('epoch', CAST(%1 AS timestamptz)))", time);
+    if (const char* secondsSince = sqlOf(dialect()).secondsSince)
+        return say(secondsSince, time);
     return secondsBetweenSql(dialect(), time, table().placeholders()["now"]);
 }
 
@@ -48,9 +47,8 @@ QString JobSql::literals(const QStringList& texts) const
 
 QString JobSql::payload() const
 {
-    const bool canShowRow = dialect() == Dialect::Postgres;
-    return table().layout.jobs.payload.orElse(canShowRow ? say("to_jsonb(%1)", table().placeholders()["alias"])
-                                                         : "NULL");
+    const char* wholeRow = sqlOf(dialect()).wholeRow;
+    return table().layout.jobs.payload.orElse(wholeRow ? say(wholeRow, table().placeholders()["alias"]) : "NULL");
 }
 
 QString JobSql::createdAt() const
@@ -104,8 +102,8 @@ QString JobSql::inQueue(const QString& queue) const
         const auto sensitivity = table().layout.lowersQueueNames ? Qt::CaseInsensitive : Qt::CaseSensitive;
         return queue.compare(table().defaultQueue, sensitivity) == 0 ? "true" : "false";
     }
-    if (dialect() == Dialect::Postgres)
-        return table().inQueue(queue);
+    if (const auto condition = sqlOf(dialect()).inQueue)
+        return condition(table(), queue);
     return queue == table().defaultQueue ? say("coalesce(%1, '') IN (%2)", expression, literals({"", queue}))
                                          : expression + " = " + literals({queue});
 }
@@ -130,8 +128,8 @@ QString JobSql::amongPicked(const std::vector<JobRef>& picked) const
 
 QString JobSql::isLike(const QString& expression, const QString& pattern, bool anyCase) const
 {
-    const char* const forms[]{"%1 ILIKE %2 ESCAPE '!'", "lower(%1) LIKE lower(%2) ESCAPE '!'", "%1 LIKE %2 ESCAPE '!'"};
-    return say(forms[anyCase ? static_cast<int>(dialect()) : 2], asText(expression), literals({pattern}));
+    return say(anyCase ? sqlOf(dialect()).likeInAnyCase : SqlDialect().likeInAnyCase, asText(expression),
+               literals({pattern}));
 }
 
 QString JobSql::hasText(const QString& expression, const QString& text) const
@@ -176,8 +174,7 @@ std::optional<QString> JobSql::where(const JobFilter& filter) const
     if (!filter.id.isEmpty()) {
         all << say("%1 = %2", id().isEmpty() ? "ctid" : id(), literals({filter.id}))
             << table().layout.listing.idFilter.orElse("true");
-        // MySQL would take "17a" for 17.
-        if (dialect() == Dialect::MySql)
+        if (sqlOf(dialect()).comparesLoosely)
             all << asText(id()) + " = " + literals({filter.id});
     }
     if (!filter.kind.isEmpty())

@@ -15,8 +15,10 @@ struct RowRange {
 class TableCursor
 {
 public:
-    /// One for each stretch that the table is stored in. Throws an SqlError.
-    static std::vector<TableCursor> over(StoreSession& session, const JobSql& sql);
+    static constexpr double rowsPerPage = 30;
+    static constexpr double firstRows = 10'000;
+
+    virtual ~TableCursor() = default;
 
     bool isAtEnd() const { return m_top <= m_bottom; }
     double fractionDone() const;
@@ -24,34 +26,35 @@ public:
     double weight() const { return m_weight; }
 
     /// The next range. It is given again until the cursor is moved on.
-    RowRange range(StoreSession& session);
+    virtual RowRange range(StoreSession& session) = 0;
     /// Moves past that range, and sizes the next by the time that this one took.
-    void moveOn(Seconds took);
+    virtual void moveOn(Seconds took);
     /// After a range ran out of time. Returns false if it cannot be smaller.
     bool narrow();
     /// Starts on the pages that were added since it began, where an update may have moved a row. Returns whether there
     /// are any.
-    bool turnToNewPages(StoreSession& session);
+    virtual bool turnToNewPages(StoreSession&) { return false; }
 
-private:
-    enum Order { ById, ByPage, ByPageOn13, ByTextId };
+protected:
+    TableCursor(qint64 bottom, qint64 top, double weight, double width)
+        : m_bottom(bottom), m_top(top), m_firstTop(top), m_weight(std::max(weight, 1.0)), m_width(width)
+    {
+    }
 
-    TableCursor(const JobSql& sql, Order order, QString source, qint64 bottom, qint64 top, double weight);
     qint64 rangeBottom() const;
 
-    JobSql m_sql;
-    Order m_order;
-    /// The partition, or the id's expression.
-    QString m_source;
     /// What is left is from the bottom up to, but not including, the top.
     qint64 m_bottom;
     qint64 m_top;
     qint64 m_firstTop;
     double m_weight;
     double m_width;
-    /// With ids of text: the last one read, and the last of the range. Null at either end.
-    QString m_lastId;
-    QString m_rangeEnd;
 };
+
+using TableCursors = std::vector<std::unique_ptr<TableCursor>>;
+
+/// One cursor, over an integer that grows with each row. Without a number of pages, it is weighed by the ids.
+TableCursors cursorsById(StoreSession& session, const QueueTable& table, const QString& id,
+                         std::optional<double> pages = {});
 
 } // namespace qs

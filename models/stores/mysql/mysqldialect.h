@@ -1,0 +1,9 @@
+#pragma once
+
+#include "models/stores/sql/dialect.h"
+
+namespace qs {
+
+const SqlDialect& mySqlDialect();
+
+} // namespace qs
