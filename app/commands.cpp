@@ -1,6 +1,7 @@
 #include "app/commands.h"
 
 #include "models/alerts/doubts.h"
+#include "models/alerts/registry.h"
 #include "models/presenters/checkreport.h"
 
 #include <QEventLoop>

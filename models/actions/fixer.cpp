@@ -2,17 +2,14 @@
 
 #include "models/figures/clock.h"
 #include "models/figures/format.h"
+#include "models/libraries/libraries.h"
 #include "models/plans/journal.h"
-#include "models/stores/mysql/mysqlactions.h"
-#include "models/stores/postgres/actions/pgactionconnection.h"
+#include "models/stores/sql/sqlactionconnection.h"
 #include "models/stores/sql/undo/undostore.h"
-#include "models/stores/sqlite/sqlitelink.h"
 #include "models/text/secrets.h"
 #include "models/threads/failures.h"
 
 #include <QUuid>
-
-#include <algorithm>
 
 namespace qs {
 
@@ -25,70 +22,28 @@ static bool onlyHasStepsOf(const Plan& plan, const Plan& confirmed)
     });
 }
 
-static std::unique_ptr<ActionBackend> openPgBackend(const Place& place, const Config& config, bool willWrite)
+std::unique_ptr<ActionConnection> Fixer::open(const QString& role, bool willWrite, const std::stop_token& stop) const
 {
-    return std::make_unique<PgActionBackend>(std::get<ConnectionSpec>(place), config, willWrite);
-}
-
-static bool isOnMySql(const Place& place)
-{
-    const auto* endpoint = std::get_if<Endpoint>(&place);
-    return endpoint && endpoint->kind == Endpoint::MySql;
-}
-
-/// The backends that work on this kind of store, in the order of their actions.
-static std::vector<OpenBackend> backendsFor(const Place& place)
-{
-    std::vector<OpenBackend> backends;
-    if (std::holds_alternative<ConnectionSpec>(place))
-        backends.push_back(openPgBackend);
-    else if (isOnMySql(place))
-        backends.push_back(openMySqlBackend);
-    for (const Action& action : allActions()) {
-        if (action.openBackend && !action.isUnlisted &&
-            std::find(backends.begin(), backends.end(), action.openBackend) == backends.end())
-            backends.push_back(action.openBackend);
-    }
-    return backends;
-}
-
-/// An action for PostgreSQL gets some backend on other stores too, so that its refusal can name the database.
-static OpenBackend backendFor(const Place& place, const ActionRequest& request)
-{
-    const OpenBackend own = actionFor(request).openBackend;
-    return own ? own : backendsFor(place).front();
-}
-
-std::unique_ptr<ActionBackend> Fixer::open(OpenBackend openBackend, const QString& role, bool willWrite) const
-{
-    Place place = m_place;
-    Access access = m_access;
-    if (auto* endpoint = std::get_if<Endpoint>(&place); endpoint && !role.isEmpty())
-        endpoint->url.setUserName(role, QUrl::DecodedMode);
-    else if (!role.isEmpty())
-        place = std::get<ConnectionSpec>(place).with("user", role);
+    const Place place = role.isEmpty() ? m_place : withUser(m_place, role);
     // The source's password is not another role's.
-    if (!role.isEmpty() || !passwordOf(place).isEmpty())
-        access = {.ssh = access.ssh, .sshOptions = access.sshOptions};
-
-    if (const auto* endpoint = std::get_if<Endpoint>(&place);
-        endpoint && endpoint->kind == Endpoint::Sqlite && !m_readOnly)
-        recoverSqliteFile(endpoint->database);
-
-    auto route = std::make_unique<Route>(place, access);
-    auto backend = openBackend(route->open(), m_config, willWrite);
-    backend->route = std::move(route);
-    return backend;
+    const bool hasOwnPassword = !role.isEmpty() || !passwordOf(place).isEmpty();
+    const auto route = std::make_shared<Route>(
+        place, hasOwnPassword ? Access{.ssh = m_access.ssh, .sshOptions = m_access.sshOptions} : m_access);
+    const Driver& driver = driverOf(place);
+    if (driver.recover && !m_readOnly)
+        driver.recover(place);
+    return driver.connectForAction(route->open(), {m_config, libraryHooks(), targetsBlamedIn, willWrite, stop, route});
 }
 
 std::vector<Plan> Fixer::applicable() const
 {
     std::vector<Plan> plans;
-    for (const OpenBackend openBackend : backendsFor(m_place)) {
-        const auto backend = open(openBackend, {}, false);
-        for (const ActionId& id : backend->candidates()) {
-            // One that waits for a setting has no steps yet, and applies all the same.
-            if (Plan plan = planOn(*backend, {id}); openBackend != openPgBackend || !plan.pendingSteps().empty())
+    const auto connection = open({}, false);
+    for (const Action& action : actionsOn(driverOf(m_place))) {
+        for (const QString& target : action.start(*connection)->targets({{action.kind}})) {
+            Plan plan{{{action.kind, target}}};
+            planOn(*connection, plan);
+            if (action.isListedWithoutSteps || !plan.pendingSteps().empty())
                 plans.push_back(std::move(plan));
         }
     }
@@ -97,44 +52,44 @@ std::vector<Plan> Fixer::applicable() const
 
 Plan Fixer::plan(const ActionRequest& request, const std::stop_token& stop) const
 {
-    const auto backend = open(backendFor(m_place, request), request.settings.value("role"), false);
-    backend->stopPlanning = stop;
-    Plan plan = planOn(*backend, request);
+    actionFor(request);
+    const auto connection = open(request.settings.value("role"), false, stop);
+    Plan plan{request};
+    planOn(*connection, plan);
     checkJournal(plan);
     return plan;
 }
 
 UndoStore Fixer::jobRuns() const
 {
-    const auto backend = open(backendFor(m_place, {{actionKindOf(JobOperation::Delete)}}), {}, false);
-    return {backend->server().identity, backend->serverCopy()};
+    actionFor({{actionKindOf(JobOperation::Delete)}}, driverOf(m_place));
+    const auto connection = open({}, false);
+    return {connection->server().identity, dynamic_cast<SqlActionConnection&>(*connection).serverCopy()};
 }
 
-Plan Fixer::planOn(ActionBackend& backend, const ActionRequest& request, std::shared_ptr<JobSelection> selection) const
+std::unique_ptr<Task> Fixer::planOn(ActionConnection& connection, Plan& plan) const
 {
-    const ServerInfo server = backend.server();
-    Plan plan{.request = request,
-              .summary = request.id.toString(),
-              .database = server.database,
-              .selection = std::move(selection)};
+    const ServerInfo server = connection.server();
+    plan.summary = plan.request.id.toString();
+    plan.database = server.database;
     if (m_readOnly)
         plan.refuse("This source is read-only: its config has read_only = true.");
     else if (!m_identity.isEmpty() && m_identity != server.identity)
         plan.refuse("Your own connection leads to another database than the one that serve watches under this name.");
     else if (server.isStandby)
         plan.refuse("This server is a standby; run it on the primary.");
+    std::unique_ptr<Task> task;
     try {
-        const Action& action = actionFor(request);
-        if (std::holds_alternative<Endpoint>(m_place) && !action.runsOnAnyStore() &&
-            !(action.runsOnMySql && isOnMySql(m_place)))
-            throw Error(say("%1 is for PostgreSQL%2 only.", action.kind, action.runsOnMySql ? " and MySQL" : ""));
-        backend.plan(plan);
+        const Action action = actionFor(plan.request, driverOf(m_place));
+        connection.check(action, plan);
+        task = action.start(connection);
+        task->plan(plan);
     } catch (const ConnectionError&) {
         throw;
     } catch (const Error& error) {
         plan.refuse(maskSecrets(error.message()));
     }
-    return plan;
+    return task;
 }
 
 Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const ProgressSink& sink) const
@@ -146,14 +101,16 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
                        .undo = request.undo};
     Result& result = entry.result;
     bool journalled = false;
-    std::unique_ptr<ActionBackend> backend;
+    std::unique_ptr<ActionConnection> connection;
+    std::unique_ptr<Task> task;
     const auto work = [&] {
         if (const QString refusal = confirmed.refusal(); !refusal.isEmpty())
             throw Error(refusal);
-        backend = open(backendFor(m_place, request), request.settings.value("role"), true);
-        if (actionFor(request).isExclusive)
-            backend->takeTurn(cancel);
-        Plan plan = planOn(*backend, request, confirmed.selection);
+        connection = open(request.settings.value("role"), true);
+        if (actionFor(request, driverOf(m_place)).isExclusive)
+            connection->takeTurn(cancel);
+        Plan plan{.request = request, .selection = confirmed.selection};
+        task = planOn(*connection, plan);
         plan.run = entry.run;
         if (const QString refusal = plan.refusal(); !refusal.isEmpty())
             throw Error(refusal);
@@ -164,17 +121,24 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
         if (!onlyHasStepsOf(plan, confirmed))
             throw Error("The database has changed since this plan was made. Look at the new plan.");
 
-        backend->measureBefore(plan);
-        entry = {
-            entry.run,    clockNow(),  backend->server().identity, entry.action,   entry.undo,
-            plan.summary, plan.tables, plan.pendingSteps(),        plan.undoSteps, plan.reversal == Reversal::Undoable};
+        task->measureBefore(plan);
+        entry = {entry.run,
+                 clockNow(),
+                 connection->server().identity,
+                 entry.action,
+                 entry.undo,
+                 plan.summary,
+                 plan.tables,
+                 plan.pendingSteps(),
+                 plan.undoSteps,
+                 plan.reversal == Reversal::Undoable};
         Journal().append(entry);
         journalled = true;
-        backend->run(plan, cancel, sink);
+        task->run(plan, cancel, sink);
         result = {Result::Done, say("Done in %1.", formatDuration(clockNow() - entry.at))};
         result.leftToYou = plan.leftToYou;
         result.followUps = plan.followUps;
-        result.proof = backend->proof();
+        result.proof = task->proof();
     };
     const std::optional<QString> failure = failureOf([&] {
         try {
@@ -198,7 +162,7 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
     result.took = steadyNow() - started;
     if (journalled) {
         result.run = entry.run;
-        backend->addOutcome(result);
+        task->addOutcome(result);
     }
     if (const auto unwritten = journalled ? failureOf([&] { Journal().append(entry); }) : std::nullopt)
         result.message += " But " + *unwritten;

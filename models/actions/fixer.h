@@ -1,7 +1,6 @@
 #pragma once
 
 #include "models/actions/action.h"
-#include "models/actions/actionbackend.h"
 #include "models/stores/endpoint.h"
 
 namespace qs {
@@ -30,9 +29,9 @@ public:
     UndoStore jobRuns() const;
 
 private:
-    std::unique_ptr<ActionBackend> open(OpenBackend openBackend, const QString& role, bool willWrite) const;
-    Plan planOn(ActionBackend& backend, const ActionRequest& request,
-                std::shared_ptr<JobSelection> selection = {}) const;
+    std::unique_ptr<ActionConnection> open(const QString& role, bool willWrite, const std::stop_token& stop = {}) const;
+    /// Adds to a plan that has its request. Returns the task that made it; null if it was refused before there was one.
+    std::unique_ptr<Task> planOn(ActionConnection& connection, Plan& plan) const;
 
     Place m_place;
     Access m_access;

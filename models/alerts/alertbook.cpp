@@ -2,6 +2,7 @@
 
 #include "models/alerts/causes.h"
 #include "models/alerts/doubts.h"
+#include "models/alerts/registry.h"
 
 #include <QHash>
 #include <QSet>

@@ -1,6 +1,7 @@
 #include "models/alerts/checks.h"
 
 #include "models/alerts/causes.h"
+#include "models/libraries/libraries.h"
 
 namespace qs {
 
@@ -55,14 +56,16 @@ Outcome judgeWithinScope(const Rule& rule, const RuleInput& input)
         return {.allUnknown = true,
                 .whyUnknown =
                     sample.isConnected() ? "the queue tables have not been found yet" : "there is no connection"};
-    const bool readsJobs = rule.scope == RuleScope::Jobs || rule.scope == RuleScope::PostgresJobs;
-    if (!sample.isPostgres() && (rule.scope == RuleScope::PostgresJobs || rule.scope == RuleScope::PostgresServer))
+    const bool readsJobs = rule.scope == RuleScope::Jobs || rule.scope == RuleScope::JobStatistics;
+    if (!sample.hasStatistics() &&
+        (rule.scope == RuleScope::JobStatistics || rule.scope == RuleScope::ServerStatistics))
         return {.whyNotApplicable = "this is checked on PostgreSQL only"};
     if (!sample.serverHealth && rule.scope == RuleScope::Server)
         return {.whyNotApplicable = "this is checked on PostgreSQL and MySQL only"};
     if (readsJobs && !sample.whyJobsAreOld.isEmpty())
         return {.allUnknown = true, .whyUnknown = sample.whyJobsAreOld};
     Outcome outcome = rule.judge(input);
+    addLibraryFixes(rule, sample, outcome);
     if (readsJobs)
         dropMisdated(outcome, sample);
     return outcome;

@@ -1,8 +1,8 @@
-#include "models/rules/rule.h"
+#include "models/alerts/registry.h"
 
 namespace qs {
 
-// The two about upgrades are in models/libraries, and each other has a file in this folder.
+// The two about upgrades are in models/libraries, and each other has a file in models/rules.
 Rule connectionLostRule();
 Rule jobsBlockedRule();
 Rule jobsUnaccountedRule();

@@ -42,12 +42,7 @@ QString whyBlind(const Sample& sample)
             if (spot.what.startsWith("system "))
                 return say("%1: %2 (%3)", text, spot.why, spot.what);
         }
-        if (sample.server.valueOr({}).product == u"Redis")
-            return text + "; if the library's keys have another prefix, give it as ?prefix=";
-        if (!sample.isPostgres())
-            return text + "; the manual's page on queue systems lists those that are read on this store";
-        return text +
-               "; describe your own table under [[system]] in the config file, or with Sources → Watch another table";
+        return text + "; " + sample.store.noQueueHint;
     }
     for (const TableStats& table : sample.tables) {
         if (!table.error.isEmpty())

@@ -4,9 +4,6 @@
 
 namespace qs {
 
-/// From best to worst.
-enum class Health { Healthy, Info, Unknown, Warning, Critical };
-
 Health healthOf(Severity severity);
 QString healthName(Health health);
 

@@ -2,6 +2,7 @@
 
 #include "models/figures/queuestats.h"
 #include "models/figures/serverstats.h"
+#include "models/figures/storetraits.h"
 #include "models/figures/tablestats.h"
 
 #include <QHash>
@@ -53,7 +54,8 @@ struct Sample {
     /// The server answers, but late, and is asked less for that.
     bool isSlow = false;
     Reading<ServerInfo> server;
-    /// Empty for a store that has no sessions to show. MySQL fills only a few parts.
+    StoreTraits store;
+    /// Empty for a store that has no sessions to show. Another may fill only a few parts.
     std::optional<ServerHealth> serverHealth;
     Reading<WriteAheadLog> writeAheadLog = Reading<WriteAheadLog>::notApplicable("this is checked on SQLite only");
 
@@ -91,8 +93,9 @@ struct Sample {
         return serverHealth ? *serverHealth : none;
     }
 
-    bool isPostgres() const { return serverHealth && (!server.isKnown() || server->product == u"PostgreSQL"); }
-    bool isMySql() const { return serverHealth && !isPostgres(); }
+    /// Of vacuum, subtransactions, and each table's rows and reads.
+    bool hasStatistics() const { return health().horizon.quality() != Quality::NotApplicable; }
+    bool hasUndoHistory() const { return health().undoHistory.quality() != Quality::NotApplicable; }
     bool isConnected() const { return connectionError.isEmpty(); }
 
     const QueueStats* queue(const QueueId& id) const

@@ -8,7 +8,4 @@ namespace qs {
 /// looked at.
 bool passesFilter(const Job& job, const JobFilter& filter, Instant now);
 
-inline const QString whyNoOperationsInRedis =
-    "In Redis, only the library's own workers can change a job safely, so Queuescope offers no operation there.";
-
 } // namespace qs

@@ -14,7 +14,7 @@ const std::vector<Library>& allLibraries()
     return libraries;
 }
 
-const Library* libraryNamed(const QString& system)
+static const Library* libraryNamed(const QString& system)
 {
     for (const Library& library : allLibraries()) {
         if (library.system == system)
@@ -23,22 +23,13 @@ const Library* libraryNamed(const QString& system)
     return nullptr;
 }
 
-std::unique_ptr<LibraryReader> libraryReaderFor(const QueueTable& table)
+static std::unique_ptr<LibraryReader> libraryReaderFor(const QueueTable& table)
 {
     const Library* library = libraryNamed(table.layout.status.schedules.text);
     return library && library->scheduleReader ? library->scheduleReader(table) : nullptr;
 }
 
-const Library& redisLibrary()
-{
-    for (const Library& library : allLibraries()) {
-        if (library.redisReader)
-            return library;
-    }
-    throw Error("no library that Queuescope knows keeps its jobs in Redis");
-}
-
-bool isNewerThanKnown(const TableStats& table)
+static bool isNewerThanKnown(const TableStats& table)
 {
     return table.schema.isKnown() &&
            std::any_of(allLibraries().begin(), allLibraries().end(), [&](const Library& library) {
@@ -46,11 +37,31 @@ bool isNewerThanKnown(const TableStats& table)
            });
 }
 
-void addLibraryFetchIndexFixes(const TableStats& table, QStringList& actions)
+const LibraryHooks& libraryHooks()
 {
-    for (const Library& library : allLibraries()) {
-        if (library.addFetchIndexFixes && table.schema.isKnown())
-            library.addFetchIndexFixes(table, actions);
+    static const LibraryHooks hooks = [] {
+        LibraryHooks all{libraryReaderFor, isNewerThanKnown, [](const QString& system) {
+                             return libraryNamed(system) && libraryNamed(system)->isNamedBySchema;
+                         }};
+        for (const Library& library : allLibraries()) {
+            if (library.inRedis)
+                all.inRedis.push_back(library.inRedis);
+        }
+        return all;
+    }();
+    return hooks;
+}
+
+void addLibraryFixes(const Rule& rule, const Sample& sample, Outcome& outcome)
+{
+    if (rule.id != u"fetch-index")
+        return;
+    for (Finding& finding : outcome.firing) {
+        const TableStats* table = sample.table(finding.subject.table);
+        for (const Library& library : allLibraries()) {
+            if (library.addFetchIndexFixes && table && table->schema.isKnown() && !finding.actions.isEmpty())
+                library.addFetchIndexFixes(*table, finding.actions);
+        }
     }
 }
 

@@ -1,21 +1,14 @@
 #pragma once
 
-#include "models/alerts/verdict.h"
 #include "models/plans/plan.h"
 #include "models/rules/rule.h"
+#include "models/stores/action.h"
 
 #include <optional>
 #include <stop_token>
 #include <vector>
 
 namespace qs {
-
-struct Action;
-struct Endpoint;
-struct QueueTable;
-class JobFinder;
-class LibraryReader;
-class SourceReader;
 
 /// What the Upgrades page says of one table's schema.
 struct VersionStatus {
@@ -50,9 +43,8 @@ struct Library {
 
     /// For a table whose description names this library under `schedules`.
     std::unique_ptr<LibraryReader> (*scheduleReader)(const QueueTable&) = nullptr;
-    /// Redis has no tables to describe, so a library that lives there brings the whole reader.
-    std::unique_ptr<SourceReader> (*redisReader)(const Endpoint&) = nullptr;
-    std::unique_ptr<JobFinder> (*redisJobFinder)(const Endpoint&, const std::stop_token&) = nullptr;
+    /// How it keeps jobs in Redis, which has no tables to describe.
+    const RedisLibrary* inRedis = nullptr;
 
     /// For the rules upgrade-pending and upgrade-stuck.
     std::optional<Finding> (*pendingUpgrade)(const RuleInput&, const TableStats&) = nullptr;
@@ -65,21 +57,14 @@ struct Library {
     std::optional<VersionStatus> (*versionStatus)(const TableStats&) = nullptr;
     std::vector<UpgradeStep> (*upgradeSteps)(const TableStats&) = nullptr;
 
-    /// Actions that finish work which the library began. They come before any index is rebuilt.
-    std::vector<Action (*)()> repairActions;
-    /// They come after all other actions.
-    std::vector<Action (*)()> upgradeActions;
+    /// By Driver::id.
+    QHash<QString, std::vector<Action>> actionsByStore;
 };
 
 const std::vector<Library>& allLibraries();
 
-/// Null if that system has no code of its own.
-const Library* libraryNamed(const QString& system);
-/// Null if its description needs none.
-std::unique_ptr<LibraryReader> libraryReaderFor(const QueueTable& table);
-/// The library that keeps its jobs in Redis.
-const Library& redisLibrary();
-bool isNewerThanKnown(const TableStats& table);
-void addLibraryFetchIndexFixes(const TableStats& table, QStringList& actions);
+const LibraryHooks& libraryHooks();
+/// Adds their own fixes to what a rule has found.
+void addLibraryFixes(const Rule& rule, const Sample& sample, Outcome& outcome);
 
 } // namespace qs

@@ -2,45 +2,24 @@
 
 #include "models/figures/format.h"
 #include "models/libraries/libraries.h"
-#include "models/stores/postgres/candidates.h"
-#include "models/stores/postgres/pgconnection.h"
-#include "models/stores/postgres/postgresreader.h"
-#include "models/stores/redis/redisconnection.h"
-#include "models/stores/route.h"
-#include "models/stores/sql/search/sqljobfinder.h"
-#include "models/stores/sql/sqllink.h"
-#include "models/stores/sql/sqlreader.h"
+#include "models/stores/driver.h"
 
 namespace qs {
 
 namespace {
 
-std::unique_ptr<PgConnection> openWatching(Route& route, const std::stop_token& stop)
+ReadSetup setupFor(const Source& source, const std::vector<SystemDescription>& systems, const StoreSession& session)
 {
-    const Place place = route.open();
-    if (!std::holds_alternative<ConnectionSpec>(place))
-        throw Error("This works on PostgreSQL only.");
-    auto connection = std::make_unique<PgConnection>(std::get<ConnectionSpec>(place), "queuescope", stop);
-    if (const int major = connection->serverVersion() / 10000; major < 13)
-        throw Error(say("the server is PostgreSQL %1; Queuescope needs 13 or later", major));
-    return connection;
+    return {systemsFor(systems, source.name, source.timeZone), libraryHooks(), session.peer()};
 }
 
-Connector::Connection connectThrough(Route& route, const std::vector<SystemDescription>& systems,
+Connector::Connection connectThrough(Route& route, const Source& source, const std::vector<SystemDescription>& systems,
                                      const std::stop_token& stop)
 {
-    if (std::holds_alternative<ConnectionSpec>(route.place())) {
-        auto connection = openWatching(route, stop);
-        auto reader = std::make_unique<PostgresReader>(
-            PostgresReader::Setup{connection->serverVersion(), connection->address(), systems, libraryReaderFor});
-        return {std::move(connection), std::move(reader)};
-    }
-    if (std::get<Endpoint>(route.place()).kind == Endpoint::Serve)
-        throw Error(needsOwnConnection);
-    const auto endpoint = std::get<Endpoint>(route.open());
-    if (endpoint.kind == Endpoint::Redis)
-        return {std::make_unique<RedisConnection>(endpoint, stop), redisLibrary().redisReader(endpoint)};
-    return {sessionTo(endpoint, stop), std::make_unique<SqlReader>(endpoint, systems, libraryReaderFor)};
+    const Driver& driver = driverOf(route.place());
+    auto session = driver.connect(route.open(), stop);
+    auto reader = driver.reader(route.place(), setupFor(source, systems, *session));
+    return {std::move(session), std::move(reader)};
 }
 
 /// Asks the reader only until it knows which server this is.
@@ -59,31 +38,23 @@ void requireDatabase(const Connector::Connection& connection, const QString& ide
 }
 
 std::unique_ptr<JobFinder> finderThrough(Route& route, const Source& source,
-                                         const std::vector<SystemDescription>& described, const std::stop_token& stop)
+                                         const std::vector<SystemDescription>& systems, const std::stop_token& stop)
 {
-    const auto systems = systemsFor(described, source.name, source.timeZone);
-    const auto connect = [&] {
-        Connector::Connection connection = connectThrough(route, systems, stop);
-        if (!source.identity.isEmpty())
-            requireDatabase(connection, source.identity);
-        return std::move(connection.session);
-    };
-    const auto* endpoint = std::get_if<Endpoint>(&route.place());
-    if (!endpoint || endpoint->kind != Endpoint::Redis)
-        return std::make_unique<SqlJobFinder>(connect(), dialectOf(route.place()), systems);
+    Connector::Connection connection = connectThrough(route, source, systems, stop);
     if (!source.identity.isEmpty())
-        connect();
-    return redisLibrary().redisJobFinder(std::get<Endpoint>(route.open()), stop);
+        requireDatabase(connection, source.identity);
+    const ReadSetup setup = setupFor(source, systems, *connection.session);
+    return driverOf(route.place()).jobFinder(std::move(connection.session), route.place(), setup);
 }
 
 } // namespace
 
 Connector connectorFor(const Source& source, const std::vector<SystemDescription>& systems, const std::stop_token& stop)
 {
-    return {[route = std::make_shared<Route>(source.connection, source.access, stop),
-             own = systemsFor(systems, source.name, source.timeZone),
-             stop] { return connectThrough(*route, own, stop); },
-            std::holds_alternative<ConnectionSpec>(source.connection)};
+    return {[route = std::make_shared<Route>(source.connection, source.access, stop), source, systems, stop] {
+                return connectThrough(*route, source, systems, stop);
+            },
+            driverOf(source.connection).showsStatistics};
 }
 
 JobMatches searchJobs(const Source& source, const std::vector<SystemDescription>& systems, const JobSearch& search,
@@ -103,16 +74,12 @@ JobDetail readJob(const Source& source, const std::vector<SystemDescription>& sy
 std::vector<Proposal> readOtherTables(const Source& source, const std::vector<SystemDescription>& systems,
                                       const std::stop_token& stop)
 {
+    const Driver& driver = driverOf(source.connection);
+    if (!driver.otherTables)
+        throw Error(say("This does not work on %1.", driver.name));
     Route route(source.connection, source.access, stop);
-    const auto connection = openWatching(route, stop);
-    const Discovery watched =
-        connection->ask(discoveryQuery(Dialect::Postgres, systemsFor(systems, source.name, source.timeZone)));
-    std::vector<Proposal> proposals;
-    for (const Candidate& candidate : connection->ask(candidatesQuery(watched))) {
-        if (const auto proposal = connection->ask(proposalQuery(candidate)))
-            proposals.push_back(*proposal);
-    }
-    return proposals;
+    const auto session = driver.connect(route.open(), stop);
+    return driver.otherTables(*session, setupFor(source, systems, *session));
 }
 
 } // namespace qs

@@ -1,7 +1,6 @@
 #include "models/monitor/notifier.h"
 
 #include "models/figures/clock.h"
-#include "models/presenters/checkreport.h"
 
 namespace qs {
 

@@ -107,9 +107,18 @@ struct PublicPart {
     {
         using T = Sample;
         return AllowList(in)
-            .figures(&T::at, &T::epoch, &T::isSlow, &T::server, &T::serverHealth, &T::writeAheadLog, &T::discovered,
-                     &T::tables, &T::queues, &T::blindSpots, &T::cost)
+            .figures(&T::at, &T::epoch, &T::isSlow, &T::server, &T::store, &T::serverHealth, &T::writeAheadLog,
+                     &T::discovered, &T::tables, &T::queues, &T::blindSpots, &T::cost)
             .masked(hiddenReason, &T::connectionError, &T::whyJobsAreOld)
+            .done();
+    }
+
+    static StoreTraits of(const StoreTraits& in)
+    {
+        using T = StoreTraits;
+        return AllowList(in)
+            .figures(&T::hasSequences, &T::namesEveryLockHolder)
+            .names(&T::evidence, &T::noQueueHint, &T::widenColumn, &T::wideningCost)
             .done();
     }
 

@@ -189,7 +189,7 @@ Capabilities RemoteMonitor::capabilities() const
 {
     const bool hasOwnConnection = !m_source.serve();
     return {.showsServerHealth = m_live.showsServerHealth,
-            .showsSessions = m_live.showsServerHealth || latest().isMySql(),
+            .showsSessions = m_live.showsServerHealth || latest().hasUndoHistory(),
             .browsesJobs = hasOwnConnection,
             .runsActions = hasOwnConnection && !m_source.identity.isEmpty(),
             .keepsHistory = m_live.keepsHistory};

@@ -1,5 +1,6 @@
 #include "models/monitor/savedsources.h"
 
+#include "models/alerts/registry.h"
 #include "models/config/configeditor.h"
 #include "models/stores/keychain.h"
 

@@ -4,12 +4,6 @@
 
 namespace qs {
 
-static QString userOf(const Place& place)
-{
-    const auto* spec = std::get_if<ConnectionSpec>(&place);
-    return spec ? spec->options().value("user") : std::get<Endpoint>(place).url.userName();
-}
-
 Source Source::from(const SavedSource& saved)
 {
     try {

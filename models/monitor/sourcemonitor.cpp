@@ -189,12 +189,11 @@ std::vector<const Alert*> SourceMonitor::allAlerts() const
 
 Capabilities SourceMonitor::capabilities() const
 {
-    const bool isPostgres = std::holds_alternative<ConnectionSpec>(m_source.connection);
-    const auto* endpoint = std::get_if<Endpoint>(&m_source.connection);
-    return {.showsServerHealth = isPostgres,
-            .showsSessions = !endpoint || endpoint->kind == Endpoint::MySql,
+    const Driver& driver = driverOf(m_source.connection);
+    return {.showsServerHealth = driver.showsStatistics,
+            .showsSessions = driver.showsSessions,
             .browsesJobs = true,
-            .findsOtherTables = isPostgres,
+            .findsOtherTables = driver.otherTables != nullptr,
             .runsActions = true,
             .keepsHistory = m_recorder != nullptr};
 }

@@ -90,4 +90,9 @@ signals:
     void updated();
 };
 
+/// Why a source cannot be called well for what is not seen; empty if it can. Every output goes by this.
+QString whyBlind(const SourceView& monitor);
+/// The same where somebody should be woken for it, which a passing moment is not worth.
+QString whyUnseen(const SourceView& monitor);
+
 } // namespace qs

@@ -75,7 +75,4 @@ private:
     Sample m_last;
 };
 
-/// Runs a reader on a session of the caller's until it wants nothing more, with no budget.
-void readToEnd(StoreSession& session, const std::function<void(Round&)>& prepare);
-
 } // namespace qs

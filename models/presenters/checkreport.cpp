@@ -196,24 +196,6 @@ QString alertText(const Alert& alert)
 
 } // namespace
 
-QString whyBlind(const SourceView& monitor)
-{
-    if (!monitor.isLive() && monitor.latest().isConnected())
-        return "the server is not answering";
-    if (QString why = whyBlind(monitor.latest()); !why.isEmpty())
-        return why;
-    const Verdict verdict = monitor.verdict();
-    if (verdict.isInDoubt && !verdict.blindSpots.empty())
-        return say("cannot see %1: %2", verdict.blindSpots.front().what, verdict.blindSpots.front().why);
-    return verdict.isInDoubt || verdict.health == Health::Unknown ? verdict.headline : QString();
-}
-
-QString whyUnseen(const SourceView& monitor)
-{
-    const Verdict verdict = monitor.verdict();
-    return !monitor.isLive() || (verdict.isInDoubt && !verdict.mayPass) ? whyBlind(monitor) : QString();
-}
-
 CheckStatus checkStatus(const Fleet& fleet)
 {
     CheckStatus worst = CheckStatus::Healthy;
@@ -239,7 +221,7 @@ QString checkText(const SourceView& monitor)
     const Sample& sample = monitor.latest();
     const Verdict verdict = monitor.verdict();
     QStringList blocks{say("%1: %2\n", oneLine(monitor.source().name), oneLine(verdict.headline)),
-                       queueTable(sample).toText(), sample.isPostgres() ? tableTotals(sample).toText() : QString(),
+                       queueTable(sample).toText(), sample.hasStatistics() ? tableTotals(sample).toText() : QString(),
                        scheduleTable(sample).toText()};
     for (const QueueStats& queue : sample.queues) {
         if (!queue.deepestGroups.empty())

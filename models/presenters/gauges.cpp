@@ -66,7 +66,7 @@ std::vector<Gauge> gaugesOf(const Sample& sample)
     const ServerHealth& health = sample.health();
     std::vector<Gauge> all;
     const auto isThere = [&](GaugeKind kind, const auto& reading) {
-        if (!reading.isKnown() && (sample.isPostgres() || reading.quality() != Quality::NotApplicable))
+        if (!reading.isKnown() && (sample.hasStatistics() || reading.quality() != Quality::NotApplicable))
             all.push_back({.kind = kind, .used = Count::unavailable(whyNotCurrent(reading, sample.at))});
         return reading.isKnown();
     };

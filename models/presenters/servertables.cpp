@@ -1,6 +1,6 @@
 #include "models/presenters/servertables.h"
 
-#include "models/rules/fetchindex.h"
+#include "models/figures/indexfit.h"
 #include "models/rules/vacuumstate.h"
 
 #include <QSet>
@@ -98,14 +98,14 @@ Table sessionTable(const Sample& sample)
     };
     for (const Session& session : sessions)
         place(session, 0);
-    if (sample.isMySql())
+    if (sample.hasUndoHistory())
         table.removeColumn("Subxacts");
     return table;
 }
 
 Table holderTable(const Sample& sample)
 {
-    if (const Reading<UndoHistory>& undo = sample.health().undoHistory; sample.isMySql()) {
+    if (const Reading<UndoHistory>& undo = sample.health().undoHistory; sample.hasUndoHistory()) {
         Table table{{"May hold purge back", "Undo history of the whole server"},
                     {},
                     undo.isKnown() ? say("No transaction is open. The undo history has %1.",

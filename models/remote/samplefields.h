@@ -82,8 +82,9 @@ QS_JSON_FIELDS(QueueStats, id, paused, deadLetter, ready, scheduled, running, fa
                failures, retries)
 QS_JSON_FIELDS(BlindSpot, what, why, grant, isMinor, prevents)
 QS_JSON_FIELDS(WatchCost, coreShare, roundTrips, isRationed, thisPoll, allowedShare, isRaised)
-QS_JSON_FIELDS(Sample, at, epoch, connectionError, isSlow, server, serverHealth, whyJobsAreOld, discovered, tables,
-               queues, blindSpots, cost, writeAheadLog)
+QS_JSON_FIELDS(StoreTraits, evidence, noQueueHint, widenColumn, wideningCost, hasSequences, namesEveryLockHolder)
+QS_JSON_FIELDS(Sample, store, at, epoch, connectionError, isSlow, server, serverHealth, whyJobsAreOld, discovered,
+               tables, queues, blindSpots, cost, writeAheadLog)
 QS_JSON_FIELDS(TableSql, pieces, unfinished, periodicTasks, fetch, blockedJobs, unaccountedJobs, lastWrite)
 
 } // namespace qs

@@ -207,11 +207,17 @@ static SqlPieces piecesFor(const RuleInput& input, const Subject& subject)
     return pieces;
 }
 
+QString evidenceFile(const Sample& sample, const QString& name, const SqlPieces& pieces)
+{
+    const QString file = sample.store.evidence + '/' + name;
+    return hasSqlFile(file) ? sqlFile(file, pieces) : QString();
+}
+
 QString evidenceSql(const QString& name, const RuleInput& input, const Subject& subject, const QString& job)
 {
     SqlPieces pieces = piecesFor(input, subject);
     pieces["job"] = quoteLiteral(job);
-    return input.sample().isPostgres() ? sqlFile("evidence/" + name, pieces) : QString();
+    return evidenceFile(input.sample(), name, pieces);
 }
 
 QString fetchSql(const RuleInput& input, const Subject& subject)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/rules/rule.h"
+#include "models/text/sqltext.h"
 
 namespace qs {
 
@@ -80,5 +81,8 @@ Outcome forEachTable(const RuleInput& input, Judge judge)
         judge(table, Subject::of(table), outcome);
     return outcome;
 }
+
+/// The store's statement of that name for the user to paste; empty if it has none.
+QString evidenceFile(const Sample& sample, const QString& name, const SqlPieces& pieces);
 
 } // namespace qs

@@ -45,7 +45,7 @@ Rule connectionsExhaustedRule()
             .defaults = {LimitUnit::Number, {.warning = 85, .critical = 97, .hold = 4s}},
             .measure = "percent of connections",
             .judge = judgeConnections,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"The server has free connections."}};
 }
 

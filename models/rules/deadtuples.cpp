@@ -64,7 +64,7 @@ Rule deadTuplesRule()
             .defaults = {LimitUnit::Number, {.warning = 5000, .critical = 1'000'000, .hold = 4s}},
             .measure = "dead tuples",
             .judge = judgeDeadTuples,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"Dead tuples do not pile up in the queue tables."}};
 }
 

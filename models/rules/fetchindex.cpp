@@ -1,48 +1,14 @@
-#include "models/rules/fetchindex.h"
-
-#include "models/libraries/libraries.h"
+#include "models/figures/indexfit.h"
 #include "models/rules/backlog.h"
 #include "models/rules/vacuumstate.h"
-#include "models/stores/sql/dialect.h"
 
 #include <QRegularExpression>
 
 namespace qs {
 
-QString UnservedPartition::describeFound() const
+static Finding missingOnWholeTable(const RuleInput& input, const TableStats& table)
 {
-    if (!nearest)
-        return "none";
-    const char* state = nearest->valid ? "" : nearest->building ? ", being built" : ", INVALID";
-    return say("%1 %2%3", nearest->bareName, nearest->shape, state);
-}
-
-std::vector<UnservedPartition> unservedPartitions(const TableStats& table)
-{
-    std::vector<UnservedPartition> unserved;
-    if (table.wantedIndex.isEmpty() || !table.indexes.isKnown())
-        return unserved;
-    for (const PartitionStats& partition : table.partitions) {
-        const IndexStats* nearest = nullptr;
-        for (const IndexStats& index : table.indexes.value()) {
-            if (index.partition == partition.oid && index.fit > (nearest ? nearest->fit : IndexFit::Unrelated))
-                nearest = &index;
-        }
-        if (!nearest || nearest->fit != IndexFit::Serves)
-            unserved.push_back({&partition, nearest});
-    }
-    return unserved;
-}
-
-bool lacksFetchIndex(const TableStats& table)
-{
-    return !table.wantedIndex.isEmpty() && table.indexes.isKnown() &&
-           std::ranges::none_of(table.indexes.value(),
-                                [](const IndexStats& index) { return index.fit == IndexFit::Serves; });
-}
-
-static Finding missingOnMySql(const Sample& sample, const TableStats& table)
-{
+    const Sample& sample = input.sample();
     const std::vector<QueueId> slow = slowQueues(sample, table.name);
     Finding finding{
         .subject = Subject::of(table),
@@ -52,7 +18,7 @@ static Finding missingOnMySql(const Sample& sample, const TableStats& table)
                  "one that locks its rows keeps the other workers from them.",
         .nextStep = say("Build an index on %1, online.", table.wantedIndex),
         .evidence = {{"table", table.name}, {"problem", QString("missing")}, {"index_wanted", table.wantedIndex}},
-        .sql = say("SHOW INDEX FROM %1;", quoteIdentifier(Dialect::MySql, table.name)),
+        .sql = evidenceSql("indexes", input, Subject::of(table)),
         .actions = {"rebuild-fetch-index:" + table.name},
         .delays = slow};
     if (!slow.empty()) {
@@ -117,9 +83,9 @@ static Outcome judgeFetchIndex(const RuleInput& input)
             return;
         if (!table.indexes.isKnown())
             return markUnknown(outcome, subject, "the indexes of " + table.name, table.indexes.reason());
-        if (sample.isMySql()) {
+        if (table.deadTuples.quality() == Quality::NotApplicable) {
             if (lacksFetchIndex(table))
-                outcome.firing.push_back(missingOnMySql(sample, table));
+                outcome.firing.push_back(missingOnWholeTable(input, table));
             return;
         }
         if (!table.deadTuples.isKnown())
@@ -175,7 +141,6 @@ static Outcome judgeFetchIndex(const RuleInput& input)
             .sql = evidenceSql("indexes", input, subject),
             .actions = {"rebuild-fetch-index:" + table.name},
             .delays = delayed};
-        addLibraryFetchIndexFixes(table, finding.actions);
         if (worst)
             finding.addFetch(worst->fetch.value());
         outcome.firing.push_back(finding);

@@ -9,6 +9,9 @@ namespace qs {
 
 enum class Severity { Info, Warning, Critical };
 
+/// From best to worst.
+enum class Health { Healthy, Info, Unknown, Warning, Critical };
+
 QString severityName(Severity severity);
 Severity severityNamed(const QString& name);
 

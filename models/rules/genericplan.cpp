@@ -27,7 +27,7 @@ Rule genericPlanRule()
     return {.id = "generic-plan",
             .linger = 0s,
             .judge = judgeGenericPlans,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"Generic plans are not forced on the workers."}};
 }
 

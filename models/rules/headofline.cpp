@@ -69,7 +69,7 @@ Rule headOfLineRule()
             .defaults = {LimitUnit::Duration, {.warning = 30, .hold = 2s}, true},
             .measure = "with no job taken",
             .judge = judgeHeadOfLine,
-            .scope = RuleScope::PostgresJobs,
+            .scope = RuleScope::JobStatistics,
             .check = {"No key or pause keeps ready jobs from being fetched."}};
 }
 

@@ -62,7 +62,7 @@ Rule historyScanRule()
     return {.id = "history-scan",
             .defaults = {.limits = {.hold = 2s}},
             .judge = judgeHistoryScan,
-            .scope = RuleScope::PostgresJobs,
+            .scope = RuleScope::JobStatistics,
             .check = {"No statement reads through the finished jobs again and again."}};
 }
 

@@ -117,7 +117,7 @@ Rule horizonHeldRule()
             .measure = "dead tuples",
             .linger = 2s,
             .judge = judgeHorizon,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"Nothing holds vacuum back from the queue tables.", true}};
 }
 

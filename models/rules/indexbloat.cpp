@@ -43,7 +43,7 @@ Rule indexBloatRule()
             .defaults = {LimitUnit::Number, {.warning = 10, .hold = 4s}},
             .measure = "times its needed size",
             .judge = judgeIndexBloat,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"No index is much larger than its rows need."}};
 }
 

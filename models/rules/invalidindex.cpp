@@ -62,7 +62,7 @@ Rule invalidIndexRule()
     return {.id = "invalid-index",
             .defaults = {.limits = {.hold = 4s}},
             .judge = judgeInvalidIndexes,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"No failed build has left an INVALID index."}};
 }
 

@@ -46,7 +46,7 @@ Rule jobsExpiringRule()
     return {.id = "jobs-expiring",
             .defaults = {LimitUnit::None, {.hold = 4s}, true},
             .judge = judgeExpiry,
-            .scope = RuleScope::PostgresJobs,
+            .scope = RuleScope::JobStatistics,
             .check = {"Retention is not about to delete ready jobs."}};
 }
 

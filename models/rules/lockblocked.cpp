@@ -88,7 +88,7 @@ std::optional<Finding> waitForUnseenHolder(const RuleInput& input, const TableSt
                         ? "Look for a session that has run LOCK TABLES, or for a backup or a migration."
                         : say("Look at the transactions that are older than the wait, such as %1.", older.front()),
         .evidence = {{"waiting", waiting}, {"longest_wait", longest}, {"older_transactions", older}},
-        .sql = sqlFile("mysql/sessions")};
+        .sql = evidenceSql("sessions", input, {})};
 }
 
 Outcome judgeLocks(const RuleInput& input)
@@ -121,7 +121,7 @@ Outcome judgeLocks(const RuleInput& input)
                     : say("Have pid %1 finish, or end it. Ending those that wait behind it will not help for long.",
                           root),
             .evidence = {{"chain", chain}, {"waiting", waiting}, {"longest_wait", blockage.longestWait}},
-            .sql = sample.isMySql() ? sqlFile("mysql/sessions") : evidenceSql("sessions", input, {}),
+            .sql = evidenceSql("sessions", input, {}),
             .tables = blockage.tables};
         if (blocker)
             finding.addSession(*blocker);
@@ -140,7 +140,7 @@ Outcome judgeLocks(const RuleInput& input)
         outcome.firing.push_back(finding);
     }
     for (const TableStats& table : sample.tables) {
-        if (auto finding = sample.isMySql() ? waitForUnseenHolder(input, table, least) : std::nullopt)
+        if (auto finding = sample.store.namesEveryLockHolder ? std::nullopt : waitForUnseenHolder(input, table, least))
             outcome.firing.push_back(std::move(*finding));
     }
     return doubtedOnStandby(sample, std::move(outcome));

@@ -62,7 +62,7 @@ Rule notifyLockRule()
             .defaults = {LimitUnit::Number, {.warning = 5, .critical = 50, .hold = 4s}},
             .measure = "waiting sessions",
             .judge = judgeNotifyLock,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"Commits do not queue for the lock that NOTIFY takes."}};
 }
 

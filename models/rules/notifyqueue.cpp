@@ -107,7 +107,7 @@ Rule notifyQueueRule()
             .defaults = {LimitUnit::Number, {.warning = 10, .critical = 50, .hold = 4s}},
             .measure = "percent of the NOTIFY queue",
             .judge = judgeNotifyQueue,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"The NOTIFY queue has room, and no listener is seen to hold it."}};
 }
 

@@ -38,7 +38,7 @@ Rule partitionBacklogRule()
             .defaults = {LimitUnit::Number, {.warning = 5000, .hold = 4s}, true},
             .measure = "ready jobs in one group",
             .judge = judgeGroupBacklog,
-            .scope = RuleScope::PostgresJobs,
+            .scope = RuleScope::JobStatistics,
             .check = {"No single group holds a deep backlog."}};
 }
 

@@ -72,11 +72,11 @@ struct CheckText {
 enum class RuleScope {
     /// Rows of the queue tables, which a standby that is behind shows as they once were.
     Jobs,
-    /// The same, by figures that only PostgreSQL gives.
-    PostgresJobs,
-    /// The PostgreSQL server itself.
-    PostgresServer,
-    /// A PostgreSQL or a MySQL server.
+    /// The same, by the server's statistics.
+    JobStatistics,
+    /// The server itself, by its statistics.
+    ServerStatistics,
+    /// Any server that shows its sessions.
     Server,
     /// Holds on any store, however old its rows.
     Source,
@@ -97,8 +97,5 @@ struct Rule {
 /// Each group is listed in a file of its own.
 std::vector<Rule> serverRules();
 std::vector<Rule> recurringRules();
-
-const std::vector<Rule>& allRules();
-RuleBook defaultRuleBook();
 
 } // namespace qs

@@ -1,3 +1,4 @@
+#include "models/rules/backlog.h"
 #include "models/rules/gaugetext.h"
 #include "models/text/sqltext.h"
 
@@ -7,18 +8,12 @@ namespace {
 
 QString sequenceAdvice(const Sample& sample, const SequenceUse& sequence)
 {
-    if (sample.isMySql()) {
-        return say(
-            "Make the column wider: ALTER TABLE %1 MODIFY %2 BIGINT UNSIGNED NOT NULL AUTO_INCREMENT; That copies "
-            "the table and blocks writes meanwhile. Do the same for each column that holds these ids.",
-            sequence.columnTable, sequence.column);
-    }
     const QString widen = say("ALTER SEQUENCE %1 AS bigint NO MINVALUE NO MAXVALUE;", sequence.gauge.name);
-    if (!sequence.endsAtColumn)
+    if (!sequence.endsAtColumn && sample.store.hasSequences)
         return "Let the sequence go further: " + widen;
-    return say("Make the column wider: ALTER TABLE %1 ALTER %2 TYPE bigint;%3 That rewrites the table and locks it "
-               "meanwhile. Do the same for each column that holds these ids.",
-               sequence.columnTable, sequence.column, sequence.endsAtMaximum ? ' ' + widen : QString());
+    return say("Make the column wider: %1%2 %3 Do the same for each column that holds these ids.",
+               sample.store.widenColumn.arg(sequence.columnTable, sequence.column),
+               sequence.endsAtMaximum ? ' ' + widen : QString(), sample.store.wideningCost);
 }
 
 Finding sequenceFinding(const Sample& sample, const SequenceUse& sequence, Severity severity)
@@ -45,8 +40,8 @@ Finding sequenceFinding(const Sample& sample, const SequenceUse& sequence, Sever
                 describeRunOut(gauge)),
         .nextStep = sequenceAdvice(sample, sequence),
         .evidence = {{"sequence", gauge.name}, {"column", column}, {"column_type", sequence.columnType}},
-        .sql = sample.isMySql() ? say("SHOW CREATE TABLE %1;", sequence.columnTable)
-                                : sqlFile("evidence/sequences", {{"sequence_name", quoteLiteral(gauge.name)}}),
+        .sql = evidenceFile(sample, "sequences",
+                            {{"sequence_name", quoteLiteral(gauge.name)}, {"table", sequence.columnTable}}),
         .delays = isSpent ? queueIdsOf(sample, gauge.table) : std::vector<QueueId>()};
     addGaugeFacts(gauge, finding);
     return finding;

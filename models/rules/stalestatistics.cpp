@@ -1,5 +1,5 @@
+#include "models/figures/indexfit.h"
 #include "models/rules/backlog.h"
-#include "models/rules/fetchindex.h"
 #include "models/rules/vacuumstate.h"
 
 namespace qs {
@@ -43,7 +43,7 @@ Rule staleStatisticsRule()
     return {.id = "stale-statistics",
             .defaults = {LimitUnit::None, {.hold = 4s}, true},
             .judge = judgeStatistics,
-            .scope = RuleScope::PostgresJobs,
+            .scope = RuleScope::JobStatistics,
             .check = {"No fetch is slow because of old statistics."}};
 }
 

@@ -70,7 +70,7 @@ Rule standbyBehindRule()
             .defaults = {LimitUnit::Duration, {.warning = 10, .critical = 1800, .hold = 2s}},
             .measure = "behind the primary",
             .judge = judgeStandby,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"This standby keeps up with its primary.", true}};
 }
 

@@ -73,7 +73,7 @@ Rule subxactOverflowRule()
     return {.id = "subxact-overflow",
             .linger = 20s,
             .judge = judgeSubxactOverflow,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"No transaction is seen to overflow its subtransactions."}};
 }
 

@@ -147,7 +147,7 @@ Rule tableGrowingRule()
             .defaults = {LimitUnit::Number, {.warning = 64, .critical = 10240, .hold = 4s}},
             .measure = "MB of growth",
             .judge = judgeTableGrowth,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"No queue table has been seen to grow for 30 min, and no TOAST keeps its dead rows."}};
 }
 

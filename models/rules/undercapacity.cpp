@@ -138,7 +138,7 @@ Rule underCapacityRule()
             .defaults = {LimitUnit::Duration, {.warning = 60, .hold = 4s}, true},
             .measure = "of backlog age",
             .judge = judgeCapacity,
-            .scope = RuleScope::PostgresJobs,
+            .scope = RuleScope::JobStatistics,
             .check = {"Workers keep up with every queue."}};
 }
 

@@ -19,7 +19,7 @@ static Outcome judgeUndoHistory(const RuleInput& input)
 {
     const Sample& sample = input.sample();
     const Reading<UndoHistory>& history = sample.health().undoHistory;
-    if (!sample.isMySql())
+    if (!sample.hasUndoHistory())
         return {.whyNotApplicable = "this is checked on MySQL only"};
     if (const QString why = whyNotCurrent(history, sample.at); !why.isEmpty())
         return {.allUnknown = true, .whyUnknown = why};
@@ -37,7 +37,7 @@ static Outcome judgeUndoHistory(const RuleInput& input)
                         "one, or be slower than the writes.",
                     .nextStep = "See whether it shrinks. If not, look at innodb_purge_threads, and at XA RECOVER.",
                     .evidence = {{"history_length", history->length}},
-                    .sql = sqlFile("mysql/sessions"),
+                    .sql = evidenceSql("sessions", input, {}),
                     .delays = queuesSlowedByOldVersions(sample),
                     .size = static_cast<double>(history->length)};
     const Session* oldest = history->holders.empty() ? nullptr : sample.session(history->holders.front());

@@ -68,7 +68,7 @@ Rule vacuumBehindRule()
             .defaults = {LimitUnit::Number, {.warning = 5000, .critical = 1'000'000, .hold = 4s}},
             .measure = "dead tuples",
             .judge = judgeVacuum,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"Autovacuum keeps up with the queue tables."}};
 }
 

@@ -3,8 +3,6 @@
 #include "models/figures/format.h"
 #include "models/text/sqltext.h"
 
-#include <QRegularExpression>
-
 namespace qs {
 
 VacuumState vacuumStateOf(const PartitionStats& partition, const ServerInfo& server)
@@ -80,20 +78,6 @@ bool outlastedAutovacuum(const History& history, const TableStats& table)
     return true;
 }
 
-QString describeHolder(const HorizonHolder& holder)
-{
-    if (holder.session && isBackup(holder))
-        return "a backup, " + describeSession(*holder.session);
-    if (holder.session && holder.session->isStuckListener())
-        return "a listener that has stopped reading, " + describeSession(*holder.session);
-    if (holder.session)
-        return describeSession(*holder.session);
-    if (holder.kind == HolderKind::PreparedTransaction)
-        return say("prepared transaction \"%1\" (for %2)", holder.name, formatDuration(holder.heldFor));
-    return say(holder.kind == HolderKind::ReplicationSlot ? "replication slot %1" : "feedback from standby %1",
-               holder.name);
-}
-
 QString describeRelease(const HorizonHolder& holder, const Horizon& horizon)
 {
     qint64 older = 0;
@@ -112,11 +96,6 @@ QString describeRelease(const HorizonHolder& holder, const Horizon& horizon)
     return older == 0 ? "ending it frees " + freed
                       : say("ending it frees nothing alone; with the %1 at least as old, %2",
                             formatCount(older, "other"), freed);
-}
-
-bool isIdleInTransactionHere(const Session& session)
-{
-    return session.inThisDatabase && session.state.startsWith("idle in transaction") && !session.user.isEmpty();
 }
 
 QString releaseAdvice(const HorizonHolder& holder)
@@ -145,19 +124,6 @@ QString releaseAdvice(const HorizonHolder& holder)
     return "End the long query on that standby, or turn its hot_standby_feedback off.";
 }
 
-bool isBackupSession(const Session& session)
-{
-    static const QRegularExpression tools(
-        R"(pg_dump(all)?|pg_basebackup|pgcopydb|pgbackrest|barman|wal-[eg]\b|pg_probackup|pg_back\b)",
-        QRegularExpression::CaseInsensitiveOption);
-    return session.application.contains(tools);
-}
-
-bool isBackup(const HorizonHolder& holder)
-{
-    return holder.session && isBackupSession(*holder.session);
-}
-
 bool isHeldOnlyByBackups(const std::vector<HorizonHolder>& holders)
 {
     return !holders.empty() && std::all_of(holders.begin(), holders.end(), isBackup);
@@ -176,17 +142,6 @@ Outcome doubtedOnStandby(const Sample& sample, Outcome outcome)
     if (sample.server.isKnown() && sample.server->isStandby)
         markUnknown(outcome, {"primary"}, "the primary's sessions", "this is a standby");
     return outcome;
-}
-
-std::vector<HorizonHolder> lastingHolders(const Sample& sample, Seconds atLeast)
-{
-    std::vector<HorizonHolder> holders = sample.health().horizon.valueOr({}).holders;
-    std::erase_if(holders, [&](const HorizonHolder& holder) {
-        // A writer's own id makes it one transaction old before anyone else has written.
-
-        return holder.heldFor < atLeast || holder.xidAge <= (holder.ownsId() ? 1 : 0);
-    });
-    return holders;
 }
 
 } // namespace qs

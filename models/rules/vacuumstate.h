@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/figures/holders.h"
 #include "models/history/history.h"
 #include "models/rules/finding.h"
 
@@ -27,18 +28,12 @@ const PartitionStats* deadestPartition(const TableStats& table);
 /// Whether the table has been watched for two autovacuum rounds without its dead tuples falling.
 bool outlastedAutovacuum(const History& history, const TableStats& table);
 
-QString describeHolder(const HorizonHolder& holder);
 /// What ending it would free.
 QString describeRelease(const HorizonHolder& holder, const Horizon& horizon);
 
 /// What to do about it, as whole sentences.
 QString releaseAdvice(const HorizonHolder& holder);
 
-/// By the name that the tool gives its session.
-bool isBackupSession(const Session& session);
-bool isBackup(const HorizonHolder& holder);
-/// A limit on its role in this database would have ended it.
-bool isIdleInTransactionHere(const Session& session);
 /// False where there is no holder.
 bool isHeldOnlyByBackups(const std::vector<HorizonHolder>& holders);
 
@@ -46,8 +41,5 @@ bool isHeldOnlyByBackups(const std::vector<HorizonHolder>& holders);
 void markUnknown(Outcome& outcome, const Subject& subject, const QString& figure, const QString& reason);
 /// On a standby, adds that what matters happens on the primary. The rule's own alerts can still close.
 Outcome doubtedOnStandby(const Sample& sample, Outcome outcome);
-
-/// Holders that have stayed put while others wrote, oldest first.
-std::vector<HorizonHolder> lastingHolders(const Sample& sample, Seconds atLeast);
 
 } // namespace qs

@@ -78,7 +78,7 @@ Rule walRetainedRule()
             .defaults = {LimitUnit::Number, {.warning = 1024, .critical = 32768, .hold = 4s}},
             .measure = "MB of WAL",
             .judge = judgeRetainedWal,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"No replication slot keeps much WAL."}};
 }
 

@@ -29,7 +29,7 @@ Rule watchIndexRule()
 {
     return {.id = "watch-index",
             .judge = judgeWatchIndex,
-            .scope = RuleScope::PostgresJobs,
+            .scope = RuleScope::JobStatistics,
             .check = {"The jobs of each table can be counted cheaply."}};
 }
 

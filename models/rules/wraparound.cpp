@@ -71,7 +71,7 @@ Rule wraparoundRule()
             .defaults = {LimitUnit::Number, {.warning = 1.2e9, .critical = 1.8e9}},
             .measure = "transactions",
             .judge = judgeWraparound,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"No table is close to transaction id wraparound."}};
 }
 
@@ -81,7 +81,7 @@ Rule multixactWraparoundRule()
             .defaults = {LimitUnit::Number, {.warning = 1.2e9, .critical = 1.8e9}},
             .measure = "multixacts",
             .judge = judgeMultixacts,
-            .scope = RuleScope::PostgresServer,
+            .scope = RuleScope::ServerStatistics,
             .check = {"No table is close to multixact id wraparound."}};
 }
 

@@ -80,14 +80,6 @@ QString Endpoint::option(const QString& name) const
     return query.hasQueryItem(name) ? QString("").append(query.queryItemValue(name, QUrl::FullyDecoded)) : QString();
 }
 
-Dialect dialectOf(const Place& place)
-{
-    const auto* endpoint = std::get_if<Endpoint>(&place);
-    if (endpoint && endpoint->kind == Endpoint::Redis)
-        throw Error("This works on SQL stores only.");
-    return !endpoint ? Dialect::Postgres : endpoint->kind == Endpoint::MySql ? Dialect::MySql : Dialect::Sqlite;
-}
-
 Place parsePlace(const QString& text)
 {
     const auto endpoint = Endpoint::parse(text);
@@ -114,6 +106,20 @@ Place withPassword(Place place, const QString& password)
     if (const auto* spec = std::get_if<ConnectionSpec>(&place))
         return spec->with("password", password);
     std::get<Endpoint>(place).url.setPassword(password, QUrl::DecodedMode);
+    return place;
+}
+
+QString userOf(const Place& place)
+{
+    const auto* spec = std::get_if<ConnectionSpec>(&place);
+    return spec ? spec->options().value("user") : std::get<Endpoint>(place).url.userName();
+}
+
+Place withUser(Place place, const QString& user)
+{
+    if (const auto* spec = std::get_if<ConnectionSpec>(&place))
+        return spec->with("user", user);
+    std::get<Endpoint>(place).url.setUserName(user, QUrl::DecodedMode);
     return place;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/figures/dialect.h"
 #include "models/stores/connectionspec.h"
 
 #include <QUrl>
@@ -43,10 +42,10 @@ struct Endpoint {
 /// Where any source is.
 using Place = std::variant<ConnectionSpec, Endpoint>;
 
-/// Throws an Error for Redis.
-Dialect dialectOf(const Place& place);
 Place parsePlace(const QString& text);
 Place withPassword(Place place, const QString& password);
+Place withUser(Place place, const QString& user);
+QString userOf(const Place& place);
 /// Empty if it has none.
 QString passwordOf(const Place& place);
 /// False also for text that is no place.

@@ -6,6 +6,8 @@
 
 namespace qs {
 
+class StoreSession;
+
 /// What a request is for, which decides the part of the budget that pays for it.
 enum class Purpose {
     /// The server's own state and the change counters. Every poll reads them.
@@ -46,5 +48,8 @@ struct Round {
     /// Something is read less often than it changes, to keep within the budget.
     bool isRationed = false;
 };
+
+/// Runs a reader on a session of the caller's until it wants nothing more, with no budget.
+void readToEnd(StoreSession& session, const std::function<void(Round&)>& prepare);
 
 } // namespace qs

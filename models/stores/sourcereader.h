@@ -2,9 +2,21 @@
 
 #include "models/figures/sample.h"
 #include "models/figures/tablesql.h"
+#include "models/stores/libraryhooks.h"
 #include "models/stores/round.h"
+#include "models/stores/storesession.h"
+#include "models/systems/systemdescription.h"
 
 namespace qs {
+
+/// What a reader is told before its first question.
+struct ReadSetup {
+    std::vector<SystemDescription> systems;
+    LibraryHooks libraries;
+    Peer peer;
+    /// Without, it reads only the tables' statistics, indexes and schema.
+    bool countsJobs = true;
+};
 
 /// Knows what to ask one source and what the replies mean, for the life of one connection. It does no I/O.
 class SourceReader

@@ -4,6 +4,13 @@
 
 namespace qs {
 
+/// What a session learns as it connects, where its reader needs that.
+struct Peer {
+    int version = 0;
+    /// "host:port".
+    QString address;
+};
+
 /// A connection to any store, as watching uses it. It stays on one thread, never the GUI's. Every call may throw a
 /// ConnectionError, after which the session is of no more use.
 class StoreSession
@@ -18,6 +25,7 @@ public:
     virtual std::vector<Reply> run(const std::vector<Batch>& batches) = 0;
     /// Proves that the store still answers.
     virtual void ping() = 0;
+    virtual Peer peer() const { return {}; }
 
     template <typename T>
     T ask(const Query<T>& query)

@@ -37,6 +37,11 @@ QString sqlFile(const QString& name, const SqlPieces& pieces)
     return pieces.isEmpty() ? sql : fillSql(sql, pieces);
 }
 
+bool hasSqlFile(const QString& name)
+{
+    return QFile::exists(":/sql/" + name + ".sql");
+}
+
 QString quoteIdentifier(const QString& name)
 {
     return '"' + QString(name).replace('"', "\"\"") + '"';

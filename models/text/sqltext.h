@@ -12,6 +12,7 @@ QString fillSql(const QString& sql, const SqlPieces& pieces);
 
 /// The statement in sql/NAME.sql without its opening comment, filled in.
 QString sqlFile(const QString& name, const SqlPieces& pieces = {});
+bool hasSqlFile(const QString& name);
 
 QString quoteIdentifier(const QString& name);
 QString quoteLiteral(const QString& text);

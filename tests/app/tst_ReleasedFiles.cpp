@@ -243,4 +243,5 @@ private slots:
 };
 
 QS_SUITE(ReleasedFilesTest)
+#include "models/alerts/registry.h"
 #include "tst_ReleasedFiles.moc"

@@ -75,7 +75,7 @@ class SecretsTest : public QObject
                     isMySql ? "\"Zq7Jx8\"" : "$a$Zq7Jx8$a$, E'\\'Zq7Jx8'", QString("Zq7Jx8 ").repeated(600));
             if (!isMySql)
                 connection.emplace(ConnectionSpec::parse(store.url()), "holder");
-            holder = isMySql ? store.connect() : linkTo(*connection, SqlLink::Write);
+            holder = isMySql ? store.connect() : std::make_unique<PgLink>(*connection, 2min);
             holder->query("BEGIN");
             holder->query(sql);
             waiter = std::jthread([&store, sql, isMySql] {

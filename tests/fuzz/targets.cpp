@@ -1,5 +1,6 @@
 #include "tests/fuzz/targets.h"
 
+#include "models/alerts/registry.h"
 #include "models/config/config.h"
 #include "models/files/files.h"
 #include "models/history/pointcodec.h"

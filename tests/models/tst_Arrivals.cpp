@@ -133,4 +133,5 @@ private slots:
 };
 
 QS_SUITE(ArrivalsTest)
+#include "models/alerts/registry.h"
 #include "tst_Arrivals.moc"

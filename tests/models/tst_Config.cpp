@@ -100,4 +100,5 @@ private slots:
 };
 
 QS_SUITE(ConfigTest)
+#include "models/alerts/registry.h"
 #include "tst_Config.moc"

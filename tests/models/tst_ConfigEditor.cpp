@@ -87,4 +87,5 @@ private slots:
 };
 
 QS_SUITE(ConfigEditorTest)
+#include "models/alerts/registry.h"
 #include "tst_ConfigEditor.moc"

@@ -92,4 +92,5 @@ private slots:
 };
 
 QS_SUITE(IncidentsTest)
+#include "models/alerts/registry.h"
 #include "tst_Incidents.moc"

@@ -344,4 +344,5 @@ private slots:
 };
 
 QS_SUITE(JobStatesTest)
+#include "models/alerts/registry.h"
 #include "tst_JobStates.moc"

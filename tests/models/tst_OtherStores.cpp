@@ -65,7 +65,7 @@ private slots:
         QCOMPARE(counts(watch.queue("t8 \\ q29")), "3 0 0 0");
         QVERIFY(watch.poll(500ms).cost.roundTrips <= 4);
 
-        const auto migration = linkTo(Endpoint::parse(store.url()).value_or(Endpoint()), SqlLink::Write);
+        const auto migration = linkTo(Endpoint::parse(store.url()).value_or(Endpoint()));
         migration->query("LOCK TABLES jobs2 WRITE");
         store.query("DELETE FROM jobs8 WHERE id = '29'");
         QVERIFY(watch.until([&] { return watch.queue("t2 \\ q1").ready.reason() == u"the table is locked"; }));

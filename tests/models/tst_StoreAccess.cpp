@@ -83,7 +83,7 @@ private slots:
     void anActionsLongStatementOnMySqlIsWaitedForOrStopped()
     {
         const AnyStore store("mysql");
-        const auto link = linkTo(endpointOf(store.url()), SqlLink::Act);
+        const auto link = mySqlLink(endpointOf(store.url()), true);
         QCOMPARE(link->value("SELECT @@wait_timeout"), "10");
         QCOMPARE(link->value("SELECT sleep(7)"), "0");
         std::stop_source cancel;
@@ -96,4 +96,5 @@ private slots:
 };
 
 QS_SUITE(StoreAccessTest)
+#include "models/stores/mysql/mysqllink.h"
 #include "tst_StoreAccess.moc"

@@ -1,5 +1,7 @@
 #include "tests/scorecard/replay.h"
 
+#include "models/alerts/registry.h"
+
 namespace qs::test {
 
 QString wordsOf(const Finding& finding)

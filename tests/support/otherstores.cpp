@@ -2,7 +2,9 @@
 
 #include "models/figures/format.h"
 #include "models/libraries/boringnode/sqltables.h"
+#include "models/stores/mysql/mysqllink.h"
 #include "models/stores/redis/redisconnection.h"
+#include "models/stores/sqlite/sqlitelink.h"
 #include "tests/support/programs.h"
 
 #include <QRegularExpression>
@@ -31,6 +33,11 @@ void mustRun(const QString& program, const QStringList& arguments, const QString
 }
 
 } // namespace
+
+std::unique_ptr<SqlLink> linkTo(const Endpoint& endpoint)
+{
+    return endpoint.kind == Endpoint::MySql ? mySqlLink(endpoint, false) : sqliteLink(endpoint.database);
+}
 
 bool usesOracleMySql()
 {
@@ -114,11 +121,11 @@ TextRows AnyStore::query(const QString& sql)
 {
     if (m_postgres) {
         PgConnection connection(m_postgres->spec(), "test");
-        return linkTo(connection, SqlLink::Write)->query(sql);
+        return std::make_unique<PgLink>(connection, 2min)->query(sql);
     }
     const Endpoint endpoint = Endpoint::parse(m_url).value_or(Endpoint());
     if (m_kind != u"redis")
-        return linkTo(endpoint, SqlLink::Write)->query(sql);
+        return linkTo(endpoint)->query(sql);
     const RedisReply reply = RedisConnection(endpoint).command(sql.split('|'));
     return {reply.items.empty() ? QStringList{reply.text} : reply.texts()};
 }

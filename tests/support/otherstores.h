@@ -1,11 +1,16 @@
 #pragma once
 
+#include "models/stores/endpoint.h"
+#include "models/stores/postgres/pglink.h"
 #include "models/stores/sql/sqllink.h"
 #include "tests/support/database.h"
 
 #include <QUrl>
 
 namespace qs::test {
+
+/// To MySQL or SQLite, as any client that writes.
+std::unique_ptr<SqlLink> linkTo(const Endpoint& endpoint);
 
 /// Whether "mysql" is Oracle's server in this run, and not MariaDB.
 bool usesOracleMySql();
@@ -29,10 +34,7 @@ public:
     /// Each call connects anew, so that no idle client looks like a worker.
     TextRows query(const QString& sql);
     /// A connection to MySQL or SQLite that stays open.
-    std::unique_ptr<SqlLink> connect() const
-    {
-        return linkTo(Endpoint::parse(m_url).value_or(Endpoint()), SqlLink::Write);
-    }
+    std::unique_ptr<SqlLink> connect() const { return linkTo(Endpoint::parse(m_url).value_or(Endpoint())); }
     /// Runs statements that end in a semicolon and a line break.
     void runScript(const QString& script);
 

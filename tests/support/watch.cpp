@@ -1,5 +1,6 @@
 #include "tests/support/watch.h"
 
+#include "models/alerts/registry.h"
 #include "models/figures/clock.h"
 
 #include <QEventLoop>

@@ -1,5 +1,6 @@
 #include "tests/support/windowdriver.h"
 
+#include "models/alerts/registry.h"
 #include "tests/support/watch.h"
 
 #include <QAbstractButton>

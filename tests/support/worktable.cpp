@@ -103,7 +103,7 @@ std::unique_ptr<SqlLink> WorkTable::connect(std::unique_ptr<PgConnection>& postg
     if (m_store.kind() != u"postgres")
         return m_store.connect();
     postgres = std::make_unique<PgConnection>(ConnectionSpec::parse(m_store.url()), "worker");
-    return linkTo(*postgres, SqlLink::Write);
+    return std::make_unique<PgLink>(*postgres, 2min);
 }
 
 bool WorkTable::workOnce(SqlLink& link, int worker, int most)

@@ -117,4 +117,5 @@ private slots:
 };
 
 QS_SUITE(AllQueuesTest)
+#include "models/alerts/registry.h"
 #include "tst_AllQueues.moc"

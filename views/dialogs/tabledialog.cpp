@@ -1,5 +1,6 @@
 #include "views/dialogs/tabledialog.h"
 
+#include "models/alerts/registry.h"
 #include "models/config/configeditor.h"
 #include "models/presenters/tablepreview.h"
 #include "views/dialogs/dialogparts.h"

@@ -1,5 +1,6 @@
 #include "views/dialogs/thresholdsdialog.h"
 
+#include "models/alerts/registry.h"
 #include "models/config/configeditor.h"
 #include "models/rules/rule.h"
 #include "views/dialogs/dialogparts.h"

@@ -2,6 +2,7 @@
 
 #include "models/figures/format.h"
 #include "models/libraries/boringnode/scheduledates.h"
+#include "models/libraries/boringnode/sqlstore.h"
 
 #include <QRegularExpression>
 
@@ -119,11 +120,11 @@ std::vector<ConvertedSchedule> convertSchedules(SqlLink& link, const SqlTable& t
         const SqlColumn& source = sourceOf(table, name);
         selected << asText(link.dialect(), source);
         zoneless = zoneless || (!source.isInteger() && !source.type.endsWith("with time zone") &&
-                                link.dialect() != Dialect::Sqlite);
+                                !boringnodeOn(link.dialect()).datesAreUtc);
     }
     const TextRows rows = link.query(
         say("SELECT %1, id, cron_expression, timezone, every_ms, %2 FROM %3 ORDER BY id LIMIT %4", selected.join(", "),
-            nowMsSql(link.dialect()), table.reference(link.dialect()), mostSchedules + 1));
+            boringnodeOn(link.dialect()).nowMs, table.reference(link.dialect()), mostSchedules + 1));
     if (rows.size() > mostSchedules)
         throw Error("The upgrade takes 10,000 schedules at most.");
     const QTimeZone zone = chooseZone(rows, zoneless, plan);

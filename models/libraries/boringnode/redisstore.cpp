@@ -1,5 +1,6 @@
 #include "models/libraries/boringnode/redisstore.h"
 
+#include "models/figures/clock.h"
 #include "models/figures/format.h"
 #include "models/stores/counts/counted.h"
 
@@ -11,22 +12,6 @@ QString keyPrefix(const Endpoint& endpoint)
 {
     const QString chosen = endpoint.option("prefix");
     return chosen.isNull() ? "boringnode::queue::" : chosen;
-}
-
-ServerInfo describeRedis(RedisConnection& redis, const Endpoint& endpoint)
-{
-    const auto info = redis.pipeline(redisInfoCommands);
-    return describeRedis(info[0].text + info[1].text, endpoint);
-}
-
-ServerInfo describeRedis(const QString& info, const Endpoint& endpoint)
-{
-    const QString database = endpoint.database.isEmpty() ? "0" : endpoint.database;
-    return {.product = "Redis",
-            .version = info.section("redis_version:", 1).section('\r', 0, 0),
-            .database = database,
-            .identity = say("%1:%2/%3/%4", endpoint.url.host(), endpoint.url.port(6379), database, keyPrefix(endpoint)),
-            .isStandby = info.contains("role:slave")};
 }
 
 qint64 redisNowMs(RedisConnection& redis)
@@ -123,9 +108,15 @@ void RedisQueueFinder::take(const QStringList& reply, const QString& prefix)
     m_cursor = reply.value(0, "0");
     hasSeenAll = hasSeenAll || m_cursor == u"0";
     for (const QString& found : reply.mid(1)) {
-        if (const auto match = key.match(found.mid(prefix.size())); match.hasMatch() && names.size() <= queueLimit)
-            names.insert(match.captured(1));
+        if (const auto match = key.match(found.mid(prefix.size()));
+            match.hasMatch() && (names.size() <= queueLimit || names.contains(match.captured(1))))
+            m_seenAt[*names.insert(match.captured(1)).first] = steadyNow();
     }
+    if (m_cursor != u"0")
+        return;
+    // A queue that has drained has no keys. It stays for a while instead of flickering.
+    const Seconds oldest = std::min<Seconds>(std::exchange(m_passBegan, steadyNow()), steadyNow() - 10min);
+    std::erase_if(m_seenAt, [&](const auto& each) { return each.second < oldest && names.erase(each.first) > 0; });
 }
 
 } // namespace qs

@@ -18,10 +18,6 @@ constexpr qint64 priorityStep = 10'000'000'000'000;
 
 /// The connection's key prefix; boringnode's default unless the URL has its own.
 QString keyPrefix(const Endpoint& endpoint);
-inline const std::vector<QStringList> redisInfoCommands{{"INFO", "server"}, {"INFO", "replication"}};
-/// From the replies to those commands.
-ServerInfo describeRedis(const QString& info, const Endpoint& endpoint);
-ServerInfo describeRedis(RedisConnection& redis, const Endpoint& endpoint);
 qint64 redisNowMs(RedisConnection& redis);
 
 struct RedisSchedule {
@@ -55,6 +51,9 @@ public:
 
 private:
     QString m_cursor = "0";
+    /// By the steady clock.
+    std::map<QString, Seconds> m_seenAt;
+    Seconds m_passBegan{};
 };
 
 } // namespace qs

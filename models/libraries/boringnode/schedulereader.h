@@ -13,7 +13,7 @@ class ScheduleReader : public LibraryReader
 {
 public:
     explicit ScheduleReader(const QueueTable& table)
-        : m_dialect(table.dialect), m_schema(table.dialect == Dialect::Postgres ? table.schema : QString())
+        : m_dialect(table.dialect), m_schema(sqlOf(table.dialect).hasSchemasAndZones ? table.schema : QString())
     {
     }
 

@@ -2,6 +2,7 @@
 
 #include "models/figures/format.h"
 #include "models/libraries/boringnode/scheduledates.h"
+#include "models/libraries/boringnode/sqlstore.h"
 #include "models/text/sqltext.h"
 
 namespace qs {
@@ -62,7 +63,7 @@ const SqlTable* copyOf(const std::vector<SqlTable>& tables, const SqlTable& tabl
 
 static QString indexesSql(Dialect dialect, const SqlTable& table)
 {
-    const QString name = dialect == Dialect::Postgres ? table.reference(dialect) : table.name;
+    const QString name = sqlOf(dialect).hasSchemasAndZones ? table.reference(dialect) : table.name;
     return sqlFile(dialectName(dialect) + "/index_columns", {{"name", quoteLiteral(dialect, name)}});
 }
 
@@ -81,7 +82,7 @@ std::vector<SqlColumn> narrowTextColumns(Dialect dialect, const SqlTable& table)
                                                       : QStringList();
     std::vector<SqlColumn> narrow;
     std::copy_if(table.columns.begin(), table.columns.end(), std::back_inserter(narrow), [&](const SqlColumn& column) {
-        return dialect == Dialect::MySql && wide.contains(column.name) && column.type.endsWith("text") &&
+        return boringnodeOn(dialect).hasNarrowText && wide.contains(column.name) && column.type.endsWith("text") &&
                column.type != u"longtext";
     });
     return narrow;
@@ -90,17 +91,8 @@ std::vector<SqlColumn> narrowTextColumns(Dialect dialect, const SqlTable& table)
 QString asText(Dialect dialect, const SqlColumn& column)
 {
     const QString name = quoteIdentifier(dialect, column.name);
-    if (dialect == Dialect::Postgres && column.type.startsWith("timestamp"))
-        return say("to_json(%1) #>> '{}'", name);
-    return say("CAST(%1 AS %2)", name, dialect == Dialect::MySql ? "CHAR" : "TEXT");
-}
-
-QString nowMsSql(Dialect dialect)
-{
-    const char* const clocks[]{"(extract(epoch FROM now()) * 1000)::bigint",
-                               "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000",
-                               "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)"};
-    return clocks[static_cast<int>(dialect)];
+    const char* own = boringnodeOn(dialect).timestampAsText;
+    return own && column.type.startsWith("timestamp") ? say(own, name) : asTextSql(dialect, name);
 }
 
 BoringnodeState::Layout layoutOf(const SqlTable& schedules)
@@ -123,7 +115,7 @@ static Schedule scheduleFrom(const QStringList& row, Dialect dialect)
     try {
         if (const auto date = readScheduleDate(row[2], QTimeZone::utc())) {
             schedule.nextRunIn = std::chrono::milliseconds(date->epochMs - row[3].toLongLong());
-            schedule.zoneUnknown = !date->hadZone && dialect != Dialect::Sqlite;
+            schedule.zoneUnknown = !date->hadZone && !boringnodeOn(dialect).datesAreUtc;
         }
     } catch (const Error&) {
         return schedule; // shown with no next run; the upgrade names it
@@ -149,7 +141,7 @@ Query<BoringnodeState> boringnodeStateQuery(Dialect dialect, const std::vector<S
             batch.statements.push_back({indexesSql(dialect, table)});
             batch.statements.push_back(
                 {say("SELECT id, status, %1, %2 FROM %3 ORDER BY status, next_run_at IS NULL, next_run_at LIMIT 500",
-                     asText(dialect, *next), nowMsSql(dialect), table.reference(dialect))});
+                     asText(dialect, *next), boringnodeOn(dialect).nowMs, table.reference(dialect))});
         }
     }
     return {batch, [known, dialect](const Reply& reply) {

@@ -51,9 +51,6 @@ std::vector<SqlColumn> narrowTextColumns(Dialect dialect, const SqlTable& table)
 
 /// A column's value as text that does not depend on the session's date style.
 QString asText(Dialect dialect, const SqlColumn& column);
-/// The store's clock in epoch milliseconds, as SQL.
-QString nowMsSql(Dialect dialect);
-
 BoringnodeState::Layout layoutOf(const SqlTable& schedules);
 /// The state of the schedules in one schema.
 Query<BoringnodeState> boringnodeStateQuery(Dialect dialect, const std::vector<SqlTable>& tables,

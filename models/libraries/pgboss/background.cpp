@@ -65,7 +65,7 @@ static void planFinish(const ActionContext& context, const QString& target, Plan
     plan.summary = say("Run the background index commands that pg-boss has queued in %1.bam", table.schema);
     plan.locks = concurrentLocks;
     requireOwnership(context, table, plan);
-    requireKnownSchema(context.stats(table), plan);
+    requireKnownSchema(context, context.stats(table), plan);
     noteOlderSnapshots(context, plan);
     for (const BackgroundCommand& command : pgBossSchema(context, table).background) {
         planBackgroundCommand(context, table, command, plan);
@@ -81,7 +81,7 @@ static QStringList finishTargets(const ActionContext& context, const ActionReque
     });
 }
 
-Action finishPgBossMigrationAction()
+PgAction finishPgBossMigrationAction()
 {
     return {.kind = "finish-pg-boss-migration", .targets = finishTargets, .plan = planFinish, .converges = true};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/actions/action.h"
+#include "models/stores/postgres/actions/pgaction.h"
 
 namespace qs {
 
@@ -11,6 +11,6 @@ void planBackgroundCommand(const ActionContext& context, const QueueTable& table
 /// pg-boss's schema state; throws an Error if this is not pg-boss, or its state cannot be read.
 const SchemaState& pgBossSchema(const ActionContext& context, const QueueTable& table);
 
-Action finishPgBossMigrationAction();
+PgAction finishPgBossMigrationAction();
 
 } // namespace qs

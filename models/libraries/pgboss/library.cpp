@@ -18,8 +18,9 @@ Library pgBossLibrary()
             .isNewerThanKnown = isNewerThanKnownPgBoss,
             .versionStatus = pgBossVersionStatus,
             .upgradeSteps = pgBossUpgradeSteps,
-            .repairActions = {finishPgBossMigrationAction},
-            .upgradeActions = {upgradePgBossAction}};
+            .actionsByStore = {
+                {"postgres",
+                 {finishPgBossMigrationAction().at(Action::Migration), upgradePgBossAction().at(Action::Upgrade)}}}};
 }
 
 } // namespace qs

@@ -98,7 +98,7 @@ void planUpgrade(const ActionContext& context, const QString& target, Plan& plan
         plan.summary = say("Upgrade pg-boss in %1 with the project's own migration", table.schema);
         planProjectMigration(context, table, project, plan);
     } else if (version != 39 && version != 40) {
-        requireKnownSchema(context.stats(table), plan);
+        requireKnownSchema(context, context.stats(table), plan);
         if (undo || version < 39)
             plan.refuse(say("The schema is version %1. Only 39 to 40 and back is built in; for other upgrades, name "
                             "your application with --set project=DIR.",
@@ -129,7 +129,7 @@ QStringList upgradeTargets(const ActionContext& context, const ActionRequest& re
 
 } // namespace
 
-Action upgradePgBossAction()
+PgAction upgradePgBossAction()
 {
     return {.kind = "upgrade-pg-boss",
             .targets = upgradeTargets,

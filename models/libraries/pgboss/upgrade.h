@@ -1,10 +1,10 @@
 #pragma once
 
-#include "models/actions/action.h"
+#include "models/stores/postgres/actions/pgaction.h"
 
 namespace qs {
 
 /// From schema 39 to 40 and back, or by a project's own migration.
-Action upgradePgBossAction();
+PgAction upgradePgBossAction();
 
 } // namespace qs

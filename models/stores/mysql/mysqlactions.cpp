@@ -1,15 +1,17 @@
 #include "models/stores/mysql/mysqlactions.h"
 
-#include "models/actions/actionbackend.h"
-#include "models/actions/mysqlrun.h"
+#include "models/figures/clock.h"
 #include "models/figures/format.h"
-#include "models/libraries/libraries.h"
-#include "models/polling/poller.h"
-#include "models/rules/fetchindex.h"
+#include "models/figures/indexfit.h"
 #include "models/stores/mysql/mysqlindex.h"
 #include "models/stores/mysql/mysqlkill.h"
+#include "models/stores/mysql/mysqllink.h"
+#include "models/stores/mysql/mysqlreader.h"
 #include "models/stores/mysql/mysqlsession.h"
-#include "models/stores/sql/sqlreader.h"
+#include "models/stores/sql/operations/jobactions.h"
+#include "models/stores/sql/sqlactionconnection.h"
+
+#include <QCryptographicHash>
 
 namespace qs {
 
@@ -17,46 +19,78 @@ namespace {
 
 constexpr QStringView indexBuildKind = u"rebuild-fetch-index";
 
-class MySqlBackend : public ActionBackend
+class MySqlActionConnection : public SqlActionConnection
 {
 public:
-    MySqlBackend(const Endpoint& endpoint, const Config& config, bool willWrite)
-        : m_endpoint(endpoint), m_config(config), m_session(endpoint),
-          m_link(linkTo(endpoint, willWrite ? SqlLink::Act : SqlLink::Watch))
+    MySqlActionConnection(const Endpoint& endpoint, ActionSetup given)
+        : SqlActionConnection(std::move(given)), m_endpoint(endpoint), m_session(endpoint)
     {
+        m_link = setup.willWrite ? mySqlLink(endpoint, true) : readingLink(m_session, Dialect::MySql);
         m_session.setOnAnswer([this] { m_link->keepAlive(); });
     }
 
-    ServerInfo server() override { return describeSqlStore(m_link->queryFile("server").at(0), m_endpoint); }
-    void takeTurn(const std::stop_token& /*cancel*/) override { takeMySqlTurn(*m_link); }
+    ServerInfo server() override { return describeMySql(m_link->queryFile("server").at(0), m_endpoint); }
+    StoreSession& session() override { return m_session; }
 
-    std::vector<ActionId> candidates() override
+    void takeTurn(const std::stop_token& /*cancel*/) override
     {
-        survey();
-        std::vector<ActionId> ids;
-        for (const Action& action : allActions()) {
-            for (const QString& target : action.runsOnMySql ? targetsOf({{action.kind}}) : QStringList())
-                ids.push_back({action.kind, target});
+        // A lock's name has at most 64 characters, and MySQL 9.6 has no md5().
+        const QByteArray digest =
+            QCryptographicHash::hash(m_link->value("SELECT database()").toUtf8(), QCryptographicHash::Md5);
+        if (m_link->value(say("SELECT get_lock('queuescope %1', 2)", digest.toHex())) != u"1")
+            throw Error("Another action is already running on this database.");
+    }
+
+    struct Survey {
+        Sample sample;
+        std::vector<QueueTable> tables;
+    };
+    /// It is read once, until it is forgotten.
+    const Survey& survey()
+    {
+        if (!m_survey) {
+            MySqlReader reader(m_endpoint, {setup.config.systems, setup.libraries});
+            readToEnd(m_session, [&](Round& round) { reader.prepare(round); });
+            m_survey = std::make_unique<Survey>(Survey{reader.sample(clockNow()), reader.tables()});
+            m_survey->sample.at = clockNow();
         }
-        return ids;
+        return *m_survey;
+    }
+    void forgetSurvey() { m_survey.reset(); }
+
+private:
+    Endpoint m_endpoint;
+    MySqlSession m_session;
+    std::unique_ptr<Survey> m_survey;
+};
+
+class MySqlTask : public Task
+{
+public:
+    explicit MySqlTask(MySqlActionConnection& connection) : m_connection(connection), m_link(connection.link()) {}
+
+    QStringList targets(const ActionRequest& request) override
+    {
+        if (request.id.kind != indexBuildKind)
+            return m_connection.setup.blamedTargets(sample(), m_connection.setup.config, request.id.kind);
+        QStringList tables;
+        for (const TableStats& table : sample().tables) {
+            if (lacksFetchIndex(table))
+                tables << table.name;
+        }
+        return tables;
     }
 
     void plan(Plan& plan) override
     {
-        survey();
-        const ActionRequest& request = plan.request;
-        if (request.undo)
-            return planMySqlIndexUndo(m_sample, plan);
-        QStringList summaries;
-        for (const QString& target :
-             request.id.target.isEmpty() ? targetsOf(request) : QStringList{request.id.target}) {
-            if (request.id.kind == indexBuildKind)
-                planMySqlIndex(m_sample, m_reader->table(target), *m_link, plan);
-            else
-                planMySqlKill(m_sample, target, plan);
-            summaries << plan.summary;
-        }
-        plan.summary = summaries.isEmpty() ? plan.summary : summaries.join("; ");
+        if (plan.request.undo)
+            return planMySqlIndexUndo(sample(), plan);
+        planTargets(plan, [&](const QString& target) {
+            if (plan.request.id.kind != indexBuildKind)
+                return planMySqlKill(sample(), target, plan);
+            const QueueTable& table = tableNamed(m_connection.survey().tables, target, m_connection.setup.libraries);
+            planMySqlIndex(sample(), table, m_link, plan);
+        });
     }
 
     void measureBefore(const Plan& plan) override
@@ -67,7 +101,7 @@ public:
 
     void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) override
     {
-        m_link->stopStatementOn(cancel);
+        m_link.stopStatementOn(cancel);
         const std::vector<Step> steps = plan.pendingSteps();
         for (int done = 0; done < std::ssize(steps); ++done) {
             sink({done, static_cast<int>(steps.size()), steps[done].title});
@@ -79,43 +113,18 @@ public:
     {
         // InnoDB renews its list of transactions at most ten times a second, and purges about once a second.
         sleepUnlessStopped({}, 1s);
-        survey();
-        std::vector<Measurement> proof = m_before;
-        const std::vector<Measurement> after = measure();
-        for (Measurement& each : proof) {
-            const auto same = std::ranges::find(after, each.what, &Measurement::what);
-            each.after = same == after.end() ? "unknown" : same->before;
-            each.afterValue = same == after.end() ? std::nullopt : same->beforeValue;
-        }
-        return proof;
+        m_connection.forgetSurvey();
+        return compared(m_before, measure());
     }
 
 private:
-    void survey()
-    {
-        m_reader = std::make_unique<SqlReader>(m_endpoint, m_config.systems, libraryReaderFor);
-        readToEnd(m_session, [this](Round& round) { m_reader->prepare(round); });
-        m_sample = m_reader->sample(clockNow());
-        m_sample.at = clockNow();
-    }
-
-    QStringList targetsOf(const ActionRequest& request) const
-    {
-        if (request.id.kind != indexBuildKind)
-            return targetsBlamedIn(m_sample, m_config, request.id.kind);
-        QStringList tables;
-        for (const TableStats& table : m_sample.tables) {
-            if (lacksFetchIndex(table))
-                tables << table.name;
-        }
-        return tables;
-    }
+    const Sample& sample() const { return m_connection.survey().sample; }
 
     void runStep(const Step& step, const std::stop_token& cancel)
     {
         for (const Seconds deadline = steadyNow() + 2min; !cancel.stop_requested(); sleepUnlessStopped(cancel, 3s)) {
             try {
-                m_link->query(step.sql);
+                m_link.query(step.sql);
                 return;
             } catch (const SqlError& error) {
                 if (!cancel.stop_requested() && (!error.isLockTimeout() || steadyNow() > deadline))
@@ -132,15 +141,15 @@ private:
         const auto addCount = [&](const QString& what, qint64 count) {
             values.push_back({what, formatCount(count), {}, static_cast<double>(count)});
         };
-        const ServerHealth& health = m_sample.health();
+        const ServerHealth& health = sample().health();
         if (!m_plan.sessions.empty() && health.sessions.isKnown()) {
             for (const int pid : m_plan.sessions)
-                values.push_back({say("pid %1", pid), m_sample.session(pid) ? m_sample.session(pid)->state : "gone"});
+                values.push_back({say("pid %1", pid), sample().session(pid) ? sample().session(pid)->state : "gone"});
             addCount("sessions that wait for a lock",
                      std::ranges::count_if(health.sessions.value(), &Session::waitsForLock));
             addCount("undo history", health.undoHistory->length);
         }
-        for (const QueueStats& queue : m_sample.queues) {
+        for (const QueueStats& queue : sample().queues) {
             if (!m_plan.tables.contains(queue.id.table) || !queue.fetch.isKnown())
                 continue;
             const FetchCost& fetch = queue.fetch.value();
@@ -156,21 +165,29 @@ private:
         return values;
     }
 
-    Endpoint m_endpoint;
-    const Config& m_config;
-    MySqlSession m_session;
-    std::unique_ptr<SqlLink> m_link;
-    std::unique_ptr<SqlReader> m_reader;
-    Sample m_sample;
+    MySqlActionConnection& m_connection;
+    SqlLink& m_link;
     Plan m_plan;
     std::vector<Measurement> m_before;
 };
 
 } // namespace
 
-std::unique_ptr<ActionBackend> openMySqlBackend(const Place& place, const Config& config, bool willWrite)
+std::unique_ptr<ActionConnection> connectToMySqlForAction(const Place& place, ActionSetup setup)
 {
-    return std::make_unique<MySqlBackend>(std::get<Endpoint>(place), config, willWrite);
+    return std::make_unique<MySqlActionConnection>(std::get<Endpoint>(place), std::move(setup));
+}
+
+std::vector<Action> mySqlActions()
+{
+    std::vector<Action> actions = jobActions();
+    for (const QString& kind : QStringList{"cancel-query", "terminate-session", indexBuildKind.toString()}) {
+        actions.push_back({.kind = kind,
+                           .isExclusive = kind == indexBuildKind,
+                           .isListedWithoutSteps = true,
+                           .start = startsTask<MySqlTask, MySqlActionConnection>()});
+    }
+    return actions;
 }
 
 } // namespace qs

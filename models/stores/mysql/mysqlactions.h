@@ -1,10 +1,11 @@
 #pragma once
 
-#include "models/actions/action.h"
+#include "models/stores/action.h"
 
 namespace qs {
 
-/// Ends a session or its query, and builds a fetch index online.
-std::unique_ptr<ActionBackend> openMySqlBackend(const Place& place, const Config& config, bool willWrite);
+std::unique_ptr<ActionConnection> connectToMySqlForAction(const Place& place, ActionSetup setup);
+/// Ending a session or its query, building a fetch index online, and the operations on jobs.
+std::vector<Action> mySqlActions();
 
 } // namespace qs

@@ -1,8 +1,8 @@
 #include "models/stores/mysql/mysqlindex.h"
 
 #include "models/figures/format.h"
+#include "models/figures/indexfit.h"
 #include "models/plans/journal.h"
-#include "models/rules/fetchindex.h"
 #include "models/stores/mysql/fetchreader.h"
 
 namespace qs {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/stores/endpoint.h"
 #include "models/stores/sql/sqllink.h"
 
 namespace qs {

@@ -74,7 +74,7 @@ void MySqlSessionReader::prepare(Round& round, bool isMariaDb, bool isTableLocke
         restAfterRefusal(*query);
     const Changes always{.isUrgent = !round.urgentTables.isEmpty()};
     m_activity.offer(round, always, [isMariaDb] {
-        return Query<Activity>{{{{sqlFile("mysql/sessions")}, {sqlFile("mysql/undo_history")}}},
+        return Query<Activity>{{{{sqlFile("mysql/evidence/sessions")}, {sqlFile("mysql/undo_history")}}},
                                [isMariaDb](const Reply& reply) { return parseActivity(reply, isMariaDb); }};
     });
     if (!m_activity.ranIn(round) || !m_activity.answer().isKnown())

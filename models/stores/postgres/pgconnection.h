@@ -24,6 +24,7 @@ public:
     /// Each batch is a read-only transaction that leaves nothing on the session.
     std::vector<Reply> run(const std::vector<Batch>& batches) override;
     void ping() override;
+    Peer peer() const override { return {serverVersion(), address()}; }
 
     /// Runs a statement that may write, or a script if it has no parameters. Returns the last rows.
     DbRows execute(const Statement& statement, Seconds patience = 2min);

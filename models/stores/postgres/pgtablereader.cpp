@@ -14,14 +14,9 @@ static QString indexFilesOf(const QueueTable& table)
     return all;
 }
 
-PgTableReader::PgTableReader(const QueueTable& table, int serverVersion, std::unique_ptr<LibraryReader> library)
-    : PgTableReader(table, std::make_unique<PgCounter>(table.layout, serverVersion), std::move(library))
-{
-}
-
-PgTableReader::PgTableReader(const QueueTable& table, std::unique_ptr<PgCounter> counter,
-                             std::unique_ptr<LibraryReader> library)
-    : m_table(table), m_counter(counter.get()), m_queues(std::move(counter)), m_status(std::move(library))
+PgTableReader::PgTableReader(const QueueTable& table, const ReadSetup& setup)
+    : TableReader(table, std::make_unique<PgCounter>(table.layout, setup.peer.version), setup.libraries),
+      m_counter(static_cast<const PgCounter&>(m_queues.counter()))
 {
     if (const auto wanted = WantedIndex::of(table.layout))
         m_wantedIndex = shapeText(wanted->keys, wanted->predicate);
@@ -50,20 +45,25 @@ void PgTableReader::prepare(Round& round, const Context& context)
         m_queues.prepare(round, m_table, context.own, context.related, m_counters);
     const bool isCounting = round.requests.size() > first;
 
-    if (context.readsDetails && (!context.countsJobs || !m_counter->isLocked())) {
+    if (context.readsDetails && (!context.countsJobs || !m_counter.isLocked())) {
         m_indexes.prepare(round, m_table, context.own);
         m_status.prepare(round, m_table, context.related);
+        const size_t firstSlow = round.requests.size();
+        m_arrivals.prepare(round, m_table, context.related);
+        for (Request& request : std::span(round.requests).subspan(firstSlow))
+            request.rank /= 10;
         m_registry.prepare(round, m_table, context.related);
         m_readLoad.prepare(round, m_table);
         // What there is to explain is known once the counts are in.
         if (context.countsJobs && !isCounting) {
             const std::vector<QueueStats> queues = m_queues.latest(m_table, round);
-            const bool isScannable = m_counter->isScannable();
-            m_causes.prepare(round, m_table, context.own, queues, {isScannable, m_counter->indexesFailed()});
-            if (m_counter->hasStarted() && m_counter->size()) {
-                m_attempts.prepare(round, m_table, context.own, queues, m_counter->reachableStates(), isScannable);
+            const bool isScannable = m_counter.isScannable();
+            m_causes.prepare(round, m_table, context.own, queues, {isScannable, m_counter.indexesFailed()});
+            if (m_counter.hasStarted() && m_counter.size()) {
+                m_attempts.prepare(round, m_table, context.own, queues, m_counter.reachableStates(), isScannable,
+                                   isScannable);
                 m_blocked.prepare(round, m_table, context.related, isScannable);
-                m_times.prepare(round, m_table, context.own, *m_counter);
+                m_timedPages.prepare(round, m_times, m_table, context.own, m_counter);
             }
             m_clock.prepare(round, m_table, context.related);
         }
@@ -74,15 +74,16 @@ void PgTableReader::prepare(Round& round, const Context& context)
         m_readLoad.countRowsOf(std::span(round.requests).subspan(first), m_table);
 }
 
-TableFigures PgTableReader::figures(TableStats stats, const Sample& server, Instant now,
+TableFigures PgTableReader::figures(TableStats counters, const Sample& server, Instant now,
                                     std::vector<BlindSpot>& blindSpots)
 {
-    m_counters = {
-        .liveTuples = stats.liveTuples, .deletes = stats.deletes, .jobsIn = stats.jobsIn, .jobsOut = stats.jobsOut};
-    QueueReader::Queues queues;
-    m_queues.noteQueues(m_table, m_blocked.queues(), now);
-    if (m_countsJobs)
-        queues = m_queues.queues(m_table, now, stats, blindSpots);
+    m_counters = {.liveTuples = counters.liveTuples,
+                  .deletes = counters.deletes,
+                  .jobsIn = counters.jobsIn,
+                  .jobsOut = counters.jobsOut};
+    TableFigures figures =
+        m_countsJobs ? counted(std::move(counters), now, blindSpots) : TableFigures{&m_table, std::move(counters)};
+    TableStats& stats = figures.stats;
     stats.columns = m_table.columns;
     stats.wantedIndex = m_wantedIndex;
     stats.fetchEvery = m_table.layout.fetch.every;
@@ -91,38 +92,32 @@ TableFigures PgTableReader::figures(TableStats stats, const Sample& server, Inst
         const QString why = m_table.readable ? stats.error : "permission denied";
         stats.indexes = decltype(stats.indexes)::unavailable(why);
         stats.schema = decltype(stats.schema)::unavailable(why);
-        return {&m_table, std::move(stats), std::move(queues)};
+        return figures;
     }
 
     stats.indexes = m_indexes.indexes();
     if (const QString why = m_indexes.failure(); !why.isEmpty())
         blindSpots.push_back({"the indexes of " + m_table.name, why});
-    m_status.complete(m_table, stats, now, blindSpots);
-    m_registry.complete(m_table, stats, blindSpots);
-    m_causes.complete(m_table, queues.listed, blindSpots);
-    const auto addDetails = [&](QueueStats& queue) {
-        m_blocked.complete(m_table, queue, now);
-        m_attempts.complete(m_table, queue, now);
-        m_times.complete(m_table, queue, now);
-    };
-    std::for_each(queues.listed.begin(), queues.listed.end(), addDetails);
-    addDetails(queues.absent);
-    m_blocked.addBlindSpots(m_table, blindSpots);
-    m_attempts.addBlindSpots(m_table, blindSpots);
-    m_clock.complete(m_table, stats);
+    m_causes.complete(m_table, figures.queues.listed, blindSpots);
+    addDetails(figures, now, blindSpots);
+    if (ArrivalReader::canRead(m_table)) {
+        stats.arrivals = m_arrivals.query().answer();
+        noteFailure(m_arrivals.query(), "the earlier arrivals", m_table, blindSpots);
+    }
     if (m_countsOwnReads)
         m_readLoad.update(stats, now);
-    if (const auto states = m_counter->unindexedStates(m_table.layout); states.isKnown() && m_countsJobs) {
+    if (const auto states = m_counter.unindexedStates(m_table.layout); states.isKnown() && m_countsJobs) {
         QStringList names;
         for (const StateFilter& state : states.value())
             names << state.name();
         stats.unindexedStates = {names, Quality::Exact, now};
     }
-    return {&m_table, std::move(stats), std::move(queues)};
+    return figures;
 }
 
-TableSql describeSql(const QueueTable& table)
+TableSql PgTableReader::describe() const
 {
+    const QueueTable& table = m_table;
     const Layout& layout = table.layout;
     QStringList periodic;
     for (const SqlPart& query : {layout.status.scheduler, layout.status.supervisor}) {

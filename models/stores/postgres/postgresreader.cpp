@@ -4,18 +4,16 @@ namespace qs {
 
 void PostgresReader::prepare(Round& round)
 {
-    // Tables are exchanged between round trips, when none of their requests is under way.
-    if (std::exchange(m_hasNewTables, false))
-        adopt(m_discovery.answer()->tables);
+    followTables();
     if (!m_server.prepare(round, m_changes.statement()) || !m_changes.prepare(round, m_server))
         return;
     if (std::exchange(m_hintedInPoll, round.poll) != round.poll)
-        m_changes.noteStatements(m_server, m_tables);
+        m_changes.noteStatements(m_server, tables());
 
     prepareDiscovery(round);
     if (!m_discovery.answer().isKnown())
         return;
-    m_tableStats.prepare(round, m_tables, m_server, m_changes);
+    m_tableStats.prepare(round, tables(), m_server, m_changes);
     prepareSettings(round);
     prepareLimits(round);
     prepareTables(round);
@@ -35,52 +33,37 @@ void PostgresReader::prepareDiscovery(Round& round)
     m_discovery.shortestGap = catalog.counters ? 0s : 4s;
     if (m_changes.takeSchemaHint())
         m_discovery.hurry();
-    m_discovery.offer(
-        round, catalog, [this] { return discoveryQuery(Dialect::Postgres, m_setup.systems); },
-        [this](const Discovery&, const Reply&) { m_hasNewTables = true; });
+    offerDiscovery(round, catalog);
 }
 
-void PostgresReader::adopt(const std::vector<QueueTable>& tables)
+std::unique_ptr<TableReader> PostgresReader::readerFor(const QueueTable& table) const
 {
-    std::map<RelationId, std::unique_ptr<PgTableReader>> old;
-    for (auto& reader : m_readers)
-        old[reader->table().oid] = std::move(reader);
-    m_readers.clear();
-    m_sql.clear();
-    for (const QueueTable& table : tables) {
-        auto& reader = old[table.oid];
-        if (reader && reader->table().isReadLike(table))
-            reader->update(table);
-        else
-            reader = std::make_unique<PgTableReader>(table, m_server.version(),
-                                                     m_setup.libraries ? m_setup.libraries(table) : nullptr);
-        m_readers.push_back(std::move(reader));
+    return std::make_unique<PgTableReader>(table, m_setup);
+}
 
-        const TableSql sql = m_sql[table.name] = describeSql(table);
-        // A side table's periodic work is the queues', which go by the main table.
-        if (table.isSide())
-            m_sql[table.mainTable].periodicTasks += sql.periodicTasks;
-    }
-    m_tables = tables;
-    m_changes.follow(tables);
-    m_sequences.follow(tables);
-    m_sizes.follow(tables);
-    m_invalidIndexes.follow(tables);
+void PostgresReader::followTables()
+{
+    if (!adoptTables())
+        return;
+    m_changes.follow(tables());
+    m_sequences.follow(tables());
+    m_sizes.follow(tables());
+    m_invalidIndexes.follow(tables());
     m_tableStats.restart();
 }
 
 void PostgresReader::prepareTables(Round& round)
 {
     Seconds costOfAll{};
-    for (const auto& reader : m_readers)
+    for (PgTableReader* reader : readers<PgTableReader>())
         costOfAll += reader->counter().cost();
     const Seconds trusted = trustedFor(costOfAll, round.share);
     // With many tables, the first figures do not wait for what explains them.
     constexpr size_t manyTables = 50;
-    if (m_readers.size() > manyTables && !m_countsOnlyInPoll && isStarting())
+    if (tables().size() > manyTables && !m_countsOnlyInPoll && isStarting())
         m_countsOnlyInPoll = round.poll;
 
-    for (const auto& reader : m_readers) {
+    for (PgTableReader* reader : readers<PgTableReader>()) {
         const QueueTable& table = reader->table();
         PgTableReader::Context context{m_changes.ofTable(m_server, table), m_changes.ofRelated(m_server, table),
                                        m_setup.countsJobs, m_server.canCountOwnReads(),
@@ -99,7 +82,7 @@ void PostgresReader::prepareSettings(Round& round)
 {
     m_genericPlans.offer(round, {}, [this] {
         std::vector<RelationId> oids;
-        std::transform(m_tables.begin(), m_tables.end(), std::back_inserter(oids), std::mem_fn(&QueueTable::oid));
+        std::transform(tables().begin(), tables().end(), std::back_inserter(oids), std::mem_fn(&QueueTable::oid));
         return Query<std::vector<ForcedGenericPlan>>{{{{sqlFile("postgres/generic_plans"), {oidArray(oids)}}}},
                                                      [](const Reply& reply) {
                                                          std::vector<ForcedGenericPlan> found;
@@ -122,7 +105,7 @@ void PostgresReader::prepareLimits(Round& round)
     }
     // Each speaks for all tables and keeps to a small part of the share, so it does not queue behind every table.
     for (size_t i = first; i < round.requests.size(); ++i)
-        round.requests[i].rank *= static_cast<double>(m_tables.size() + 1);
+        round.requests[i].rank *= static_cast<double>(tables().size() + 1);
 }
 
 void PostgresReader::completeHealth(Sample& sample)
@@ -133,46 +116,32 @@ void PostgresReader::completeHealth(Sample& sample)
         sample.blindSpots.push_back({"plan_cache_mode", m_genericPlans.failure()});
     m_gauges.complete(health, sample.blindSpots);
     health.sequences = m_sequences.sequences(sample.server.valueOr({}).role, sample.blindSpots);
-    for (const QueueTable& table : m_tables)
+    for (const QueueTable& table : tables())
         m_sizes.noteLock(table.oid, !m_tableStats.lockHolders(table).empty());
     health.tableSizes = m_sizes.sizes(sample.blindSpots);
     health.invalidIndexes = m_invalidIndexes.indexes(sample.blindSpots);
     health.notifyLock = m_notifyLock.lock(sample.blindSpots);
 }
 
-bool PostgresReader::isStarting() const
-{
-    return !m_discovery.hasRun() || (m_hasNewTables && m_readers.empty()) ||
-           (m_setup.countsJobs &&
-            std::any_of(m_readers.begin(), m_readers.end(), [](const auto& reader) { return !reader->hasStarted(); }));
-}
-
 Sample PostgresReader::sample(Instant now)
 {
-    if (std::exchange(m_hasNewTables, false))
-        adopt(m_discovery.answer()->tables);
+    followTables();
     Sample sample = m_server.sample();
     sample.epoch = m_server.epoch();
-    sample.discovered = m_discovery.answer().isKnown();
-    if (!sample.discovered) {
-        sample.blindSpots.push_back({"queue tables", m_discovery.answer().reason()});
+    if (!addDiscovery(sample))
         return sample;
-    }
-    const std::vector<BlindSpot>& missing = m_discovery.answer()->missing;
-    sample.blindSpots.insert(sample.blindSpots.end(), missing.begin(), missing.end());
-
     completeHealth(sample);
     m_tableStats.addBlindSpots(m_server, sample.blindSpots);
 
     const Instant countersAt = sample.server.isKnown() ? sample.server.readAt() : now;
-    std::vector<TableFigures> tables;
-    for (const auto& reader : m_readers) {
-        tables.push_back(reader->figures(m_tableStats.statsOf(reader->table(), m_server, countersAt), m_server.sample(),
-                                         now, sample.blindSpots));
-        if (TableStats& stats = tables.back().stats; stats.isLocked || reader->areIndexesLocked())
+    std::vector<TableFigures> figures;
+    for (PgTableReader* reader : readers<PgTableReader>()) {
+        figures.push_back(reader->figures(m_tableStats.statsOf(reader->table(), m_server, countersAt),
+                                          m_server.sample(), now, sample.blindSpots));
+        if (TableStats& stats = figures.back().stats; stats.isLocked || reader->areIndexesLocked())
             stats.lockHolders = m_tableStats.lockHolders(reader->table());
     }
-    addTables(std::move(tables), sample);
+    addTables(std::move(figures), sample);
     return sample;
 }
 
@@ -180,9 +149,8 @@ std::optional<Seconds> PostgresReader::glanceEvery(Instant now) const
 {
     if (m_server.huntsOverflow())
         return 25ms;
-    const bool doubtsConsumer = std::any_of(m_readers.begin(), m_readers.end(), [&](const auto& reader) {
-        return reader->consumers().hasSilentListener(now);
-    });
+    const bool doubtsConsumer = std::ranges::any_of(
+        readers<PgTableReader>(), [&](const auto& reader) { return reader->consumers().hasSilentListener(now); });
     return doubtsConsumer ? std::optional<Seconds>(100ms) : std::nullopt;
 }
 
@@ -193,7 +161,7 @@ void PostgresReader::prepareGlance(Round& round)
         m_glanceCost = reply.cost;
         // The next poll reports an error.
         if (const auto sessions = attempt([&] { return parse(reply); }); sessions.isKnown()) {
-            for (const auto& reader : m_readers)
+            for (PgTableReader* reader : readers<PgTableReader>())
                 reader->consumers().observe(sessions.value(), reply.at);
         }
     };

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/stores/endpoint.h"
-#include "models/stores/postgres/pgconnection.h"
 #include "models/stores/sql/dialect.h"
+
+#include <stop_token>
 
 namespace qs {
 
@@ -14,14 +14,6 @@ TextRows textsOf(const DbRows& rows);
 class SqlLink
 {
 public:
-    enum Access {
-        Watch,
-        /// To write as an action, whose locks the server frees if we vanish.
-        Act,
-        /// To write as any other client.
-        Write,
-    };
-
     /// An action's server that says nothing for this long is taken to be lost.
     static constexpr Seconds silenceTimeout = 10s;
 
@@ -34,6 +26,7 @@ public:
     /// Has the server stop a long statement once this asks to stop, where the store has such statements.
     virtual void stopStatementOn(const std::stop_token& /*cancel*/) {}
 
+    const SqlDialect& sql() const { return sqlOf(dialect()); }
     QString literal(const QString& text) const { return quoteLiteral(dialect(), text); }
     QString identifier(const QString& name) const { return quoteIdentifier(dialect(), name); }
     /// Runs this dialect's sql/DIALECT/NAME.sql.
@@ -42,10 +35,7 @@ public:
     QString value(const QString& sql);
 };
 
-std::unique_ptr<SqlLink> linkTo(PgConnection& connection, SqlLink::Access access);
-/// For MySQL and SQLite. It must stay on the thread that opened it.
-std::unique_ptr<SqlLink> linkTo(const Endpoint& endpoint, SqlLink::Access access);
-/// To watch MySQL or SQLite.
-std::unique_ptr<StoreSession> sessionTo(const Endpoint& endpoint, const std::stop_token& stop = {});
+/// It only reads, through a session that must outlive it.
+std::unique_ptr<SqlLink> readingLink(StoreSession& session, Dialect dialect);
 
 } // namespace qs

@@ -1,47 +1,55 @@
 #pragma once
 
-#include "models/stores/endpoint.h"
-#include "models/stores/mysql/autoincrementreader.h"
-#include "models/stores/mysql/sessionreader.h"
 #include "models/stores/sourcereader.h"
 #include "models/stores/sql/discovery.h"
 #include "models/stores/sql/tablereader.h"
-#include "models/stores/sqlite/walreader.h"
 
 namespace qs {
 
-/// The server's name and version, its database, and what tells that from others in the journal.
-/// The row is that of sql/DIALECT/server.sql.
-ServerInfo describeSqlStore(const QStringList& row, const Endpoint& endpoint);
-
-/// Reads a MySQL database or an SQLite file, through the same descriptions as PostgreSQL.
+/// Finds the queue tables of an SQL store, and keeps a reader for each.
 class SqlReader : public SourceReader
 {
 public:
-    SqlReader(Endpoint endpoint, std::vector<SystemDescription> systems, LibraryReaders libraries);
-
-    void prepare(Round& round) override;
-    Sample sample(Instant now) override;
     bool isStarting() const override;
-    SqlByTable describedSql() const override;
+    SqlByTable describedSql() const override { return m_sql; }
+    const std::vector<QueueTable>& tables() const { return m_tables; }
 
-    /// Throws an Error that names the queue tables if this is none of them.
-    const QueueTable& table(const QString& name) const;
+protected:
+    SqlReader(Dialect dialect, ReadSetup setup, double discoveryPart)
+        : m_dialect(dialect), m_setup(std::move(setup)), m_discovery(Purpose::Count, 0s, discoveryPart)
+    {
+    }
+
+    virtual std::unique_ptr<TableReader> readerFor(const QueueTable& table) const = 0;
+    void offerDiscovery(Round& round, const Changes& changes);
+    /// Call it between round trips, when no table's request is under way. Returns whether tables were found anew.
+    bool adoptTables();
+    /// Returns whether the tables are known.
+    bool addDiscovery(Sample& sample) const;
+
+    /// As readerFor made them, in the order of the tables.
+    template <typename Reader>
+    std::vector<Reader*> readers() const
+    {
+        std::vector<Reader*> all;
+        all.reserve(m_readers.size());
+        for (const auto& reader : m_readers)
+            all.push_back(static_cast<Reader*>(reader.get()));
+        return all;
+    }
+
+    Dialect m_dialect;
+    ReadSetup m_setup;
+    PacedQuery<Discovery> m_discovery;
 
 private:
-    void adopt(const std::vector<QueueTable>& tables);
-
-    Endpoint m_endpoint;
-    Dialect m_dialect;
-    std::vector<SystemDescription> m_systems;
-    LibraryReaders m_libraries;
-    PacedQuery<DbRows> m_server{Purpose::Vital};
-    PacedQuery<Discovery> m_discovery{Purpose::Count, 0s, 0.1};
     bool m_hasNewTables = false;
-    std::vector<std::unique_ptr<SqlTableReader>> m_readers;
-    MySqlSessionReader m_sessions;
-    AutoIncrementReader m_ids;
-    WalReader m_log;
+    std::vector<QueueTable> m_tables;
+    std::vector<std::unique_ptr<TableReader>> m_readers;
+    SqlByTable m_sql;
 };
+
+/// Throws an Error that names the queue tables if this is none of them.
+const QueueTable& tableNamed(const std::vector<QueueTable>& tables, const QString& name, const LibraryHooks& libraries);
 
 } // namespace qs

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "models/stores/mysql/fetchreader.h"
+#include "models/figures/tablesql.h"
 #include "models/stores/sql/readers/attemptreader.h"
 #include "models/stores/sql/readers/blockedreader.h"
 #include "models/stores/sql/readers/clockreader.h"
-#include "models/stores/sql/readers/queuereader.h"
 #include "models/stores/sql/readers/registryreader.h"
 #include "models/stores/sql/readers/sidetables.h"
 #include "models/stores/sql/readers/statusreader.h"
@@ -12,21 +11,28 @@
 
 namespace qs {
 
-/// All that is read about one queue table on MySQL or SQLite.
-class SqlTableReader
+/// What is read of a queue table on every SQL store. A store's own reader says when, and adds what only it can see.
+class TableReader
 {
 public:
-    SqlTableReader(QueueTable table, std::unique_ptr<LibraryReader> library);
-
-    void prepare(Round& round, const Changes& changes);
-    TableFigures figures(Instant now, std::vector<BlindSpot>& blindSpots);
+    TableReader(QueueTable table, std::unique_ptr<JobCounter> counter, const LibraryHooks& libraries);
+    virtual ~TableReader() = default;
 
     const QueueTable& table() const { return m_table; }
-    bool hasStarted() const { return m_queues.counter().hasStarted(); }
+    /// Takes what has changed about a table that is read like this one.
+    virtual void update(const QueueTable&) {}
+    /// What its description says, as SQL for the user to paste.
+    virtual TableSql describe() const
+    {
+        return {.pieces = {{"table", m_table.reference}}, .operations = m_table.operations};
+    }
+    bool hasStarted() const { return !m_table.readable || m_queues.counter().hasStarted(); }
     bool isLocked() const { return m_queues.counter().isLocked(); }
 
-private:
-    void prepareDetails(Round& round, const Changes& changes);
+protected:
+    /// The queues, with their counts.
+    TableFigures counted(TableStats stats, Instant now, std::vector<BlindSpot>& blindSpots);
+    void addDetails(TableFigures& figures, Instant now, std::vector<BlindSpot>& blindSpots);
 
     QueueTable m_table;
     QueueReader m_queues;
@@ -36,8 +42,6 @@ private:
     ClockReader m_clock;
     AttemptReader m_attempts;
     TimesReader m_times;
-    MySqlFetchReader m_fetch;
-    PacedQuery<DbRows> m_errors{Purpose::Detail, 4s, 0.03};
 };
 
 } // namespace qs

@@ -1,8 +1,8 @@
-#include "models/actions/action.h"
 #include "models/figures/format.h"
 #include "models/stores/pacedquery.h"
 #include "models/stores/postgres/actions/indexsteps.h"
 #include "models/stores/postgres/actions/jobcounts.h"
+#include "models/stores/postgres/actions/pgaction.h"
 
 namespace qs {
 
@@ -41,7 +41,7 @@ QStringList watchIndexTargets(const ActionContext& context, const ActionRequest&
 
 } // namespace
 
-Action addWatchIndexAction()
+PgAction addWatchIndexAction()
 {
     return {.kind = "add-watch-index", .targets = watchIndexTargets, .plan = planWatchIndexes, .converges = true};
 }

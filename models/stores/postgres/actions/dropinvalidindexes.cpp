@@ -66,7 +66,7 @@ QStringList tablesWithInvalidIndexes(const ActionContext& context, const ActionR
 
 } // namespace
 
-Action dropInvalidIndexesAction()
+PgAction dropInvalidIndexesAction()
 {
     return {.kind = "drop-invalid-indexes", .targets = tablesWithInvalidIndexes, .plan = planInvalidIndexDrops};
 }

@@ -1,33 +1,8 @@
-#include "models/actions/action.h"
-#include "models/rules/rule.h"
-#include "models/rules/vacuumstate.h"
+#include "models/figures/format.h"
+#include "models/figures/holders.h"
+#include "models/stores/postgres/actions/pgaction.h"
 
 namespace qs {
-
-QStringList blamedTargets(const ActionContext& context, const ActionRequest& request)
-{
-    return targetsBlamedIn(context.sample, context.config, request.id.kind);
-}
-
-QStringList targetsBlamedIn(const Sample& sample, const Config& config, const QString& kind)
-{
-    History history;
-    history.add(sample);
-    QStringList targets;
-    for (const Rule& rule : allRules()) {
-        if (rule.id != u"horizon-held" && rule.id != u"lock-blocked" && rule.id != u"undo-history")
-            continue;
-        const RuleSettings settings = config.rules[rule.id];
-        for (const Finding& finding : rule.judge({history, settings, {4s}}).firing) {
-            for (const QString& offered : finding.actions) {
-                if (const ActionId id = ActionId::parse(offered); id.kind == kind)
-                    targets << id.target;
-            }
-        }
-    }
-    targets.removeDuplicates();
-    return targets;
-}
 
 namespace {
 
@@ -36,7 +11,7 @@ void offerFollowUps(const ActionContext& context, const Session& session, Plan& 
 {
     if (session.xidAge || session.xminAge) {
         const ActionRequest vacuum{{"vacuum"}};
-        const QStringList tables = actionFor(vacuum).targets(context, vacuum);
+        const QStringList tables = vacuumAction().targets(context, vacuum);
         if (!tables.isEmpty())
             plan.followUps << (tables.size() == 1 ? "vacuum:" + tables.front() : "vacuum");
     }
@@ -98,24 +73,22 @@ void planSignal(const ActionContext& context, const QString& target, Plan& plan)
 
 } // namespace
 
-Action cancelQueryAction()
+PgAction cancelQueryAction()
 {
     return {.kind = "cancel-query",
             .targets = blamedTargets,
             .plan = planSignal,
             .isExclusive = false,
-            .needsOwnSession = false,
-            .runsOnMySql = true};
+            .needsOwnSession = false};
 }
 
-Action terminateSessionAction()
+PgAction terminateSessionAction()
 {
     return {.kind = "terminate-session",
             .targets = blamedTargets,
             .plan = planSignal,
             .isExclusive = false,
-            .needsOwnSession = false,
-            .runsOnMySql = true};
+            .needsOwnSession = false};
 }
 
 } // namespace qs

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/actions/action.h"
+#include "models/stores/postgres/actions/pgaction.h"
 
 namespace qs {
 

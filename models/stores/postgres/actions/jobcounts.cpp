@@ -1,6 +1,5 @@
 #include "models/stores/postgres/actions/jobcounts.h"
 
-#include "models/polling/poller.h"
 #include "models/stores/postgres/counting/pgcounter.h"
 #include "models/stores/sql/readers/queuereader.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/actions/action.h"
+#include "models/stores/postgres/actions/pgaction.h"
 #include "models/stores/postgres/counting/indexplan.h"
 
 namespace qs {

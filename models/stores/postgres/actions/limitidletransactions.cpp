@@ -1,6 +1,6 @@
-#include "models/actions/action.h"
 #include "models/figures/format.h"
 #include "models/plans/journal.h"
+#include "models/stores/postgres/actions/pgaction.h"
 
 namespace qs {
 
@@ -148,7 +148,7 @@ QStringList idleLimitTargets(const ActionContext& context, const ActionRequest& 
 
 } // namespace
 
-Action limitIdleTransactionsAction()
+PgAction limitIdleTransactionsAction()
 {
     // It must not wait for a build that is itself waiting for the idle transaction.
     return {.kind = idleLimitKind,

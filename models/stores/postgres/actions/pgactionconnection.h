@@ -1,39 +1,34 @@
 #pragma once
 
-#include "models/actions/actionbackend.h"
-#include "models/stores/postgres/actions/proof.h"
+#include "models/stores/postgres/actions/pgaction.h"
 #include "models/stores/postgres/actions/sessionprobe.h"
+#include "models/stores/sql/sqlactionconnection.h"
 
 namespace qs {
 
-/// The actions of allActions() that are particular to PostgreSQL.
-class PgActionBackend : public ActionBackend
+class PgActionConnection : public SqlActionConnection
 {
 public:
-    PgActionBackend(const ConnectionSpec& spec, const Config& config, bool willWrite);
+    PgActionConnection(const ConnectionSpec& spec, ActionSetup given);
 
     ServerInfo server() override { return context().sample.server.value(); }
-    std::vector<ActionId> candidates() override;
-    void plan(Plan& plan) override;
+    void check(const Action& action, Plan& plan) override;
     void takeTurn(const std::stop_token& cancel) override;
-    void measureBefore(const Plan& plan) override { m_proof = std::make_unique<Proof>(context(), plan); }
-    void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) override;
-    std::vector<Measurement> proof() override;
+    PgConnection& session() override { return m_connection; }
+    void requireKnownSchema(const QString& table, Plan& plan) override;
 
-    PgConnection& connection() { return m_connection; }
-    /// Refuses a connection that cannot, or should not, write.
-    void checkConnection(Plan& plan);
-
+    const ConnectionSpec& spec() const { return m_spec; }
+    /// It is read once, until it is forgotten.
     const ActionContext& context();
-    QString sessionRefusal() const;
+    void forgetContext() { m_context.reset(); }
 
 private:
+    QString sessionRefusal() const;
+
     ConnectionSpec m_spec;
-    const Config& m_config;
     PgConnection m_connection;
     SessionProbe m_session;
     std::unique_ptr<ActionContext> m_context;
-    std::unique_ptr<Proof> m_proof;
 };
 
 } // namespace qs

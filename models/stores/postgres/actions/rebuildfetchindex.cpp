@@ -1,5 +1,5 @@
 #include "models/figures/format.h"
-#include "models/rules/fetchindex.h"
+#include "models/figures/indexfit.h"
 #include "models/stores/postgres/actions/indexsteps.h"
 
 #include <numeric>
@@ -95,7 +95,7 @@ void planRebuild(const ActionContext& context, const QString& target, Plan& plan
     if (stats.wantedIndex.isEmpty())
         throw Error(say("The fetch order of %1 is not known; give its description a fetch_order.", table.name));
     requireOwnership(context, table, plan);
-    requireKnownSchema(stats, plan);
+    requireKnownSchema(context, stats, plan);
     noteOlderSnapshots(context, plan);
 
     const size_t earlier = plan.undoSteps.size();
@@ -124,13 +124,9 @@ QStringList rebuildTargets(const ActionContext& context, const ActionRequest&)
 
 } // namespace
 
-Action rebuildFetchIndexAction()
+PgAction rebuildFetchIndexAction()
 {
-    return {.kind = "rebuild-fetch-index",
-            .targets = rebuildTargets,
-            .plan = planRebuild,
-            .converges = true,
-            .runsOnMySql = true};
+    return {.kind = "rebuild-fetch-index", .targets = rebuildTargets, .plan = planRebuild, .converges = true};
 }
 
 } // namespace qs

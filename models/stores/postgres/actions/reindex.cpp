@@ -66,7 +66,7 @@ QStringList reindexTargets(const ActionContext& context, const ActionRequest&)
 
 } // namespace
 
-Action reindexAction()
+PgAction reindexAction()
 {
     return {.kind = "reindex", .targets = reindexTargets, .plan = planReindex};
 }

@@ -18,14 +18,6 @@ constexpr Seconds longestLockHunt = 2min;
 
 } // namespace
 
-QString Progress::text() const
-{
-    QString line = say("%1 of %2: %3", std::min(stepsDone + 1, stepCount), stepCount, step);
-    if (!phase.isEmpty())
-        line += fraction ? say(" (%1, %2%)", phase, qRound(*fraction * 100)) : say(" (%1)", phase);
-    return waitingFor.isEmpty() ? line : line + ", waiting for " + waitingFor;
-}
-
 StepRunner::StepRunner(PgConnection& connection, const ConnectionSpec& spec, std::stop_token cancel, ProgressSink sink)
     : m_connection(connection), m_observer(connection, spec), m_cancel(std::move(cancel)), m_sink(std::move(sink))
 {

@@ -1,30 +1,10 @@
 #pragma once
 
 #include "models/plans/plan.h"
+#include "models/plans/progress.h"
 #include "models/stores/postgres/actions/stepobserver.h"
 
 namespace qs {
-
-struct Progress {
-    int stepsDone = 0;
-    int stepCount = 0;
-    QString step;
-    /// From pg_stat_progress_*.
-    QString phase;
-    std::optional<double> fraction;
-    QString waitingFor;
-
-    /// "3 of 52: Build job_i11 (building index, 40%), waiting for pid 7".
-    QString text() const;
-};
-
-using ProgressSink = std::function<void(const Progress&)>;
-
-class Cancellation : public Error
-{
-public:
-    Cancellation() : Error("Cancelled.") {}
-};
 
 /// Runs steps on one connection, reports their progress, and cleans up after a cancel.
 class StepRunner

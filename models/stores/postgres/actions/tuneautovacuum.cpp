@@ -1,5 +1,5 @@
-#include "models/actions/action.h"
 #include "models/figures/format.h"
+#include "models/stores/postgres/actions/pgaction.h"
 
 namespace qs {
 
@@ -61,7 +61,7 @@ QStringList tuningTargets(const ActionContext& context, const ActionRequest&)
 
 } // namespace
 
-Action tuneAutovacuumAction()
+PgAction tuneAutovacuumAction()
 {
     return {.kind = "tune-autovacuum", .targets = tuningTargets, .plan = planTuning};
 }

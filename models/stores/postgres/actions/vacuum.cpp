@@ -1,7 +1,7 @@
-#include "models/actions/action.h"
 #include "models/figures/format.h"
-#include "models/rules/vacuumstate.h"
+#include "models/figures/holders.h"
 #include "models/stores/postgres/actions/indexsteps.h"
+#include "models/stores/postgres/actions/pgaction.h"
 
 namespace qs {
 
@@ -55,7 +55,7 @@ static QStringList vacuumTargets(const ActionContext& context, const ActionReque
     });
 }
 
-Action vacuumAction()
+PgAction vacuumAction()
 {
     return {.kind = "vacuum", .targets = vacuumTargets, .plan = planVacuum};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/stores/postgres/actions/steprunner.h"
+#include "models/plans/plan.h"
+#include "models/plans/progress.h"
 #include "models/stores/sql/sqllink.h"
 
 namespace qs {

@@ -26,7 +26,7 @@ OperationWords operationWords(JobOperation operation)
     return words[static_cast<size_t>(operation)];
 }
 
-class ChangeJobs : public JobTask
+class ChangeJobs : public Task
 {
 public:
     explicit ChangeJobs(JobContext& context) : m_context(context) {}
@@ -292,7 +292,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<JobTask> changeJobsTask(JobContext& context)
+std::unique_ptr<Task> changeJobsTask(JobContext& context)
 {
     return std::make_unique<ChangeJobs>(context);
 }

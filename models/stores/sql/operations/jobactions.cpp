@@ -1,10 +1,8 @@
 #include "models/stores/sql/operations/jobactions.h"
 
 #include "models/figures/format.h"
-#include "models/jobs/jobfiltering.h"
-#include "models/stores/postgres/actions/pgactionconnection.h"
 #include "models/stores/sql/operations/jobtask.h"
-#include "models/stores/sql/sqlreader.h"
+#include "models/stores/sql/sqlactionconnection.h"
 
 namespace qs {
 
@@ -50,82 +48,44 @@ std::optional<double> rateOfRequest(const ActionRequest& request)
     return rate;
 }
 
-class JobBackend : public ActionBackend
+/// Which task it is depends on the request.
+class JobOperationTask : public Task
 {
 public:
-    JobBackend(const Place& place, const Config& config, bool willWrite) : m_place(place), m_config(config)
-    {
-        const auto access = willWrite ? SqlLink::Act : SqlLink::Watch;
-        const auto* endpoint = std::get_if<Endpoint>(&place);
-        if (!endpoint) {
-            m_postgres = std::make_unique<PgActionBackend>(std::get<ConnectionSpec>(place), config, willWrite);
-            m_link = linkTo(m_postgres->connection(), access);
-            return;
-        }
-        if (endpoint->kind == Endpoint::Redis)
-            throw Error(whyNoOperationsInRedis);
-        m_session = sessionTo(*endpoint);
-        m_link = linkTo(*endpoint, access);
-        m_session->setOnAnswer([this] { m_link->keepAlive(); });
-    }
-
-    ServerInfo server() override
-    {
-        return m_postgres ? m_postgres->server()
-                          : describeSqlStore(m_link->queryFile("server").at(0), std::get<Endpoint>(m_place));
-    }
-
-    ServerCopy serverCopy() override { return ServerCopy::read(*m_link, route->address()); }
+    explicit JobOperationTask(SqlActionConnection& connection) : m_connection(connection) {}
 
     void plan(Plan& plan) override
     {
-        if (m_postgres)
-            m_postgres->checkConnection(plan);
         const ActionRequest& request = plan.request;
         const JobOperation operation = operationOfKind(request.id.kind);
-        StoreSession& session = m_postgres ? m_postgres->connection() : *m_session;
+        StoreSession& session = m_connection.session();
+        SqlLink& link = m_connection.link();
         m_context = std::make_unique<JobContext>(
-            JobContext{session, *m_link, session.ask(jobTablesQuery(m_link->dialect(), m_config.systems)),
-                       UndoStore(server().identity, serverCopy()), operation, filterOfRequest(request, operation),
-                       rateOfRequest(request), stopPlanning});
+            JobContext{session, link, session.ask(jobTablesQuery(link.dialect(), m_connection.setup.config.systems)),
+                       UndoStore(m_connection.server().identity, m_connection.serverCopy()), operation,
+                       filterOfRequest(request, operation), rateOfRequest(request), m_connection.setup.stopPlanning});
         if (m_context->tables.empty())
             throw Error("No queue was found in this database.");
         m_task = operation >= JobOperation::Pause ? pauseQueueTask(*m_context)
                  : request.undo                   ? undoJobsTask(*m_context)
                                                   : changeJobsTask(*m_context);
         m_task->plan(plan);
-        for (const QString& table : m_postgres ? plan.tables : QStringList()) {
-            if (const TableStats* stats = m_postgres->context().sample.table(table))
-                requireKnownSchema(*stats, plan);
-        }
+        for (const QString& table : plan.tables)
+            m_connection.requireKnownSchema(table, plan);
     }
 
     void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) override
     {
         m_task->run(plan, cancel, sink);
     }
+
     void addOutcome(Result& result) const override { m_task->addOutcome(result); }
 
-    // These actions are unlisted and share the database, and their proof is part of their outcome.
-    std::vector<ActionId> candidates() override { return {}; }
-    void takeTurn(const std::stop_token& /*cancel*/) override {}
-    void measureBefore(const Plan& /*plan*/) override {}
-    std::vector<Measurement> proof() override { return {}; }
-
 private:
-    Place m_place;
-    const Config& m_config;
-    std::unique_ptr<PgActionBackend> m_postgres;
-    std::unique_ptr<StoreSession> m_session;
-    std::unique_ptr<SqlLink> m_link;
+    SqlActionConnection& m_connection;
     std::unique_ptr<JobContext> m_context;
-    std::unique_ptr<JobTask> m_task;
+    std::unique_ptr<Task> m_task;
 };
-
-std::unique_ptr<ActionBackend> openJobBackend(const Place& place, const Config& config, bool willWrite)
-{
-    return std::make_unique<JobBackend>(place, config, willWrite);
-}
 
 } // namespace
 
@@ -138,9 +98,9 @@ std::vector<Action> jobActions()
         // Row locks keep two of them apart, and a slow retry must not hold up an index build.
         Action action{.kind = actionKindOf(operation),
                       .settings = isOfQueue ? QStringList() : QStringList{"rate"},
+                      .stage = Action::Upgrade,
                       .isExclusive = false,
-                      .openBackend = openJobBackend,
-                      .isUnlisted = true};
+                      .start = startsTask<JobOperationTask, SqlActionConnection>()};
         actions.push_back(action);
         if (!isOfQueue) {
             action.kind = singleJobKind(operation);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/actions/action.h"
+#include "models/stores/action.h"
 
 namespace qs {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/stores/action.h"
 #include "models/stores/sql/operations/batchrunner.h"
 #include "models/stores/sql/operations/jobrows.h"
 #include "models/stores/sql/undo/undostore.h"
@@ -30,22 +31,9 @@ struct JobContext {
     TextRows execute(const QStringList& statements) const;
 };
 
-/// Changing jobs, taking that back, or pausing a queue.
-class JobTask
-{
-public:
-    virtual ~JobTask() = default;
-
-    /// An Error refuses it.
-    virtual void plan(Plan& plan) = 0;
-    virtual void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) = 0;
-    /// What the run got done, however it ended.
-    virtual void addOutcome(Result& result) const = 0;
-};
-
-std::unique_ptr<JobTask> changeJobsTask(JobContext& context);
-std::unique_ptr<JobTask> undoJobsTask(JobContext& context);
-std::unique_ptr<JobTask> pauseQueueTask(JobContext& context);
+std::unique_ptr<Task> changeJobsTask(JobContext& context);
+std::unique_ptr<Task> undoJobsTask(JobContext& context);
+std::unique_ptr<Task> pauseQueueTask(JobContext& context);
 
 /// Words a runner's tally into the result; it is null if the run did not get that far. `done` is as in "17 jobs were
 /// retried".

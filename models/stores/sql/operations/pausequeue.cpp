@@ -6,7 +6,7 @@ namespace qs {
 
 namespace {
 
-class PauseQueue : public JobTask
+class PauseQueue : public Task
 {
 public:
     explicit PauseQueue(JobContext& context) : m_context(context) {}
@@ -114,7 +114,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<JobTask> pauseQueueTask(JobContext& context)
+std::unique_ptr<Task> pauseQueueTask(JobContext& context)
 {
     return std::make_unique<PauseQueue>(context);
 }

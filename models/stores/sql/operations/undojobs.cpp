@@ -9,7 +9,7 @@ namespace qs {
 
 namespace {
 
-class UndoJobs : public JobTask
+class UndoJobs : public Task
 {
 public:
     explicit UndoJobs(JobContext& context) : m_context(context) {}
@@ -250,7 +250,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<JobTask> undoJobsTask(JobContext& context)
+std::unique_ptr<Task> undoJobsTask(JobContext& context)
 {
     return std::make_unique<UndoJobs>(context);
 }

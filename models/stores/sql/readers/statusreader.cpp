@@ -81,7 +81,6 @@ void StatusReader::prepare(Round& round, const QueueTable& table, const Changes&
     const size_t firstSlow = round.requests.size();
     m_recurringJobs.prepare(round, table, changes);
     m_retention.prepare(round, table, changes);
-    m_arrivals.prepare(round, table, changes);
     for (size_t i = firstSlow; i < round.requests.size(); ++i)
         round.requests[i].rank /= 10;
 }
@@ -116,10 +115,6 @@ void StatusReader::complete(const QueueTable& table, TableStats& stats, Instant 
     if (status.retention) {
         stats.retention = m_retention.query().current();
         noteFailure(m_retention.query(), "the old finished jobs", table, blindSpots);
-    }
-    if (ArrivalReader::canRead(table)) {
-        stats.arrivals = m_arrivals.query().answer();
-        noteFailure(m_arrivals.query(), "the earlier arrivals", table, blindSpots);
     }
     if (m_library)
         m_library->complete(stats, blindSpots);

@@ -1,7 +1,6 @@
 #include "models/stores/sql/readers/timesreader.h"
 
 #include "models/figures/format.h"
-#include "models/stores/postgres/counting/rowpieces.h"
 #include "models/stores/sql/dialect.h"
 #include "models/stores/sql/readers/portablerows.h"
 
@@ -9,7 +8,6 @@ namespace qs {
 
 namespace {
 
-constexpr qint64 timedPages = 1500;
 constexpr size_t timesRowLimit = 200'000;
 /// What the first reading's rates cover.
 constexpr Seconds firstRateSpan = 1min;
@@ -34,27 +32,31 @@ void addRow(JobTimes& times, const DbRow& row, const char* jobsColumn, const cha
 
 } // namespace
 
-void TimesReader::prepare(Round& round, const QueueTable& table, const Changes& changes, const PgCounter& counter)
+void TimesReader::prepare(Round& round, const QueueTable& table, const Changes& changes, Seconds gap,
+                          std::function<Query<Found>()> make)
 {
-    const std::optional<TableSize>& size = counter.size();
-    if (!keepsTimes(table.layout) || !size)
+    if (!keepsTimes(table.layout))
         return;
-    m_map.include(counter.surveyor().map());
-    const bool isCostly = !size->isScannable() && counter.surveyor().placesOnPage();
-    m_query.shortestGap = m_roughReadings > 0 ? 0s : size->isSmall() ? 4s : isCostly ? 30s : 15s;
-    m_query.offer(
-        round, changes, [this, &table, &counter, size = *size] { return query(table, counter, size); },
-        [this](Found& found, const Reply& reply) { take(found, reply); });
+    m_query.shortestGap = m_roughReadings > 0 ? 0s : gap;
+    m_query.offer(round, changes, std::move(make), [this](Found& found, const Reply& reply) { take(found, reply); });
+}
+
+SqlPieces TimesReader::pieces(const QString& epochNow) const
+{
+    return {{"window", QString::number(QueueTimes::window.count())},
+            {"ratio", QString::number(Histogram::bucketRatio)},
+            {"row_limit", QString::number(timesRowLimit)},
+            {"epoch", epochNow},
+            {"added_after", m_addedUntil
+                                ? QString::number(*m_addedUntil, 'f', 6)
+                                : say("(SELECT %1 - %2)", epochNow, (firstRateSpan + commitAllowance).count())}};
 }
 
 void TimesReader::prepareByIds(Round& round, const QueueTable& table, const Changes& changes, qint64 unfinishedJobs)
 {
     constexpr qint64 finishedRows = 50'000;
-    if (!keepsTimes(table.layout))
-        return;
-    m_query.offer(
-        round, changes, [this, &table, unfinishedJobs] { return queryByIds(table, finishedRows + unfinishedJobs); },
-        [this](Found& found, const Reply& reply) { take(found, reply); });
+    prepare(round, table, changes, 4s,
+            [this, &table, unfinishedJobs] { return queryByIds(table, finishedRows + unfinishedJobs); });
 }
 
 Query<TimesReader::Found> TimesReader::queryByIds(const QueueTable& table, qint64 rows)
@@ -62,99 +64,37 @@ Query<TimesReader::Found> TimesReader::queryByIds(const QueueTable& table, qint6
     const QString beyond = say(table.hasSerialId ? "(SELECT id FROM %1 ORDER BY id DESC LIMIT 1 OFFSET %2)"
                                                  : "(SELECT 1 FROM %1 LIMIT 1 OFFSET %2)",
                                table.reference, rows);
-    const QString epoch = epochNowSql(table.dialect);
     SqlPieces sql = portableRowPieces(table);
-    sql.insert({{"among", say(table.hasSerialId ? "id > coalesce(%1, -1)" : "%1 IS NULL", beyond)},
-                {"window", QString::number(QueueTimes::window.count())},
-                {"ratio", QString::number(Histogram::bucketRatio)},
-                {"row_limit", QString::number(timesRowLimit)},
-                {"epoch", epoch},
-                {"added_after", m_addedUntil ? QString::number(*m_addedUntil, 'f', 6)
-                                             : say("%1 - %2", epoch, (firstRateSpan + commitAllowance).count())}});
+    sql.insert(pieces(epochNowSql(table.dialect)));
+    sql["among"] = say(table.hasSerialId ? "id > coalesce(%1, -1)" : "%1 IS NULL", beyond);
     return {{{{sqlFile("portable/job_times", sql)}, {say("SELECT %1 AS beyond", beyond)}}},
             [this, &table](const Reply& reply) {
                 const bool isWhole = reply.rows(1).at(0).isNull("beyond");
                 if (!isWhole && !table.hasSerialId)
                     throw SqlError("the table is large, and has no serial id to find its newest jobs by");
-                Found found = parse(reply, table, {});
+                Found found = parse(reply, table);
                 found.quality = isWhole ? Quality::Exact : Quality::Estimate;
                 return found;
             }};
 }
 
-std::vector<PagePiece> TimesReader::nextPieces(const TableSize& size, bool isCostly)
-{
-    for (const auto& [oid, pages] : size.partitionPages) {
-        const qint64 before = m_sizes.contains(oid) ? m_sizes[oid] : pages - timedPages / 2;
-        m_map.mark(PageMap::New, before - PageMap::zonePages, pages + PageMap::zonePages);
-    }
-    const bool isFirst = std::exchange(m_sizes, size.partitionPages).empty();
-    const qint64 others = (isFirst ? 500 : 100) / (isCostly ? 5 : 1);
-    return m_map.plan(size.largestPartitionPages() + PageMap::zonePages, {.recent = timedPages, .cold = others},
-                      m_random);
-}
-
-Query<TimesReader::Found> TimesReader::query(const QueueTable& table, const PgCounter& counter, const TableSize& size)
-{
-    const JobColumns& jobs = table.layout.jobs;
-    SqlPieces sql = rowPieces(table);
-    sql.insert({{"kind", jobs.kind.orElse("NULL")},
-                {"due_at", jobs.dueAt.orElse("NULL")},
-                {"attempts", jobs.attempts.orElse("0")},
-                {"window", QString::number(QueueTimes::window.count())},
-                {"ratio", QString::number(Histogram::bucketRatio)},
-                {"row_limit", QString::number(timesRowLimit)},
-                {"added_after", m_addedUntil ? QString::number(*m_addedUntil, 'f', 6)
-                                             : say("(SELECT date_part('epoch', now()) - %1)",
-                                                   (firstRateSpan + commitAllowance).count())},
-                {"rows", table.name},
-                {"piece", "0"},
-                {"weight", "1::float8"}});
-    std::vector<PagePiece> pieces;
-    QStringList parameters;
-    if (!size.isScannable()) {
-        const std::optional<int> places = counter.surveyor().placesOnPage();
-        pieces = nextPieces(size, places.has_value());
-        QStringList weights;
-        for (const PagePiece& piece : pieces)
-            weights << QString::number(piece.weight());
-        parameters = pieceParameters(pieces, places);
-        sql.insert({{"rows", sqlFile(places ? "postgres/survey_rows_13" : "postgres/survey_rows_14", sql)},
-                    {"piece", "qs_piece"},
-                    {"weight", say("('{%1}'::float8[])[qs_piece]", weights.join(','))}});
-    }
-    return {{{{sqlFile("postgres/job_times", sql), parameters}}, pieces.empty() ? Planner::Free : Planner::IndexesOnly},
-            [this, &table, pieces](const Reply& reply) { return parse(reply, table, pieces); }};
-}
-
-TimesReader::Found TimesReader::parse(const Reply& reply, const QueueTable& table, const std::vector<PagePiece>& pieces)
+TimesReader::Found TimesReader::parse(const Reply& reply, const QueueTable& table) const
 {
     if (reply.rows().size() >= timesRowLimit)
         throw SqlError("the table has too many kinds of job");
-    Found found{.quality = pieces.empty() ? Quality::Exact : Quality::Estimate};
-    double allJobs = 0;
-    double heaviestPiece = 0;
+    Found found;
     for (const DbRow& row : reply.rows()) {
-        if (row.text("what") != u"piece") {
-            const QString name = table.queueId(row.name("queue")).name;
-            const QString kind = row.text("kind").isEmpty() ? name : row.text("kind");
-            OfQueue& queue = found.byQueue[name];
-            addRow(queue.times.all, row, "jobs", "marked");
-            addRow(queue.times.byKind[kind], row, "jobs", "marked");
-            if (m_addedUntil && !row.isNull("added"))
-                addRow(queue.times.added[kind], row, "added", "added_marked");
-            (row.text("what") == u"run" ? queue.failures : queue.retries) += row.number("added_marked").value_or(0);
-        } else if (!pieces.empty()) {
-            const PagePiece& piece = pieces.at(row.integer("bucket") - 1);
-            // The jobs on a sampled page may reach into the stripes beside it.
-            const qint64 beside = piece.weight() > 1 ? piece.stripePages : 1;
-            m_map.mark(PageMap::New, piece.stripeFirst - beside, piece.stripeFirst + piece.stripePages + beside);
-            const double jobs = row.number("jobs").value_or(0);
-            allJobs += jobs;
-            heaviestPiece = std::max(heaviestPiece, piece.weight() > 1 ? jobs : 0);
-        }
+        if (row.text("what") == u"piece")
+            continue;
+        const QString name = table.queueId(row.name("queue")).name;
+        const QString kind = row.text("kind").isEmpty() ? name : row.text("kind");
+        OfQueue& queue = found.byQueue[name];
+        addRow(queue.times.all, row, "jobs", "marked");
+        addRow(queue.times.byKind[kind], row, "jobs", "marked");
+        if (m_addedUntil && !row.isNull("added"))
+            addRow(queue.times.added[kind], row, "added", "added_marked");
+        (row.text("what") == u"run" ? queue.failures : queue.retries) += row.number("added_marked").value_or(0);
     }
-    found.isRough = heaviestPiece > allJobs * 0.02;
     return found;
 }
 

@@ -1,20 +1,14 @@
 #pragma once
 
-#include "models/stores/postgres/counting/pgcounter.h"
+#include "models/stores/pacedquery.h"
+#include "models/stores/sql/queuetable.h"
 
 namespace qs {
 
-/// Reads how long a table's jobs wait and run. No library indexes those times, so in a large table it reads the pages
-/// where jobs were lately seen, and a sample of the others, and weighs each row by the pages that it stands for.
+/// Reads how long a table's jobs wait and run. No library indexes those times, so a large table is read in part.
 class TimesReader
 {
 public:
-    void prepare(Round& round, const QueueTable& table, const Changes& changes, const PgCounter& counter);
-    /// For MySQL and SQLite, which cannot read by page. It reads the newest rows: this many, and some more.
-    void prepareByIds(Round& round, const QueueTable& table, const Changes& changes, qint64 unfinishedJobs);
-    void complete(const QueueTable& table, QueueStats& queue, Instant now) const;
-
-private:
     struct OfQueue {
         QueueTimes times;
         double failures = 0;
@@ -29,10 +23,18 @@ private:
         Seconds addedSpan{};
     };
 
-    std::vector<PagePiece> nextPieces(const TableSize& size, bool isCostly);
-    Query<Found> query(const QueueTable& table, const PgCounter& counter, const TableSize& size);
+    /// Reads the newest rows: this many, and some more.
+    void prepareByIds(Round& round, const QueueTable& table, const Changes& changes, qint64 unfinishedJobs);
+    /// For a store that has a better way. Its statement takes pieces(), and its parser begins with parse().
+    void prepare(Round& round, const QueueTable& table, const Changes& changes, Seconds gap,
+                 std::function<Query<Found>()> make);
+    SqlPieces pieces(const QString& epochNow) const;
+    Found parse(const Reply& reply, const QueueTable& table) const;
+
+    void complete(const QueueTable& table, QueueStats& queue, Instant now) const;
+
+private:
     Query<Found> queryByIds(const QueueTable& table, qint64 rows);
-    Found parse(const Reply& reply, const QueueTable& table, const std::vector<PagePiece>& pieces);
     void take(Found& found, const Reply& reply);
 
     PacedQuery<Found> m_query{Purpose::Detail, 4s, 0.15};
@@ -40,9 +42,6 @@ private:
     /// By the server's clock.
     std::optional<double> m_addedUntil;
     int m_roughReadings = 0;
-    PageMap m_map;
-    std::map<RelationId, qint64> m_sizes;
-    QRandomGenerator m_random = QRandomGenerator::securelySeeded();
 };
 
 } // namespace qs

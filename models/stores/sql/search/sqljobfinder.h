@@ -2,6 +2,7 @@
 
 #include "models/jobs/jobfinder.h"
 #include "models/stores/endpoint.h"
+#include "models/stores/sourcereader.h"
 #include "models/stores/sql/discovery.h"
 #include "models/stores/storesession.h"
 
@@ -23,5 +24,12 @@ private:
     std::unique_ptr<StoreSession> m_session;
     std::vector<JobTable> m_tables;
 };
+
+/// For Driver::jobFinder.
+template <Dialect dialect>
+std::unique_ptr<JobFinder> sqlJobFinder(std::unique_ptr<StoreSession> session, const Place&, const ReadSetup& setup)
+{
+    return std::make_unique<SqlJobFinder>(std::move(session), dialect, setup.systems);
+}
 
 } // namespace qs

@@ -1,19 +1,17 @@
-#include "models/libraries/boringnode/sqlbackend.h"
+#include "models/libraries/boringnode/sqltask.h"
 
-#include "models/actions/mysqlrun.h"
 #include "models/figures/clock.h"
 #include "models/figures/format.h"
 #include "models/libraries/boringnode/checklist.h"
 #include "models/libraries/boringnode/tablesteps.h"
-#include "models/stores/sql/sqlreader.h"
 
 namespace qs {
 
 namespace {
 
-bool widens(const Plan& plan)
+bool widens(const ActionRequest& request)
 {
-    return plan.request.id.kind == u"widen-boringnode-text";
+    return request.id.kind == u"widen-boringnode-text";
 }
 
 TextRows everyValue(SqlLink& link, const SqlTable& table)
@@ -28,46 +26,23 @@ TextRows everyValue(SqlLink& link, const SqlTable& table)
 
 } // namespace
 
-BoringnodeSqlBackend::BoringnodeSqlBackend(const Endpoint& endpoint, bool willWrite)
-    : m_endpoint(endpoint), m_link(linkTo(endpoint, willWrite ? SqlLink::Act : SqlLink::Watch))
+QStringList BoringnodeSqlTask::targets(const ActionRequest& request)
 {
+    const auto needsIt = [&](const SqlTable& table) {
+        return widens(request) ? !narrowTextColumns(m_link->dialect(), table).empty()
+                               : table.holdsSchedules() && layoutOf(table) != BoringnodeState::V08;
+    };
+    return std::ranges::any_of(findBoringnodeTables(*m_link), needsIt) ? QStringList{""} : QStringList();
 }
 
-BoringnodeSqlBackend::BoringnodeSqlBackend(std::unique_ptr<PgActionBackend> postgres, bool willWrite)
-    : m_postgres(std::move(postgres)),
-      m_link(linkTo(m_postgres->connection(), willWrite ? SqlLink::Act : SqlLink::Watch))
+void BoringnodeSqlTask::plan(Plan& plan)
 {
-}
-
-ServerInfo BoringnodeSqlBackend::server()
-{
-    return m_postgres ? m_postgres->server() : describeSqlStore(m_link->queryFile("server").at(0), m_endpoint);
-}
-
-std::vector<ActionId> BoringnodeSqlBackend::candidates()
-{
-    const auto tables = findBoringnodeTables(*m_link);
-    std::vector<ActionId> ids;
-    if (std::any_of(tables.begin(), tables.end(),
-                    [](auto& table) { return table.holdsSchedules() && layoutOf(table) != BoringnodeState::V08; }))
-        ids.push_back({"upgrade-boringnode"});
-    if (std::any_of(tables.begin(), tables.end(),
-                    [&](auto& table) { return !narrowTextColumns(m_link->dialect(), table).empty(); }))
-        ids.push_back({"widen-boringnode-text"});
-    return ids;
-}
-
-void BoringnodeSqlBackend::plan(Plan& plan)
-{
-    if (m_postgres)
-        m_postgres->checkConnection(plan);
-    const Dialect dialect = m_link->dialect();
     if (const QString zone = plan.request.settings.value("database_timezone"); !zone.isEmpty()) {
-        if (dialect != Dialect::MySql)
+        if (!m_store.setZone)
             throw Error("database_timezone is for MySQL only.");
-        m_link->query("SET time_zone = " + m_link->literal(zone));
+        m_link->query(say(m_store.setZone, m_link->literal(zone)));
     }
-    if (widens(plan)) {
+    if (widens(plan.request)) {
         plan.summary = "Widen @boringnode/queue's payload and error columns to LONGTEXT";
         plan.locks = "It copies each table, and BLOCKS WRITES to it until the copy is done.";
         plan.reversal = Reversal::Irreversible;
@@ -75,11 +50,7 @@ void BoringnodeSqlBackend::plan(Plan& plan)
             throw Error("Widening cannot be undone: narrowing again could cut payloads short.");
     } else {
         describeBoringnodeUpgrade(plan);
-        plan.locks = dialect == Dialect::MySql
-                         ? "A metadata lock on the schedules table for the final rename. No job is touched."
-                     : dialect == Dialect::Sqlite
-                         ? "The file's write lock, for one short transaction. No job is touched."
-                         : "ACCESS EXCLUSIVE on the schedules table for one short transaction. No job is touched.";
+        plan.locks = say("%1 No job is touched.", m_store.locks);
     }
 
     const auto tables = findBoringnodeTables(*m_link);
@@ -88,19 +59,19 @@ void BoringnodeSqlBackend::plan(Plan& plan)
     for (const SqlTable& table : tables) {
         if (!target.isEmpty() && target != table.name && target != table.schema + '.' + table.name)
             continue;
-        matched = matched || table.holdsSchedules() || widens(plan);
-        if (widens(plan))
+        matched = matched || table.holdsSchedules() || widens(plan.request);
+        if (widens(plan.request))
             planWidening(table, plan);
         else if (table.holdsSchedules())
             plan.request.undo ? planUndo(tables, table, plan) : planUpgrade(tables, table, plan);
     }
     if (!matched)
         throw Error(say("%1 is not a table of @boringnode/queue that this applies to.", target));
-    if (!widens(plan) && !plan.steps.empty())
+    if (!widens(plan.request) && !plan.steps.empty())
         requireStopped(signsOfUse(tables), plan);
 }
 
-void BoringnodeSqlBackend::planUpgrade(const std::vector<SqlTable>& tables, const SqlTable& table, Plan& plan)
+void BoringnodeSqlTask::planUpgrade(const std::vector<SqlTable>& tables, const SqlTable& table, Plan& plan)
 {
     if (layoutOf(table) == BoringnodeState::V08) {
         plan.pass(table.name + " has 0.8's layout.");
@@ -108,9 +79,7 @@ void BoringnodeSqlBackend::planUpgrade(const std::vector<SqlTable>& tables, cons
     }
     if (table.name.toUtf8().size() > 47)
         throw Error(say("The name %1 is too long to keep a backup beside it.", table.name));
-    if (m_postgres && m_link->value(say("SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = %1::regclass",
-                                        m_link->literal(table.reference(m_link->dialect())))) != u"t")
-        throw Error(say("This role lacks the privilege: it does not own %1.", table.name));
+    m_store.requireRebuildable(*m_link, table);
     const auto& schedules = m_expected[table.reference(m_link->dialect())] = convertSchedules(*m_link, table, plan);
     const auto steps = upgradeSteps(*m_link, table, schedules);
     plan.steps.insert(plan.steps.end(), steps.begin(), steps.end());
@@ -121,7 +90,7 @@ void BoringnodeSqlBackend::planUpgrade(const std::vector<SqlTable>& tables, cons
         plan.leftToYou.prepend("Run widen-boringnode-text if a payload or error can pass 64 KB.");
 }
 
-void BoringnodeSqlBackend::planUndo(const std::vector<SqlTable>& tables, const SqlTable& table, Plan& plan)
+void BoringnodeSqlTask::planUndo(const std::vector<SqlTable>& tables, const SqlTable& table, Plan& plan)
 {
     if (layoutOf(table) != BoringnodeState::V08) {
         plan.pass(table.name + " is not upgraded.");
@@ -137,7 +106,7 @@ void BoringnodeSqlBackend::planUndo(const std::vector<SqlTable>& tables, const S
     plan.steps.insert(plan.steps.end(), steps.begin(), steps.end());
 }
 
-void BoringnodeSqlBackend::planWidening(const SqlTable& table, Plan& plan)
+void BoringnodeSqlTask::planWidening(const SqlTable& table, Plan& plan)
 {
     QStringList clauses;
     qint64 bytes = 0;
@@ -159,7 +128,7 @@ void BoringnodeSqlBackend::planWidening(const SqlTable& table, Plan& plan)
     plan.expectedTime += Seconds(static_cast<double>(bytes) / 20e6);
 }
 
-QStringList BoringnodeSqlBackend::signsOfUse(const std::vector<SqlTable>& tables)
+QStringList BoringnodeSqlTask::signsOfUse(const std::vector<SqlTable>& tables)
 {
     QStringList signs;
     QStringList names;
@@ -169,7 +138,7 @@ QStringList BoringnodeSqlBackend::signsOfUse(const std::vector<SqlTable>& tables
             continue;
         const QString sql =
             say("SELECT DISTINCT queue, worker_id FROM %1 WHERE status = 'active' AND acquired_at > %2 - %3 LIMIT 10",
-                table.reference(m_link->dialect()), nowMsSql(m_link->dialect()), freshLeaseMs);
+                table.reference(m_link->dialect()), boringnodeOn(m_link->dialect()).nowMs, freshLeaseMs);
         for (const QStringList& row : m_link->query(sql))
             signs << say("worker %1 holds a fresh lease in %2", row[1], row[0]);
     }
@@ -178,33 +147,17 @@ QStringList BoringnodeSqlBackend::signsOfUse(const std::vector<SqlTable>& tables
     return signs;
 }
 
-void BoringnodeSqlBackend::takeTurn(const std::stop_token& cancel)
+void BoringnodeSqlTask::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
 {
-    if (m_postgres)
-        m_postgres->takeTurn(cancel);
-    else if (m_link->dialect() == Dialect::MySql)
-        takeMySqlTurn(*m_link);
-    // SQLite's write lock is the turn: it is held from here, through the second plan, to the commit.
-    else if (m_link->dialect() == Dialect::Sqlite)
-        m_link->query("BEGIN IMMEDIATE");
-}
-
-void BoringnodeSqlBackend::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
-{
-    const Dialect dialect = m_link->dialect();
     m_link->stopStatementOn(cancel);
-    // Views that name the table must go on naming it, and not follow it to the backup.
-    if (dialect == Dialect::Sqlite)
-        m_link->query("PRAGMA legacy_alter_table = ON");
-
     size_t done = 0;
     for (const Seconds deadline = steadyNow() + 2min;;) {
         try {
             runSteps(plan, done, cancel, sink);
             return;
         } catch (const SqlError& error) {
-            if (dialect == Dialect::Postgres) {
-                m_link->query("ROLLBACK");
+            if (m_store.rollback) {
+                m_link->query(m_store.rollback);
                 done = 0;
             }
             if (!sleepUnlessStopped(cancel, error.isLockTimeout() ? 1s : 0s))
@@ -215,11 +168,11 @@ void BoringnodeSqlBackend::run(const Plan& plan, const std::stop_token& cancel, 
     }
 }
 
-void BoringnodeSqlBackend::runSteps(const Plan& plan, size_t& done, const std::stop_token& cancel,
-                                    const ProgressSink& sink)
+void BoringnodeSqlTask::runSteps(const Plan& plan, size_t& done, const std::stop_token& cancel,
+                                 const ProgressSink& sink)
 {
-    if (m_postgres)
-        m_link->query("BEGIN; SET LOCAL lock_timeout = '150ms'");
+    if (m_store.begin)
+        m_link->query(m_store.begin);
     for (; done < plan.steps.size(); ++done) {
         sink({static_cast<int>(done), static_cast<int>(plan.steps.size()), plan.steps[done].title});
         if (cancel.stop_requested())
@@ -227,11 +180,11 @@ void BoringnodeSqlBackend::runSteps(const Plan& plan, size_t& done, const std::s
         m_link->query(plan.steps[done].sql);
     }
     verify(plan);
-    if (m_link->dialect() != Dialect::MySql)
-        m_link->query("COMMIT");
+    if (m_store.commit)
+        m_link->query(m_store.commit);
 }
 
-void BoringnodeSqlBackend::verify(const Plan& plan)
+void BoringnodeSqlTask::verify(const Plan& plan)
 {
     for (const SqlTable& table : findBoringnodeTables(*m_link)) {
         const auto expected = m_expected.find(table.reference(m_link->dialect()));
@@ -242,7 +195,7 @@ void BoringnodeSqlBackend::verify(const Plan& plan)
     }
 }
 
-std::vector<Measurement> BoringnodeSqlBackend::describeTables()
+std::vector<Measurement> BoringnodeSqlTask::describeTables()
 {
     std::vector<Measurement> facts;
     for (const SqlTable& table : findBoringnodeTables(*m_link)) {
@@ -251,22 +204,11 @@ std::vector<Measurement> BoringnodeSqlBackend::describeTables()
             facts.push_back({"schedules read from " + table.name,
                              m_link->value("SELECT count(*) FROM " + table.reference(m_link->dialect()))});
         }
-        if (m_link->dialect() == Dialect::MySql && (table.holdsSchedules() || table.holdsJobs()))
+        if (m_store.hasNarrowText && (table.holdsSchedules() || table.holdsJobs()))
             facts.push_back({"columns of " + table.name + " that stop at 64 KB",
                              QString::number(narrowTextColumns(m_link->dialect(), table).size())});
     }
     return facts;
-}
-
-std::vector<Measurement> BoringnodeSqlBackend::proof()
-{
-    const auto after = describeTables();
-    for (Measurement& each : m_before) {
-        const auto match =
-            std::find_if(after.begin(), after.end(), [&](const Measurement& other) { return other.what == each.what; });
-        each.after = match == after.end() ? "unknown" : match->before;
-    }
-    return m_before;
 }
 
 } // namespace qs

@@ -1,23 +1,21 @@
 #pragma once
 
-#include "models/actions/actionbackend.h"
 #include "models/libraries/boringnode/redisstore.h"
+#include "models/stores/redis/redisserver.h"
 
 namespace qs {
 
 /// boringnode's upgrade on Redis: one script, so it is atomic and needs no lock.
-class BoringnodeRedisBackend : public ActionBackend
+class BoringnodeRedisUpgrade : public Task
 {
 public:
-    explicit BoringnodeRedisBackend(const Endpoint& endpoint)
-        : m_endpoint(endpoint), m_prefix(keyPrefix(endpoint)), m_redis(endpoint)
+    explicit BoringnodeRedisUpgrade(RedisActionConnection& connection)
+        : m_connection(connection), m_prefix(keyPrefix(connection.endpoint)), m_redis(connection.redis)
     {
     }
 
-    ServerInfo server() override { return describeRedis(m_redis, m_endpoint); }
-    std::vector<ActionId> candidates() override;
+    QStringList targets(const ActionRequest&) override;
     void plan(Plan& plan) override;
-    void takeTurn(const std::stop_token&) override {}
     void measureBefore(const Plan&) override { m_before = schedules(); }
     void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) override;
     std::vector<Measurement> proof() override;
@@ -27,9 +25,9 @@ private:
     QStringList signsOfUse();
     void runScript(const QString& mode);
 
-    Endpoint m_endpoint;
+    RedisActionConnection& m_connection;
     QString m_prefix;
-    RedisConnection m_redis;
+    RedisConnection& m_redis;
     std::vector<RedisSchedule> m_before;
 };
 

@@ -1,4 +1,4 @@
-#include "models/libraries/boringnode/redisbackend.h"
+#include "models/libraries/boringnode/redisupgrade.h"
 
 #include "models/figures/format.h"
 #include "models/files/files.h"
@@ -24,7 +24,7 @@ bool isInPlace(const RedisSchedule& schedule)
 
 } // namespace
 
-std::vector<RedisSchedule> BoringnodeRedisBackend::schedules()
+std::vector<RedisSchedule> BoringnodeRedisUpgrade::schedules()
 {
     constexpr int limit = 10'000;
     if (m_redis.command({"SCARD", m_prefix + "schedules::index"}).integer() > limit)
@@ -32,17 +32,13 @@ std::vector<RedisSchedule> BoringnodeRedisBackend::schedules()
     return readRedisSchedules(m_redis, m_prefix, limit + 1);
 }
 
-std::vector<ActionId> BoringnodeRedisBackend::candidates()
+QStringList BoringnodeRedisUpgrade::targets(const ActionRequest&)
 {
-    const auto all = schedules();
-    return std::all_of(all.begin(), all.end(), isInPlace) ? std::vector<ActionId>()
-                                                          : std::vector<ActionId>{{"upgrade-boringnode"}};
+    return std::ranges::all_of(schedules(), isInPlace) ? QStringList() : QStringList{""};
 }
 
-void BoringnodeRedisBackend::plan(Plan& plan)
+void BoringnodeRedisUpgrade::plan(Plan& plan)
 {
-    if (plan.request.id.kind != u"upgrade-boringnode")
-        return;
     describeBoringnodeUpgrade(plan);
     plan.locks = "One script, during which Redis serves no one else; it takes time in proportion to the schedules. No "
                  "job is touched.";
@@ -70,7 +66,7 @@ void BoringnodeRedisBackend::plan(Plan& plan)
                               plan.request.undo ? "undo" : "upgrade", scheduleScript())});
 }
 
-QStringList BoringnodeRedisBackend::signsOfUse()
+QStringList BoringnodeRedisUpgrade::signsOfUse()
 {
     QStringList signs;
     RedisQueueFinder finder;
@@ -91,7 +87,7 @@ QStringList BoringnodeRedisBackend::signsOfUse()
     // The library does its work in scripts and transactions.
     static const QRegularExpression client(
         R"(\baddr=(\S+) .*\bname=(?!queuescope ).*\bidle=(\d+) .*\bdb=(\d+) .*\bcmd=(eval|evalsha|exec|smembers)\b)");
-    const QString database = server().database;
+    const QString database = m_connection.server().database;
     for (const auto& match : client.globalMatch(m_redis.pipeline({{"CLIENT", "LIST"}}).front().text)) {
         if (match.captured(2).toInt() < 15 && match.captured(3) == database)
             signs << "the client at " + match.captured(1);
@@ -100,12 +96,12 @@ QStringList BoringnodeRedisBackend::signsOfUse()
     return signs;
 }
 
-void BoringnodeRedisBackend::runScript(const QString& mode)
+void BoringnodeRedisUpgrade::runScript(const QString& mode)
 {
     m_redis.command({"EVAL", scheduleScript(), "0", m_prefix, mode});
 }
 
-void BoringnodeRedisBackend::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
+void BoringnodeRedisUpgrade::run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink)
 {
     sink({0, 1, plan.steps.front().title});
     if (cancel.stop_requested())
@@ -118,7 +114,7 @@ void BoringnodeRedisBackend::run(const Plan& plan, const std::stop_token& cancel
         throw Error("The schedules do not read back as they were.");
 }
 
-std::vector<Measurement> BoringnodeRedisBackend::proof()
+std::vector<Measurement> BoringnodeRedisUpgrade::proof()
 {
     const auto after = schedules();
     const auto indexed = [](const std::vector<RedisSchedule>& all) {

@@ -1,11 +1,6 @@
-#include "models/libraries/boringnode/redisjobfinder.h"
+#include "models/libraries/boringnode/redisjobs.h"
 
-#include "models/figures/clock.h"
 #include "models/figures/format.h"
-#include "models/jobs/jobfiltering.h"
-#include "models/jobs/jobmasking.h"
-#include "models/jobs/matchcollector.h"
-#include "models/text/secrets.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -57,37 +52,22 @@ void addState(JobDetail& detail, const RedisReply* replies)
         job.createdAt = job.createdAt ? job.createdAt : time;
 }
 
-OperationOffers noOperationsInRedis()
-{
-    OperationOffers offers;
-    for (int i = 0; i < jobOperationNames.size(); ++i)
-        offers[static_cast<JobOperation>(i)] = whyNoOperationsInRedis;
-    return offers;
-}
-
 } // namespace
 
-RedisJobFinder::RedisJobFinder(const Endpoint& endpoint, const std::stop_token& stop)
-    : m_redis(endpoint, stop), m_prefix(keyPrefix(endpoint))
-{
-}
-
-QString RedisJobFinder::key(const QString& queue, const char* part) const
+QString BoringnodeJobs::key(const QString& queue, const char* part) const
 {
     return say("%1jobs::%2::%3", m_prefix, queue, part);
 }
 
-QStringList RedisJobFinder::queuesOf(const JobFilter& filter, const std::stop_token& stop)
+QStringList BoringnodeJobs::queues(const std::stop_token& stop)
 {
-    if (!filter.queue.isEmpty())
-        return {filter.queue};
     RedisQueueFinder finder;
     while (!finder.hasSeenAll && !stop.stop_requested())
         finder.take(m_redis.command(finder.nextCommand(m_prefix, 3000)).toAnswer().texts(), m_prefix);
     return {finder.names.begin(), finder.names.end()};
 }
 
-std::vector<JobDetail> RedisJobFinder::describe(const QString& queue, const QStringList& idsAndJobs)
+std::vector<JobDetail> BoringnodeJobs::describe(const QString& queue, const QStringList& idsAndJobs)
 {
     std::vector<QStringList> commands;
     for (qsizetype i = 0; i < idsAndJobs.size(); i += 2) {
@@ -121,80 +101,16 @@ std::vector<JobDetail> RedisJobFinder::describe(const QString& queue, const QStr
     return details;
 }
 
-std::vector<JobDetail> RedisJobFinder::readById(const QString& queue, const QStringList& ids)
+std::vector<JobDetail> BoringnodeJobs::page(const QString& queue, QString& cursor)
 {
-    QStringList idsAndJobs;
-    const QStringList jobs = m_redis.command(QStringList{"HMGET", key(queue, "data")} + ids).texts();
-    for (qsizetype i = 0; i < ids.size(); ++i)
-        idsAndJobs << ids[i] << jobs.value(i);
-    return describe(queue, idsAndJobs);
+    const RedisReply page = m_redis.command({"HSCAN", key(queue, "data"), cursor, "COUNT", "200"});
+    cursor = page.items.at(0).text;
+    return describe(queue, page.items.at(1).texts());
 }
 
-JobMatches RedisJobFinder::search(const JobSearch& search, const std::stop_token& stop, const MatchSink& sink)
+std::vector<JobDetail> BoringnodeJobs::byId(const QString& queue, const QString& id)
 {
-    const Seconds began = steadyNow();
-    const JobFilter& filter = search.filter;
-    const QStringList queues = queuesOf(filter, stop);
-    MatchCollector collector(search);
-    double stored = 0;
-    double seen = 0;
-    for (const QString& queue : queues)
-        stored += static_cast<double>(m_redis.command({"HLEN", key(queue, "data")}).integer());
-    const auto soFar = [&] {
-        JobMatches matches = collector.matches();
-        matches.fractionSearched = std::min(seen / std::max(stored, 1.0), 0.99);
-        matches.operations[m_prefix + "jobs"] = noOperationsInRedis();
-        return matches;
-    };
-    const auto take = [&](std::vector<JobDetail> details) {
-        for (JobDetail& detail : details) {
-            ++seen;
-            Job& job = detail.job;
-            if (!passesFilter(job, filter, clockNow()))
-                continue;
-            const QString storedError = job.error;
-            job.error = maskSecrets(storedError).left(Job::listedErrorLength);
-            collector.count(job);
-            if (search.revealsSecrets)
-                job.error = storedError.left(Job::listedErrorLength);
-            else
-                job.payload = search.withPayloads ? maskSecrets(job.payload) : QString();
-            collector.list(std::move(job));
-        }
-        if (sink)
-            sink(soFar());
-    };
-
-    const auto mayGoOn = [&] { return !stop.stop_requested() && steadyNow() - began < search.timeLimit; };
-    bool isComplete = !stop.stop_requested();
-    for (const QString& queue : queues) {
-        if (!filter.id.isEmpty()) {
-            take(readById(queue, {filter.id}));
-            continue;
-        }
-        QString cursor = "0";
-        while ((isComplete = isComplete && mayGoOn())) {
-            const RedisReply page = m_redis.command({"HSCAN", key(queue, "data"), cursor, "COUNT", "200"});
-            take(describe(queue, page.items.at(1).texts()));
-            if (cursor = page.items.at(0).text; cursor == u"0")
-                break;
-        }
-    }
-    JobMatches matches = soFar();
-    matches.hasEnded = true;
-    matches.isComplete = isComplete;
-    matches.fractionSearched = isComplete ? 1 : matches.fractionSearched;
-    return matches;
-}
-
-JobDetail RedisJobFinder::detail(const JobRef& job, bool withPayload)
-{
-    std::vector<JobDetail> found = readById(job.queue.name, {job.id});
-    if (found.empty())
-        throw Error(say("Job %1 is no longer in %2.", job.id, job.queue.name));
-    if (!withPayload)
-        found.front().job.payload = QString();
-    return maskedDetail(found.front());
+    return describe(queue, {id, m_redis.command({"HGET", key(queue, "data"), id}).text});
 }
 
 } // namespace qs

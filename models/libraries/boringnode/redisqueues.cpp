@@ -1,4 +1,4 @@
-#include "models/libraries/boringnode/redisreader.h"
+#include "models/libraries/boringnode/redisqueues.h"
 
 #include "models/figures/format.h"
 #include "models/libraries/boringnode/schedulereader.h"
@@ -19,35 +19,14 @@ qint64 numberIn(const Answer& answer, qsizetype place = 0)
     return static_cast<qint64>(answer.texts().value(place).toDouble());
 }
 
-Batch batchOf(const std::vector<QStringList>& commands)
-{
-    Batch batch;
-    for (const QStringList& words : commands)
-        batch.statements.push_back({words.front(), words.mid(1)});
-    return batch;
-}
-
 } // namespace
 
-void RedisReader::prepare(Round& round)
+void BoringnodeQueues::prepare(Round& round, std::optional<qint64> nowMs)
 {
-    m_time.offer(round, {}, [] {
-        return Query<qint64>{{}, [](const Reply& reply) { return std::llround(reply.serverTime * 1000); }};
-    });
-    m_server.offer(round, {}, [this] {
-        return Query<ServerInfo>{batchOf(redisInfoCommands), [this](const Reply& reply) {
-                                     // A managed server may deny INFO, which costs only the version.
-                                     const auto text = [&](size_t i) {
-                                         return reply.answers[i].error ? QString() : reply.answers[i].texts().value(0);
-                                     };
-                                     return describeRedis(text(0) + text(1), m_endpoint);
-                                 }};
-    });
     prepareScan(round);
-    if (!m_time.ranIn(round))
+    if (!nowMs)
         return;
-
-    const qint64 now = m_time.answer().value();
+    const qint64 now = *nowMs;
     prepareSchedules(round, now);
     for (const QString& name : m_finder.names.empty() ? std::set<QString>{"default"} : m_finder.names) {
         Queue& queue = m_queues[name];
@@ -59,7 +38,7 @@ void RedisReader::prepare(Round& round)
     }
 }
 
-void RedisReader::prepareScan(Round& round)
+void BoringnodeQueues::prepareScan(Round& round)
 {
     // Until it has been through the keyspace once, it takes a step in every round trip.
     if (!m_finder.hasSeenAll && m_scan.failure().isEmpty())
@@ -73,7 +52,7 @@ void RedisReader::prepareScan(Round& round)
     });
 }
 
-void RedisReader::prepareSchedules(Round& round, qint64 nowMs)
+void BoringnodeQueues::prepareSchedules(Round& round, qint64 nowMs)
 {
     const size_t before = round.requests.size();
     m_scheduleIds.offer(round, {}, [this] {
@@ -106,7 +85,7 @@ void RedisReader::prepareSchedules(Round& round, qint64 nowMs)
     });
 }
 
-Query<Counted> RedisReader::countQuery(const QString& name, Queue& queue, qint64 nowMs, double since) const
+Query<Counted> BoringnodeQueues::countQuery(const QString& name, Queue& queue, qint64 nowMs, double since) const
 {
     const auto key = [&](const char* part) { return say("%1jobs::%2::%3", m_prefix, name, part); };
     const auto text = [](qint64 number) { return QString::number(number); };
@@ -158,14 +137,13 @@ Query<Counted> RedisReader::countQuery(const QString& name, Queue& queue, qint64
             }};
 }
 
-bool RedisReader::isStarting() const
+bool BoringnodeQueues::isStarting() const
 {
     return (!m_finder.hasSeenAll && m_scan.failure().isEmpty()) || !m_scheduleIds.hasRun();
 }
 
-Sample RedisReader::sample(Instant now)
+void BoringnodeQueues::complete(Sample& sample, Instant now)
 {
-    Sample sample{.server = m_server.answer(), .discovered = true};
     if (!m_finder.hasSeenAll)
         sample.blindSpots.push_back({.what = "some queues",
                                      .why = m_scan.failure().isEmpty() ? notReadReason.toString() : m_scan.failure(),
@@ -178,16 +156,17 @@ Sample RedisReader::sample(Instant now)
                                                 ? m_schedules.answer()
                                                 : Reading<BoringnodeState>::unavailable(m_scheduleIds.failure());
     if (m_finder.names.empty() && (!state.isKnown() || state->schedules.empty()))
-        return sample;
+        return;
 
     TableStats& table = sample.tables.emplace_back(statsWithoutCounters("boringnode", m_prefix + "jobs"));
     table.schema = Reading<SchemaState>::exact({});
     table.periodicTasks = decltype(table.periodicTasks)::exact({});
     addSchedules(state, table, sample.blindSpots);
+    std::erase_if(m_queues,
+                  [&](const auto& each) { return !m_finder.names.empty() && !m_finder.names.contains(each.first); });
+    std::vector<QueueStats> queues;
     for (const auto& [name, each] : m_queues) {
-        if (!m_finder.names.empty() && !m_finder.names.contains(name))
-            continue;
-        QueueStats& queue = sample.queues.emplace_back(each.count.figures(now).of(name));
+        QueueStats& queue = queues.emplace_back(each.count.figures(now).of(name));
         queue.id = {"boringnode", table.name, name};
         queue.fetch = Reading<FetchCost>::notApplicable("it is not measured on Redis");
         queue.attempts = Reading<Attempts>::notApplicable("attempts are not read on Redis");
@@ -198,8 +177,8 @@ Sample RedisReader::sample(Instant now)
     }
     if (m_finder.names.size() > queueLimit)
         sample.blindSpots.push_back(uncountedQueuesOf(table.name));
-    keepWorstQueues(sample.queues, table.name, sample.blindSpots);
-    return sample;
+    keepWorstQueues(queues, table.name, sample.blindSpots);
+    std::ranges::move(queues, std::back_inserter(sample.queues));
 }
 
 } // namespace qs

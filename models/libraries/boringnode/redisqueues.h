@@ -2,18 +2,18 @@
 
 #include "models/libraries/boringnode/redisstore.h"
 #include "models/stores/counts/pacedcount.h"
-#include "models/stores/sourcereader.h"
+#include "models/stores/redis/redislibrary.h"
 
 namespace qs {
 
 /// @boringnode/queue on Redis. No command's cost grows faster than the logarithm of the backlog.
-class RedisReader : public SourceReader
+class BoringnodeQueues : public RedisQueues
 {
 public:
-    explicit RedisReader(Endpoint endpoint) : m_endpoint(std::move(endpoint)), m_prefix(keyPrefix(m_endpoint)) {}
+    explicit BoringnodeQueues(const Endpoint& endpoint) : m_prefix(keyPrefix(endpoint)) {}
 
-    void prepare(Round& round) override;
-    Sample sample(Instant now) override;
+    void prepare(Round& round, std::optional<qint64> nowMs) override;
+    void complete(Sample& sample, Instant now) override;
     bool isStarting() const override;
 
 private:
@@ -28,11 +28,7 @@ private:
     void prepareSchedules(Round& round, qint64 nowMs);
     Query<Counted> countQuery(const QString& name, Queue& queue, qint64 nowMs, double since) const;
 
-    Endpoint m_endpoint;
     QString m_prefix;
-    /// The server's time, in milliseconds.
-    PacedQuery<qint64> m_time{Purpose::Vital};
-    PacedQuery<ServerInfo> m_server{Purpose::Vital, 10s};
     RedisQueueFinder m_finder;
     PacedQuery<bool> m_scan{Purpose::Count, 0s, 0.2};
     std::map<QString, Queue> m_queues;

@@ -1,26 +1,24 @@
 #pragma once
 
-#include "models/libraries/boringnode/conversion.h"
-#include "models/stores/postgres/actions/pgactionconnection.h"
-
-#include <map>
+#include "models/libraries/boringnode/sqlstore.h"
+#include "models/stores/sql/sqlactionconnection.h"
 
 namespace qs {
 
 /// boringnode's actions on PostgreSQL, MySQL and SQLite.
-class BoringnodeSqlBackend : public ActionBackend
+class BoringnodeSqlTask : public Task
 {
 public:
-    BoringnodeSqlBackend(const Endpoint& endpoint, bool willWrite);
-    BoringnodeSqlBackend(std::unique_ptr<PgActionBackend> postgres, bool willWrite);
+    explicit BoringnodeSqlTask(SqlActionConnection& connection)
+        : m_link(&connection.link()), m_store(boringnodeOn(m_link->dialect()))
+    {
+    }
 
-    ServerInfo server() override;
-    std::vector<ActionId> candidates() override;
+    QStringList targets(const ActionRequest& request) override;
     void plan(Plan& plan) override;
-    void takeTurn(const std::stop_token& cancel) override;
     void measureBefore(const Plan&) override { m_before = describeTables(); }
     void run(const Plan& plan, const std::stop_token& cancel, const ProgressSink& sink) override;
-    std::vector<Measurement> proof() override;
+    std::vector<Measurement> proof() override { return compared(m_before, describeTables()); }
 
 private:
     void planUpgrade(const std::vector<SqlTable>& tables, const SqlTable& table, Plan& plan);
@@ -31,9 +29,8 @@ private:
     void verify(const Plan& plan);
     std::vector<Measurement> describeTables();
 
-    Endpoint m_endpoint;
-    std::unique_ptr<PgActionBackend> m_postgres;
-    std::unique_ptr<SqlLink> m_link;
+    SqlLink* m_link;
+    const BoringnodeStore& m_store;
     /// What each table must read back as.
     std::map<QString, std::vector<ConvertedSchedule>> m_expected;
     std::vector<Measurement> m_before;

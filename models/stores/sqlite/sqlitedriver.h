@@ -1,0 +1,9 @@
+#pragma once
+
+#include "models/stores/driver.h"
+
+namespace qs {
+
+Driver sqliteDriver();
+
+} // namespace qs
