@@ -55,8 +55,13 @@ Additions madeUpPoll(Instant at, Seconds span, std::mt19937& random)
         if (queue.runTime == 0s)
             continue;
         const JobTimes times = added.times[{queue.id, queue.kind}] = madeUpTimes(queue, span, random);
-        for (const auto& [metric, reading] : percentilesOf({.times = Reading<QueueTimes>::estimate({times})}))
-            add(metric, queue.id, reading.value().count());
+        const QueueStats timed{.times = Reading<QueueTimes>::estimate({times})};
+        for (const auto& row : queueFigures) {
+            row.read(timed, [&](const auto& reading) {
+                if (reading.isKnown())
+                    add(row.number, queue.id, plainNumber(reading.value()));
+            });
+        }
     }
     add(Metric::DeadTuples, madeUpQueues[0].id, 160 * std::fmod(epochSeconds(at), 25) * noise(random));
     return added;

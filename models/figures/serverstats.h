@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/figures/figurerow.h"
 #include "models/figures/gauge.h"
 
 #include <QStringList>
@@ -181,6 +182,30 @@ struct ServerHealth {
                 decltype(invalidIndexes)::notApplicable(why),
                 decltype(replay)::notApplicable(why)};
     }
+};
+
+inline Count horizonAgeOf(const ServerHealth& health)
+{
+    const Reading<Horizon>& horizon = health.horizon;
+    return horizon.isKnown() ? Count(horizon->xidAge(), horizon.quality(), horizon.readAt()) : Count();
+}
+
+inline constexpr FigureRow<ServerHealth> serverFigures[]{
+    {.id = "deepest_subtransactions",
+     .source = +[](const ServerHealth& health) { return health.subtransactions.deepest; },
+     .number = Metric::Subtransactions,
+     .metric = "deepest_subtransactions",
+     .help = "Most subtransactions of any backend; 65 means overflowed."},
+    {.id = "subtrans_accesses_per_second",
+     .source = +[](const ServerHealth& health) { return health.subtransactions.slruAccesses; },
+     .number = Metric::SubtransTraffic,
+     .metric = "subtrans_accesses_per_second",
+     .help = "Page accesses of pg_subtrans."},
+    {.id = "xmin_horizon_age",
+     .source = horizonAgeOf,
+     .number = Metric::HorizonAge,
+     .metric = "xmin_horizon_age_transactions",
+     .help = "Age of the oldest holder of the xmin horizon."},
 };
 
 struct ServerInfo {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/figures/boringnodestate.h"
+#include "models/figures/figurerow.h"
 #include "models/figures/reading.h"
 #include "models/figures/recurring.h"
 #include "models/figures/workers.h"
@@ -158,6 +159,30 @@ struct TableStats {
     /// Of ready, running and failed: those that are too costly to count, and that a partial index would make cheap.
     Reading<QStringList> unindexedStates;
     QStringList columns;
+};
+
+inline constexpr FigureRow<TableStats> tableFigures[]{
+    {.id = "dead_tuples",
+     .source = &TableStats::deadTuples,
+     .number = Metric::DeadTuples,
+     .isPublic = true,
+     .metric = "table_dead_tuples",
+     .help = "The server's estimate of dead rows.",
+     .protocolName = "deadTuples"},
+    {.id = "live_tuples",
+     .source = &TableStats::liveTuples,
+     .number = Metric::LiveTuples,
+     .isPublic = true,
+     .metric = "table_live_tuples",
+     .help = "The server's estimate of live rows.",
+     .protocolName = "liveTuples"},
+    {.id = "vacuum_threshold",
+     .source = &TableStats::vacuumThreshold,
+     .number = Metric::VacuumThreshold,
+     .isPublic = true,
+     .metric = "table_vacuum_threshold_tuples",
+     .help = "Dead rows at which autovacuum takes the table.",
+     .protocolName = "vacuumThreshold"},
 };
 
 } // namespace qs

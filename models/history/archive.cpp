@@ -128,7 +128,7 @@ Recollection Archive::recall(const QString& source, const QueueId& queue, TimeRa
     Recollection found{queue, range};
     m_file.transaction(false, [&] {
         PointsBySeries polled = readPolls(source);
-        for (const Metric metric : allMetrics) {
+        for (const Metric metric : allMetrics()) {
             const auto rows = m_file.run("get_series", seriesColumns(source, seriesKey(metric, queue)));
             if (rows.empty())
                 continue;

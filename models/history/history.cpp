@@ -52,43 +52,34 @@ void keepBetterReadings(Sample& sample, const Sample& previous)
     }
 }
 
+template <typename Take>
+void forEachFigure(Take take)
+{
+    std::ranges::for_each(queueFigures, take);
+    std::ranges::for_each(tableFigures, take);
+    std::ranges::for_each(serverFigures, take);
+}
+
 } // namespace
+
+std::vector<Metric> allMetrics()
+{
+    std::vector<Metric> all;
+    forEachFigure([&](const auto& row) { all.push_back(row.number); });
+    std::ranges::sort(all);
+    return all;
+}
 
 QString metricName(Metric metric)
 {
-    static const QStringList names{"ready",
-                                   "scheduled",
-                                   "running",
-                                   "failed",
-                                   "oldest_ready_seconds",
-                                   "in_per_second",
-                                   "out_per_second",
-                                   "dead_tuples",
-                                   "live_tuples",
-                                   "vacuum_threshold",
-                                   "deepest_subtransactions",
-                                   "subtrans_accesses_per_second",
-                                   "xmin_horizon_age",
-                                   "wait_p50_seconds",
-                                   "wait_p95_seconds",
-                                   "wait_p99_seconds",
-                                   "run_p50_seconds",
-                                   "run_p95_seconds",
-                                   "run_p99_seconds",
-                                   "failures_per_second",
-                                   "retries_per_second"};
-    return names[static_cast<int>(metric)];
+    QString name;
+    forEachFigure([&](const auto& row) { name = row.number == metric ? row.id : name; });
+    return name;
 }
 
-std::vector<std::pair<Metric, Age>> percentilesOf(const QueueStats& queue)
+bool isOfQueue(Metric metric)
 {
-    std::vector<std::pair<Metric, Age>> all;
-    auto metric = static_cast<int>(Metric::WaitP50);
-    for (const auto histogram : {&JobTimes::wait, &JobTimes::run}) {
-        for (const auto& entry : reportedPercentiles)
-            all.emplace_back(static_cast<Metric>(metric++), queue.percentile(histogram, entry.second));
-    }
-    return all;
+    return std::ranges::count(queueFigures, metric, &FigureRow<QueueStats>::number) > 0;
 }
 
 Additions History::add(Sample sample)
@@ -96,8 +87,8 @@ Additions History::add(Sample sample)
     Additions added{sample.at};
     sample.index();
     if (sample.at < m_latest.at) {
-        for (auto& entry : m_series)
-            entry.second.forgetAfter(sample.at - m_longestSilence);
+        for (auto& entry : m_lines)
+            entry.second.series.forgetAfter(sample.at - m_longestSilence);
         m_startedAt = std::min(m_startedAt, sample.at);
     }
     const bool broken = sample.epoch != m_latest.epoch || sample.at - m_latest.at > m_longestSilence;
@@ -109,32 +100,27 @@ Additions History::add(Sample sample)
     m_markers.insert(m_markers.end(), added.markers.begin(), added.markers.end());
 
     m_newTimes.clear();
-    QSet<const Series*> continued;
-    const auto record = [&](Metric metric, const QueueId& id, const auto& reading) {
-        if (!reading.isKnown())
-            return;
-        const SeriesKey key = seriesKey(metric, id);
-        Series& series = m_series[key];
-        if (broken && series.addGap())
-            added.points.emplace_back(key, series.last());
-        if (series.add(reading.readAt(), plainNumber(reading.value()), reading.quality()))
-            added.points.emplace_back(key, series.last());
-        continued << &series;
+    ++m_polls;
+    const auto record = [&](const auto& rows, const auto& subject, const QueueId& id) {
+        for (const auto& row : rows) {
+            row.read(subject, [&](const auto& reading) {
+                const SeriesKey key{row.number, id};
+                if (!reading.isKnown() || (row.isSparse && plainNumber(reading.value()) == 0 && !m_lines.contains(key)))
+                    return;
+                Line& line = m_lines[key];
+                line.inMemory = row.inMemory;
+                line.lastPoll = m_polls;
+                if (broken && line.series.addGap())
+                    added.points.emplace_back(key, line.series.last());
+                if (line.series.add(reading.readAt(), plainNumber(reading.value()), reading.quality()))
+                    added.points.emplace_back(key, line.series.last());
+            });
+        }
     };
     for (const QueueStats& queue : sample.queues) {
-        record(Metric::Ready, queue.id, queue.ready);
-        record(Metric::Scheduled, queue.id, queue.scheduled);
-        record(Metric::Running, queue.id, queue.running);
-        record(Metric::Failed, queue.id, queue.failed);
-        record(Metric::OldestReady, queue.id, queue.oldestReady);
-        record(Metric::JobsIn, queue.id, queue.jobsIn);
-        record(Metric::JobsOut, queue.id, queue.jobsOut);
-        record(Metric::Failures, queue.id, queue.failures);
-        record(Metric::Retries, queue.id, queue.retries);
+        record(queueFigures, queue, queue.id);
         if (!queue.times.isKnown())
             continue;
-        for (const auto& [metric, reading] : percentilesOf(queue))
-            record(metric, queue.id, reading);
         const QueueStats* before = m_latest.queue(queue.id);
         if (before && before->times.readAt() == queue.times.readAt())
             continue;
@@ -142,25 +128,22 @@ Additions History::add(Sample sample)
         for (const auto& [kind, times] : queue.times->added.asKeyValueRange())
             added.times[{queue.id, kind}] = times;
     }
-    for (const TableStats& table : sample.tables) {
-        record(Metric::DeadTuples, {.table = table.name}, table.deadTuples);
-        record(Metric::LiveTuples, {.table = table.name}, table.liveTuples);
-        record(Metric::VacuumThreshold, {.table = table.name}, table.vacuumThreshold);
-    }
-    record(Metric::Subtransactions, {}, sample.health().subtransactions.deepest);
-    record(Metric::SubtransTraffic, {}, sample.health().subtransactions.slruAccesses);
-    if (sample.health().horizon.isKnown())
-        record(Metric::HorizonAge, {},
-               Count(sample.health().horizon->xidAge(), sample.health().horizon.quality(),
-                     sample.health().horizon.readAt()));
+    for (const TableStats& table : sample.tables)
+        record(tableFigures, table, {.table = table.name});
+    record(serverFigures, sample.health(), {});
 
-    for (auto& [key, series] : m_series) {
-        if (!continued.contains(&series) && series.addGap())
-            added.points.emplace_back(key, series.last());
-        // The history file has the rest of the many timing lines, which would double the memory.
-        series.forgetBefore(sample.at, key.first >= Metric::WaitP50 ? 2h : Series::fullSpan);
+    for (auto& [key, line] : m_lines) {
+        if (line.lastPoll != m_polls && line.series.addGap())
+            added.points.emplace_back(key, line.series.last());
+        line.series.forgetBefore(sample.at, line.inMemory);
     }
-    std::erase_if(m_series, [](const auto& entry) { return entry.second.isEmpty(); });
+    std::erase_if(m_lines, [&](const auto& entry) {
+        // Queues that are named after a request or a tenant come and go without end. The history file has them.
+        const Series& series = entry.second.series;
+        return series.isEmpty() ||
+               (sample.at - series.last().at > 10min && series.last().at - series.first().at < 2h &&
+                sample.discovered && isOfQueue(entry.first.first) && !sample.queue(entry.first.second));
+    });
     while (!m_markers.empty() && sample.at - m_markers.front().at > Series::fullSpan)
         m_markers.pop_front();
 
@@ -177,15 +160,17 @@ Additions History::add(Sample sample)
 const Series& History::series(Metric metric, const QueueId& queue) const
 {
     static const Series none;
-    const auto found = m_series.find(seriesKey(metric, queue));
-    return found == m_series.end() ? none : found->second;
+    const auto found = m_lines.find(seriesKey(metric, queue));
+    return found == m_lines.end() ? none : found->second.series;
 }
 
 SeriesKey seriesKey(Metric metric, const QueueId& queue)
 {
     if (isOfQueue(metric))
         return {metric, queue};
-    return {metric, metric >= Metric::Subtransactions ? QueueId() : QueueId{.table = queue.table}};
+    return {metric, std::ranges::count(tableFigures, metric, &FigureRow<TableStats>::number) > 0
+                        ? QueueId{.table = queue.table}
+                        : QueueId()};
 }
 
 } // namespace qs

@@ -12,51 +12,9 @@
 
 namespace qs {
 
-/// The history file stores these by number.
-enum class Metric {
-    // of a queue
-    Ready,
-    Scheduled,
-    Running,
-    Failed,
-    OldestReady,
-    JobsIn,
-    JobsOut,
-    // of a table
-    DeadTuples,
-    LiveTuples,
-    VacuumThreshold,
-    // of the server
-    Subtransactions,
-    SubtransTraffic,
-    HorizonAge,
-    // of a queue again
-    WaitP50,
-    WaitP95,
-    WaitP99,
-    RunP50,
-    RunP95,
-    RunP99,
-    Failures,
-    Retries,
-};
-
-inline constexpr Metric allMetrics[]{
-    Metric::Ready,           Metric::Scheduled,       Metric::Running,    Metric::Failed,     Metric::OldestReady,
-    Metric::JobsIn,          Metric::JobsOut,         Metric::DeadTuples, Metric::LiveTuples, Metric::VacuumThreshold,
-    Metric::Subtransactions, Metric::SubtransTraffic, Metric::HorizonAge, Metric::WaitP50,    Metric::WaitP95,
-    Metric::WaitP99,         Metric::RunP50,          Metric::RunP95,     Metric::RunP99,     Metric::Failures,
-    Metric::Retries};
-
+std::vector<Metric> allMetrics();
 QString metricName(Metric metric);
-
-inline bool isOfQueue(Metric metric)
-{
-    return metric < Metric::DeadTuples || metric > Metric::HorizonAge;
-}
-
-/// A queue's wait and run percentiles, each with its metric.
-std::vector<std::pair<Metric, Age>> percentilesOf(const QueueStats& queue);
+bool isOfQueue(Metric metric);
 
 using SeriesKey = std::pair<Metric, QueueId>;
 /// A table's metric is found through any of its queues, and the server's through any id.
@@ -108,7 +66,14 @@ private:
     struct Hash {
         size_t operator()(const SeriesKey& key) const { return qHash(key.second, static_cast<size_t>(key.first)); }
     };
-    std::unordered_map<SeriesKey, Series, Hash> m_series;
+    struct Line {
+        Series series;
+        Seconds inMemory{};
+        /// The last one that had a reading for it.
+        qint64 lastPoll = 0;
+    };
+    std::unordered_map<SeriesKey, Line, Hash> m_lines;
+    qint64 m_polls = 0;
     std::deque<Marker> m_markers;
     ArrivalLog m_arrivals;
     ChangeMarkers m_changes;

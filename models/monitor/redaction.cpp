@@ -52,6 +52,17 @@ public:
         return *this;
     }
 
+    /// Those of the table of figures that it calls public.
+    template <typename Rows>
+    AllowList& publicFigures(const Rows& rows)
+    {
+        for (const auto& row : rows) {
+            if (row.isPublic)
+                row.withMember([this](auto field) { figures(field); });
+        }
+        return *this;
+    }
+
     T done() { return std::move(m_to); }
 
 private:
@@ -276,14 +287,14 @@ struct PublicPart {
     {
         using T = TableStats;
         T out = AllowList(in)
-                    .figures(&T::partitions, &T::liveTuples, &T::deadTuples, &T::vacuumThreshold, &T::inserts,
-                             &T::updates, &T::deletes, &T::jobsIn, &T::jobsOut, &T::isLocked, &T::lockHolders,
-                             &T::sessionPids, &T::fetchEvery, &T::countCost, &T::indexes, &T::consumers,
-                             &T::hasWorkerRegistry, &T::clockOffset, &T::periodicTasks, &T::recurringJobs,
-                             &T::retention, &T::arrivals, &T::readLoad, &T::schema)
+                    .figures(&T::partitions, &T::inserts, &T::updates, &T::deletes, &T::jobsIn, &T::jobsOut,
+                             &T::isLocked, &T::lockHolders, &T::sessionPids, &T::fetchEvery, &T::countCost, &T::indexes,
+                             &T::consumers, &T::hasWorkerRegistry, &T::clockOffset, &T::periodicTasks,
+                             &T::recurringJobs, &T::retention, &T::arrivals, &T::readLoad, &T::schema)
                     .names(&T::system, &T::name, &T::columns)
                     .masked(hiddenReason, &T::error)
                     .masked("…", &T::wantedIndex)
+                    .publicFigures(tableFigures)
                     .done();
         out.unindexedStates = withValue(in.unindexedStates, std::identity());
         return out;
@@ -425,11 +436,10 @@ struct PublicPart {
     {
         using T = QueueStats;
         return AllowList(in)
-            .figures(&T::id, &T::paused, &T::deadLetter, &T::ready, &T::scheduled, &T::running, &T::failed,
-                     &T::oldestReady, &T::jobsIn, &T::jobsOut, &T::stuck, &T::longestOverdue, &T::expiring,
-                     &T::firstExpiry, &T::activity, &T::deepestGroups, &T::heldKeys, &T::fetch, &T::blocked,
-                     &T::oldestBlocked, &T::blockers, &T::unaccounted, &T::unaccountedGroups, &T::retrying,
-                     &T::oldestRetrying, &T::attempts, &T::times, &T::failures, &T::retries)
+            .figures(&T::id, &T::paused, &T::deadLetter, &T::stuck, &T::longestOverdue, &T::expiring, &T::firstExpiry,
+                     &T::activity, &T::deepestGroups, &T::heldKeys, &T::fetch, &T::blockers, &T::unaccountedGroups,
+                     &T::attempts, &T::times)
+            .publicFigures(queueFigures)
             .done();
     }
 

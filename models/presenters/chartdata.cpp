@@ -81,7 +81,7 @@ QString ChartData::toCsv(TimeRange range) const
         return point.isGap() ? QString() : QString::number(value, 'g', 8);
     };
     QString csv = "time,source,table,queue,figure,low,high,quality\r\n";
-    for (const Metric metric : allMetrics) {
+    for (const Metric metric : allMetrics()) {
         for (const Point& point : over(metric, range, std::numeric_limits<int>::max())) {
             if (point.at >= range.from && point.at <= range.to)
                 csv += say("%1,%2,%3,%4,%5,%6\r\n", formatIso(point.at), names, metricName(metric),

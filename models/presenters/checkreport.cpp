@@ -39,6 +39,14 @@ QJsonArray arrayOf(const Items& items, Convert convert)
     return array;
 }
 
+template <typename Rows, typename Of>
+QJsonObject withFigures(const Rows& rows, const Of& subject, QJsonObject json)
+{
+    for (const auto& row : rows)
+        row.read(subject, [&](const auto& reading) { json[row.id] = figure(reading); });
+    return json;
+}
+
 QJsonObject queueJson(const QueueStats& queue, const SourceView& monitor)
 {
     const Instant now = monitor.now();
@@ -47,28 +55,15 @@ QJsonObject queueJson(const QueueStats& queue, const SourceView& monitor)
                      {"name", queue.id.name},
                      {"paused", queue.paused},
                      {"dead_letter", queue.deadLetter},
-                     {"oldest_ready_seconds", figure(queue.oldestReady)},
                      {"oldest_ready_exact", queue.oldestReady.isExact()},
-                     {"in_per_second", figure(queue.jobsIn)},
-                     {"out_per_second", figure(queue.jobsOut)},
                      {"rates_are_lower_bounds", queue.jobsIn.isLowerBound() || queue.jobsOut.isLowerBound()}};
-    const std::pair<QString, const Count&> counts[]{{"ready", queue.ready},
-                                                    {"scheduled", queue.scheduled},
-                                                    {"running", queue.running},
-                                                    {"failed", queue.failed},
-                                                    {"blocked", queue.blocked},
-                                                    {"retrying", queue.retrying},
-                                                    {"unaccounted", queue.unaccounted}};
-    for (const auto& [key, count] : counts) {
-        json[key] = figure(count);
-        json[key + "_exact"] = count.isExact();
+    json = withFigures(queueFigures, queue, json);
+    for (const auto& row : queueFigures) {
+        if (const auto* count = std::get_if<Count QueueStats::*>(&row.source))
+            json[QString(row.id) + "_exact"] = (queue.**count).isExact();
     }
     json["label"] = monitor.latest().labelOf(queue.id);
-    json["failures_per_second"] = figure(queue.failures);
-    json["retries_per_second"] = figure(queue.retries);
     addTimesJson(json, queue, monitor.waitTargetOf(queue.id));
-    json["oldest_blocked_seconds"] = figure(queue.oldestBlocked);
-    json["oldest_retrying_seconds"] = figure(queue.oldestRetrying);
     json["oldest_running_seconds"] = figure(queue.attempts.valueOr({}).longestRunning.value_or(NamedJob()).runningFor);
     json["blocked_on"] = arrayOf(queue.blockers, [](const JobGroup& group) {
         return QJsonObject{{"jobs", group.jobs},
@@ -105,15 +100,13 @@ QJsonObject tableJson(const TableStats& table)
                            {"vacuum", vacuum}};
     };
     const auto boringnode = table.schema.valueOr({}).boringnode;
-    return {{"name", table.name},
-            {"layout", boringnode ? boringnode->layoutName() : QJsonValue()},
-            {"schedules", schedulesJson(table)},
-            {"live_tuples", figure(table.liveTuples)},
-            {"dead_tuples", figure(table.deadTuples)},
-            {"vacuum_threshold", figure(table.vacuumThreshold)},
-            {"in_per_second", figure(table.jobsIn)},
-            {"out_per_second", figure(table.jobsOut)},
-            {"partitions", arrayOf(table.partitions, partitionJson)}};
+    return withFigures(tableFigures, table,
+                       {{"name", table.name},
+                        {"layout", boringnode ? boringnode->layoutName() : QJsonValue()},
+                        {"schedules", schedulesJson(table)},
+                        {"in_per_second", figure(table.jobsIn)},
+                        {"out_per_second", figure(table.jobsOut)},
+                        {"partitions", arrayOf(table.partitions, partitionJson)}});
 }
 
 QJsonObject alertJson(const Alert& alert)
@@ -151,30 +144,28 @@ QJsonObject sourceJson(const SourceView& monitor)
         return QJsonObject{{"what", spot.what}, {"why", spot.why}, {"grant", orNull(spot.grant)}};
     };
     const Verdict verdict = monitor.verdict();
-    return {
-        {"name", monitor.source().name},
-        {"connected", monitor.isLive()},
-        {"error", orNull(whyBlind(monitor))},
-        {"slow", sample.isSlow},
-        {"verdict", verdict.headline},
-        {"server_version", orNull(sample.server.valueOr({}).version)},
-        {"xmin_horizon_age", sample.health().horizon.isKnown() ? sample.health().horizon->xidAge() : QJsonValue()},
-        {"deepest_subtransactions", figure(sample.health().subtransactions.deepest)},
-        {"subtrans_accesses_per_second", figure(sample.health().subtransactions.slruAccesses)},
-        {"monitor_core_share", sample.cost.coreShare.isKnown() ? sample.cost.coreShare.value() : QJsonValue()},
-        {"monitor_allowed_share", sample.cost.allowedShare > 0 ? sample.cost.allowedShare : QJsonValue()},
-        {"monitor_rationed", sample.cost.isRationed},
-        {"queues", arrayOf(sample.queues, [&](const QueueStats& queue) { return queueJson(queue, monitor); })},
-        {"tables", arrayOf(sample.tables, tableJson)},
-        {"gauges", gaugesJson(sample)},
-        {"alerts", arrayOf(monitor.alerts(), alertJson)},
-        {"checks",
-         arrayOf(
-             verdict.checks,
-             [](const CheckResult& check) {
-                 return QJsonObject{{"rule", check.rule}, {"state", checkStateName(check.state)}, {"why", check.why}};
-             })},
-        {"unavailable", arrayOf(verdict.blindSpots, blindSpotJson)}};
+    return withFigures(
+        serverFigures, sample.health(),
+        {{"name", monitor.source().name},
+         {"connected", monitor.isLive()},
+         {"error", orNull(whyBlind(monitor))},
+         {"slow", sample.isSlow},
+         {"verdict", verdict.headline},
+         {"server_version", orNull(sample.server.valueOr({}).version)},
+         {"monitor_core_share", sample.cost.coreShare.isKnown() ? sample.cost.coreShare.value() : QJsonValue()},
+         {"monitor_allowed_share", sample.cost.allowedShare > 0 ? sample.cost.allowedShare : QJsonValue()},
+         {"monitor_rationed", sample.cost.isRationed},
+         {"queues", arrayOf(sample.queues, [&](const QueueStats& queue) { return queueJson(queue, monitor); })},
+         {"tables", arrayOf(sample.tables, tableJson)},
+         {"gauges", gaugesJson(sample)},
+         {"alerts", arrayOf(monitor.alerts(), alertJson)},
+         {"checks",
+          arrayOf(
+              verdict.checks,
+              [](const CheckResult& check) {
+                  return QJsonObject{{"rule", check.rule}, {"state", checkStateName(check.state)}, {"why", check.why}};
+              })},
+         {"unavailable", arrayOf(verdict.blindSpots, blindSpotJson)}});
 }
 
 QString alertText(const Alert& alert)

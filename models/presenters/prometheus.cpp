@@ -74,19 +74,20 @@ void exposeQueue(Exposition& out, const QueueStats& queue, const TableStats* tab
                 labels + Labels{{"figure", figure}, {"quality", qualityName(reading.quality())}},
                 std::round((now - reading.readAt()).count() * 1000) / 1000);
     };
-    for (const auto& [state, count] : {std::pair{"ready", &queue.ready},
-                                       {"scheduled", &queue.scheduled},
-                                       {"running", &queue.running},
-                                       {"failed", &queue.failed}}) {
-        const Labels inState = labels + Labels{{"state", state}};
-        exposeFigure(out, "queue_jobs", "Jobs in a state.", inState, *count);
-        if (const auto margin = count->margin())
-            out.add("queue_jobs_margin", "How far an estimate of jobs can be from the truth.", inState,
-                    std::ceil(*margin));
-        addQuality(state, *count);
+    for (const auto& row : queueFigures) {
+        if (!row.metric)
+            continue;
+        row.read(queue, [&](const auto& reading) {
+            const Labels own = row.isState ? labels + Labels{{"state", row.id}} : labels;
+            exposeFigure(out, row.metric, row.help, own, reading);
+            if (!row.isState)
+                return;
+            if (const auto margin = reading.margin())
+                out.add("queue_jobs_margin", "How far an estimate of jobs can be from the truth.", own,
+                        std::ceil(*margin));
+            addQuality(row.id, reading);
+        });
     }
-    exposeFigure(out, "queue_oldest_ready_seconds", "How long the oldest ready job has been due.", labels,
-                 queue.oldestReady);
     addQuality("oldest_ready", queue.oldestReady);
     out.add("queue_paused", "Whether the queue is paused.", labels, queue.paused ? 1 : 0);
 
@@ -118,8 +119,6 @@ void exposeTimes(Exposition& out, const QueueStats& queue, const SourceView& mon
 {
     constexpr qsizetype mostKinds = 50;
     labels += Labels{{"system", queue.id.system}, {"table", queue.id.table}, {"queue", queue.id.name}};
-    out.add("queue_failures_per_second", "Jobs that fail for good.", labels, queue.failures);
-    out.add("queue_retries_per_second", "Starts of jobs that have been started before.", labels, queue.retries);
     const bool isFresh = monitor.now() - queue.times.readAt() < QueueTimes::shelfLife;
     const QueueTimes times = isFresh ? queue.times.valueOr({}) : QueueTimes();
     exposePercentiles(out, "queue", times.all, labels);
@@ -191,21 +190,14 @@ void exposeSource(Exposition& out, const SourceView& monitor)
         exposeQueue(out, queue, sample.table(queue.id.table), monitor.now(), source);
         exposeTimes(out, queue, monitor, source);
     }
-    for (const TableStats& table : sample.tables) {
-        const Labels labels = source + Labels{{"table", table.name}};
-        out.add("table_live_tuples", "The server's estimate of live rows.", labels, table.liveTuples);
-        out.add("table_dead_tuples", "The server's estimate of dead rows.", labels, table.deadTuples);
-        out.add("table_vacuum_threshold_tuples", "Dead rows at which autovacuum takes the table.", labels,
-                table.vacuumThreshold);
-    }
+    const auto addFigures = [&](const auto& rows, const auto& subject, const Labels& labels) {
+        for (const auto& row : rows)
+            row.read(subject, [&](const auto& reading) { out.add(row.metric, row.help, labels, reading); });
+    };
+    for (const TableStats& table : sample.tables)
+        addFigures(tableFigures, table, source + Labels{{"table", table.name}});
+    addFigures(serverFigures, sample.health(), source);
     exposeLimits(out, sample, source);
-    if (sample.health().horizon.isKnown())
-        out.add("xmin_horizon_age_transactions", "Age of the oldest holder of the xmin horizon.", source,
-                static_cast<double>(sample.health().horizon->xidAge()));
-    out.add("deepest_subtransactions", "Most subtransactions of any backend; 65 means overflowed.", source,
-            sample.health().subtransactions.deepest);
-    out.add("subtrans_accesses_per_second", "Page accesses of pg_subtrans.", source,
-            sample.health().subtransactions.slruAccesses);
 }
 
 } // namespace

@@ -9,6 +9,29 @@
 /// Names the fields of a struct that its JSON has. One that is missing there gets its default.
 #define QS_JSON_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 
+/// The same, with the members that these rows of the table of figures name.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define QS_JSON_FIGURES_AND_FIELDS(Type, rows, ...)                                                                    \
+    inline void to_json(nlohmann::json& nlohmann_json_j, const Type& nlohmann_json_t)                                  \
+    {                                                                                                                  \
+        NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))                                       \
+        for (const auto& row : rows)                                                                                   \
+            row.withMember([&](auto member) {                                                                          \
+                nlohmann_json_j[row.protocolName ? row.protocolName : row.id] = nlohmann_json_t.*member;               \
+            });                                                                                                        \
+    }                                                                                                                  \
+    inline void from_json(const nlohmann::json& nlohmann_json_j, Type& nlohmann_json_t)                                \
+    {                                                                                                                  \
+        const Type nlohmann_json_default_obj{};                                                                        \
+        NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM_WITH_DEFAULT, __VA_ARGS__))                        \
+        for (const auto& row : rows)                                                                                   \
+            row.withMember([&](auto member) {                                                                          \
+                nlohmann_json_t.*member = nlohmann_json_j.value(row.protocolName ? row.protocolName : row.id,          \
+                                                                nlohmann_json_default_obj.*member);                    \
+            });                                                                                                        \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
 /// An enum is kept by number. Its values are used as indexes, so one that is past the last is refused.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define QS_JSON_ENUM(Type, last)                                                                                       \

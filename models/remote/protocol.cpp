@@ -70,7 +70,7 @@ static void to_json(nlohmann::json& out, const Recollection& past)
 static void from_json(const nlohmann::json& in, Recollection& past)
 {
     past.markers = in.at("markers").get<std::vector<Marker>>();
-    for (const Metric metric : allMetrics) {
+    for (const Metric metric : allMetrics()) {
         const auto numbers = in.at("series").find(metricName(metric).toStdString());
         if (numbers == in.at("series").end())
             continue;

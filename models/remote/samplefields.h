@@ -58,10 +58,10 @@ QS_JSON_FIELDS(BackgroundCommand, name, version, table, sql, status, error)
 QS_JSON_FIELDS(Schedule, id, paused, nextRunIn, zoneUnknown)
 QS_JSON_FIELDS(BoringnodeState, layout, writer, hasNarrowText, hasBackup, schedules)
 QS_JSON_FIELDS(SchemaState, version, background, boringnode)
-QS_JSON_FIELDS(TableStats, system, name, partitions, liveTuples, deadTuples, vacuumThreshold, inserts, updates, deletes,
-               jobsIn, jobsOut, error, isLocked, lockHolders, sessionPids, wantedIndex, fetchEvery, countCost, indexes,
-               consumers, hasWorkerRegistry, clockOffset, periodicTasks, recurringJobs, retention, arrivals, readLoad,
-               schema, unindexedStates, columns)
+QS_JSON_FIGURES_AND_FIELDS(TableStats, tableFigures, system, name, partitions, inserts, updates, deletes, jobsIn,
+                           jobsOut, error, isLocked, lockHolders, sessionPids, wantedIndex, fetchEvery, countCost,
+                           indexes, consumers, hasWorkerRegistry, clockOffset, periodicTasks, recurringJobs, retention,
+                           arrivals, readLoad, schema, unindexedStates, columns)
 QS_JSON_FIELDS(QueueId, system, table, name)
 QS_JSON_FIELDS(QueueActivity, sinceLastStart, runTime, earlierRunTime, earlierArrivalRate, finishedLastMinute,
                failedLastMinute, earlierFailuresPerMinute, usualStartGap)
@@ -76,10 +76,9 @@ QS_JSON_FIELDS(Attempts, failedRepeatedly, retried, mostRetried, mostUnended, un
 QS_JSON_FIELDS(Histogram, buckets)
 QS_JSON_FIELDS(JobTimes, wait, run, ended, failed)
 QS_JSON_FIELDS(QueueTimes, all, byKind, added)
-QS_JSON_FIELDS(QueueStats, id, paused, deadLetter, ready, scheduled, running, failed, oldestReady, jobsIn, jobsOut,
-               stuck, longestOverdue, expiring, firstExpiry, activity, deepestGroups, heldKeys, errors, fetch, blocked,
-               oldestBlocked, blockers, unaccounted, unaccountedGroups, retrying, oldestRetrying, attempts, times,
-               failures, retries)
+QS_JSON_FIGURES_AND_FIELDS(QueueStats, queueFigures, id, paused, deadLetter, stuck, longestOverdue, expiring,
+                           firstExpiry, activity, deepestGroups, heldKeys, errors, fetch, blockers, unaccountedGroups,
+                           attempts, times)
 QS_JSON_FIELDS(BlindSpot, what, why, grant, isMinor, prevents)
 QS_JSON_FIELDS(WatchCost, coreShare, roundTrips, isRationed, thisPoll, allowedShare, isRaised)
 QS_JSON_FIELDS(StoreTraits, evidence, noQueueHint, widenColumn, wideningCost, hasSequences, namesEveryLockHolder)

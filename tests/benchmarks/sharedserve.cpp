@@ -79,7 +79,7 @@ void measureAttaching()
     Archive archive(serve.home() + "/queuescope/history.sqlite", qint64(1) << 30);
     for (Instant at = clockNow() - 24h; at < clockNow(); at += 2s) {
         Additions added{at};
-        for (const Metric metric : allMetrics) {
+        for (const Metric metric : allMetrics()) {
             const auto value = static_cast<float>(QRandomGenerator::global()->bounded(1000));
             added.points.emplace_back(seriesKey(metric, {"pg-boss", "pgboss.job", "emails"}),
                                       Point{at, value, value, Quality::Exact});

@@ -5,20 +5,23 @@ namespace qs {
 namespace {
 
 template <typename T>
-void redate(Reading<T>& reading, Seconds by, T grownBy = {})
+void redate(Reading<T>& reading, Seconds by)
 {
-    if (reading.isKnown())
-        reading = Reading<T>(reading.value() + grownBy, reading.quality(), reading.readAt() + by)
-                      .withMargin(reading.margin().value_or(0));
+    if (!reading.isKnown())
+        return;
+    T value = reading.value();
+    // An age grows, unless there is no job to have one.
+    if constexpr (std::is_same_v<T, Seconds>)
+        value += value > 0s ? by : 0s;
+    reading = Reading<T>(value, reading.quality(), reading.readAt() + by).withMargin(reading.margin().value_or(0));
 }
 
 void carry(QueueStats& queue, Seconds by)
 {
-    for (Count* count : {&queue.ready, &queue.scheduled, &queue.running, &queue.failed, &queue.stuck, &queue.expiring})
-        redate(*count, by);
-    redate(queue.oldestReady, by, queue.oldestReady.isKnown() && queue.oldestReady.value() > 0s ? by : 0s);
-    redate(queue.jobsIn, by);
-    redate(queue.jobsOut, by);
+    for (const auto& row : queueFigures)
+        row.withMember([&](auto figure) { redate(queue.*figure, by); });
+    redate(queue.stuck, by);
+    redate(queue.expiring, by);
     queue.longestOverdue += by;
     queue.firstExpiry -= by;
     if (queue.activity.isKnown()) {
@@ -96,13 +99,8 @@ qint64 jobsSeen(const Count& count)
 
 void mergeFigures(QueueStats& into, const QueueStats& other)
 {
-    keepBetter(into.ready, other.ready);
-    keepBetter(into.scheduled, other.scheduled);
-    keepBetter(into.running, other.running);
-    keepBetter(into.failed, other.failed);
-    keepBetter(into.oldestReady, other.oldestReady);
-    keepBetter(into.jobsIn, other.jobsIn);
-    keepBetter(into.jobsOut, other.jobsOut);
+    for (const auto& row : queueFigures)
+        row.withMember([&](auto figure) { keepBetter(into.*figure, other.*figure); });
     if (keepBetter(into.stuck, other.stuck))
         into.longestOverdue = other.longestOverdue;
     if (keepBetter(into.expiring, other.expiring))
