@@ -56,7 +56,7 @@ std::unique_ptr<Fleet> startTimedWatch(const Options& options)
         config.interval = std::min(config.interval, std::max<Seconds>(options.watchFor / 8, 250ms));
     std::vector<Source> sources = requiredSources(options, config);
 
-    auto fleet = std::make_unique<Fleet>(std::move(config), WatchStyle{options.watchFor, options.wall});
+    auto fleet = std::make_unique<Fleet>(std::move(config), WatchStyle{true, options.wall});
     for (Source& source : sources)
         fleet->add(std::move(source));
     return fleet;

@@ -23,22 +23,45 @@ QString Alert::coincidence() const
                formatDuration(std::max<Seconds>(since - beganAfter->at, 0s)), beganAfter->label);
 }
 
+Outcome AlertBook::judge(const Rule& rule, const History& history) const
+{
+    const RuleSettings settings = m_rules[rule.id];
+    RuleInput soFar{history, settings, m_soFar};
+    RuleInput inFull{history, settings, m_holdTimes};
+    for (const Alert& alert : m_alerts) {
+        if (!alert.isOpen() || alert.rule != rule.id)
+            continue;
+        soFar.open[alert.finding.subject] = alert.finding.severity;
+        if (!alert.isProvisional)
+            inFull.open[alert.finding.subject] = alert.finding.severity;
+    }
+    Outcome outcome = judgeWithinScope(rule, soFar);
+    for (const Finding& finding : outcome.firing) {
+        if (m_soFar.watch != m_holdTimes.watch && !inFull.isOpen(finding.subject))
+            outcome.provisional << finding.subject;
+    }
+    if (!outcome.provisional.isEmpty()) {
+        for (const Finding& finding : judgeWithinScope(rule, inFull).firing)
+            outcome.provisional.remove(finding.subject);
+    }
+    return outcome;
+}
+
 void AlertBook::update(const History& history)
 {
     const Sample& sample = history.latest();
+    // By then, no hold time is shortened.
+    constexpr Seconds settledAfter = 15min;
+    const Seconds watched = sample.at - history.startedAt();
+    m_soFar.watch = m_holdTimes.watch || watched > settledAfter ? m_holdTimes.watch : watched;
     m_doubts.clear();
     m_blindSpots.clear();
     m_checks.clear();
     std::vector<BlindSpot> unseen;
     for (const Rule& rule : allRules()) {
-        RuleInput input{history, m_rules[rule.id], m_patience};
-        for (const Alert& alert : m_alerts) {
-            if (alert.isOpen() && alert.rule == rule.id)
-                input.open[alert.finding.subject] = alert.finding.severity;
-        }
         Outcome outcome{.allUnknown = true, .whyUnknown = "the rule failed"};
         try {
-            outcome = judgeWithinScope(rule, input);
+            outcome = judge(rule, history);
         } catch (const std::exception& error) {
             // One rule that stumbles over what a server sent must not end the watch.
             m_doubts.push_back({say("what the rule %1 checks", rule.id),
@@ -58,7 +81,7 @@ void AlertBook::update(const History& history)
     m_queuesInTable.clear();
     for (const QueueStats& queue : sample.queues) {
         ++m_queuesInTable[queue.id.table];
-        if (const auto doubt = doubtAbout(queue, {sample.at, m_patience.interval}))
+        if (const auto doubt = doubtAbout(queue, {sample.at, m_holdTimes.interval}))
             m_doubts.push_back(*doubt);
     }
     if (m_doubts.empty() && !awaitsFirstReading(sample))
@@ -129,7 +152,8 @@ void AlertBook::apply(const Rule& rule, Outcome outcome, Instant now)
     QSet<Subject> firing;
     for (Finding& finding : outcome.firing) {
         firing << finding.subject;
-        fire(rule, std::move(finding), now);
+        const bool isProvisional = outcome.provisional.contains(finding.subject);
+        fire(rule, std::move(finding), isProvisional, now);
     }
     const QSet<Subject> unknown(outcome.unknown.begin(), outcome.unknown.end());
 
@@ -149,7 +173,7 @@ void AlertBook::apply(const Rule& rule, Outcome outcome, Instant now)
         const Instant clearSince = std::min(condition.clearSince.value_or(now), now);
         condition.clearSince = clearSince;
         alert->isClearing = true;
-        if (now - clearSince >= rule.linger) {
+        if (alert->isProvisional || now - clearSince >= rule.linger) {
             alert->closedAt = clearSince;
             alert->finding = alert->worst;
         }
@@ -157,7 +181,7 @@ void AlertBook::apply(const Rule& rule, Outcome outcome, Instant now)
     });
 }
 
-void AlertBook::fire(const Rule& rule, Finding finding, Instant now)
+void AlertBook::fire(const Rule& rule, Finding finding, bool isProvisional, Instant now)
 {
     const Limits limits = limitsOf(m_rules[rule.id], finding.subject);
     const AlertKey key{rule.id, finding.subject};
@@ -169,14 +193,21 @@ void AlertBook::fire(const Rule& rule, Finding finding, Instant now)
     condition->clearSince.reset();
 
     Alert* alert = openAlert(key);
+    // Polls do not land exactly on the interval; a near miss must not cost a whole one more.
+    const auto hasLasted = [&](const HoldTimes& times) {
+        return now - condition->firstSeen >= times.hold(limits.hold) * 0.9;
+    };
     if (!alert) {
-        // Polls do not land exactly on the interval; a near miss must not cost a whole one more.
-        if (now - condition->firstSeen < m_patience.fit(limits.hold) * 0.9)
+        if (!hasLasted(m_soFar))
             return;
         m_places[key] = m_alerts.size();
-        alert = &m_alerts.emplace_back(
-            Alert{.rule = rule.id, .since = condition->firstSeen, .firstSummary = finding.summary, .worst = finding});
+        alert = &m_alerts.emplace_back(Alert{.rule = rule.id,
+                                             .since = condition->firstSeen,
+                                             .firstSummary = finding.summary,
+                                             .worst = finding,
+                                             .isProvisional = true});
     }
+    alert->isProvisional = alert->isProvisional && (isProvisional || !hasLasted(m_holdTimes));
     alert->peak = std::max(alert->peak, finding.severity);
     alert->ownCause = finding.cause;
     alert->ownNextStep = finding.nextStep;
@@ -211,6 +242,7 @@ Alert* AlertBook::openAlert(const AlertKey& key)
 
 void AlertBook::order()
 {
+    std::erase_if(m_alerts, [](const Alert& alert) { return alert.isProvisional && !alert.isOpen(); });
     linkCauses(m_alerts);
     for (Alert& alert : m_alerts) {
         if (!alert.causes.empty())
@@ -230,10 +262,13 @@ void AlertBook::order()
 void AlertBook::completeSymptoms()
 {
     // Each root cause stands just before its symptoms.
-    const Alert* root = nullptr;
+    Alert* root = nullptr;
     for (Alert& alert : m_alerts) {
         Finding& finding = alert.finding;
         root = alert.causes.empty() ? &alert : root;
+        // What explains a certain alert is announced with it.
+        if (root && alert.isOpen() && !alert.isProvisional)
+            root->isProvisional = false;
         if (!alert.isOpen() || !finding.lacksCause)
             continue;
         const Alert* cause = alert.causes.empty() ? nullptr : root;

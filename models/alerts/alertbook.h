@@ -44,6 +44,8 @@ struct Alert {
     std::optional<Marker> beganAfter;
     /// Its condition is gone, and it closes unless that comes back.
     bool isClearing = false;
+    /// The watch is too young to be sure. It is not recorded or announced, and leaves no trace if it clears.
+    bool isProvisional = false;
 
     AlertKey key() const { return {rule, finding.subject}; }
     bool isOpen() const { return !closedAt; }
@@ -57,7 +59,11 @@ struct Alert {
 class AlertBook
 {
 public:
-    AlertBook(RuleBook rules, Patience patience) : m_rules(std::move(rules)), m_patience(patience) {}
+    /// Without a `watch` of their own, the hold times follow the age of the history.
+    AlertBook(RuleBook rules, HoldTimes holdTimes)
+        : m_rules(std::move(rules)), m_holdTimes(holdTimes), m_soFar(holdTimes)
+    {
+    }
 
     void setRules(RuleBook rules) { m_rules = std::move(rules); }
 
@@ -94,7 +100,8 @@ private:
     };
 
     Alert* openAlert(const AlertKey& key);
-    void fire(const Rule& rule, Finding finding, Instant now);
+    Outcome judge(const Rule& rule, const History& history) const;
+    void fire(const Rule& rule, Finding finding, bool isProvisional, Instant now);
     void note(const BlindSpot& spot);
     void order();
     void index();
@@ -102,7 +109,8 @@ private:
     void keepWorstAndTotals(const History& history);
 
     RuleBook m_rules;
-    Patience m_patience;
+    HoldTimes m_holdTimes;
+    HoldTimes m_soFar;
     /// By rule.
     QHash<QString, QHash<Subject, Condition>> m_conditions;
     /// Where each open alert stands.

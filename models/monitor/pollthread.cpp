@@ -54,7 +54,7 @@ void PollThread::pollOn(const Setup& setup, const Outlets& outlets, Shared& shar
     });
     const auto attention = [&] {
         const std::lock_guard lock(shared.mutex);
-        return Attention{shared.attention.isRaised || setup.style.length.has_value(), shared.attention.tables};
+        return Attention{shared.attention.isRaised || setup.style.isAwaited, shared.attention.tables};
     };
 
     const Journal journal;

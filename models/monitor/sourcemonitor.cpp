@@ -20,7 +20,7 @@ Seconds longestSilence(Seconds interval)
 SourceMonitor::SourceMonitor(Source source, const Config& config, const WatchStyle& style, Recorder* recorder)
     : m_source(std::move(source)), m_systems(systemsFor(config.systems, m_source.name)),
       m_shares(config.budgetOf(m_source.name)), m_interval(config.interval), m_style(style),
-      m_history(longestSilence(m_interval)), m_alerts(config.rules, {style.length, m_interval}), m_recorder(recorder)
+      m_history(longestSilence(m_interval)), m_alerts(config.rules, {style.fixedAge, m_interval}), m_recorder(recorder)
 {
     if (recorder) {
         readMarks();
@@ -160,6 +160,8 @@ std::vector<Alert> SourceMonitor::takeUnrecordedAlerts()
     for (const Alert& alert : alerts()) {
         if (!alert.isOpen() && m_recordedAlerts.isEmpty())
             break;
+        if (alert.isProvisional)
+            continue;
         const QString id = alert.id();
         const auto [at, level] = m_recordedAlerts.value(id);
         // A young alert is still gaining its causes.

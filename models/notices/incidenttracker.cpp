@@ -15,6 +15,8 @@ std::vector<Trouble> troublesOf(const std::vector<Alert>& alerts, const QString&
         const Finding& finding = alert.finding;
         if (!alert.isOpen())
             break;
+        if (alert.isProvisional)
+            continue;
         if (alert.causes.empty() || troubles.empty())
             troubles.push_back({{},
                                 alert.rule,

@@ -99,9 +99,9 @@ private:
 
 } // namespace
 
-Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, const Patience& patience)
+Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, const HoldTimes& holdTimes)
 {
-    const Freshness freshness{history.latest().at, patience.interval};
+    const Freshness freshness{history.latest().at, holdTimes.interval};
     const Bounds ready(queue.ready, freshness);
     const Bounds age(queue.oldestReady, freshness);
     if (ready.provesAtMost(0) || age.provesBelow(limit))
@@ -129,7 +129,7 @@ Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, 
         return {Uptake::Taking};
     const Seconds idle = signs.quietFor(lastTaken);
     // Unless the dates show that jobs have waited for the limit, all of it has to be watched.
-    if (idle <= 0s || idle < (age.provesAtLeast(limit) && !lastTaken ? patience.fit(5500ms) : limit))
+    if (idle <= 0s || idle < (age.provesAtLeast(limit) && !lastTaken ? holdTimes.fit(5500ms) : limit))
         return {};
     // An older reading of the last start still holds if the queue has been quiet ever since.
     if (const auto& activity = queue.activity;
@@ -168,9 +168,9 @@ bool isParked(const RuleInput& input, const QueueStats& queue)
                                                   input.bounds(queue.running).provesAbove(0)));
 }
 
-Seconds stallLimit(const Patience& patience, Seconds usual)
+Seconds stallLimit(const HoldTimes& holdTimes, Seconds usual)
 {
-    return std::clamp<Seconds>(patience.watch.value_or(usual) * (patience.watch ? 0.6 : 1),
+    return std::clamp<Seconds>(holdTimes.watch.value_or(usual) * (holdTimes.watch ? 0.6 : 1),
                                std::min<Seconds>(usual, 6s), usual);
 }
 

@@ -14,7 +14,7 @@ struct Uptake {
 };
 
 /// Stalled once fresh readings show that nothing has been taken for the limit.
-Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, const Patience& patience);
+Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, const HoldTimes& holdTimes);
 
 /// How long workers would need for all that is ready, at their present rate and with nothing new.
 std::optional<Seconds> timeToTakeAll(const RuleInput& input, const QueueStats& queue);
@@ -26,7 +26,7 @@ std::optional<Seconds> oldestHasStayedFor(const RuleInput& input, const QueueSta
 bool isParked(const RuleInput& input, const QueueStats& queue);
 
 /// The stall limit for a watch of this length. Workers poll, so there is a floor under it.
-Seconds stallLimit(const Patience& patience, Seconds usual = 30s);
+Seconds stallLimit(const HoldTimes& holdTimes, Seconds usual = 30s);
 
 /// The queues whose fetch was measured slow; of one table, if it is named.
 std::vector<QueueId> slowQueues(const Sample& sample, const QString& table = {});

@@ -14,7 +14,7 @@ static const char* excuseFor(const RuleInput& input, const QueueStats& queue)
     // The front of the queue moves within seconds, so its jobs are only dated back.
     const auto stayed = oldestHasStayedFor(input, queue);
     const auto turnover = timeToTakeAll(input, queue);
-    if (stayed && turnover && *turnover < 10s && *stayed < input.patience.fit(4s) / 2 && outrunsItsAge(input, queue))
+    if (stayed && turnover && *turnover < 10s && *stayed < input.holdTimes.fit(4s) / 2 && outrunsItsAge(input, queue))
         return " by its jobs' dates, but they are taken at once";
     return nullptr;
 }

@@ -6,7 +6,7 @@ namespace qs {
 
 static Outcome judgeBacklogGrowth(const RuleInput& input)
 {
-    const Seconds window = input.patience.fit(30s);
+    const Seconds window = input.holdTimes.fit(30s);
     Outcome outcome;
     for (const QueueStats& queue : input.sample().queues) {
         const Subject subject = Subject::of(queue.id);

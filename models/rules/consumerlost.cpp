@@ -21,7 +21,7 @@ bool hasStoppedFetching(const Consumer& consumer, const TableStats& table, const
                consumer.fetchesMissed >= 8;
 
     // Elsewhere a worker may rightly stop when there is nothing to do, or be inside a long job.
-    const Seconds limit = stallLimit(input.patience, 1min);
+    const Seconds limit = stallLimit(input.holdTimes, 1min);
     const auto& queues = input.sample().queues;
     return enqueues && consumer.fetchSightings >= 2 && silence > limit &&
            std::any_of(queues.begin(), queues.end(), [&](const QueueStats& queue) {
@@ -58,7 +58,7 @@ Outcome judgeLostConsumers(const RuleInput& input)
             if (working == 0 || !isLost(consumer)) {
                 // Only a fetch or a heartbeat ends the alert while the backlog that showed it cannot be seen.
                 if (input.isOpen(subject) && !consumer.sinceHeartbeat && !table.fetchEvery &&
-                    silenceOf(consumer) > stallLimit(input.patience, 1min) && hasUnseenBacklog(table, input))
+                    silenceOf(consumer) > stallLimit(input.holdTimes, 1min) && hasUnseenBacklog(table, input))
                     outcome.unknown.push_back(subject);
                 continue;
             }

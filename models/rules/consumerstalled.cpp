@@ -63,7 +63,7 @@ Outcome judgeConsumerStall(const RuleInput& input)
 {
     return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
         const Seconds fullLimit(input.limits(subject).warning);
-        const Uptake uptake = uptakeOf(input.history, queue, stallLimit(input.patience, fullLimit), input.patience);
+        const Uptake uptake = uptakeOf(input.history, queue, stallLimit(input.holdTimes, fullLimit), input.holdTimes);
         if (uptake.state == Uptake::Unknown) {
             outcome.unknown.push_back(subject);
             outcome.whyUnknown = "the readings do not show yet whether jobs are being taken";

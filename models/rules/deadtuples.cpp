@@ -20,7 +20,7 @@ static Outcome judgeDeadTuples(const RuleInput& input)
         // A busy queue passes its threshold between any two autovacuum rounds. That is trouble only when
         // something stands in vacuum's way, or its turn has come and gone.
         const VacuumState state = vacuumStateOf(*worst, sample.server.value());
-        const auto holders = lastingHolders(sample, std::max<Seconds>(input.patience.fit(30s), 1s));
+        const auto holders = lastingHolders(sample, input.holdTimes.fit(30s));
         const bool obstructed = state > VacuumState::Due || !holders.empty();
         // The note that a backup opened does not become a warning while autovacuum has yet to take its turn.
         const bool wasWarning = input.open.value(subject, Severity::Info) > Severity::Info;

@@ -3,6 +3,7 @@
 #include "models/figures/sample.h"
 
 #include <QJsonValue>
+#include <QSet>
 #include <QStringList>
 
 namespace qs {
@@ -103,6 +104,8 @@ struct Outcome {
     QString whyNotApplicable;
     /// What is unknown may well be trouble, so the verdict says so even for a minor check.
     bool isSuspect = false;
+    /// Those that would not be firing by the full hold times.
+    QSet<Subject> provisional;
 };
 
 } // namespace qs

@@ -39,8 +39,8 @@ static Outcome judgeHeadOfLine(const RuleInput& input)
             return;
         const HeldKey* key = &queue.heldKeys.front();
         // Waiting for a job that is running is the policy doing its work, until the wait gets long.
-        const Seconds limit = stallLimit(input.patience, Seconds(input.limits(subject).warning));
-        const Uptake::State uptake = uptakeOf(input.history, queue, limit, input.patience).state;
+        const Seconds limit = stallLimit(input.holdTimes, Seconds(input.limits(subject).warning));
+        const Uptake::State uptake = uptakeOf(input.history, queue, limit, input.holdTimes).state;
         if (key->holdsAll && uptake == Uptake::Unknown)
             outcome.unknown.push_back(subject);
         if (key->blockingState != u"failed" && !(key->holdsAll && uptake == Uptake::Stalled)) {

@@ -45,7 +45,7 @@ Outcome judgeHolders(const RuleInput& input, const std::vector<HorizonHolder>& h
     }
     // A query of a few seconds on a busy queue is everyday life, unless the fetch already feels it.
     const bool passing =
-        oldest.kind == HolderKind::Query && oldest.heldFor < input.patience.fit(1min) && finding.delays.empty();
+        oldest.kind == HolderKind::Query && oldest.heldFor < input.holdTimes.fit(1min) && finding.delays.empty();
     if (finding.tables.isEmpty() || passing)
         return quiet;
 
@@ -93,7 +93,7 @@ Outcome judgeHorizon(const RuleInput& input)
     const auto& horizon = sample.health().horizon;
     if (!horizon.isKnown())
         return {.allUnknown = true, .whyUnknown = horizon.reason()};
-    auto holders = lastingHolders(sample, std::max<Seconds>(input.patience.fit(4s), 1s));
+    auto holders = lastingHolders(sample, input.holdTimes.fit(4s));
     if (holders.empty() && !horizon.isExact())
         return {.allUnknown = true, .whyUnknown = "the server refuses to list some kinds of holder"};
     if (holders.empty())

@@ -11,7 +11,7 @@ static Outcome judgeExpiry(const RuleInput& input)
         if (!expiring.provesAbove(0))
             return outcome.unknown.push_back(subject);
         const Seconds left = queue.firstExpiry;
-        const Seconds limit = stallLimit(input.patience);
+        const Seconds limit = stallLimit(input.holdTimes);
         // A short retention is no danger to jobs that have only just come due.
         if (left > 1min && input.bounds(queue.oldestReady).provesBelow(limit))
             return;
@@ -22,7 +22,7 @@ static Outcome judgeExpiry(const RuleInput& input)
             if (ready.highest() && out.provesAtLeast(rateToClear(*ready.highest())))
                 return;
             if (!(ready.lowest() && out.provesBelow(rateToClear(*ready.lowest()))) &&
-                uptakeOf(input.history, queue, limit, input.patience).state != Uptake::Stalled) {
+                uptakeOf(input.history, queue, limit, input.holdTimes).state != Uptake::Stalled) {
                 outcome.blindSpots.push_back({say("whether retention will delete ready jobs of %1", subject.name),
                                               "some expire soon, and how fast the queue drains is not known"});
                 return outcome.unknown.push_back(subject);

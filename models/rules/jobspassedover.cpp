@@ -11,7 +11,7 @@ static Outcome judgePassedOver(const RuleInput& input)
         const auto turnover = timeToTakeAll(input, queue);
         const auto stayed = oldestHasStayedFor(input, queue);
         // Its turn should have come twice while it was watched.
-        if (!level.severity || !turnover || !stayed || *stayed < std::max(*turnover * 2, input.patience.fit(30s)))
+        if (!level.severity || !turnover || !stayed || *stayed < std::max(*turnover * 2, input.holdTimes.fit(30s)))
             return;
         outcome.firing.push_back(
             {.subject = subject,

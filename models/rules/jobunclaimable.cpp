@@ -8,10 +8,10 @@ static Outcome judgeUnclaimableJobs(const RuleInput& input)
     return forEachQueueWith(
         input, &QueueStats::attempts, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
             const auto& job = queue.attempts->unclaimable;
-            const Seconds limit = input.patience.fit(30s);
+            const Seconds limit = input.holdTimes.fit(30s);
             if (!job || isParked(input, queue) || input.bounds(queue.oldestReady).provesBelow(limit))
                 return;
-            const Uptake::State uptake = uptakeOf(input.history, queue, limit, input.patience).state;
+            const Uptake::State uptake = uptakeOf(input.history, queue, limit, input.holdTimes).state;
             const bool othersWait = uptake == Uptake::Stalled && input.bounds(queue.ready).provesAbove(job->alike);
             const bool stopsFetch = othersWait && !queue.attempts->fetchSkipsUnclaimable;
             // In a deep backlog that moves, it may simply not have had its turn.

@@ -97,7 +97,7 @@ Outcome judgeLocks(const RuleInput& input)
     if (!sample.health().sessions.isKnown())
         return {.allUnknown = true, .whyUnknown = sample.health().sessions.reason()};
     Outcome outcome;
-    const Seconds least = input.patience.fit(Seconds(input.settings.limits.warning));
+    const Seconds least = input.holdTimes.fit(Seconds(input.settings.limits.warning));
     for (const auto& [root, blockage] : blockagesByRoot(sample, least)) {
         const Session* blocker = sample.session(root);
         const auto describe = [&](int pid) {

@@ -70,11 +70,11 @@ Outcome judgeNotifyQueue(const RuleInput& input)
     const Gauge& queue = sample.health().notifyQueue.value();
     const Subject subject{"NOTIFY queue"};
     const double percent = queue.percent().value_or(0);
-    const NotifyHolders holders = notifyHoldersOf(sample, std::max<Seconds>(input.patience.fit(10s), 1s));
+    const NotifyHolders holders = notifyHoldersOf(sample, input.holdTimes.fit(10s));
 
     auto level = input.level(subject, percent);
     if (!level && queue.used.value() >= unusualBytes) {
-        const bool fillsSoon = queue.growth.isSteady && queue.growth.watchedFor >= input.patience.fit(1min) &&
+        const bool fillsSoon = queue.growth.isSteady && queue.growth.watchedFor >= input.holdTimes.fit(1min) &&
                                queue.timeLeft().value_or(Seconds::max()) < 24h;
         if (!holders.stuck.empty() || fillsSoon)
             level = Severity::Warning;

@@ -10,12 +10,17 @@
 
 namespace qs {
 
-/// How long there is to make up one's mind. A watch with an end shortens every wait to fit.
-struct Patience {
+/// How long a condition must last. A watch that has only just begun cannot have seen it last for long, so it asks for
+/// half of its own length. What it finds that way is provisional.
+struct HoldTimes {
+    /// The time watched so far; empty for the full times.
     std::optional<Seconds> watch;
     Seconds interval{};
 
-    Seconds fit(Seconds usual) const { return watch ? std::clamp((*watch - interval) / 2, Seconds(0), usual) : usual; }
+    /// For how long a condition must be seen.
+    Seconds hold(Seconds usual) const { return watch ? std::clamp((*watch - interval) / 2, Seconds(0), usual) : usual; }
+    /// For a limit on an age or a window, which a moment's wait must never reach.
+    Seconds fit(Seconds usual) const { return std::max(hold(usual), std::min<Seconds>(usual, 1s)); }
 };
 
 Limits limitsOf(const RuleSettings& settings, const Subject& subject);
@@ -30,14 +35,14 @@ struct Level {
 struct RuleInput {
     const History& history;
     const RuleSettings& settings;
-    Patience patience;
+    HoldTimes holdTimes;
     /// This rule's open alerts.
     QHash<Subject, Severity> open;
 
     const Sample& sample() const { return history.latest(); }
     /// Throws if the sample lacks it.
     const TableStats& tableOf(const QueueStats& queue) const;
-    Freshness freshness() const { return {sample().at, patience.interval}; }
+    Freshness freshness() const { return {sample().at, holdTimes.interval}; }
     template <Figure T>
     Bounds<T> bounds(const Reading<T>& reading) const
     {

@@ -15,7 +15,7 @@ QString nameOfPart(const Gauge& gauge)
 bool blameObstacle(const RuleInput& input, const StoredSize& size, Finding& finding)
 {
     const Sample& sample = input.sample();
-    const auto holders = lastingHolders(sample, std::max<Seconds>(input.patience.fit(1min), 1s));
+    const auto holders = lastingHolders(sample, input.holdTimes.fit(1min));
     const QString& table = size.gauge.table;
     if (!holders.empty()) {
         finding.cause =

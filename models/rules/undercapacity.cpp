@@ -77,11 +77,11 @@ Outcome judgeCapacity(const RuleInput& input)
         const Bounds ready = input.bounds(queue.ready);
         const Bounds out = input.bounds(queue.jobsOut);
         // A short watch cannot wait for the limit, so there a deep backlog stands in for it.
-        const Seconds sooner = input.patience.watch ? stallLimit(input.patience, limit) : limit;
+        const Seconds sooner = input.holdTimes.watch ? stallLimit(input.holdTimes, limit) : limit;
         if (queue.paused || ready.provesAtMost(0) || waited.provesBelow(sooner) ||
             (waited.provesBelow(limit) && ready.provesBelow(100)))
             return;
-        const Uptake uptake = uptakeOf(input.history, queue, stallLimit(input.patience), input.patience);
+        const Uptake uptake = uptakeOf(input.history, queue, stallLimit(input.holdTimes), input.holdTimes);
         if (uptake.state == Uptake::Stalled || outrunsItsAge(input, queue))
             return;
         // The rate of a worker that takes one job in a long while reads zero most of the time.

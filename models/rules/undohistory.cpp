@@ -41,7 +41,7 @@ static Outcome judgeUndoHistory(const RuleInput& input)
                     .delays = queuesSlowedByOldVersions(sample),
                     .size = static_cast<double>(history->length)};
     const Session* oldest = history->holders.empty() ? nullptr : sample.session(history->holders.front());
-    if (oldest && oldest->transactionAge >= input.patience.fit(30s)) {
+    if (oldest && oldest->transactionAge >= input.holdTimes.fit(30s)) {
         finding.summary =
             say("%1 keeps old rows from being purged: the undo history has %2", describeSession(*oldest), length);
         finding.cause =

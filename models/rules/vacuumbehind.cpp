@@ -26,7 +26,7 @@ static Outcome judgeVacuum(const RuleInput& input)
             state = VacuumState::ThresholdTooHigh;
         const Seconds runningFor = worst->vacuum.value_or(VacuumProgress()).runningFor.value_or(0s);
         const bool tooSlow =
-            state == VacuumState::Running && runningFor > std::max<Seconds>(input.patience.fit(5min), 2s);
+            state == VacuumState::Running && runningFor > std::max<Seconds>(input.holdTimes.fit(5min), 2s);
         const bool overdue = state == VacuumState::Due && !held && outlastedAutovacuum(input.history, table);
         const bool blocked =
             state > VacuumState::Due && (state == VacuumState::ThresholdTooHigh ||

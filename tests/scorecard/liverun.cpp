@@ -32,7 +32,7 @@ LiveRun watchCase(const ScoreCase& scoreCase, const QString& url)
     }
     recording.interval = config.interval;
 
-    SourceMonitor monitor(Source::resolve(url, config), config, {.length = recording.length});
+    SourceMonitor monitor(Source::resolve(url, config), config, {.isAwaited = recording.length.has_value()});
     QEventLoop events;
     QObject::connect(&monitor, &SourceView::updated, &events, [&] {
         const Sample& latest = monitor.latest();

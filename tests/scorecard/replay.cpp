@@ -27,7 +27,7 @@ Diagnosis replay(const Recording& recording)
     // The longest silence that SourceMonitor allows.
     History history(recording.interval * 2 + 4s);
     history.describe(recording.sql);
-    AlertBook book(defaultRuleBook(), {recording.length, recording.interval});
+    AlertBook book(defaultRuleBook(), {.interval = recording.interval});
     for (const Sample& sample : recording.samples) {
         history.add(sample);
         book.update(history);

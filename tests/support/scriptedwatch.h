@@ -29,7 +29,7 @@ class ScriptedWatch
 {
 public:
     explicit ScriptedWatch(Seconds interval = 2s)
-        : m_fleet(configAt(interval), {.polls = false}),
+        : m_fleet(configAt(interval), {.polls = false, .fixedAge = 24h}),
           m_monitor(m_fleet.addMonitor({.name = "db", .connection = ConnectionSpec::parse("jobs")}, m_fleet.config())),
           m_interval(interval)
     {

@@ -38,7 +38,8 @@ Watch::Watch(const QString& url, const QString& toml, std::optional<Seconds> len
 }
 
 Watch::Watch(const Config& config, const QString& url, std::optional<Seconds> length)
-    : m_monitor(Source::resolve(url, config), config, {.length = length, .clock = m_clock})
+    : m_monitor(Source::resolve(url, config), config,
+                {.isAwaited = length.has_value(), .fixedAge = length.value_or(24h), .clock = m_clock})
 {
     awaitSample();
 }

@@ -20,7 +20,7 @@ std::optional<Finding> pendingBoringnodeUpgrade(const RuleInput& input, const Ta
                     .actions = {"upgrade-boringnode"}};
     for (const QueueStats& queue : input.sample().queues) {
         if (queue.id.table == table.name &&
-            uptakeOf(input.history, queue, stallLimit(input.patience), input.patience).state == Uptake::Stalled)
+            uptakeOf(input.history, queue, stallLimit(input.holdTimes), input.holdTimes).state == Uptake::Stalled)
             finding.delays.push_back(queue.id);
     }
     if (!finding.delays.empty())
