@@ -27,9 +27,9 @@ TimeRange rangeIn(const QUrlQuery& query)
 }
 
 /// The wall draws markers without their words, which may be a person's note or a worker's.
-Recollection publicPastOf(Recollection past)
+StoredHistory publicPastOf(StoredHistory past)
 {
-    Recollection shown{.queue = past.queue, .range = past.range, .series = std::move(past.series)};
+    StoredHistory shown{.queue = past.queue, .range = past.range, .series = std::move(past.series)};
     for (const Marker& marker : past.markers)
         shown.markers.push_back({.at = marker.at, .table = marker.table});
     return shown;
@@ -125,7 +125,7 @@ QHttpServerResponse Api::answerFromHistory(const SourceView& monitor, bool wants
     if (wantsTimes)
         monitor.recallTimes(queue, range, this, keep);
     else if (isPublic)
-        monitor.recall(queue, range, step, this, [keep](Recollection past) { keep(publicPastOf(std::move(past))); });
+        monitor.recall(queue, range, step, this, [keep](StoredHistory past) { keep(publicPastOf(std::move(past))); });
     else
         monitor.recall(queue, range, step, this, keep);
     return respond("application/json", "{}", HttpStatus::Accepted);

@@ -123,9 +123,9 @@ std::vector<Point> Archive::readChunks(SeriesId id, int tier, TimeRange range)
     return points;
 }
 
-Recollection Archive::recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step)
+StoredHistory Archive::recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step)
 {
-    Recollection found{queue, range};
+    StoredHistory found{queue, range};
     m_file.transaction(false, [&] {
         PointsBySeries polled = readPolls(source);
         for (const Metric metric : allMetrics()) {

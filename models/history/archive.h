@@ -9,7 +9,7 @@
 namespace qs {
 
 /// What the file holds of one queue's charts.
-struct Recollection {
+struct StoredHistory {
     QueueId queue;
     TimeRange range;
     std::map<Metric, Series> series;
@@ -35,7 +35,7 @@ public:
     /// Whatever is recorded next for the source follows a gap.
     void interrupt(const QString& source) { m_recordings.erase(source); }
     /// With a step, at most one low and high for each.
-    Recollection recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step = 0s);
+    StoredHistory recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step = 0s);
     std::vector<QueueId> queues(const QString& source);
     /// Of the eight days before `now`, for the queues that were recorded last.
     ArrivalProfiles arrivals(const QString& source, Instant now);

@@ -93,11 +93,11 @@ void Recorder::readArrivals(const QString& source, Instant now, QObject* context
 }
 
 void Recorder::recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step, QObject* context,
-                      std::function<void(Recollection)> take)
+                      std::function<void(StoredHistory)> take)
 {
     ask(
         context, std::move(take), [=](Archive& archive) { return archive.recall(source, queue, range, step); },
-        Recollection{queue, range});
+        StoredHistory{queue, range});
 }
 
 void Recorder::recallTimes(const QString& source, const QueueId& queue, TimeRange range, QObject* context,

@@ -27,7 +27,7 @@ public:
     void readPast(const QString& source, QObject* context, std::function<void(Past)> take);
     void readArrivals(const QString& source, Instant now, QObject* context, std::function<void(ArrivalProfiles)> take);
     void recall(const QString& source, const QueueId& queue, TimeRange range, Seconds step, QObject* context,
-                std::function<void(Recollection)> take);
+                std::function<void(StoredHistory)> take);
     void recallTimes(const QString& source, const QueueId& queue, TimeRange range, QObject* context,
                      std::function<void(TimesByKind)> take);
     void readMarks(const QString& source, QObject* context, std::function<void(std::vector<Marker>)> take);

@@ -170,9 +170,9 @@ void RemoteMonitor::fetch(const QString& what, const QueueId& queue, TimeRange r
 }
 
 void RemoteMonitor::recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
-                           std::function<void(Recollection)> take) const
+                           std::function<void(StoredHistory)> take) const
 {
-    fetch<Recollection>("history", queue, range, step, context, [=, take = std::move(take)](Recollection past) {
+    fetch<StoredHistory>("history", queue, range, step, context, [=, take = std::move(take)](StoredHistory past) {
         past.queue = queue;
         past.range = range;
         take(std::move(past));

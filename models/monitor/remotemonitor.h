@@ -46,7 +46,7 @@ public:
     bool hasReadPast() const override { return !m_history.isEmpty() || m_hasAnswer; }
     bool hasLostPolls() const override { return false; }
     void recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
-                std::function<void(Recollection)> take) const override;
+                std::function<void(StoredHistory)> take) const override;
     void recallTimes(const QueueId& queue, TimeRange range, QObject* context,
                      std::function<void(TimesByKind)> take) const override;
     SourceRequest searchJobs(const JobSearch& search, ResultHandler<JobMatches> answer) const override;

@@ -201,7 +201,7 @@ Capabilities SourceMonitor::capabilities() const
 }
 
 void SourceMonitor::recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
-                           std::function<void(Recollection)> take) const
+                           std::function<void(StoredHistory)> take) const
 {
     if (m_recorder)
         m_recorder->recall(m_source.key(), queue, range, step, context, std::move(take));

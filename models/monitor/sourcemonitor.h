@@ -46,7 +46,7 @@ public:
     bool hasReadPast() const override { return m_past.has_value(); }
     bool hasLostPolls() const override { return m_recorder && m_recorder->hasLostPolls(); }
     void recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
-                std::function<void(Recollection)> take) const override;
+                std::function<void(StoredHistory)> take) const override;
     void recallTimes(const QueueId& queue, TimeRange range, QObject* context,
                      std::function<void(TimesByKind)> take) const override;
     SourceRequest searchJobs(const JobSearch& search, ResultHandler<JobMatches> answer) const override;

@@ -73,7 +73,7 @@ public:
     virtual bool hasLostPolls() const = 0;
     /// Reads stored series, if it keeps history. It answers later, on this thread, if the context is still alive.
     virtual void recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
-                        std::function<void(Recollection)> take) const = 0;
+                        std::function<void(StoredHistory)> take) const = 0;
     /// The same for the wait and run times of a queue, or with an empty one of all.
     virtual void recallTimes(const QueueId& queue, TimeRange range, QObject* context,
                              std::function<void(TimesByKind)> take) const = 0;

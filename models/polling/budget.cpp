@@ -55,7 +55,7 @@ Seconds* Budget::accountFor(const Request& request)
         return &m_credit[request.lastCost > slowCount ? SlowCounts : QuickCounts];
     case Purpose::Detail:
         return !request.lastCost && m_firstDetails > 0s ? &m_firstDetails : &m_credit[Details];
-    case Purpose::Glance:
+    case Purpose::SessionSample:
         break;
     }
     return &m_credit[Details];
@@ -69,7 +69,7 @@ std::vector<Budget::Admitted> Budget::admit(std::vector<Request> requests)
     std::vector<Admitted> admitted;
     for (Request& request : requests) {
         Seconds* account = accountFor(request);
-        const Seconds floor = request.purpose == Purpose::Glance ? capacity(Details) / 2 : 0s;
+        const Seconds floor = request.purpose == Purpose::SessionSample ? capacity(Details) / 2 : 0s;
         if (request.purpose != Purpose::Vital && *account <= floor) {
             m_wasBinding = m_wasBinding || request.purpose == Purpose::Count;
             continue;

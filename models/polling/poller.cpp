@@ -150,14 +150,14 @@ void Poller::rest(Seconds length)
     const Seconds end = steadyNow() + length;
     Seconds heardAt = steadyNow();
     while (m_connection.session) {
-        const auto glanceEvery = m_connection.reader->glanceEvery(m_clock->now());
-        const Seconds step = glanceEvery.value_or(pingEvery);
+        const auto sessionSampleEvery = m_connection.reader->sessionSampleEvery(m_clock->now());
+        const Seconds step = sessionSampleEvery.value_or(pingEvery);
         if (steadyNow() + step > end || !sleepUnlessStopped(m_stop, step))
             break;
         try {
             Round round{.poll = m_polls, .now = m_clock->now(), .share = m_share};
-            if (glanceEvery)
-                m_connection.reader->prepareGlance(round);
+            if (sessionSampleEvery)
+                m_connection.reader->prepareSessionSample(round);
             m_budget.advance(m_clock->steady(), m_share);
             const bool hasRun = run(std::move(round.requests)).has_value();
             if (!hasRun && steadyNow() - heardAt < pingEvery)

@@ -10,7 +10,7 @@ namespace qs {
 struct ChartData {
     Selection selection;
     /// Of this queue; null if nothing has been recalled.
-    std::shared_ptr<const Recollection> past;
+    std::shared_ptr<const StoredHistory> past;
     /// The share of the jobs in the range on show that met the queue's wait target.
     std::optional<double> shareMet;
 

@@ -52,7 +52,7 @@ QS_JSON_FIELDS(PastState, closedAlerts, journal, marks)
 QS_JSON_FIELDS(SourceCommand, kind, by, queue, rule, length, text, alert, entry)
 
 /// Each line is one flat list: for each point its time in milliseconds, low, high and quality. A gap has nulls.
-static void to_json(nlohmann::json& out, const Recollection& past)
+static void to_json(nlohmann::json& out, const StoredHistory& past)
 {
     out["markers"] = past.markers;
     out["series"] = nlohmann::json::object();
@@ -67,7 +67,7 @@ static void to_json(nlohmann::json& out, const Recollection& past)
     }
 }
 
-static void from_json(const nlohmann::json& in, Recollection& past)
+static void from_json(const nlohmann::json& in, StoredHistory& past)
 {
     past.markers = in.at("markers").get<std::vector<Marker>>();
     for (const Metric metric : allMetrics()) {
@@ -127,7 +127,7 @@ QS_MESSAGE(SourceList)
 QS_MESSAGE(LiveState)
 QS_MESSAGE(PastState)
 QS_MESSAGE(SourceCommand)
-QS_MESSAGE(Recollection)
+QS_MESSAGE(StoredHistory)
 QS_MESSAGE(TimesByKind)
 
 } // namespace qs

@@ -82,7 +82,7 @@ struct SourceCommand {
 /// "USER@HOST".
 QString thisUser();
 
-/// For each type above that is sent whole, and for Recollection and TimesByKind.
+/// For each type above that is sent whole, and for StoredHistory and TimesByKind.
 template <typename T>
 QByteArray encodeMessage(const T& message);
 /// Throws an Error if it is not such a message.

@@ -99,13 +99,14 @@ private:
 
 } // namespace
 
-Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, const HoldTimes& holdTimes)
+FetchActivity fetchActivityOf(const History& history, const QueueStats& queue, Seconds limit,
+                              const HoldTimes& holdTimes)
 {
     const Freshness freshness{history.latest().at, holdTimes.interval};
     const Bounds ready(queue.ready, freshness);
     const Bounds age(queue.oldestReady, freshness);
     if (ready.provesAtMost(0) || age.provesBelow(limit))
-        return {Uptake::Taking};
+        return {FetchActivity::Taking};
     if (!ready.provesAbove(0))
         return {};
 
@@ -117,16 +118,16 @@ Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, 
         // A rate limit spaces the starts out.
         const Seconds usualPause = std::min<Seconds>(activity->usualStartGap.value_or(0s) * 2, 10min);
         if (sinceStart < std::max(limit, usualPause) || lastTaken > activity.readAt() + 1s)
-            return {Uptake::Taking};
+            return {FetchActivity::Taking};
         // A sample of the rows can show a start, but not that there was none.
         if (activity.isExact() && age.provesAtLeast(limit)) {
             const Seconds waited = queue.oldestReady.value();
-            return {Uptake::Stalled, sinceStart <= waited ? Age::exact(sinceStart) : queue.oldestReady};
+            return {FetchActivity::Stalled, sinceStart <= waited ? Age::exact(sinceStart) : queue.oldestReady};
         }
     }
 
     if (lastTaken && freshness.now - *lastTaken < limit)
-        return {Uptake::Taking};
+        return {FetchActivity::Taking};
     const Seconds idle = signs.quietFor(lastTaken);
     // Unless the dates show that jobs have waited for the limit, all of it has to be watched.
     if (idle <= 0s || idle < (age.provesAtLeast(limit) && !lastTaken ? holdTimes.fit(5500ms) : limit))
@@ -135,10 +136,10 @@ Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, 
     if (const auto& activity = queue.activity;
         activity.isExact() && !lastTaken && age.provesAtLeast(limit) && freshness.now - activity.readAt() <= idle) {
         const Seconds waited = queue.oldestReady.value();
-        return {Uptake::Stalled,
+        return {FetchActivity::Stalled,
                 Age::atLeast(std::max(idle, std::min(activity->sinceLastStart.value_or(waited), waited)))};
     }
-    return {Uptake::Stalled, Age::atLeast(idle)};
+    return {FetchActivity::Stalled, Age::atLeast(idle)};
 }
 
 std::optional<Seconds> timeToTakeAll(const RuleInput& input, const QueueStats& queue)

@@ -6,7 +6,7 @@
 namespace qs {
 
 /// Whether workers are taking a queue's jobs.
-struct Uptake {
+struct FetchActivity {
     enum State { Unknown, Taking, Stalled };
     State state = Unknown;
     /// How long jobs have been ready with none taken.
@@ -14,7 +14,8 @@ struct Uptake {
 };
 
 /// Stalled once fresh readings show that nothing has been taken for the limit.
-Uptake uptakeOf(const History& history, const QueueStats& queue, Seconds limit, const HoldTimes& holdTimes);
+FetchActivity fetchActivityOf(const History& history, const QueueStats& queue, Seconds limit,
+                              const HoldTimes& holdTimes);
 
 /// How long workers would need for all that is ready, at their present rate and with nothing new.
 std::optional<Seconds> timeToTakeAll(const RuleInput& input, const QueueStats& queue);

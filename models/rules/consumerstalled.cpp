@@ -63,14 +63,15 @@ Outcome judgeConsumerStall(const RuleInput& input)
 {
     return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
         const Seconds fullLimit(input.limits(subject).warning);
-        const Uptake uptake = uptakeOf(input.history, queue, stallLimit(input.holdTimes, fullLimit), input.holdTimes);
-        if (uptake.state == Uptake::Unknown) {
+        const FetchActivity fetching =
+            fetchActivityOf(input.history, queue, stallLimit(input.holdTimes, fullLimit), input.holdTimes);
+        if (fetching.state == FetchActivity::Unknown) {
             outcome.unknown.push_back(subject);
             outcome.whyUnknown = "the readings do not show yet whether jobs are being taken";
         }
-        if (uptake.state != Uptake::Stalled || (!queue.heldKeys.empty() && queue.heldKeys.front().holdsAll))
+        if (fetching.state != FetchActivity::Stalled || (!queue.heldKeys.empty() && queue.heldKeys.front().holdsAll))
             return;
-        const Seconds idle = uptake.idleFor.value();
+        const Seconds idle = fetching.idleFor.value();
         const bool isMeant = queue.paused || queue.deadLetter;
         const Workforce workers = workforceOf(input, queue);
         const Occupation occupation = occupationOf(input, queue);
@@ -103,8 +104,8 @@ Outcome judgeConsumerStall(const RuleInput& input)
                                 : critical && idle.count() >= *critical ? Severity::Critical
                                                                         : Severity::Warning,
                     .summary = say("no job has been taken from %1 for %2, with %3 ready", subject.name,
-                                   formatReading(uptake.idleFor), formatReading(queue.ready)),
-                    .evidence = {{"idle", uptake.idleFor},
+                                   formatReading(fetching.idleFor), formatReading(queue.ready)),
+                    .evidence = {{"idle", fetching.idleFor},
                                  {"since", formatClock(input.sample().at - idle)},
                                  {"ready", queue.ready},
                                  {"running", queue.running},

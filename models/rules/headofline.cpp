@@ -40,10 +40,10 @@ static Outcome judgeHeadOfLine(const RuleInput& input)
         const HeldKey* key = &queue.heldKeys.front();
         // Waiting for a job that is running is the policy doing its work, until the wait gets long.
         const Seconds limit = stallLimit(input.holdTimes, Seconds(input.limits(subject).warning));
-        const Uptake::State uptake = uptakeOf(input.history, queue, limit, input.holdTimes).state;
-        if (key->holdsAll && uptake == Uptake::Unknown)
+        const FetchActivity::State fetching = fetchActivityOf(input.history, queue, limit, input.holdTimes).state;
+        if (key->holdsAll && fetching == FetchActivity::Unknown)
             outcome.unknown.push_back(subject);
-        if (key->blockingState != u"failed" && !(key->holdsAll && uptake == Uptake::Stalled)) {
+        if (key->blockingState != u"failed" && !(key->holdsAll && fetching == FetchActivity::Stalled)) {
             // Other keys may flow while one holds the oldest jobs.
             const auto oldest = std::max_element(queue.heldKeys.begin(), queue.heldKeys.end(),
                                                  [](auto& a, auto& b) { return a.waited < b.waited; });

@@ -22,7 +22,7 @@ static Outcome judgeExpiry(const RuleInput& input)
             if (ready.highest() && out.provesAtLeast(rateToClear(*ready.highest())))
                 return;
             if (!(ready.lowest() && out.provesBelow(rateToClear(*ready.lowest()))) &&
-                uptakeOf(input.history, queue, limit, input.holdTimes).state != Uptake::Stalled) {
+                fetchActivityOf(input.history, queue, limit, input.holdTimes).state != FetchActivity::Stalled) {
                 outcome.blindSpots.push_back({say("whether retention will delete ready jobs of %1", subject.name),
                                               "some expire soon, and how fast the queue drains is not known"});
                 return outcome.unknown.push_back(subject);

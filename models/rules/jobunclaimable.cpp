@@ -11,11 +11,12 @@ static Outcome judgeUnclaimableJobs(const RuleInput& input)
             const Seconds limit = input.holdTimes.fit(30s);
             if (!job || isParked(input, queue) || input.bounds(queue.oldestReady).provesBelow(limit))
                 return;
-            const Uptake::State uptake = uptakeOf(input.history, queue, limit, input.holdTimes).state;
-            const bool othersWait = uptake == Uptake::Stalled && input.bounds(queue.ready).provesAbove(job->alike);
+            const FetchActivity::State fetching = fetchActivityOf(input.history, queue, limit, input.holdTimes).state;
+            const bool othersWait =
+                fetching == FetchActivity::Stalled && input.bounds(queue.ready).provesAbove(job->alike);
             const bool stopsFetch = othersWait && !queue.attempts->fetchSkipsUnclaimable;
             // In a deep backlog that moves, it may simply not have had its turn.
-            if (uptake != Uptake::Stalled && !outrunsItsAge(input, queue))
+            if (fetching != FetchActivity::Stalled && !outrunsItsAge(input, queue))
                 return outcome.unknown.push_back(subject);
             outcome.firing.push_back(
                 {.subject = subject,

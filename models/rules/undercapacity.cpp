@@ -81,8 +81,9 @@ Outcome judgeCapacity(const RuleInput& input)
         if (queue.paused || ready.provesAtMost(0) || waited.provesBelow(sooner) ||
             (waited.provesBelow(limit) && ready.provesBelow(100)))
             return;
-        const Uptake uptake = uptakeOf(input.history, queue, stallLimit(input.holdTimes), input.holdTimes);
-        if (uptake.state == Uptake::Stalled || outrunsItsAge(input, queue))
+        const FetchActivity fetching =
+            fetchActivityOf(input.history, queue, stallLimit(input.holdTimes), input.holdTimes);
+        if (fetching.state == FetchActivity::Stalled || outrunsItsAge(input, queue))
             return;
         // The rate of a worker that takes one job in a long while reads zero most of the time.
         const bool isLimited = activity.usualStartGap > 5s;
@@ -90,7 +91,7 @@ Outcome judgeCapacity(const RuleInput& input)
             return;
         const bool behind = waited.provesAtLeast(limit) || (waited.provesAtLeast(sooner) && ready.provesAtLeast(100));
         const auto forecast = behind ? forecastOf(input, queue) : std::nullopt;
-        if (!forecast || uptake.state == Uptake::Unknown || !(isLimited || out.provesAbove(0)))
+        if (!forecast || fetching.state == FetchActivity::Unknown || !(isLimited || out.provesAbove(0)))
             return outcome.unknown.push_back(subject);
         if (isCatchingUp(input, queue))
             return;

@@ -19,7 +19,7 @@ enum class Purpose {
     /// What explains the counts, and second looks at what seems unchanged.
     Detail,
     /// A look between polls, made only with what nothing else wants.
-    Glance,
+    SessionSample,
 };
 
 /// A batch that a reader would like to have run. The poller may leave it out, and the reader then asks again later.

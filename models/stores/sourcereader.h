@@ -35,8 +35,8 @@ public:
     virtual SqlByTable describedSql() const { return {}; }
 
     /// How often it would like a look between polls, for what is too brief for a poll to see.
-    virtual std::optional<Seconds> glanceEvery(Instant) const { return std::nullopt; }
-    virtual void prepareGlance(Round&) {}
+    virtual std::optional<Seconds> sessionSampleEvery(Instant) const { return std::nullopt; }
+    virtual void prepareSessionSample(Round&) {}
 };
 
 } // namespace qs

@@ -130,8 +130,8 @@ private slots:
     void historyKeepsItsSeries()
     {
         ArchiveWriter history = openHistory();
-        Recollection mail;
-        Recollection reports;
+        StoredHistory mail;
+        StoredHistory reports;
         history.attempt([&](Archive& archive) {
             mail = archive.recall(m_key, m_mail, m_recorded);
             reports = archive.recall(m_key, m_reports, m_recorded);

@@ -153,7 +153,7 @@ void readOtherReply(const QByteArray& bytes)
         for (const auto& [key, times] : decodeMessage<TimesByKind>(bytes))
             formatDuration(times.wait.percentile(0.5).value_or(0s));
     } else if (bytes.contains("series")) {
-        for (const auto& [metric, series] : decodeMessage<Recollection>(bytes).series)
+        for (const auto& [metric, series] : decodeMessage<StoredHistory>(bytes).series)
             chart(series);
     } else {
         formatClock(decodeMessage<SourceList>(bytes).now);

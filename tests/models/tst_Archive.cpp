@@ -138,7 +138,7 @@ private slots:
         const auto recordedPeak = [&] {
             const TimeRange range{clockNow() - 1min, clockNow()};
             Archive archive(Recorder::path(), 1 << 30);
-            Recollection found = archive.recall(source.key(), {"pg-boss", "pgboss.job", "emails"}, range);
+            StoredHistory found = archive.recall(source.key(), {"pg-boss", "pgboss.job", "emails"}, range);
             float peak = 0;
             for (const Point& point : found.series[Metric::Ready].over(range, 1000))
                 peak = std::fmax(peak, point.high);

@@ -100,7 +100,7 @@ private slots:
         watch.run(32s, growing, frozenAs(last));
         for (int poll = 0; poll < 20; ++poll) {
             watch.run(2s, growing, frozenAs(last));
-            QVERIFY(!watch.trend() && !watch.forecast() && watch.uptake() == Uptake::Unknown);
+            QVERIFY(!watch.trend() && !watch.forecast() && watch.fetching() == FetchActivity::Unknown);
             QVERIFY(!watch.open("consumer-stalled"));
             QS_CONTAINS(watch.verdict().headline, "cannot see the depth of emails: it was last read");
         }
@@ -319,9 +319,9 @@ private slots:
                     weaken(queue.jobsOut, first.jobsOut, ways[3]);
                 });
                 const QByteArray where = say("seed %1 at %2 s", seed, weak.elapsed()).toUtf8();
-                if (weak.uptake() == Uptake::Stalled) {
+                if (weak.fetching() == FetchActivity::Stalled) {
                     ++stalls;
-                    QVERIFY2(truth.uptake() == Uptake::Stalled, where);
+                    QVERIFY2(truth.fetching() == FetchActivity::Stalled, where);
                 }
                 if (const auto forecast = weak.forecast()) {
                     ++forecasts;

@@ -68,7 +68,7 @@ LiveRun runLive(const ScoreCase& scoreCase, const Clusters& clusters, PgServer& 
             runScript(standby->url("postgres"), script);
     }
 
-    Troupe troupe(url, scoreCase);
+    CaseSessions troupe(url, scoreCase);
     for (const QString& script : scoreCase.then)
         runScript(url, script);
     troupe.play();

@@ -18,7 +18,7 @@ QString withCount(QString sql, int count)
 
 } // namespace
 
-Troupe::Troupe(const QString& url, const ScoreCase& scoreCase)
+CaseSessions::CaseSessions(const QString& url, const ScoreCase& scoreCase)
     : m_spec(ConnectionSpec::parse(url)), m_system(scoreCase.system), m_workload(scoreCase.workload)
 {
     for (const CaseSession& session : m_workload.sessions) {
@@ -27,7 +27,7 @@ Troupe::Troupe(const QString& url, const ScoreCase& scoreCase)
     }
 }
 
-void Troupe::play()
+void CaseSessions::play()
 {
     m_leaveAt = steadyNow() + m_workload.workersLeaveAt;
     for (const CaseSession& session : m_workload.sessions) {
@@ -42,13 +42,13 @@ void Troupe::play()
         enter([this](const std::stop_token& stop) { work(stop); });
 }
 
-QString Troupe::error() const
+QString CaseSessions::error() const
 {
     const std::lock_guard lock(m_mutex);
     return m_error;
 }
 
-void Troupe::enter(Part part)
+void CaseSessions::enter(Part part)
 {
     m_actors.emplace_back([this, part = std::move(part)](const std::stop_token& stop) {
         do {
@@ -62,7 +62,7 @@ void Troupe::enter(Part part)
     });
 }
 
-void Troupe::enterSession(const CaseSession& session)
+void CaseSessions::enterSession(const CaseSession& session)
 {
     enter([this, session](const std::stop_token& stop) {
         if (!sleepUnlessStopped(stop, session.after))
@@ -74,7 +74,7 @@ void Troupe::enterSession(const CaseSession& session)
     });
 }
 
-void Troupe::work(const std::stop_token& stop) const
+void CaseSessions::work(const std::stop_token& stop) const
 {
     const auto stillAway = [this] {
         const Seconds sinceLeaving = steadyNow() - m_leaveAt;

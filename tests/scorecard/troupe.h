@@ -10,11 +10,11 @@
 namespace qs::test {
 
 /// The sessions of one case: producers, workers and whatever else it names.
-class Troupe
+class CaseSessions
 {
 public:
     /// Opens the sessions that are held from the start. The case must outlive it.
-    Troupe(const QString& url, const ScoreCase& scoreCase);
+    CaseSessions(const QString& url, const ScoreCase& scoreCase);
 
     /// Starts the others.
     void play();

@@ -100,7 +100,7 @@ public:
     {
         return trendOf(history().series(Metric::Ready, id()), {history().latest().at, m_interval}, 30s);
     }
-    Uptake::State uptake() const { return uptakeOf(history(), queue(), 30s, {{}, m_interval}).state; }
+    FetchActivity::State fetching() const { return fetchActivityOf(history(), queue(), 30s, {{}, m_interval}).state; }
 
     CheckStatus status() const { return checkStatus(m_fleet); }
     QString text() const { return checkText(m_monitor); }

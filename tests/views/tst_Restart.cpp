@@ -55,7 +55,7 @@ private slots:
         for (Instant at = started; at <= range.to; at += 2s)
             monitor.accept(sampleAt(at, started - 2s, 700));
         const ChartData charts{{&monitor, id()},
-                               std::make_shared<const Recollection>(archive.recall("db", id(), range))};
+                               std::make_shared<const StoredHistory>(archive.recall("db", id(), range))};
 
         const std::vector<Point> points = charts.over(Metric::Ready, range, 400);
         QCOMPARE(points.back().high, 700);

@@ -111,10 +111,10 @@ void ChartStack::recallIfNeeded()
     m_isRecalling = true;
     monitor.recall(m_data.queue(),
                    {m_range.from - length, std::min(m_range.to + length, std::max(now, monitor.history().startedAt()))},
-                   length / 4000, this, [this, asked = m_data.selection](Recollection past) {
+                   length / 4000, this, [this, asked = m_data.selection](StoredHistory past) {
                        m_isRecalling = false;
                        if (asked == m_data.selection)
-                           m_data.past = std::make_shared<const Recollection>(std::move(past));
+                           m_data.past = std::make_shared<const StoredHistory>(std::move(past));
                        redraw();
                    });
 }

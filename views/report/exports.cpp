@@ -14,14 +14,14 @@ namespace qs {
 void withChartData(const Selection& selection, TimeRange range, QObject* context,
                    const std::function<void(const ChartData&)>& take)
 {
-    const auto answer = [selection, take](const std::shared_ptr<const Recollection>& past) {
+    const auto answer = [selection, take](const std::shared_ptr<const StoredHistory>& past) {
         if (selection.monitor)
             take({selection, past});
     };
     if (!selection.monitor->capabilities().keepsHistory)
         return QTimer::singleShot(0, context, [answer] { answer(nullptr); });
-    selection.monitor->recall(selection.queue.value_or(QueueId()), range, 0s, context, [answer](Recollection past) {
-        answer(std::make_shared<const Recollection>(std::move(past)));
+    selection.monitor->recall(selection.queue.value_or(QueueId()), range, 0s, context, [answer](StoredHistory past) {
+        answer(std::make_shared<const StoredHistory>(std::move(past)));
     });
 }
 

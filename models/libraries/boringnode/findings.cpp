@@ -20,7 +20,8 @@ std::optional<Finding> pendingBoringnodeUpgrade(const RuleInput& input, const Ta
                     .actions = {"upgrade-boringnode"}};
     for (const QueueStats& queue : input.sample().queues) {
         if (queue.id.table == table.name &&
-            uptakeOf(input.history, queue, stallLimit(input.holdTimes), input.holdTimes).state == Uptake::Stalled)
+            fetchActivityOf(input.history, queue, stallLimit(input.holdTimes), input.holdTimes).state ==
+                FetchActivity::Stalled)
             finding.delays.push_back(queue.id);
     }
     if (!finding.delays.empty())

@@ -145,7 +145,7 @@ Sample PostgresReader::sample(Instant now)
     return sample;
 }
 
-std::optional<Seconds> PostgresReader::glanceEvery(Instant now) const
+std::optional<Seconds> PostgresReader::sessionSampleEvery(Instant now) const
 {
     if (m_server.huntsOverflow())
         return 25ms;
@@ -154,18 +154,19 @@ std::optional<Seconds> PostgresReader::glanceEvery(Instant now) const
     return doubtsConsumer ? std::optional<Seconds>(100ms) : std::nullopt;
 }
 
-void PostgresReader::prepareGlance(Round& round)
+void PostgresReader::prepareSessionSample(Round& round)
 {
-    const auto query = m_server.glanceQuery();
+    const auto query = m_server.sessionSampleQuery();
     const auto take = [this, parse = query.parse](const Reply& reply) {
-        m_glanceCost = reply.cost;
+        m_sessionSampleCost = reply.cost;
         // The next poll reports an error.
         if (const auto sessions = attempt([&] { return parse(reply); }); sessions.isKnown()) {
             for (PgTableReader* reader : readers<PgTableReader>())
                 reader->consumers().observe(sessions.value(), reply.at);
         }
     };
-    round.requests.push_back({Purpose::Glance, m_glanceCost, 0, [batch = query.batch] { return batch; }, take});
+    round.requests.push_back(
+        {Purpose::SessionSample, m_sessionSampleCost, 0, [batch = query.batch] { return batch; }, take});
 }
 
 } // namespace qs

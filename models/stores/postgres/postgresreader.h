@@ -23,8 +23,8 @@ public:
 
     void prepare(Round& round) override;
     Sample sample(Instant now) override;
-    std::optional<Seconds> glanceEvery(Instant now) const override;
-    void prepareGlance(Round& round) override;
+    std::optional<Seconds> sessionSampleEvery(Instant now) const override;
+    void prepareSessionSample(Round& round) override;
 
 private:
     void prepareDiscovery(Round& round);
@@ -49,7 +49,7 @@ private:
     InvalidIndexReader m_invalidIndexes;
     NotifyLockReader m_notifyLock;
     PacedQuery<std::vector<ForcedGenericPlan>> m_genericPlans{Purpose::Detail, 5s, 0.03};
-    std::optional<Seconds> m_glanceCost;
+    std::optional<Seconds> m_sessionSampleCost;
 };
 
 } // namespace qs

@@ -205,7 +205,7 @@ void ServerReader::understandSubtransactions(Instant at)
     m_huntsOverflow = out.slruAccesses.isKnown() && out.slruAccesses.value() >= subtransactionLimit / 2.0;
 }
 
-Query<std::vector<Session>> ServerReader::glanceQuery()
+Query<std::vector<Session>> ServerReader::sessionSampleQuery()
 {
     const Statement statement =
         m_huntsOverflow ? m_sessions.statement() : Statement{sqlFile("postgres/last_statements"), {m_databaseOid}};
