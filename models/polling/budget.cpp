@@ -81,10 +81,30 @@ std::vector<Budget::Admitted> Budget::admit(std::vector<Request> requests)
     return admitted;
 }
 
-void Budget::settle(const Admitted& admitted, Seconds cost)
+bool Budget::excuses(const Admitted& admitted, Seconds cost)
 {
-    *admitted.account += admitted.expected - cost;
-    m_spent += cost;
+    // Bounded, since a query whose cost swings could pass for this at every other run.
+    constexpr size_t mostExcused = 5;
+    const Seconds now = m_paidUntil.value_or(0s);
+    std::erase_if(m_excusedAt, [&](Seconds at) { return now - at > 10min; });
+    const bool hasUsualCost = admitted.request.lastCost || admitted.request.purpose == Purpose::Vital;
+    if (!hasUsualCost || cost < std::max<Seconds>(admitted.expected * 10, 500ms) || m_excusedAt.size() >= mostExcused ||
+        (!m_excusedAt.empty() && now - m_excusedAt.back() < 5s))
+        return false;
+    m_excusedAt.push_back(now);
+    return true;
+}
+
+Seconds Budget::settle(const Admitted& admitted, Seconds cost)
+{
+    const Seconds charged = excuses(admitted, cost) ? admitted.expected : cost;
+    *admitted.account += admitted.expected - charged;
+    for (size_t account = 0; account < parts.size(); ++account) {
+        const Seconds longestDebt = account == Vitals ? 30s : 5min;
+        m_credit[account] = std::max(m_credit[account], -longestDebt * m_share * paidPart * parts[account]);
+    }
+    m_spent += charged;
+    return charged;
 }
 
 } // namespace qs

@@ -10,7 +10,8 @@ namespace qs {
 ///
 /// A request's cost is known only once it has run, so a costly one overdraws. To keep that from holding up the rest,
 /// the share is paid into four accounts: the server's state, quick counts, slow counts, and details. What a full
-/// account cannot take goes to the others in that order.
+/// account cannot take goes to the others in that order. No debt takes more than 5 min to pay off, and none that stops
+/// the polls more than 30 s.
 class Budget
 {
 public:
@@ -36,7 +37,9 @@ public:
     };
     /// Those that may run now, in the order to run them.
     std::vector<Admitted> admit(std::vector<Request> requests);
-    void settle(const Admitted& admitted, Seconds cost);
+    /// Returns what it was charged. A request that suddenly takes far longer than usual has met a server that stood
+    /// still, and is charged as usual. If it is as slow the next time, it pays in full.
+    Seconds settle(const Admitted& admitted, Seconds cost);
 
     Seconds spent() const { return m_spent; }
     /// Whether it has held a count back since the last call.
@@ -48,6 +51,7 @@ private:
 
     Seconds capacity(size_t account) const;
     Seconds* accountFor(const Request& request);
+    bool excuses(const Admitted& admitted, Seconds cost);
 
     double m_share = 0;
     std::optional<Seconds> m_paidUntil;
@@ -56,6 +60,7 @@ private:
     Seconds m_firstCounts{};
     Seconds m_firstDetails{};
     Seconds m_spent{};
+    std::vector<Seconds> m_excusedAt;
     bool m_wasBinding = false;
     bool m_isFirstPoll = false;
 };

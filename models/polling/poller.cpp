@@ -122,7 +122,7 @@ std::optional<Seconds> Poller::run(std::vector<Request> requests)
     const Seconds before = m_budget.spent();
     const Seconds aheadOfMachine = m_clock->now() - clockNow();
     for (size_t i = 0; i < admitted.size(); ++i) {
-        m_budget.settle(admitted[i], replies[i].cost);
+        replies[i].cost = m_budget.settle(admitted[i], replies[i].cost);
         replies[i].at += aheadOfMachine;
         admitted[i].request.take(replies[i]);
     }

@@ -39,6 +39,24 @@ class PacingTest : public QObject
     }
 
 private slots:
+    void aStalledServerLeavesNoDebtButASlowOneDoes()
+    {
+        Budget budget;
+        Seconds now{};
+        const auto pollTaking = [&](Seconds cost) {
+            budget.advance(now += 2s, 0.01);
+            const bool polls = budget.allowsPoll();
+            if (polls)
+                budget.settle(budget.admit({{Purpose::Vital}}).front(), cost);
+            return polls;
+        };
+        QVERIFY(pollTaking(1ms) && pollTaking(4s) && pollTaking(1ms) && pollTaking(1ms) && pollTaking(1ms));
+        QVERIFY(pollTaking(1s) && pollTaking(1s) && !pollTaking(1ms));
+        const Seconds stopped = now;
+        while (!pollTaking(1ms))
+            QVERIFY(now - stopped <= 30s);
+    }
+
     void aBudgetKeepsToItsShareAndSparesTheCheap()
     {
         for (int seed = 0; seed < 20; ++seed) {
