@@ -118,18 +118,35 @@ void mergeCounted(Counted& into, const Counted& other)
     mergeFigures(into.others, other.others);
 }
 
-void addKind(Counted& total, const Counted& kind, bool isFirst)
+static void addCounted(Counted& total, const Counted& part, bool isFirst, void (*add)(QueueStats&, const QueueStats&))
 {
     if (isFirst) {
-        total.queues = kind.queues;
-        total.others = kind.others;
+        total.queues = part.queues;
+        total.others = part.others;
         return;
     }
-    for (const auto& entry : kind.queues)
+    for (const auto& entry : part.queues)
         total.queues.try_emplace(entry.first, total.others);
     for (auto& [name, queue] : total.queues)
-        addWaiting(queue, kind.of(name));
-    addWaiting(total.others, kind.others);
+        add(queue, part.of(name));
+    add(total.others, part.others);
+}
+
+void addKind(Counted& total, const Counted& kind, bool isFirst)
+{
+    addCounted(total, kind, isFirst, addWaiting);
+}
+
+void addPart(Counted& total, const Counted& part, bool isFirst)
+{
+    addCounted(total, part, isFirst, [](QueueStats& sum, const QueueStats& more) {
+        addWaiting(sum, more);
+        for (const auto count : {&QueueStats::running, &QueueStats::failed, &QueueStats::stuck})
+            addCount(sum.*count, more.*count);
+        for (const auto rate : {&QueueStats::jobsIn, &QueueStats::jobsOut})
+            addReading(sum.*rate, more.*rate, std::plus());
+        sum.longestOverdue = std::max(sum.longestOverdue, more.longestOverdue);
+    });
 }
 
 void addCount(Count& total, const Count& part)

@@ -44,4 +44,7 @@ void addWaiting(QueueStats& total, const QueueStats& part);
 /// The same for every queue. The first kind of waiting is taken as it is.
 void addKind(Counted& total, const Counted& kind, bool isFirst);
 
+/// Adds up every figure of two disjoint sets of rows. The first is taken as it is.
+void addPart(Counted& total, const Counted& part, bool isFirst);
+
 } // namespace qs

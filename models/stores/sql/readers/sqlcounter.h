@@ -2,10 +2,12 @@
 
 #include "models/stores/counts/pacedcount.h"
 #include "models/stores/sql/readers/jobcounter.h"
+#include "models/stores/sql/readers/rangecounter.h"
 
 namespace qs {
 
-/// Counts a table on MySQL or SQLite: one statement for each state, over all its queues.
+/// Counts a table with one statement for each state, over all its queues. Where that is too slow, it goes by ranges of
+/// ids, or else gives lower bounds.
 class SqlCounter : public JobCounter
 {
 public:
@@ -13,20 +15,22 @@ public:
     Counted figures(Instant now) const override;
     QString whyUnknown() const override
     {
-        return m_full.failure().isEmpty() ? notReadReason.toString() : m_full.failure();
+        return m_whole.failure().isEmpty() ? notReadReason.toString() : m_whole.failure();
     }
-    bool isLocked() const override { return m_full.wasLocked(); }
-    bool hasStarted() const override { return m_full.hasRun() && (!timesOut() || m_capped.hasRun()); }
-    Seconds cost() const override { return m_full.lastCost().value_or(0s); }
+    bool isLocked() const override { return m_whole.wasLocked(); }
+    bool hasStarted() const override;
+    Seconds cost() const override { return m_whole.lastCost().value_or(0s); }
 
 private:
-    bool timesOut() const { return m_full.timedOut(); }
+    enum Way { Whole, ByRanges, FirstRows };
 
     PacedQuery<QStringList> m_names{Purpose::Count, 0s, 0.3};
-    PacedCount m_full{Purpose::Count};
-    /// While the full count times out: lower bounds of every figure, and the exact number of waiting jobs.
-    PacedCount m_capped{Purpose::Count};
-    PacedCount m_depth{Purpose::Count};
+    PacedCount m_whole{Purpose::Count};
+    /// Too many jobs wait to look at the age of each.
+    bool m_isDeep = false;
+    Way m_way = Whole;
+    RangeCounter m_ranges;
+    PacedCount m_firstRows{Purpose::Count};
 };
 
 } // namespace qs
