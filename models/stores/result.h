@@ -59,6 +59,7 @@ enum class ErrorKind {
     /// A unique or a foreign key forbids it.
     Conflict,
     NoSuchTable,
+    NotSupported,
     /// A value does not fit the type that it is compared with.
     BadValue,
 };

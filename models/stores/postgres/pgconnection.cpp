@@ -40,11 +40,11 @@ private:
 
 ErrorKind kindOfState(const QString& state)
 {
-    static const QHash<QString, ErrorKind> kinds{{"42501", ErrorKind::Denied},   {"55P03", ErrorKind::Locked},
-                                                 {"40P01", ErrorKind::Deadlock}, {"57014", ErrorKind::Cancelled},
-                                                 {"23505", ErrorKind::Conflict}, {"23503", ErrorKind::Conflict},
-                                                 {"23P01", ErrorKind::Conflict}, {"42P01", ErrorKind::NoSuchTable},
-                                                 {"22P02", ErrorKind::BadValue}, {"22003", ErrorKind::BadValue}};
+    static const QHash<QString, ErrorKind> kinds{
+        {"42501", ErrorKind::Denied},    {"55P03", ErrorKind::Locked},      {"40P01", ErrorKind::Deadlock},
+        {"57014", ErrorKind::Cancelled}, {"23505", ErrorKind::Conflict},    {"23503", ErrorKind::Conflict},
+        {"23P01", ErrorKind::Conflict},  {"42P01", ErrorKind::NoSuchTable}, {"22P02", ErrorKind::BadValue},
+        {"22003", ErrorKind::BadValue},  {"0A000", ErrorKind::NotSupported}};
     return kinds.value(state, ErrorKind::Other);
 }
 

@@ -58,7 +58,7 @@ Replay StandbyTracker::update(const StatementGroup& answers, Instant now, std::v
         replay.lag = Age::unavailable(whyUnknown);
         // Aurora's replicas share their primary's storage, and answer "feature not supported".
         const auto& refusal = answers["wal_received"].error;
-        const bool replaysWal = !refusal || refusal->state() != u"0A000";
+        const bool replaysWal = !refusal || refusal->kind() != ErrorKind::NotSupported;
         blindSpots.push_back(
             BlindSpot{"how far this standby is behind", whyUnknown}.preventing("standby-behind", replaysWal));
     }
