@@ -36,6 +36,7 @@ public:
     std::optional<double> number(const char* column) const;
     std::optional<Seconds> seconds(const char* column) const;
     QJsonValue json(const char* column) const;
+    const QByteArrayList& columns() const { return *m_columns; }
     /// Every column in order; NULL is a null QString.
     QStringList values() const;
 
