@@ -24,6 +24,24 @@ class SystemsOnOtherStoresTest : public QObject
     }
 
 private slots:
+    void aTableTooSlowToCountAtOnceIsCountedByRanges()
+    {
+        AnyStore store("mysql");
+        installLargeLaravelTable(store, 950'000, 50'000);
+        Watch watch(store.url());
+        const auto shows = [&](const char* queue, qint64 jobs) {
+            return watch.until([&] {
+                const QueueStats found = watch.queueNames().contains(queue) ? watch.queue(queue) : QueueStats();
+                return found.ready.ifKnown() == jobs && !found.ready.isLowerBound() &&
+                       found.oldestReady.ifKnown() >= 600s;
+            });
+        };
+        QVERIFY(shows("emails", 50'000));
+        QCOMPARE(watch.queue("later").scheduled.ifKnown(), 950'000);
+        store.query("DELETE FROM jobs WHERE id BETWEEN 960001 AND 990000");
+        QVERIFY(shows("emails", 20'000));
+    }
+
     void isCountedSearchedAndChanged_data() { addTableRows(); }
 
     void isCountedSearchedAndChanged()
@@ -80,8 +98,7 @@ private slots:
         table.addFinished(finishedJobs, -3min, -2min, -1min);
         const QMap<QString, QString> failedOnce{{"attempt", "3"}, {"errors", mailboxFull}};
         table.add(5, "retryable", 1h, failedOnce);
-        // Within the usual budget, a crowded MySQL is asked for attempts only every few minutes.
-        Watch watch(table.store.url(), "incident_budget_percent = 100");
+        Watch watch(table.store.url());
         QVERIFY(watch.until([&] { return watch.queue("emails").retrying.isKnown(); }));
         watch.during(4s);
         QCOMPARE(formatReading(watch.queue("emails").retrying), "5");

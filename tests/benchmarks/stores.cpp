@@ -1,6 +1,7 @@
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/benchmarks/livewatch.h"
 #include "tests/support/jobstable.h"
+#include "tests/support/layouts.h"
 
 namespace qs::test {
 
@@ -25,10 +26,32 @@ void measureObanTable(const QString& layout, int readyJobs)
     const LiveWatch::Stretch firstMinute = watch.during(1min, "emails", finishJob);
     const LiveWatch::Stretch next = watch.during(1min, "emails", finishJob);
     qInfo("  %s: first figure after %.1f s; %s of %d ready, at most %.1f s old; %.1f%% of a core, then %.1f%% (shown: "
-          "%.1f%%); %d round trips",
+          "%.1f%%); %d round trips; its age is %s",
           qUtf8Printable(layout), first.count(), qUtf8Printable(formatReading(watch.queue("emails").ready)), readyJobs,
           next.oldestCount.count(), firstMinute.coreShare * 100, next.coreShare * 100, next.shownShare * 100,
-          next.mostRoundTrips);
+          next.mostRoundTrips, qUtf8Printable(formatReading(watch.queue("emails").oldestReady)));
+}
+
+/// Its only index is on the queue, so a count of any state reads every row.
+void measureLaravelTable()
+{
+    AnyStore store("mysql", {"--innodb-buffer-pool-size=1G"});
+    installLargeLaravelTable(store, 1'100'000, 100'000);
+    QTest::qWait(10'000);
+    LiveWatch watch([&] { return cpuTimeOfProcess(store.serverProcess()); }, store.url());
+    const Seconds first = watch.until([&] { return watch.queue("emails").ready.ifKnown() == 100'000; }, 1min);
+    qint64 truth = 100'000;
+    double worst = 0;
+    const auto drain = [&](const Sample&) {
+        const auto shown = static_cast<double>(watch.queue("emails").ready.ifKnown().value_or(0));
+        worst = std::max(worst, std::abs(shown / static_cast<double>(truth) - 1));
+        store.query(say("DELETE FROM jobs WHERE id > 1100000 AND id <= %1", 1'200'000 - (truth -= 500)));
+    };
+    watch.during(20s, "emails", drain);
+    const LiveWatch::Stretch next = watch.during(1min, "emails", drain);
+    qInfo("  Laravel: right after %.1f s; at worst %.1f%% off and %.1f s old; its age is %s; %.1f%% of a core",
+          first.count(), worst * 100, next.oldestCount.count(),
+          qUtf8Printable(formatReading(watch.queue("emails").oldestReady)), next.coreShare * 100);
 }
 
 } // namespace
@@ -39,6 +62,7 @@ void measureOtherStores()
         for (const int readyJobs : {0, 300'000})
             measureObanTable(layout, readyJobs);
     }
+    measureLaravelTable();
 }
 
 } // namespace qs::test

@@ -228,8 +228,7 @@ private slots:
     {
         Database db;
         const auto instances = Background::client("fedify", {db.url(), "loseOne"});
-        // On a crowded machine the polls take all of 1%, and leave nothing for the looks at sessions in between.
-        Watch watch(db.url(), "calm_budget_percent = 10", std::nullopt);
+        Watch watch(db.url(), {}, std::nullopt);
         watch.during(30s);
         const Alert alert = watch.awaitAlert("consumer-lost");
         QS_CONTAINS(alert.finding.summary, "instance-2 at 127.0.0.1");

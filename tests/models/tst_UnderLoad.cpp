@@ -118,8 +118,7 @@ private slots:
         };
         QVERIFY2(watch.until([&] {
             const QueueStats quiet = watch.queue("thumbnails");
-            // A sample of its ten rows can be off several times over, but not as far as the table's 50 a second.
-            if (quiet.jobsIn.ifKnown() > (quiet.jobsIn.isLowerBound() ? 1.5 : 15))
+            if (quiet.jobsIn.ifKnown() > 1.5)
                 throw Error("one job a second was given as " + formatReading(quiet.jobsIn));
             const Count running = watch.queue("bounces").running;
             return running.ifKnown() == 2 && !running.isLowerBound() && quiet.jobsOut.ifKnown() > 0.5 &&

@@ -26,6 +26,21 @@ QString railsTime(const AnyStore& store, Seconds shift)
                qRound(shift.count()));
 }
 
+void installLargeLaravelTable(AnyStore& store, int scheduled, int ready)
+{
+    store.query(
+        "CREATE TABLE jobs (id bigint unsigned PRIMARY KEY, queue varchar(255) NOT NULL, payload longtext NOT NULL, "
+        "attempts tinyint unsigned NOT NULL, reserved_at int unsigned, available_at int unsigned NOT NULL, "
+        "created_at int unsigned NOT NULL, KEY (queue))");
+    constexpr int batch = 50'000;
+    for (int added = 0; added < scheduled + ready; added += batch) {
+        const bool isReady = added >= scheduled;
+        store.query(say("INSERT INTO jobs SELECT seq + %1, '%2', repeat('x', 200), 0, NULL, unix_timestamp() + %3, "
+                        "unix_timestamp() - 600 FROM %4",
+                        added, isReady ? "emails" : "later", isReady ? -600 : 86'400, numbersUpTo(batch)));
+    }
+}
+
 QString numbersUpTo(int last)
 {
     return say("(WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 999) "

@@ -13,6 +13,9 @@ std::unique_ptr<Background> installWithJobs(Database& db, const QString& system)
 
 /// Solid Queue on MySQL or SQLite with the same jobs in `emails`, one ready job in `it's`, and the paused queue `held`.
 void installSolidQueue(AnyStore& store);
+/// Laravel's table on MySQL: jobs of `later` that are due in a day, and then jobs of `emails` that have waited 10 min.
+void installLargeLaravelTable(AnyStore& store, int scheduled, int ready);
+
 /// For a FROM on MySQL or SQLite: the column `seq`, from 1 to at most a million.
 QString numbersUpTo(int last);
 
