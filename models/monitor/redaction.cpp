@@ -58,7 +58,7 @@ public:
     {
         for (const auto& row : rows) {
             if (row.isPublic)
-                row.withMember([this](auto field) { figures(field); });
+                row.withMember([this](auto field) { this->figures(field); });
         }
         return *this;
     }

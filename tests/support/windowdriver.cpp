@@ -24,13 +24,14 @@ static Fleet& goOnCall(Fleet& fleet)
 }
 
 WindowDriver::WindowDriver(const QFileInfo& configFile)
-    : fleet(loadConfig(configFile.filePath(), defaultRuleBook()), {5s}), window(goOnCall(fleet))
+    : fleet(loadConfig(configFile.filePath(), defaultRuleBook()), {.isAwaited = true, .fixedAge = 5s}),
+      window(goOnCall(fleet))
 {
     open();
 }
 
 WindowDriver::WindowDriver(const QString& url, const QString& toml)
-    : fleet(configFrom("interval = '300ms'\n" + toml), {5s}), window(fleet)
+    : fleet(configFrom("interval = '300ms'\n" + toml), {.isAwaited = true, .fixedAge = 5s}), window(fleet)
 {
     if (!url.isEmpty())
         fleet.add(Source::resolve(url, fleet.config()));

@@ -56,7 +56,9 @@ QueueStats figuresFromPieces(const Survey& survey, const Layout& layout, QueueIn
     };
     const auto rate = [&](const char* figure) {
         const PageEstimate rows = estimate(figure);
-        if (isWhole || survey.holdsAllNew)
+        // A few sampled rows can be off several times over.
+        const bool isRough = rows.seen < 30 && rows.total > static_cast<double>(rows.seen);
+        if (isWhole || (survey.holdsAllNew && !isRough))
             return Rate(rows.total / 10, Quality::Estimate, at);
         return Rate(std::max(static_cast<double>(rows.seen), rows.total - rows.margin) / 10, Quality::AtLeast, at);
     };
