@@ -1,5 +1,10 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
+# Their time goes on waiting, and optimising them would take longer than running them.
+if(NOT QUEUESCOPE_SANITIZER AND NOT MSVC)
+    add_compile_options(-O0)
+endif()
+
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.h)
 add_library(queuescope_test_support STATIC ${support})
 target_link_libraries(queuescope_test_support PUBLIC queuescope_demo queuescope_views Qt6::HttpServer Qt6::Test)
@@ -29,8 +34,15 @@ foreach(suite IN LISTS suites)
     add_test(NAME ${name} COMMAND queuescope_tests ${name})
     set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 1200 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=900000)
 endforeach()
-# It is long, and would otherwise start last.
-set_tests_properties(UnderLoad PROPERTIES COST 100)
+# Again what depends most on the server: on the oldest PostgreSQL, and on MySQL in place of MariaDB.
+foreach(name Systems Faults Fix Routes MySqlCauses OtherStores SystemsOnOtherStores Boringnode)
+    add_test(NAME ${name}.OtherServers COMMAND queuescope_tests ${name})
+    set_tests_properties(${name}.OtherServers PROPERTIES LABELS other-servers TIMEOUT 1200 COST 50
+        ENVIRONMENT "QTEST_FUNCTION_TIMEOUT=900000;QUEUESCOPE_TEST_NEWEST=13;QUEUESCOPE_TEST_MYSQL=oracle")
+endforeach()
+set_tests_properties(Replay Scorecard Figures PROPERTIES LABELS replay)
+# They are long, and would otherwise start last.
+set_tests_properties(UnderLoad JobStates Incidents Blame MoreSystems MySqlCauses PROPERTIES COST 100)
 # They keep both cores busy, and do all their work in one function.
 set_tests_properties(LiveScorecard UndoSoak PROPERTIES RUN_SERIAL ON TIMEOUT 3000 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=3000000)
 
