@@ -1,3 +1,4 @@
+#include "models/alerts/registry.h"
 #include "models/files/files.h"
 #include "models/monitor/archivewriter.h"
 #include "models/monitor/source.h"
@@ -243,5 +244,4 @@ private slots:
 };
 
 QS_SUITE(ReleasedFilesTest)
-#include "models/alerts/registry.h"
 #include "tst_ReleasedFiles.moc"

@@ -1,5 +1,6 @@
 #include "models/history/archive.h"
 #include "models/monitor/fleet.h"
+#include "models/monitor/recorder.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -172,5 +173,4 @@ private slots:
 };
 
 QS_SUITE(ArchiveTest)
-#include "models/monitor/recorder.h"
 #include "tst_Archive.moc"

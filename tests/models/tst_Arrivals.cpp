@@ -1,3 +1,4 @@
+#include "models/alerts/registry.h"
 #include "models/history/archive.h"
 #include "models/rules/arrivalhabit.h"
 #include "tests/support/suite.h"
@@ -133,5 +134,4 @@ private slots:
 };
 
 QS_SUITE(ArrivalsTest)
-#include "models/alerts/registry.h"
 #include "tst_Arrivals.moc"

@@ -1,3 +1,4 @@
+#include "models/alerts/registry.h"
 #include "tests/support/suite.h"
 
 #include <QStringEncoder>
@@ -100,5 +101,4 @@ private slots:
 };
 
 QS_SUITE(ConfigTest)
-#include "models/alerts/registry.h"
 #include "tst_Config.moc"

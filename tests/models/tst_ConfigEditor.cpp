@@ -1,3 +1,4 @@
+#include "models/alerts/registry.h"
 #include "models/config/configeditor.h"
 #include "tests/support/suite.h"
 
@@ -87,5 +88,4 @@ private slots:
 };
 
 QS_SUITE(ConfigEditorTest)
-#include "models/alerts/registry.h"
 #include "tst_ConfigEditor.moc"

@@ -1,4 +1,5 @@
 #include "app/demo/incidents.h"
+#include "models/alerts/registry.h"
 #include "tests/support/suite.h"
 
 /// Each staged incident, on top of the demo's healthy load, with the window's own hold times.
@@ -92,5 +93,4 @@ private slots:
 };
 
 QS_SUITE(IncidentsTest)
-#include "models/alerts/registry.h"
 #include "tst_Incidents.moc"

@@ -1,3 +1,4 @@
+#include "models/alerts/registry.h"
 #include "tests/support/skipahead.h"
 #include "tests/support/suite.h"
 
@@ -344,5 +345,4 @@ private slots:
 };
 
 QS_SUITE(JobStatesTest)
-#include "models/alerts/registry.h"
 #include "tst_JobStates.moc"

@@ -1,5 +1,6 @@
 #include "models/figures/clock.h"
 #include "models/stores/mysql/mysqlconnection.h"
+#include "models/stores/mysql/mysqllink.h"
 #include "models/stores/redis/redisconnection.h"
 #include "tests/support/otherstores.h"
 #include "tests/support/suite.h"
@@ -96,5 +97,4 @@ private slots:
 };
 
 QS_SUITE(StoreAccessTest)
-#include "models/stores/mysql/mysqllink.h"
 #include "tst_StoreAccess.moc"

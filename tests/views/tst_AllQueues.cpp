@@ -1,4 +1,5 @@
 #include "app/demo/demo.h"
+#include "models/alerts/registry.h"
 #include "tests/support/suite.h"
 #include "tests/support/windowdriver.h"
 #include "views/charts/chartstack.h"
@@ -117,5 +118,4 @@ private slots:
 };
 
 QS_SUITE(AllQueuesTest)
-#include "models/alerts/registry.h"
 #include "tst_AllQueues.moc"

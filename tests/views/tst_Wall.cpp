@@ -40,7 +40,7 @@ private slots:
         db.runFile("pg_boss_layout");
         db.run(say("INSERT INTO pgboss.queue SELECT 'q' || n FROM generate_series(4, %1) n", queues));
         addBossJobs(db, "q9", 40, 1h);
-        Fleet fleet(configFrom("interval = '300ms'"), {5s, true});
+        Fleet fleet(configFrom("interval = '300ms'"), {.isAwaited = true, .isPublic = true, .fixedAge = 5s});
         fleet.add(Source::resolve(db.url(), {}));
         WallScreen wall(fleet);
         wall.setFixedSize(size);
@@ -67,7 +67,7 @@ private slots:
         db.run("INSERT INTO pgboss.job (name, state, started_on, completed_on, output) SELECT 'emails', 'failed', "
                "now(), now(), "
                "'{\"message\": \"card 4111\"}' FROM generate_series(1, 500)");
-        Fleet fleet(configFrom("interval = '300ms'"), {5s, true});
+        Fleet fleet(configFrom("interval = '300ms'"), {.isAwaited = true, .isPublic = true, .fixedAge = 5s});
         fleet.add(Source::resolve(db.url(), {}));
         WallScreen wall(fleet);
         wall.show();
