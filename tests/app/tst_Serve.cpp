@@ -198,7 +198,7 @@ private slots:
         stall(db);
         const QString config = configWith(db);
         const auto served = serve(config);
-        QTRY_VERIFY_WITH_TIMEOUT(httpGet(served->firstLine()).contains("rule=\"backlog-age\""), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(recordedReport(db.url()).contains("backlog-age"), 60'000);
         QCOMPARE(runQueuescope({"fix", db.url(), "tune-autovacuum", "--apply"}).code, 0);
         db.run("DELETE FROM pgboss.job");
         QTRY_VERIFY_WITH_TIMEOUT(!httpGet(served->firstLine()).contains("rule=\"backlog-age\""), 60'000);

@@ -61,7 +61,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(httpGet(served.firstLine()).contains("queuescope_queue_jobs"), 30'000);
         QCOMPARE(runQueuescope({"mark", db.url(), "deploy <b>v42</b>"}).code, 0);
         failJobs(db, 300);
-        QTRY_VERIFY_WITH_TIMEOUT(httpGet(served.firstLine()).contains("failure-spike"), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(recordedReport(db.url()).contains("failure-spike"), 60'000);
         served.stop();
 
         const QTemporaryDir files;

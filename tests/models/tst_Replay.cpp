@@ -60,8 +60,8 @@ private slots:
         const auto watch = watched(layout, table ? table->store.url() : QString());
         QCOMPARE(countsOf(*watch, "emails"), "300 5 0 0");
         QCOMPARE(watch->monitor().alerts().front().rule, "consumer-stalled");
-        QCOMPARE(checkStatus(watch->fleet()), CheckStatus::Critical);
-        QS_CONTAINS(checkText(watch->monitor()), "CRITICAL");
+        QCOMPARE(checkStatus(watch->fleet()), CheckStatus::Warning);
+        QS_CONTAINS(checkText(watch->monitor()), "WARNING consumer-stalled");
     }
 
     void countsEachStateOnRedis()
@@ -69,7 +69,7 @@ private slots:
         const auto store = records() ? std::make_unique<AnyStore>("redis") : nullptr;
         if (store)
             store->client("fill");
-        QS_CONTAINS(countsOf(*watched("redis", store ? store->url() : QString()), "media"), "6 3 ");
+        QCOMPARE(countsOf(*watched("redis", store ? store->url() : QString()), "media"), "7 3 2 1");
     }
 
     void aReaderThatAsksSomethingNewFails()

@@ -7,6 +7,7 @@
 #include <QNetworkAccessManager>
 #include <QNetworkReply>
 #include <QNetworkRequest>
+#include <QTemporaryDir>
 #include <QTest>
 
 namespace qs::test {
@@ -88,6 +89,13 @@ Finished runProgram(const QString& program, const QStringList& arguments, const 
 Finished runQueuescope(const QStringList& arguments, const QStringList& variables)
 {
     return runProgram(programPath(), arguments, variables);
+}
+
+QString recordedReport(const QString& url)
+{
+    const QTemporaryDir folder;
+    const QString path = folder.filePath("report.html");
+    return runQueuescope({"report", url, "--last", "1h", "--out", path}).code == 0 ? readFile(path) : QString();
 }
 
 QString runClient(const QString& script, const QStringList& arguments)

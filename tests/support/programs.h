@@ -28,6 +28,8 @@ struct Finished {
 Finished runProgram(const QString& program, const QStringList& arguments, const QStringList& variables = {});
 Finished runQueuescope(const QStringList& arguments, const QStringList& variables = {});
 
+/// The report of the last hour, from what the history file holds by now.
+QString recordedReport(const QString& url);
 /// Runs tests/clients/SCRIPT.mjs to its end and returns what it printed; throws if it fails.
 QString runClient(const QString& script, const QStringList& arguments);
 

@@ -8,6 +8,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QRegularExpression>
 
 namespace qs::test {
 
@@ -110,7 +111,8 @@ ReplayedWatch::ReplayedWatch(const QString& name, const QString& liveUrl)
 {
     // Only the kind of store matters, and a real address would name this machine.
     if (m_records)
-        m_file["url"] = liveUrl.section(':', 0, 0) + "://server/0";
+        m_file["url"] = liveUrl.section(':', 0, 0) + "://server/0" +
+                        QRegularExpression(R"(\?prefix=[^&]*)").match(liveUrl).captured();
     const Place place = parsePlace(m_file["url"].toString());
     m_monitor = &m_fleet->addMonitor({.name = name, .connection = place}, m_fleet->config());
     const auto connect = [this, place, liveUrl] {
