@@ -38,7 +38,7 @@ struct SqlTally {
         Counted total;
         for (size_t kind = 0; kind < waitingKinds; ++kind) {
             const Counted part =
-                byQueue(reply.rows(kind), depth != CountScope::Everything,
+                byQueue(reply.rows(kind), depth < CountScope::Everything,
                         [&](QueueStats& queue, const DbRow& row, Quality quality) {
                             queue.ready = {row.integer("ready"), quality, reply.at};
                             queue.scheduled = {row.integer("jobs") - row.integer("ready"), quality, reply.at};
@@ -103,9 +103,10 @@ Query<Counted> portableCountQuery(const QueueTable& table, const CountScope& sco
                      {"queue_limit", QString::number(queueLimit + 1)},
                      {"first_age", ageOf("first_due")},
                      {"elapsed", say("(%1 - %2)", epochNowSql(dialect), QString::number(since, 'f', 6))}};
-    SqlTally tally{.hasRunning = static_cast<bool>(jobs.running),
-                   .hasFailed = static_cast<bool>(jobs.failed),
-                   .hasFinished = jobs.finishedLately && scope.depth != CountScope::Everything,
+    const bool hasAges = scope.depth != CountScope::WithoutAges;
+    SqlTally tally{.hasRunning = jobs.running && hasAges,
+                   .hasFailed = jobs.failed && hasAges,
+                   .hasFinished = jobs.finishedLately && scope.depth < CountScope::Everything,
                    .depth = scope.depth};
     Batch batch;
     const auto add = [&](const char* file, const QString& where, bool isCapped, const SqlPieces& more) {
@@ -116,8 +117,10 @@ Query<Counted> portableCountQuery(const QueueTable& table, const CountScope& sco
         batch.statements.push_back({sqlFile(file, pieces)});
     };
     for (const WaitingKind& kind : table.layout.waitingKinds()) {
-        add(scope.depth == CountScope::Everything ? "portable/count_depth" : "portable/count_waiting", kind.where, true,
-            {{"is_due", kind.isDue}, {"age", ageOf(kind.dueAt)}, {"due_at", SqlPart{kind.dueAt}.orElse("NULL")}});
+        add(scope.depth >= CountScope::Everything ? "portable/count_depth" : "portable/count_waiting", kind.where, true,
+            {{"is_due", kind.isDue},
+             {"age", ageOf(kind.dueAt)},
+             {"due_at", hasAges ? SqlPart{kind.dueAt}.orElse("NULL") : "NULL"}});
         tally.changesWithTime = tally.changesWithTime || (!scope.ids && dependsOnMoreThanTheRow(kind.where));
         ++tally.waitingKinds;
     }

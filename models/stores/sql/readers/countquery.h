@@ -16,6 +16,8 @@ struct CountScope {
         /// The same for the waiting jobs, and every other.
         FirstWaiting,
         Everything,
+        /// Only how many jobs wait.
+        WithoutAges,
     };
 
     Depth depth = FirstWaiting;

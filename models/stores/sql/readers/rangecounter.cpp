@@ -50,7 +50,7 @@ void RangeCounter::chooseActive(Instant now)
         // Workers take the oldest jobs, and go on to the next range; new jobs come at the end.
         const bool isFront = range.ready > 0 && !std::exchange(hasMetReady, true);
         range.isActive = isFront || followsChange || range.change > 0 || range.running > 0 || now >= range.nextDue ||
-                         range.readAt < m_surprisedAt || first == m_ranges.rbegin()->first;
+                         (range.ready > 0 && range.readAt < m_surprisedAt) || first == m_ranges.rbegin()->first;
         followsChange = range.change > 0;
         if (!range.isActive && range.ready > 0 && (!stalest || range.readAt < stalest->readAt))
             stalest = &range;

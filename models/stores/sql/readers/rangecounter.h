@@ -6,7 +6,8 @@
 namespace qs {
 
 /// Counts a table that is too slow to count at once, in ranges of its serial id. Jobs come and go in a few of those,
-/// which are read at every poll. The others are read in turn, and a change in one of them has all read again.
+/// which are read at every poll. The others are read in turn, and a change in one of them has all that hold
+/// ready jobs read again.
 class RangeCounter
 {
 public:

@@ -40,7 +40,8 @@ void SqlCounter::prepare(Round& round, const CountContext& context)
     };
 
     const bool isSlow = m_whole.timedOut() || (cost() > longestWhole && table.hasSerialId);
-    m_way = !isSlow ? Whole : table.hasSerialId ? ByRanges : FirstRows;
+    const bool isSlowWithoutAges = !m_whole.timedOut() || m_depth.lastCost() > longestWhole;
+    m_way = !isSlow ? Whole : table.hasSerialId && isSlowWithoutAges ? ByRanges : InParts;
     if (m_whole.answer().isKnown()) {
         qint64 waiting = 0;
         for (const auto& [name, queue] : m_whole.answer()->queues)
@@ -55,20 +56,28 @@ void SqlCounter::prepare(Round& round, const CountContext& context)
     m_whole.offerCount(round, context.changes, query(m_isDeep ? CountScope::Everything : CountScope::FirstWaiting));
     if (m_way == ByRanges)
         m_ranges.prepare(round, context);
-    else if (m_way == FirstRows)
+    if (m_way != InParts)
+        return;
+    m_depth.part = m_depth.failure().isEmpty() ? 1 : 0.1;
+    if (m_depth.hasRun())
         m_firstRows.offerCount(round, context.changes, query(CountScope::FirstRows));
+    m_depth.offerCount(round, context.changes, query(CountScope::WithoutAges));
 }
 
 bool SqlCounter::hasStarted() const
 {
-    return m_way == ByRanges ? m_ranges.hasStarted() : m_way == FirstRows ? m_firstRows.hasRun() : m_whole.hasRun();
+    return m_way == ByRanges ? m_ranges.hasStarted() : m_way == InParts ? m_firstRows.hasRun() : m_whole.hasRun();
 }
 
 Counted SqlCounter::figures(Instant now) const
 {
     Counted counted = m_whole.figures(now);
-    if (m_way != Whole)
-        mergeCounted(counted, m_way == ByRanges ? m_ranges.figures(now) : m_firstRows.figures(now));
+    if (m_way == ByRanges)
+        mergeCounted(counted, m_ranges.figures(now));
+    if (m_way == InParts) {
+        mergeCounted(counted, m_firstRows.figures(now));
+        mergeCounted(counted, m_depth.figures(now));
+    }
     // A queue that has only finished jobs is a queue all the same.
     for (const QString& name :
          m_names.answer().isKnown() && counted.others.ready.isKnown() ? m_names.answer().value() : QStringList())

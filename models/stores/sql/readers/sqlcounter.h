@@ -7,7 +7,7 @@
 namespace qs {
 
 /// Counts a table with one statement for each state, over all its queues. Where that is too slow, it goes by ranges of
-/// ids, or else gives lower bounds.
+/// ids, or else leaves the ages to a lower bound.
 class SqlCounter : public JobCounter
 {
 public:
@@ -22,7 +22,7 @@ public:
     Seconds cost() const override { return m_whole.lastCost().value_or(0s); }
 
 private:
-    enum Way { Whole, ByRanges, FirstRows };
+    enum Way { Whole, ByRanges, InParts };
 
     PacedQuery<QStringList> m_names{Purpose::Count, 0s, 0.3};
     PacedCount m_whole{Purpose::Count};
@@ -30,6 +30,8 @@ private:
     bool m_isDeep = false;
     Way m_way = Whole;
     RangeCounter m_ranges;
+    /// The parts: lower bounds of every figure, and the exact number of waiting jobs.
+    PacedCount m_depth{Purpose::Count};
     PacedCount m_firstRows{Purpose::Count};
 };
 
