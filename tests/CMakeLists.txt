@@ -17,7 +17,7 @@ add_library(queuescope_faults MODULE faults/faults.cpp)
 target_compile_options(queuescope_faults PRIVATE -fno-sanitize=all)
 target_link_options(queuescope_faults PRIVATE -fno-sanitize=all)
 
-file(GLOB scorecard CONFIGURE_DEPENDS scorecard/*.cpp scorecard/*.h)
+file(GLOB scorecard CONFIGURE_DEPENDS scorecard/*.cpp scorecard/*.h lab/*.cpp lab/*.h)
 add_library(queuescope_scorecard STATIC ${scorecard})
 target_link_libraries(queuescope_scorecard
     PUBLIC queuescope_test_support PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
@@ -40,11 +40,11 @@ foreach(name Systems Faults Fix Routes MySqlCauses OtherStores SystemsOnOtherSto
     set_tests_properties(${name}.OtherServers PROPERTIES LABELS other-servers TIMEOUT 1200 COST 50
         ENVIRONMENT "QTEST_FUNCTION_TIMEOUT=900000;QUEUESCOPE_TEST_NEWEST=13;QUEUESCOPE_TEST_MYSQL=oracle")
 endforeach()
-set_tests_properties(Replay Scorecard Figures PROPERTIES LABELS replay)
+set_tests_properties(Replay Scorecard Lab Figures PROPERTIES LABELS replay)
 # They are long, and would otherwise start last.
 set_tests_properties(UnderLoad JobStates Incidents Blame MoreSystems MySqlCauses PROPERTIES COST 100)
 # They keep both cores busy, and do all their work in one function.
-set_tests_properties(LiveScorecard UndoSoak PROPERTIES RUN_SERIAL ON TIMEOUT 3000 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=3000000)
+set_tests_properties(LiveScorecard LiveLab UndoSoak PROPERTIES RUN_SERIAL ON TIMEOUT 3000 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=3000000)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(queuescope_benchmarks ${benchmarks})
