@@ -35,7 +35,25 @@ QString alertHtml(const Alert& alert, const std::vector<Marker>& marks)
         if (!note.alert.isEmpty() && note.alert == alert.id())
             addRow("Note at " + formatClock(note.at), note.label);
     }
-    rows += "<tr><td colspan=2 style='padding-top:8px'><b>Evidence</b></td></tr>";
+    const auto addHeading = [&](const char* text) {
+        rows += say("<tr><td colspan=2 style='padding-top:8px'><b>%1</b></td></tr>", text);
+    };
+    const Explanation& measured = finding.explanation;
+    if (measured.findings.size() > 1 || !measured.ruledOut.empty() || !measured.unmeasured.isEmpty())
+        addHeading("Measured");
+    for (const Observation& each : measured.findings) {
+        static const QStringList labels{"", "What moved", "Where time goes", "Which jobs", "What changed"};
+        const QString part = each.question == Observation::Moved && each.share
+                                 ? say(" (%1 of the growth)", formatShare(*each.share))
+                                 : QString();
+        if (each.question != Observation::Hurt)
+            addRow(labels[each.question],
+                   each.text + part + (each.deskValue.isEmpty() ? "" : ". The value is " + each.deskValue));
+    }
+    for (const Observation& each : measured.ruledOut)
+        addRow("Ruled out", each.text);
+    addRow("Not measured", measured.unmeasured.join("; "));
+    addHeading("Evidence");
     for (const Fact& fact : finding.evidence)
         addRow(fact.label(), fact.text);
     return say("<p><b>%1</b></p><table cellspacing=3>%2</table>",

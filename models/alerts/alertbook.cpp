@@ -3,6 +3,7 @@
 #include "models/alerts/causes.h"
 #include "models/alerts/doubts.h"
 #include "models/alerts/registry.h"
+#include "models/alerts/stories.h"
 
 #include <QHash>
 #include <QSet>
@@ -23,11 +24,11 @@ QString Alert::coincidence() const
                formatDuration(std::max<Seconds>(since - beganAfter->at, 0s)), beganAfter->label);
 }
 
-Outcome AlertBook::judge(const Rule& rule, const History& history) const
+Outcome AlertBook::judge(const Rule& rule, const History& history, const std::shared_ptr<Explainer>& explainer) const
 {
     const RuleSettings settings = m_rules[rule.id];
-    RuleInput soFar{history, settings, m_soFar};
-    RuleInput inFull{history, settings, m_holdTimes};
+    RuleInput soFar{history, settings, m_soFar, {}, explainer, m_actedAt};
+    RuleInput inFull{history, settings, m_holdTimes, {}, explainer, m_actedAt};
     for (const Alert& alert : m_alerts) {
         if (!alert.isOpen() || alert.rule != rule.id)
             continue;
@@ -44,6 +45,8 @@ Outcome AlertBook::judge(const Rule& rule, const History& history) const
         for (const Finding& finding : judgeWithinScope(rule, inFull).firing)
             outcome.provisional.remove(finding.subject);
     }
+    for (Finding& finding : outcome.firing)
+        addExplanation(rule.id, finding, history.latest(), *explainer);
     return outcome;
 }
 
@@ -58,10 +61,11 @@ void AlertBook::update(const History& history)
     m_blindSpots.clear();
     m_checks.clear();
     std::vector<BlindSpot> unseen;
+    const auto explainer = std::make_shared<Explainer>(history);
     for (const Rule& rule : allRules()) {
         Outcome outcome{.allUnknown = true, .whyUnknown = "the rule failed"};
         try {
-            outcome = judge(rule, history);
+            outcome = judge(rule, history, explainer);
         } catch (const std::exception& error) {
             // One rule that stumbles over what a server sent must not end the watch.
             m_doubts.push_back({say("what the rule %1 checks", rule.id),
@@ -209,8 +213,6 @@ void AlertBook::fire(const Rule& rule, Finding finding, bool isProvisional, Inst
     }
     alert->isProvisional = alert->isProvisional && (isProvisional || !hasLasted(m_holdTimes));
     alert->peak = std::max(alert->peak, finding.severity);
-    alert->ownCause = finding.cause;
-    alert->ownNextStep = finding.nextStep;
     alert->finding = std::move(finding);
     alert->unconfirmed = alert->isClearing = false;
 }
@@ -269,13 +271,13 @@ void AlertBook::completeSymptoms()
         // What explains a certain alert is announced with it.
         if (root && alert.isOpen() && !alert.isProvisional)
             root->isProvisional = false;
-        if (!alert.isOpen() || !finding.lacksCause)
+        // One that has not fired in this poll keeps the words that it has.
+        if (!alert.isOpen() || alert.unconfirmed || alert.isClearing)
             continue;
-        const Alert* cause = alert.causes.empty() ? nullptr : root;
-        finding.nextStep = cause ? cause->finding.nextStep : alert.ownNextStep;
-        finding.cause = cause || !alert.lastCauses.empty()
-                            ? alert.ownCause
-                            : alert.ownCause + ' ' + describeSearch(alert.rule, finding.subject, m_checks);
+        if (alert.causes.empty() && (alert.lastCauses.empty() || !finding.explanation.lead.isEmpty()))
+            tellMeasuredCause(alert.rule, finding);
+        else if (root && finding.lacksCause && !alert.causes.empty())
+            finding.nextStep = root->finding.nextStep;
     }
 }
 

@@ -33,9 +33,6 @@ struct Alert {
     std::vector<AlertKey> causes;
     /// The last causes that it had. A symptom may outlast them, and gets them back when it closes.
     std::vector<AlertKey> lastCauses;
-    /// The rule's own words, where the finding lacks a cause and so has had them changed.
-    QString ownCause;
-    QString ownNextStep;
     /// Its summary when it opened. Empty in a record of an earlier release.
     QString firstSummary;
     Finding worst;
@@ -67,6 +64,8 @@ public:
 
     void setRules(RuleBook rules) { m_rules = std::move(rules); }
 
+    /// Jobs that go just after a user's own action have not vanished.
+    void noteAction(Instant at) { m_actedAt = at; }
     /// Judges the latest sample by every rule.
     void update(const History& history);
     /// Applies one rule's judgement.
@@ -100,7 +99,7 @@ private:
     };
 
     Alert* openAlert(const AlertKey& key);
-    Outcome judge(const Rule& rule, const History& history) const;
+    Outcome judge(const Rule& rule, const History& history, const std::shared_ptr<Explainer>& explainer) const;
     void fire(const Rule& rule, Finding finding, bool isProvisional, Instant now);
     void note(const BlindSpot& spot);
     void order();
@@ -123,6 +122,7 @@ private:
     std::vector<CheckResult> m_checks;
     std::vector<BlindSpot> m_doubts;
     std::vector<BlindSpot> m_blindSpots;
+    Instant m_actedAt;
     std::optional<Instant> m_doubtedSince;
     Seconds m_doubtedFor{};
 };

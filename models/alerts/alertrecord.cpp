@@ -25,7 +25,35 @@ Subject subjectFromRecord(const QJsonValue& record)
     return subject;
 }
 
+std::vector<Observation> observationsFromRecord(const QJsonValue& record)
+{
+    const auto number = [](const QJsonValue& value) {
+        return value.isDouble() ? std::optional(value.toDouble()) : std::nullopt;
+    };
+    std::vector<Observation> all;
+    for (const auto& each : record.toArray()) {
+        const QJsonObject item = each.toObject();
+        const auto question = std::max<qsizetype>(questionNames.indexOf(item["question"].toString()), 0);
+        all.push_back({static_cast<Observation::Question>(question), item["text"].toString(), number(item["share"]),
+                       number(item["before"]), number(item["now"])});
+    }
+    return all;
+}
+
 } // namespace
+
+QJsonArray observationsToJson(const std::vector<Observation>& observations)
+{
+    const auto number = [](std::optional<double> value) { return value ? QJsonValue(*value) : QJsonValue(); };
+    QJsonArray all;
+    for (const Observation& each : observations)
+        all << QJsonObject{{"question", questionNames[each.question]},
+                           {"text", each.text},
+                           {"share", number(each.share)},
+                           {"before", number(each.before)},
+                           {"now", number(each.now)}};
+    return all;
+}
 
 QJsonObject impactToJson(const Impact& impact)
 {
@@ -61,6 +89,8 @@ QJsonObject alertToRecord(const Alert& alert)
             {"sql", finding.sql},
             {"tables", QJsonArray::fromStringList(finding.tables)},
             {"evidence", evidence},
+            {"findings", observationsToJson(finding.explanation.findings)},
+            {"ruled_out", observationsToJson(finding.explanation.ruledOut)},
             {"causes", causes},
             {"first_summary", alert.firstSummary},
             {"impact", impactToJson(alert.impact)},
@@ -90,6 +120,8 @@ Alert alertFromRecord(const QJsonObject& stored)
     }
     for (const auto& each : record["causes"].toArray())
         alert.causes.push_back({each.toArray().at(0).toString(), subjectFromRecord(each.toArray().at(1))});
+    alert.finding.explanation.findings = observationsFromRecord(record["findings"]);
+    alert.finding.explanation.ruledOut = observationsFromRecord(record["ruled_out"]);
     alert.firstSummary = record["first_summary"].toString();
     const QJsonValue impact = record["impact"];
     alert.impact = {impact["failed_jobs"].toDouble(), impact["late_jobs"].toDouble(),

@@ -2,65 +2,63 @@
 
 #include <QHash>
 
+#include <map>
 #include <span>
 
 namespace qs {
 
 namespace {
 
-struct Explanation {
+struct KnownCause {
     QString cause;
     /// Rules that it explains wherever the two meet.
     QStringList always;
     /// Rules that it explains only on the queues that it is shown to delay.
     QStringList whereItDelays;
-    /// How to name it among the causes that were ruled out; empty for one not worth naming.
-    QString phrase;
 };
 
+const QStringList backlog{"backlog-age", "backlog-growing", "jobs-expiring", "wait-target"};
+const QStringList slow = backlog + QStringList{"under-capacity", "jobs-passed-over"};
+const QStringList stall = slow + QStringList{"consumer-stalled"};
+
 /// Likeliest first. A rule explains only rules that stand below it, so there is no cycle.
-const std::vector<Explanation>& explanations()
+const std::vector<KnownCause>& knownCauses()
 {
-    static const QStringList backlog{"backlog-age", "backlog-growing", "jobs-expiring", "wait-target"};
-    static const QStringList slow = backlog + QStringList{"under-capacity", "jobs-passed-over"};
-    static const QStringList stall = slow + QStringList{"consumer-stalled"};
-    static const std::vector<Explanation> table{
+    static const std::vector<KnownCause> table{
         {"connection-lost"},
         {"standby-behind"},
         {"clock-offset"},
-        {"notify-queue", {}, stall},
-        {"notify-lock", {"connections-exhausted"}, stall},
-        {"sequence-exhausted", {}, {"arrivals-stopped"}},
-        {"lock-blocked",
-         stall + QStringList{"consumer-lost", "stuck-jobs", "connections-exhausted"},
-         {},
-         "a lock on the table"},
+        {"notify-queue", {"jobs-hurt"}, stall},
+        {"notify-lock", {"connections-exhausted", "jobs-hurt"}, stall},
+        {"sequence-exhausted", {"jobs-hurt"}, {"arrivals-stopped"}},
+        {"lock-blocked", stall + QStringList{"consumer-lost", "stuck-jobs", "connections-exhausted", "jobs-hurt"}},
         {"upgrade-pending", {}, stall},
-        {"schedule-overdue", {"pruning-stopped"}, stall + QStringList{"arrivals-stopped"}, "a stopped scheduler"},
-        {"job-unclaimable", {}, stall, "a job that cannot be claimed"},
-        {"job-crash-loop", {"retry-storm"}},
-        {"connections-exhausted", {"consumer-stalled"}, {}, "a lack of connections"},
-        {"stuck-jobs", {"consumer-stalled"}, {"head-of-line"}, "stuck jobs"},
-        {"head-of-line", slow + QStringList{"partition-backlog"}, {}, "a held key"},
+        {"schedule-overdue", {"pruning-stopped"}, stall + QStringList{"arrivals-stopped"}},
+        {"job-unclaimable", {}, stall},
+        {"job-crash-loop", {"retry-storm", "jobs-hurt"}},
+        {"connections-exhausted", {"consumer-stalled"}},
+        {"stuck-jobs", {"consumer-stalled"}, {"head-of-line"}},
+        {"head-of-line", slow + QStringList{"partition-backlog"}},
         {"jobs-blocked", {}, stall},
-        {"retry-storm", {}, stall, "retries"},
-        {"consumer-lost", backlog + QStringList{"under-capacity"}, {}, "a dead worker"},
-        {"consumer-stalled", backlog + QStringList{"partition-backlog"}, {}, "stalled workers"},
-        {"horizon-held", {"dead-tuples", "vacuum-behind", "table-growing"}, backlog, "an old transaction"},
-        {"undo-history", {}, backlog, "an old transaction"},
-        {"vacuum-behind", {"dead-tuples", "table-growing"}, backlog, "vacuum being behind"},
+        {"retry-storm", {"jobs-hurt"}, stall},
+        {"consumer-lost", backlog + QStringList{"under-capacity"}},
+        {"consumer-stalled", backlog + QStringList{"partition-backlog"}},
+        {"horizon-held", {"dead-tuples", "vacuum-behind", "table-growing"}, backlog},
+        {"undo-history", {}, backlog},
+        {"vacuum-behind", {"dead-tuples", "table-growing"}, backlog},
         {"pruning-stopped", {"table-growing"}, backlog},
-        {"stale-statistics", {}, backlog, "stale statistics"},
+        {"stale-statistics", {}, backlog},
         {"upgrade-stuck", {"fetch-index", "invalid-index"}},
-        {"fetch-index", {}, backlog, "a missing index"},
-        {"index-bloat", {}, backlog, "index bloat"},
+        {"fetch-index", {}, backlog},
+        {"index-bloat", {}, backlog},
         {"generic-plan", {"history-scan"}},
         {"history-scan", {}, backlog},
-        {"subxact-overflow", {}, backlog, "subtransaction overflow"},
+        {"subxact-overflow", {}, backlog},
         {"partition-backlog", backlog},
         {"jobs-passed-over", backlog},
         {"under-capacity", backlog},
-        {"failure-spike"},
+        {"failure-spike", {"jobs-hurt"}},
+        {"jobs-hurt"},
         {"checkpoint-blocked"},
     };
     return table;
@@ -92,27 +90,31 @@ bool meet(const Finding& a, const Finding& b)
            std::any_of(first.begin(), first.end(), [&](const QString& table) { return second.contains(table); });
 }
 
+QString culpritOf(const Alert& alert)
+{
+    const Explanation& measured = alert.finding.explanation;
+    if (alert.finding.severity == Severity::Info)
+        return {};
+    return measured.culprit.isEmpty() && !measured.lead.isEmpty() ? "workers of " + alert.finding.subject.table
+                                                                  : measured.culprit;
+}
+
 } // namespace
 
 int causeRank(const QString& rule)
 {
     static const QHash<QString, int> ranks = [] {
         QHash<QString, int> found;
-        for (const Explanation& explanation : explanations())
-            found.insert(explanation.cause, static_cast<int>(found.size()));
+        for (const KnownCause& known : knownCauses())
+            found.insert(known.cause, static_cast<int>(found.size()));
         return found;
     }();
     return ranks.value(rule, static_cast<int>(ranks.size()));
 }
 
-std::vector<PossibleCause> possibleCausesOf(const QString& rule)
+bool isAboutWaiting(const QString& rule)
 {
-    std::vector<PossibleCause> causes;
-    for (const Explanation& each : explanations()) {
-        if (!each.phrase.isEmpty() && (each.always.contains(rule) || each.whereItDelays.contains(rule)))
-            causes.push_back({each.cause, each.phrase});
-    }
-    return causes;
+    return stall.contains(rule);
 }
 
 bool explains(const Alert& cause, const Alert& symptom)
@@ -121,13 +123,13 @@ bool explains(const Alert& cause, const Alert& symptom)
     if (queue && symptom.finding.subject.queue && queue != symptom.finding.subject.queue)
         return false;
     const auto rank = static_cast<size_t>(causeRank(cause.rule));
-    if (rank >= explanations().size() || (!cause.finding.matters() && symptom.finding.severity > Severity::Info))
+    if (rank >= knownCauses().size() || (!cause.finding.matters() && symptom.finding.severity > Severity::Info))
         return false;
-    const Explanation& explanation = explanations()[rank];
-    if (explanation.always.contains(symptom.rule))
+    const KnownCause& known = knownCauses()[rank];
+    if (known.always.contains(symptom.rule))
         return meet(cause.finding, symptom.finding);
     const auto& delayed = cause.finding.delays;
-    return explanation.whereItDelays.contains(symptom.rule) &&
+    return known.whereItDelays.contains(symptom.rule) &&
            std::find(delayed.begin(), delayed.end(), symptom.finding.subject.queue) != delayed.end();
 }
 
@@ -146,6 +148,7 @@ void linkCauses(std::vector<Alert>& alerts)
     std::vector<size_t> order(count);
     // With a thousand queues in trouble, only an alert on the same queue, or on none, is worth trying as a cause.
     QHash<QueueId, std::vector<size_t>> earlier;
+    std::map<QString, size_t> firstWithCulprit;
     for (size_t i = 0; i < count; ++i) {
         alerts[i].causes.clear();
         rootOf[i] = order[i] = i;
@@ -164,6 +167,12 @@ void linkCauses(std::vector<Alert>& alerts)
             if (alerts[i].causes.empty())
                 rootOf[i] = rootOf[cause];
             alerts[i].causes.push_back(alerts[cause].key());
+        }
+        // Those that no rule explains are one incident if the same culprit was measured for them.
+        if (const QString culprit = culpritOf(alerts[i]); alerts[i].causes.empty() && !culprit.isEmpty()) {
+            rootOf[i] = firstWithCulprit.try_emplace(culprit, i).first->second;
+            if (rootOf[i] != i)
+                alerts[i].causes.push_back(alerts[rootOf[i]].key());
         }
         worstUnder[rootOf[i]] = std::max(worstUnder[rootOf[i]], alerts[i].finding.severity);
     }

@@ -7,14 +7,8 @@ namespace qs {
 /// Whether the first finding can account for the second.
 bool explains(const Alert& cause, const Alert& symptom);
 
-struct PossibleCause {
-    QString rule;
-    /// "a lock on the table".
-    QString phrase;
-};
-/// The rules that could explain an alert of this one, likeliest first.
-std::vector<PossibleCause> possibleCausesOf(const QString& rule);
-
+/// It tells that jobs wait, and seldom why.
+bool isAboutWaiting(const QString& rule);
 /// Smaller for a likelier cause.
 int causeRank(const QString& rule);
 

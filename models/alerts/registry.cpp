@@ -24,6 +24,7 @@ Rule upgradePendingRule();
 Rule backlogAgeRule();
 Rule backlogGrowingRule();
 Rule waitTargetRule();
+Rule jobsHurtRule();
 
 static std::vector<Rule> jobRules()
 {
@@ -32,7 +33,7 @@ static std::vector<Rule> jobRules()
             headOfLineRule(),       stuckJobsRule(),      consumerLostRule(),    consumerStalledRule(),
             partitionBacklogRule(), underCapacityRule(),  failureSpikeRule(),    jobsExpiringRule(),
             upgradeStuckRule(),     upgradePendingRule(), backlogAgeRule(),      backlogGrowingRule(),
-            waitTargetRule()};
+            waitTargetRule(),       jobsHurtRule()};
 }
 
 const std::vector<Rule>& allRules()

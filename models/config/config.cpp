@@ -110,7 +110,8 @@ std::vector<SavedSource> readSources(const TomlSection& root)
     std::vector<SavedSource> sources;
     for (const TomlSection& section : root.sections("source")) {
         section.allowOnly({"name", "url", "action_url", "read_only", "keychain", "password_command", "ssh",
-                           "ssh_options", "timezone", "watch", "calm_budget_percent", "incident_budget_percent"});
+                           "ssh_options", "timezone", "group_by", "watch", "calm_budget_percent",
+                           "incident_budget_percent"});
         if (sources.size() == Config::mostSources)
             section.fail("name", say("one too many; expected at most %1 sources", Config::mostSources));
         SavedSource source{section.requiredText("name"),
@@ -123,7 +124,8 @@ std::vector<SavedSource> readSources(const TomlSection& root)
                            section.texts("ssh_options"),
                            readBudget(section, readBudget(root, {})),
                            readTimeZone(section),
-                           section.flag("watch").value_or(true)};
+                           section.flag("watch").value_or(true),
+                           section.texts("group_by")};
         if (source.usesKeychain && !source.passwordCommand.isEmpty())
             section.fail("keychain", "expected either this or password_command");
         for (const SavedSource& earlier : sources) {

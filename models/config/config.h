@@ -22,6 +22,8 @@ struct SavedSource {
     QString timeZone;
     /// If not, it is watched only when named: it is there for jobs and actions beside a `serve`.
     bool isWatched = true;
+    /// Payload fields whose values may be stored and sent.
+    QStringList groupBy;
 };
 
 struct Config {

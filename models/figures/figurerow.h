@@ -30,6 +30,9 @@ enum class Metric {
     RunP99,
     Failures,
     Retries,
+    Retrying = 22,
+    Inserts = 26,
+    Deletes,
 };
 
 /// One row of the table of figures, which history, JSON, the metrics, the protocol and the public view all read. Its

@@ -2,6 +2,7 @@
 
 #include "models/figures/figurerow.h"
 #include "models/figures/jobdetails.h"
+#include "models/figures/jobmix.h"
 #include "models/figures/jobtimes.h"
 #include "models/figures/reading.h"
 
@@ -146,6 +147,7 @@ struct QueueStats {
     /// Jobs that fail for good, and starts of jobs that have been started before.
     Rate failures;
     Rate retries;
+    Reading<JobMix> mix;
 
     /// Unknown if no job has started, or ended, lately.
     Age percentile(Histogram JobTimes::*of, double share) const;
@@ -238,7 +240,7 @@ inline constexpr FigureRow<QueueStats> queueFigures[]{
      .isSparse = true},
     {.id = "retrying",
      .source = &QueueStats::retrying,
-     .number = Metric{22},
+     .number = Metric::Retrying,
      .isPublic = true,
      .metric = "queue_retrying_jobs",
      .help = "Waiting jobs that have failed before.",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/figures/activity.h"
 #include "models/figures/queuestats.h"
 #include "models/figures/serverstats.h"
 #include "models/figures/storetraits.h"
@@ -58,6 +59,9 @@ struct Sample {
     /// Empty for a store that has no sessions to show. Another may fill only a few parts.
     std::optional<ServerHealth> serverHealth;
     Reading<WriteAheadLog> writeAheadLog = Reading<WriteAheadLog>::notApplicable("this is checked on SQLite only");
+
+    Reading<SessionActivity> activity = Reading<SessionActivity>::notApplicable("this store shows no sessions");
+    Reading<Surroundings> surroundings = Reading<Surroundings>::notApplicable("this store's settings are not read");
 
     /// Why the jobs are shown as they once were, as on a standby that is behind; empty when they are current.
     QString whyJobsAreOld;

@@ -162,6 +162,22 @@ struct TableStats {
 };
 
 inline constexpr FigureRow<TableStats> tableFigures[]{
+    {.id = "inserts_per_second",
+     .source = &TableStats::inserts,
+     .number = Metric::Inserts,
+     .isPublic = true,
+     .metric = "table_inserts_per_second",
+     .help = "Estimated new rows.",
+     .protocolName = "inserts",
+     .inMemory = 2h,
+     .isSparse = true},
+    {.id = "deletes_per_second",
+     .source = &TableStats::deletes,
+     .number = Metric::Deletes,
+     .isPublic = true,
+     .protocolName = "deletes",
+     .inMemory = 2h,
+     .isSparse = true},
     {.id = "dead_tuples",
      .source = &TableStats::deadTuples,
      .number = Metric::DeadTuples,

@@ -125,8 +125,10 @@ Additions History::add(Sample sample)
         if (before && before->times.readAt() == queue.times.readAt())
             continue;
         m_newTimes << queue.id;
-        for (const auto& [kind, times] : queue.times->added.asKeyValueRange())
+        for (const auto& [kind, times] : queue.times->added.asKeyValueRange()) {
             added.times[{queue.id, kind}] = times;
+            m_outcomes.add(queue.id, kind, times, sample.at);
+        }
     }
     for (const TableStats& table : sample.tables)
         record(tableFigures, table, {.table = table.name});
@@ -147,6 +149,12 @@ Additions History::add(Sample sample)
     while (!m_markers.empty() && sample.at - m_markers.front().at > Series::fullSpan)
         m_markers.pop_front();
 
+    m_activity.add(sample.at, sample.activity.valueOr({}));
+    if (const Rate rollbacks = sample.surroundings.valueOr({}).rollbacks; rollbacks.isKnown())
+        m_rollbacks.add(rollbacks.readAt(), rollbacks.value(), rollbacks.quality());
+    m_rollbacks.forgetBefore(sample.at, 1h);
+    // Queues that come and go would pile up for a day.
+    m_outcomes.forgetBefore(sample.at - (m_outcomes.queues() > 2 * std::ssize(sample.queues) + 100 ? 10min : 24h));
     m_arrivals.add(sample, broken || sample.at < m_latest.at ? 0s : sample.at - m_latest.at);
     if (sample.discovered) {
         m_knownQueues.clear();

@@ -2,8 +2,10 @@
 
 #include "models/figures/sample.h"
 #include "models/figures/tablesql.h"
+#include "models/history/activitylog.h"
 #include "models/history/arrivallog.h"
 #include "models/history/markers.h"
+#include "models/history/outcomelog.h"
 #include "models/history/series.h"
 
 #include <QSet>
@@ -50,6 +52,10 @@ public:
     const std::vector<QueueId>& knownQueues() const { return m_knownQueues; }
     const Series& series(Metric metric, const QueueId& queue) const;
     const std::deque<Marker>& markers() const { return m_markers; }
+    const ActivityLog& activity() const { return m_activity; }
+    /// Of the whole database, each second.
+    const Series& rollbacks() const { return m_rollbacks; }
+    const OutcomeLog& outcomes() const { return m_outcomes; }
     const ArrivalLog& arrivals() const { return m_arrivals; }
     /// Takes in the earlier days that the history file has.
     void remember(const ArrivalProfiles& earlier) { m_arrivals.remember(earlier); }
@@ -75,6 +81,9 @@ private:
     std::unordered_map<SeriesKey, Line, Hash> m_lines;
     qint64 m_polls = 0;
     std::deque<Marker> m_markers;
+    ActivityLog m_activity;
+    Series m_rollbacks;
+    OutcomeLog m_outcomes;
     ArrivalLog m_arrivals;
     ChangeMarkers m_changes;
     QSet<QueueId> m_newTimes;

@@ -45,6 +45,17 @@ std::vector<Marker> ChangeMarkers::find(const Sample& sample, const Sample* prev
         for (const QString& change : changesOf(table, m_tables[table.name]))
             markers.push_back({sample.at, {}, change});
     }
+    for (const ServerChange& change : sample.surroundings.valueOr({}).changes) {
+        // A queue table's own columns and indexes have markers already.
+        const bool isMarked = (change.text.startsWith("column ") || change.text.startsWith("index ")) &&
+                              std::ranges::any_of(sample.tables, [&](const TableStats& table) {
+                                  return table.name.section('.', -1) == change.table;
+                              });
+        if (change.at > m_lastChangeAt && !isMarked)
+            markers.push_back({change.at, {}, change.text});
+    }
+    for (const ServerChange& change : sample.surroundings.valueOr({}).changes)
+        m_lastChangeAt = std::max(m_lastChangeAt, change.at);
     if (sample.discovered)
         m_tables.removeIf([&](const auto& entry) { return !sample.table(entry.key()); });
     return markers;

@@ -34,6 +34,7 @@ private:
     static QStringList changesOf(const TableStats& table, Known& known);
 
     QHash<QString, Known> m_tables;
+    Instant m_lastChangeAt;
 };
 
 } // namespace qs

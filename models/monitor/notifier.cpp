@@ -48,7 +48,8 @@ void Notifier::observe(const SourceView& monitor)
         m_seenSince[key] = now;
     // The slowest rules need half a minute of polls to fire again after a restart.
     const bool settled = now - m_seenSince[key] >= 45s + monitor.interval() * 3;
-    const IncidentTracker::Sighting sighting{key, monitor.source().name, troublesOf(monitor.alerts(), blind), now,
+    const IncidentTracker::Sighting sighting{key, monitor.source().name,
+                                             troublesOf(monitor.alerts(), blind, monitor.history().knownQueues()), now,
                                              settled ? Instant() : monitor.history().startedAt()};
     m_dispatcher.call([sighting](Dispatcher& dispatcher) { dispatcher.track(sighting); });
 }

@@ -17,6 +17,21 @@ Reading<std::vector<JournalEntry>> readJournal(const QString& database)
     }
 }
 
+/// Lets the values of these payload fields be stored and sent.
+static void releaseFields(Sample& sample, const QStringList& fields)
+{
+    for (QueueStats& queue : sample.queues) {
+        if (fields.isEmpty() || !queue.mix.isKnown())
+            continue;
+        JobMix mix = queue.mix.value();
+        for (JobSample* jobs : {&mix.waiting, &mix.running, &mix.failing}) {
+            for (CommonValue& share : jobs->shares)
+                share.value = fields.contains(share.field) ? share.deskValue : share.value;
+        }
+        queue.mix = {mix, queue.mix.quality(), queue.mix.readAt()};
+    }
+}
+
 PollThread::PollThread(const Setup& setup, const Outlets& outlets)
     : m_clock(setup.style.clock), m_shared(std::make_shared<Shared>(m_clock->now(), m_clock->steady())),
       m_thread(
@@ -67,6 +82,7 @@ void PollThread::pollOn(const Setup& setup, const Outlets& outlets, Shared& shar
         const std::pair journalNow(sample.server.valueOr({}).identity, journal.stamp() + sharedJournal.stamp());
         if (sample.server.isKnown() && std::exchange(journalRead, journalNow) != journalNow)
             post([take = outlets.journal, entries = readJournal(journalNow.first)] { take(entries); });
+        releaseFields(sample, setup.source.groupBy);
         if (setup.style.isPublic)
             sample = publicPartOf(sample);
         post([take = outlets.sample, sample = std::move(sample), sql = poller.describedSql()]() mutable {

@@ -118,8 +118,9 @@ struct PublicPart {
     {
         using T = Sample;
         return AllowList(in)
-            .figures(&T::at, &T::epoch, &T::isSlow, &T::server, &T::store, &T::serverHealth, &T::writeAheadLog,
-                     &T::discovered, &T::tables, &T::queues, &T::blindSpots, &T::cost)
+            .figures(&T::at, &T::epoch, &T::isSlow, &T::server, &T::store, &T::activity, &T::surroundings,
+                     &T::serverHealth, &T::writeAheadLog, &T::discovered, &T::tables, &T::queues, &T::blindSpots,
+                     &T::cost)
             .masked(hiddenReason, &T::connectionError, &T::whyJobsAreOld)
             .done();
     }
@@ -139,6 +140,73 @@ struct PublicPart {
         T out = AllowList(in).figures(&T::isMinor).names(&T::what, &T::prevents).done();
         out.why = publicReason(in.why);
         return out;
+    }
+
+    // What an explanation is made from. Stand-ins keep apart what was apart.
+
+    static SessionActivity of(const SessionActivity& in)
+    {
+        using T = SessionActivity;
+        return AllowList(in).figures(&T::samples, &T::work, &T::clients).done();
+    }
+
+    static SessionWork of(const SessionWork& in)
+    {
+        using T = SessionWork;
+        T out = AllowList(in)
+                    .figures(&T::purpose, &T::sessions, &T::longest)
+                    .names(&T::table, &T::wait)
+                    .masked("another session", &T::blocker)
+                    .done();
+        out.client = "client " + standInFor(in.client);
+        out.statement = "statement " + standInFor(in.statement);
+        return out;
+    }
+
+    static Client of(const Client& in)
+    {
+        Client out = AllowList(in).figures(&Client::connections, &Client::isWorker, &Client::restarts).done();
+        out.name = "client " + standInFor(in.name);
+        return out;
+    }
+
+    static Surroundings of(const Surroundings& in)
+    {
+        using T = Surroundings;
+        return AllowList(in)
+            .figures(&T::changes, &T::rollbacks, &T::deadlocks)
+            .masked("a setting", &T::readOnlyBy)
+            .done();
+    }
+
+    static ServerChange of(const ServerChange& in)
+    {
+        using T = ServerChange;
+        return AllowList(in)
+            .figures(&T::after, &T::at)
+            .masked("a table", &T::table)
+            .masked("the server was changed", &T::text)
+            .done();
+    }
+
+    static JobMix of(const JobMix& in)
+    {
+        return AllowList(in).figures(&JobMix::waiting, &JobMix::running, &JobMix::failing).done();
+    }
+
+    static JobSample of(const JobSample& in)
+    {
+        using T = JobSample;
+        return AllowList(in).figures(&T::rows, &T::shares, &T::medianAge, &T::repeated).done();
+    }
+
+    static CommonValue of(const CommonValue& in)
+    {
+        using T = CommonValue;
+        return AllowList(in)
+            .figures(&T::by, &T::share, &T::usual, &T::otherValues)
+            .masked("…", &T::field, &T::value)
+            .done();
     }
 
     static WatchCost of(const WatchCost& in)
@@ -287,10 +355,10 @@ struct PublicPart {
     {
         using T = TableStats;
         T out = AllowList(in)
-                    .figures(&T::partitions, &T::inserts, &T::updates, &T::deletes, &T::jobsIn, &T::jobsOut,
-                             &T::isLocked, &T::lockHolders, &T::sessionPids, &T::fetchEvery, &T::countCost, &T::indexes,
-                             &T::consumers, &T::hasWorkerRegistry, &T::clockOffset, &T::periodicTasks,
-                             &T::recurringJobs, &T::retention, &T::arrivals, &T::readLoad, &T::schema)
+                    .figures(&T::partitions, &T::updates, &T::jobsIn, &T::jobsOut, &T::isLocked, &T::lockHolders,
+                             &T::sessionPids, &T::fetchEvery, &T::countCost, &T::indexes, &T::consumers,
+                             &T::hasWorkerRegistry, &T::clockOffset, &T::periodicTasks, &T::recurringJobs,
+                             &T::retention, &T::arrivals, &T::readLoad, &T::schema)
                     .names(&T::system, &T::name, &T::columns)
                     .masked(hiddenReason, &T::error)
                     .masked("…", &T::wantedIndex)
@@ -438,7 +506,7 @@ struct PublicPart {
         return AllowList(in)
             .figures(&T::id, &T::paused, &T::deadLetter, &T::stuck, &T::longestOverdue, &T::expiring, &T::firstExpiry,
                      &T::activity, &T::deepestGroups, &T::heldKeys, &T::fetch, &T::blockers, &T::unaccountedGroups,
-                     &T::attempts, &T::times)
+                     &T::attempts, &T::times, &T::mix)
             .publicFigures(queueFigures)
             .done();
     }

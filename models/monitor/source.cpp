@@ -14,7 +14,10 @@ Source Source::from(const SavedSource& saved)
                 {saved.passwordCommand, saved.usesKeychain ? saved.name : QString(), saved.ssh, saved.sshOptions},
                 true,
                 false,
-                saved.timeZone};
+                saved.timeZone,
+                {},
+                {},
+                saved.groupBy};
     } catch (const Error& error) {
         throw Error(say("source \"%1\": %2", saved.name, error.message()));
     }

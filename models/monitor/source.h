@@ -27,6 +27,8 @@ struct Source {
     std::optional<Instant> madeUpUntil;
     /// If set, the ServerInfo::identity that an action must find.
     QString identity;
+    /// Payload fields whose values may be stored and sent.
+    QStringList groupBy;
 
     /// Null unless it is the address of a `serve`, which stands for all of that one's sources.
     const Endpoint* serve() const;

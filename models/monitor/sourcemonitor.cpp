@@ -106,6 +106,8 @@ void SourceMonitor::judge(Sample sample)
         m_heardAt = sample.at;
     Additions added = m_history.add(std::move(sample));
     takeMarks(added.markers);
+    if (m_journal.isKnown() && !m_journal->empty())
+        m_alerts.noteAction(m_journal->back().result.status == Result::Started ? latest().at : m_journal->back().at);
     m_alerts.update(m_history);
     m_alerts.noteMarks(m_marks);
     if (m_poller)

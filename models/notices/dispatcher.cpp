@@ -67,6 +67,7 @@ void Dispatcher::tick()
             if (what == NoticeStage::Nothing || (incident.resolved && what != NoticeStage::Resolved))
                 continue;
             incident.sent[{}] = what;
+            incident.owedCause.removeAll(QString());
             if (what != NoticeStage::Acknowledged) {
                 m_outlets.desktop(noticeTitle(incident, what), incident.trouble.summary, what);
                 break;
@@ -87,25 +88,30 @@ void Dispatcher::deliverNext(Channel& channel)
         if (what == NoticeStage::Nothing || !incident.sent.contains(webhook.name))
             continue;
         channel.busy = true;
-        return deliver(webhook, incident, what, [this, &channel, id = incident.id, what](const Delivery& delivery) {
-            const QString& name = channel.webhook.name;
-            channel.busy = false;
-            channel.backOff = delivery.mayRetry ? std::clamp<Seconds>(channel.backOff * 2, 2s, 5min) : 0s;
-            channel.notBefore = steadyNow() + std::max<Seconds>({channel.backOff, delivery.retryAfter, 1s});
-            m_problems[name] = delivery.error.isEmpty()
-                                   ? QString()
-                                   : say("The webhook %1 failed: %2. %3", name, delivery.error,
-                                         delivery.mayRetry ? "Trying again." : "That notice is dropped.");
-            change([&](IncidentTracker& tracker) {
-                for (TrackedIncident& each : tracker.incidents) {
-                    if (each.id != id || delivery.mayRetry)
-                        continue;
-                    if (escalates(each, name, what) && delivery.error.isEmpty())
-                        each.escalatedOn << name;
-                    each.sent[name] = what;
-                }
+        return deliver(
+            webhook, incident, what,
+            [this, &channel, id = incident.id, what, hadCause = incident.trouble.hasCause](const Delivery& delivery) {
+                const QString& name = channel.webhook.name;
+                channel.busy = false;
+                channel.backOff = delivery.mayRetry ? std::clamp<Seconds>(channel.backOff * 2, 2s, 5min) : 0s;
+                channel.notBefore = steadyNow() + std::max<Seconds>({channel.backOff, delivery.retryAfter, 1s});
+                m_problems[name] = delivery.error.isEmpty()
+                                       ? QString()
+                                       : say("The webhook %1 failed: %2. %3", name, delivery.error,
+                                             delivery.mayRetry ? "Trying again." : "That notice is dropped.");
+                change([&](IncidentTracker& tracker) {
+                    for (TrackedIncident& each : tracker.incidents) {
+                        if (each.id != id || delivery.mayRetry)
+                            continue;
+                        if (escalates(each, name, what) && delivery.error.isEmpty())
+                            each.escalatedOn << name;
+                        each.sent[name] = what;
+                        each.owedCause.removeAll(name);
+                        if (each.trouble.hasCause && !hadCause)
+                            each.owedCause << name;
+                    }
+                });
             });
-        });
     }
 }
 

@@ -5,7 +5,8 @@
 
 namespace qs {
 
-std::vector<Trouble> troublesOf(const std::vector<Alert>& alerts, const QString& blind)
+std::vector<Trouble> troublesOf(const std::vector<Alert>& alerts, const QString& blind,
+                                const std::vector<QueueId>& queues)
 {
     constexpr qsizetype symptomsNamed = 5;
     std::vector<Trouble> troubles;
@@ -26,12 +27,20 @@ std::vector<Trouble> troublesOf(const std::vector<Alert>& alerts, const QString&
                                 say("%1\nNext: %2\n%3", finding.cause, finding.nextStep, alert.coincidence()).trimmed(),
                                 finding.subject.table,
                                 finding.subject.queue ? finding.subject.queue->withSchema() : QString(),
-                                alert.id()});
+                                alert.id(),
+                                {},
+                                !finding.lacksCause,
+                                finding.explanation.onset});
         else if (troubles.back().members.size() <= symptomsNamed)
             troubles.back().detail += "\nSymptom: " + finding.summary;
         troubles.back().members << say("%1/%2/%3", alert.rule, finding.subject.table, finding.subject.name);
         for (const QueueId& queue : finding.subject.queue ? std::vector{*finding.subject.queue} : finding.delays)
             troubles.back().queues << queue.withSchema();
+        // A lock stops every queue of its table, whatever their figures show.
+        for (const QueueId& queue : queues) {
+            if (!finding.subject.queue && finding.delays.empty() && queue.table == finding.subject.table)
+                troubles.back().queues << queue.withSchema();
+        }
         troubles.back().severity = std::max(troubles.back().severity, finding.severity);
         anyConfirmed = anyConfirmed || (!alert.unconfirmed && finding.severity > Severity::Info);
     }
@@ -51,7 +60,7 @@ NoticeStage TrackedIncident::nextFor(const QString& channel, bool criticalOnly) 
     if (already == NoticeStage::Nothing)
         return concerns && !acknowledged && (!resolved || sent.contains(channel)) ? announced : NoticeStage::Nothing;
     const NoticeStage wanted = resolved ? NoticeStage::Resolved : acknowledged ? NoticeStage::Acknowledged : announced;
-    return wanted > already ? wanted : NoticeStage::Nothing;
+    return wanted > already || (wanted == announced && owedCause.contains(channel)) ? wanted : NoticeStage::Nothing;
 }
 
 TrackedIncident& IncidentTracker::incidentFor(const Trouble& trouble, const Sighting& sighting)
@@ -86,10 +95,18 @@ void IncidentTracker::track(const Sighting& sighting, Seconds wait)
         members.removeDuplicates();
         QStringList queues = incident.trouble.queues + trouble.queues;
         queues.removeDuplicates();
-        // Once announced, it keeps the name of its root cause, unless it gets worse.
+        // Once announced, it keeps the name of its root cause, unless it gets worse or a cause is found at last.
         const NoticeStage level = trouble.severity == Severity::Critical ? NoticeStage::Critical : NoticeStage::Warning;
-        if (level > incident.announced && !described.contains(incident.id))
+        const bool gainsCause = trouble.hasCause && !incident.trouble.hasCause;
+        if ((level > incident.announced || gainsCause) && !described.contains(incident.id)) {
+            const bool hadCause = incident.trouble.hasCause && incident.announced != NoticeStage::Nothing;
             incident.trouble = trouble;
+            incident.trouble.hasCause = trouble.hasCause || hadCause;
+            for (const auto& [channel, told] : incident.sent.asKeyValueRange()) {
+                if (gainsCause && told != NoticeStage::Nothing && !isSilenced(trouble, sighting))
+                    incident.owedCause << channel;
+            }
+        }
         described << incident.id;
         incident.trouble.members = members;
         incident.trouble.queues = queues;
@@ -98,7 +115,9 @@ void IncidentTracker::track(const Sighting& sighting, Seconds wait)
         incident.clearSince.reset();
         // The clock may have been set back.
         incident.since = std::min(incident.since, now);
-        if (now - incident.since >= wait && !isSilenced(trouble, sighting) && !incident.acknowledged)
+        // The wait is for the cause to show. With one that was measured, it runs from when the trouble began.
+        const Instant began = trouble.hasCause ? std::min(incident.since, trouble.onset.value_or(now)) : incident.since;
+        if (now - began >= wait && !isSilenced(trouble, sighting) && !incident.acknowledged)
             incident.announced = std::max(incident.announced, level);
     }
     for (TrackedIncident& incident : incidents) {

@@ -24,10 +24,15 @@ struct Trouble {
     QString alertId;
     /// Of all its alerts, in the same form.
     QStringList queues;
+    /// Its root names a cause, and not only a symptom.
+    bool hasCause = false;
+    /// When it was measured to begin.
+    std::optional<Instant> onset;
 };
 
 /// The open alerts that are worth a notice. `blind` is why the source cannot be seen, if so.
-std::vector<Trouble> troublesOf(const std::vector<Alert>& alerts, const QString& blind);
+std::vector<Trouble> troublesOf(const std::vector<Alert>& alerts, const QString& blind,
+                                const std::vector<QueueId>& queues = {});
 
 /// What a channel has been told of an incident, in the order that it can be told.
 enum class NoticeStage { Nothing, Warning, Critical, Acknowledged, Resolved };
@@ -50,6 +55,8 @@ struct TrackedIncident {
     /// The channels that were told of a warning, and then that it had turned critical.
     QStringList escalatedOn;
     QString acknowledgedBy;
+    /// The channels that were told of a symptom, and have yet to hear the cause that was found later.
+    QStringList owedCause;
 
     /// What a channel should be told next; nothing if it is up to date.
     NoticeStage nextFor(const QString& channel, bool criticalOnly) const;

@@ -36,6 +36,8 @@ QJsonObject IncidentTracker::toJson() const
                             {"alert", trouble.alertId},
                             {"queues", QJsonArray::fromStringList(trouble.queues)},
                             {"escalated_on", QJsonArray::fromStringList(incident.escalatedOn)},
+                            {"has_cause", trouble.hasCause},
+                            {"owed_cause", QJsonArray::fromStringList(incident.owedCause)},
                             {"acknowledged_by", incident.acknowledgedBy}};
     }
     QJsonObject wholeSources;
@@ -76,6 +78,8 @@ IncidentTracker IncidentTracker::fromJson(const QJsonObject& json)
             item["acknowledged"].toBool(),
             item["resolved"].toBool()});
         incident.escalatedOn = item["escalated_on"].toVariant().toStringList();
+        incident.trouble.hasCause = item["has_cause"].toBool(true);
+        incident.owedCause = item["owed_cause"].toVariant().toStringList();
         incident.acknowledgedBy = item["acknowledged_by"].toString();
         const QJsonObject told = item["told"].toObject();
         for (const QString& channel : told.keys())

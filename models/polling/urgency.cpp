@@ -15,7 +15,10 @@ static bool needsCloseLook(const QueueStats& queue, const Count& before)
     const double noise = queue.ready.margin().value_or(0) + before.margin().value_or(0);
     const bool changesFast =
         before.isKnown() && static_cast<double>(std::abs(ready - before.value())) >= manyJobs + noise;
-    return isBehind || changesFast || (queue.ready.quality() == Quality::AtLeast && ready >= manyJobs);
+    // What sets off an incident is best seen in its first seconds.
+    const bool fallsBehind = !queue.paused && !queue.deadLetter && queue.oldestReady.ifKnown() >= 5s && ready >= 10 &&
+                             before.isKnown() && ready > before.value();
+    return isBehind || fallsBehind || changesFast || (queue.ready.quality() == Quality::AtLeast && ready >= manyJobs);
 }
 
 void UrgencyTracker::observe(const Sample& sample)

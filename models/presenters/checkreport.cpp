@@ -128,6 +128,9 @@ QJsonObject alertJson(const Alert& alert)
             {"cause", finding.cause},
             {"next_step", finding.nextStep},
             {"evidence", evidence},
+            {"findings", observationsToJson(finding.explanation.findings)},
+            {"ruled_out", observationsToJson(finding.explanation.ruledOut)},
+            {"not_measured", QJsonArray::fromStringList(finding.explanation.unmeasured)},
             {"sql", orNull(finding.sql)},
             {"causes", arrayOf(alert.causes,
                                [](const AlertKey& cause) {
@@ -178,6 +181,10 @@ QString alertText(const Alert& alert)
     text += say("    why: %1\n    next: %2\n", oneLine(finding.cause), oneLine(finding.nextStep));
     if (alert.beganAfter)
         text += say("    note: %1\n", oneLine(alert.coincidence()));
+    for (const Observation& each : finding.explanation.findings) {
+        if (alert.causes.empty() && !finding.summary.contains(each.text))
+            text += say("    measured: %1\n", oneLine(each.text));
+    }
     for (const QString& action : finding.actions)
         text += say("    fix: %1\n", oneLine(action));
     for (const Fact& fact : finding.evidence)

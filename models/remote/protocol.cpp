@@ -27,7 +27,11 @@ QS_JSON_ENUM(SourceCommand::Kind, ShareEntry)
 
 QS_JSON_FIELDS(Subject, name, table, queue)
 QS_JSON_FIELDS(Fact, key, json, text)
-QS_JSON_FIELDS(Finding, subject, severity, summary, cause, nextStep, evidence, sql, actions, tables, delays, lacksCause)
+QS_JSON_ENUM(Observation::Question, Changed)
+QS_JSON_FIELDS(Observation, question, text, share, before, now)
+QS_JSON_FIELDS(Explanation, lead, culprit, findings, ruledOut, unmeasured, onset)
+QS_JSON_FIELDS(Finding, explanation, subject, severity, summary, cause, nextStep, evidence, sql, actions, tables,
+               delays, lacksCause)
 QS_JSON_FIELDS(AlertKey, rule, subject)
 QS_JSON_FIELDS(Impact, failedJobs, lateJobs, lateAfter, mostWaiting, worstWait)
 QS_JSON_FIELDS(Marker, at, table, label, alert)

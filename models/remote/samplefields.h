@@ -58,10 +58,10 @@ QS_JSON_FIELDS(BackgroundCommand, name, version, table, sql, status, error)
 QS_JSON_FIELDS(Schedule, id, paused, nextRunIn, zoneUnknown)
 QS_JSON_FIELDS(BoringnodeState, layout, writer, hasNarrowText, hasBackup, schedules)
 QS_JSON_FIELDS(SchemaState, version, background, boringnode)
-QS_JSON_FIGURES_AND_FIELDS(TableStats, tableFigures, system, name, partitions, inserts, updates, deletes, jobsIn,
-                           jobsOut, error, isLocked, lockHolders, sessionPids, wantedIndex, fetchEvery, countCost,
-                           indexes, consumers, hasWorkerRegistry, clockOffset, periodicTasks, recurringJobs, retention,
-                           arrivals, readLoad, schema, unindexedStates, columns)
+QS_JSON_FIGURES_AND_FIELDS(TableStats, tableFigures, system, name, partitions, updates, jobsIn, jobsOut, error,
+                           isLocked, lockHolders, sessionPids, wantedIndex, fetchEvery, countCost, indexes, consumers,
+                           hasWorkerRegistry, clockOffset, periodicTasks, recurringJobs, retention, arrivals, readLoad,
+                           schema, unindexedStates, columns)
 QS_JSON_FIELDS(QueueId, system, table, name)
 QS_JSON_FIELDS(QueueActivity, sinceLastStart, runTime, earlierRunTime, earlierArrivalRate, finishedLastMinute,
                failedLastMinute, earlierFailuresPerMinute, usualStartGap)
@@ -73,17 +73,28 @@ QS_JSON_FIELDS(JobGroup, jobs, waited, exampleJob, waitsFor, status, isGone, adv
 QS_JSON_FIELDS(NamedJob, id, kind, error, attempts, unended, alike, runningFor, worker, workerIsGone, remark)
 QS_JSON_FIELDS(Attempts, failedRepeatedly, retried, mostRetried, mostUnended, unclaimable, fetchSkipsUnclaimable, stuck,
                longestRunning)
+QS_JSON_ENUM(CommonValue::By, Field)
+QS_JSON_FIELDS(CommonValue, by, field, value, share, usual, otherValues)
+QS_JSON_FIELDS(JobSample, rows, shares, medianAge, repeated)
+QS_JSON_FIELDS(JobMix, waiting, running, failing)
 QS_JSON_FIELDS(Histogram, buckets)
 QS_JSON_FIELDS(JobTimes, wait, run, ended, failed)
 QS_JSON_FIELDS(QueueTimes, all, byKind, added)
 QS_JSON_FIGURES_AND_FIELDS(QueueStats, queueFigures, id, paused, deadLetter, stuck, longestOverdue, expiring,
                            firstExpiry, activity, deepestGroups, heldKeys, errors, fetch, blockers, unaccountedGroups,
-                           attempts, times)
+                           attempts, times, mix)
+QS_JSON_ENUM(SessionWork::Purpose, Bookkeeping)
+QS_JSON_FIELDS(SessionWork, client, statement, purpose, table, wait, blocker, sessions, longest)
+QS_JSON_FIELDS(Client, name, connections, isWorker, restarts)
+QS_JSON_FIELDS(SessionActivity, samples, work, clients)
+QS_JSON_FIELDS(ServerChange, after, at, table, name, text)
+QS_JSON_FIELDS(TableScans, table, rowsPerSecond)
+QS_JSON_FIELDS(Surroundings, changes, readOnlyBy, scans, rollbacks, deadlocks)
 QS_JSON_FIELDS(BlindSpot, what, why, grant, isMinor, prevents)
 QS_JSON_FIELDS(WatchCost, coreShare, roundTrips, isRationed, thisPoll, allowedShare, isRaised)
 QS_JSON_FIELDS(StoreTraits, evidence, noQueueHint, widenColumn, wideningCost, hasSequences, namesEveryLockHolder)
-QS_JSON_FIELDS(Sample, store, at, epoch, connectionError, isSlow, server, serverHealth, whyJobsAreOld, discovered,
-               tables, queues, blindSpots, cost, writeAheadLog)
+QS_JSON_FIELDS(Sample, store, activity, surroundings, at, epoch, connectionError, isSlow, server, serverHealth,
+               whyJobsAreOld, discovered, tables, queues, blindSpots, cost, writeAheadLog)
 QS_JSON_FIELDS(TableSql, pieces, unfinished, periodicTasks, fetch, blockedJobs, unaccountedJobs, lastWrite)
 
 } // namespace qs

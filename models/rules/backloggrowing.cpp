@@ -4,6 +4,33 @@
 
 namespace qs {
 
+/// With a measured cause, a tenth of the depth and a third of the time are enough.
+static std::optional<Trend> earlyTrendOf(const RuleInput& input, const QueueStats& queue, const Subject& subject)
+{
+    constexpr Seconds window = 8s;
+    const double least = input.limits(subject).warning / 10;
+    if (!input.bounds(queue.oldestReady).provesAtLeast(window) ||
+        !input.bounds(queue.ready).provesAtLeast(qRound64(least)))
+        return std::nullopt;
+    const auto trend =
+        trendOf(input.history.series(Metric::Ready, queue.id), input.freshness(), window, queue.ready.margin());
+    if (!trend || !trend->exceedsError || !(input.isOpen(subject) ? trend->perSecond > 0 : trend->risesSteadily))
+        return std::nullopt;
+    return input.explainer->ofBacklog(queue).lead.isEmpty() ? std::nullopt : trend;
+}
+
+static Finding growthFinding(const RuleInput& input, const QueueStats& queue, const Trend& trend, Severity severity)
+{
+    Finding finding{
+        .subject = Subject::of(queue.id),
+        .severity = isParked(input, queue) ? Severity::Info : severity,
+        .summary = say("%1 is growing by %2 jobs/s, with %3 ready", queue.id.name, formatNumber(trend.perSecond),
+                       formatReading(queue.ready)),
+        .evidence = {{"ready", queue.ready}, {"growth_per_second", trend.perSecond}, {"measured_over", trend.span}}};
+    addOutlook(finding, input, queue);
+    return finding;
+}
+
 static Outcome judgeBacklogGrowth(const RuleInput& input)
 {
     const Seconds window = input.holdTimes.fit(30s);
@@ -11,6 +38,10 @@ static Outcome judgeBacklogGrowth(const RuleInput& input)
     for (const QueueStats& queue : input.sample().queues) {
         const Subject subject = Subject::of(queue.id);
         const Level level = input.level(subject, queue.ready);
+        if (const auto early = earlyTrendOf(input, queue, subject)) {
+            outcome.firing.push_back(growthFinding(input, queue, *early, level.severity.value_or(Severity::Warning)));
+            continue;
+        }
         // While workers still reach every job within the window, a rise is only a burst.
         if ((!level.severity && !level.isUnknown) || input.bounds(queue.oldestReady).provesBelow(window))
             continue;
@@ -31,14 +62,7 @@ static Outcome judgeBacklogGrowth(const RuleInput& input)
         }
         if (input.isOpen(subject) ? trend->perSecond <= 0 || trend->hasTurnedDown : !trend->risesSteadily)
             continue;
-        outcome.firing.push_back({.subject = subject,
-                                  .severity = isParked(input, queue) ? Severity::Info : *level.severity,
-                                  .summary = say("%1 is growing by %2 jobs/s, with %3 ready", queue.id.name,
-                                                 formatNumber(trend->perSecond), formatReading(queue.ready)),
-                                  .evidence = {{"ready", queue.ready},
-                                               {"growth_per_second", trend->perSecond},
-                                               {"measured_over", trend->span}}});
-        addOutlook(outcome.firing.back(), input, queue);
+        outcome.firing.push_back(growthFinding(input, queue, *trend, *level.severity));
     }
     return outcome;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/figures/observation.h"
 #include "models/figures/sample.h"
 
 #include <QJsonValue>
@@ -83,6 +84,7 @@ struct Finding {
     double size = 0;
     /// The failures that it is about, which came before its alert opened.
     double failedJobs = 0;
+    Explanation explanation;
 
     /// A note matters too, once it is shown to hold a queue up.
     bool matters() const { return severity > Severity::Info || !delays.empty(); }

@@ -24,7 +24,15 @@ std::optional<Finding> findStorm(const RuleInput& input, const QueueStats& queue
     const bool fewOfAll = input.bounds(queue.jobsOut).provesAbove(retrying * 10 / 300);
     if (!level || (fewOfAll && !input.level(subject, static_cast<double>(attempts.failedRepeatedly))))
         return std::nullopt;
-    const NamedJob& job = *attempts.retried;
+    NamedJob job = *attempts.retried;
+    // Errors that differ in their ids and addresses are one.
+    const JobSample failing = queue.mix.valueOr({}).failing;
+    for (const CommonValue& common : failing.shares) {
+        if (common.by == CommonValue::Error && common.share * retrying > static_cast<double>(job.alike) * 1.5) {
+            job.error = common.value;
+            job.alike = qRound64(common.share * retrying);
+        }
+    }
     Finding finding{
         .subject = subject,
         .severity = *level,
@@ -39,7 +47,7 @@ std::optional<Finding> findStorm(const RuleInput& input, const QueueStats& queue
                      {"with_this_error", job.alike},
                      {"failed_three_times", attempts.failedRepeatedly}},
         .sql = evidenceSql("job", input, subject, job.id)};
-    finding.addJob(job);
+    finding.addJob(*attempts.retried);
     if (input.bounds(queue.ready).provesAtMost(queue.retrying.value() * 2) &&
         input.bounds(queue.jobsOut).provesAbove(0))
         finding.delays = {queue.id};

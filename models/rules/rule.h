@@ -1,12 +1,15 @@
 #pragma once
 
 #include "models/config/rulesettings.h"
+#include "models/explain/explainer.h"
 #include "models/figures/bounds.h"
 #include "models/figures/format.h"
 #include "models/history/history.h"
 #include "models/rules/finding.h"
 
 #include <QHash>
+
+#include <memory>
 
 namespace qs {
 
@@ -38,6 +41,9 @@ struct RuleInput {
     HoldTimes holdTimes;
     /// This rule's open alerts.
     QHash<Subject, Severity> open;
+    std::shared_ptr<Explainer> explainer = std::make_shared<Explainer>(history);
+    /// When someone last changed jobs through Queuescope.
+    Instant actedAt;
 
     const Sample& sample() const { return history.latest(); }
     /// Throws if the sample lacks it.

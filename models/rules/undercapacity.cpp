@@ -33,6 +33,9 @@ std::optional<double> meanRunning(const RuleInput& input, const QueueStats& queu
 
 Shortfall explainShortfall(const RuleInput& input, const QueueStats& queue, const QueueActivity& activity)
 {
+    if (const Explanation measured = input.explainer->ofBacklog(queue); !measured.culprit.isEmpty())
+        return {measured.culprit.startsWith("arrivals") ? "arrivals-rose" : "handlers-slowed", measured.lead,
+                measured.nextStep};
     std::optional<double> earlierRate = activity.earlierArrivalRate;
     if (const Point then = input.history.series(Metric::JobsIn, queue.id).at(input.sample().at - 5min);
         !earlierRate && !then.isGap() && then.quality != Quality::AtLeast)
@@ -116,8 +119,7 @@ Outcome judgeCapacity(const RuleInput& input)
             {.subject = subject,
              .severity = input.level(subject, queue.oldestReady).severity.value_or(Severity::Warning),
              .summary = say("the workers of %1 cannot keep up: %2", subject.name, why.text),
-             .cause = say("The database is not the bottleneck: the fetch takes %1. %2",
-                          formatDuration(queue.fetch->time), forecast->sentence),
+             .cause = forecast->sentence,
              .nextStep = why.nextStep,
              .evidence = {{"reason", why.id},
                           {"in_per_second", queue.jobsIn},

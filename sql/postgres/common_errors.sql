@@ -3,4 +3,4 @@ SELECT queue, error, count(*) AS jobs, count(*) FILTER (WHERE at > now() - inter
 FROM (SELECT coalesce({queue}::text, '') AS queue, left({error}::text, 200) AS error, {finished_at}::timestamptz AS at
       FROM {table} WHERE {failed} ORDER BY 3 DESC NULLS LAST LIMIT 5000) failures
 WHERE error IS NOT NULL
-GROUP BY 1, 2 ORDER BY 4 DESC, 3 DESC LIMIT 100
+GROUP BY 1, 2 ORDER BY 4 DESC, 3 DESC LIMIT 1000

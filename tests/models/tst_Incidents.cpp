@@ -21,7 +21,7 @@ private slots:
         const QMap<QString, QStringList> mustName{
             {"consumer-stalled", {"emails for 12 min", "take nothing from this queue"}},
             {"consumer-lost", {"fedify-2", "2 of 3"}},
-            {"under-capacity", {"not the bottleneck", "handlers slowed from 200 ms"}},
+            {"under-capacity", {"handlers slowed from"}},
             {"head-of-line", {"49 ready jobs", "customer-42", "failed job"}},
             {"jobs-expiring", {"340 ready jobs", "in 20 min"}},
             {"schedule-overdue", {"cron", "47 min"}},

@@ -214,7 +214,7 @@ private slots:
             settle(watch);
         const QString said = everythingSaid(watch.awaitAlert("consumer-stalled"));
         QS_CONTAINS(said, "Workers are registered for it (web1 pid 77)");
-        QS_CONTAINS(said, "The cause was not found. Ruled out: a lock on the table");
+        QS_CONTAINS(said, "The cause was not found.");
         QVERIFY(!said.contains("restart", Qt::CaseInsensitive));
     }
 

@@ -83,6 +83,7 @@ const SqlDialect& mySqlDialect()
         .currentTime = mySqlTime,
         .secondsBetween = "(TIMESTAMPDIFF(MICROSECOND, %1, %2) / 1e6)",
         .likeInAnyCase = "lower(%1) LIKE lower(%2) ESCAPE '!'",
+        .random = "rand()",
         .comparesLoosely = true,
         .catalog = [](const auto&) { return columnsCatalogQuery(Dialect::MySql, "timestamp"); },
         .attempts = portableAttemptsSql,

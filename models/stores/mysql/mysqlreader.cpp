@@ -58,8 +58,10 @@ void MySqlReader::prepareServer(Round& round, const DbRow& server)
     QStringList names;
     for (const QueueTable& table : tables())
         names << table.name;
-    if (!names.isEmpty() && !isAnyLocked)
-        m_ids.prepare(round, names);
+    if (names.isEmpty() || isAnyLocked)
+        return;
+    m_ids.prepare(round, names);
+    m_surroundings.prepare(round, {}, tables());
 }
 
 void MySqlReader::completeServer(Sample& sample, Instant now)
@@ -75,6 +77,8 @@ void MySqlReader::completeServer(Sample& sample, Instant now)
     sample.serverHealth = ServerHealth::notApplicable("only PostgreSQL shows this");
     sample.serverHealth->sequences = m_ids.sequences(sample.blindSpots);
     m_sessions.complete(sample, now);
+    addActivity(sample);
+    sample.surroundings = m_surroundings.surroundings();
 }
 
 } // namespace qs

@@ -3,6 +3,7 @@
 #include "models/stores/endpoint.h"
 #include "models/stores/mysql/autoincrementreader.h"
 #include "models/stores/mysql/sessionreader.h"
+#include "models/stores/sql/explaining/surroundingsreader.h"
 #include "models/stores/sql/portablereader.h"
 
 namespace qs {
@@ -22,6 +23,7 @@ private:
 
     MySqlSessionReader m_sessions;
     AutoIncrementReader m_ids;
+    SurroundingsReader m_surroundings{Dialect::MySql};
 };
 
 } // namespace qs

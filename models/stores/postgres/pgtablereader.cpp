@@ -62,6 +62,7 @@ void PgTableReader::prepare(Round& round, const Context& context)
             if (m_counter.hasStarted() && m_counter.size()) {
                 m_attempts.prepare(round, m_table, context.own, queues, m_counter.reachableStates(), isScannable,
                                    isScannable);
+                m_mix.prepare(round, m_table, context.own, queues, m_counter.reachableStates(), isScannable);
                 m_blocked.prepare(round, m_table, context.related, isScannable);
                 m_timedPages.prepare(round, m_times, m_table, context.own, m_counter);
             }

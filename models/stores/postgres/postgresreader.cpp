@@ -10,6 +10,7 @@ void PostgresReader::prepare(Round& round)
     if (std::exchange(m_hintedInPoll, round.poll) != round.poll)
         m_changes.noteStatements(m_server, tables());
 
+    m_isUrgent = !round.urgentTables.isEmpty();
     prepareDiscovery(round);
     if (!m_discovery.answer().isKnown())
         return;
@@ -102,6 +103,7 @@ void PostgresReader::prepareLimits(Round& round)
         m_gauges.prepare(round, m_server);
         m_sequences.prepare(round, m_server, m_changes.ofCatalog(m_server));
         m_notifyLock.prepare(round, m_server.sample());
+        m_surroundings.prepare(round, m_changes.ofCatalog(m_server), tables());
     }
     // Each speaks for all tables and keeps to a small part of the share, so it does not queue behind every table.
     for (size_t i = first; i < round.requests.size(); ++i)
@@ -131,6 +133,11 @@ Sample PostgresReader::sample(Instant now)
     if (!addDiscovery(sample))
         return sample;
     completeHealth(sample);
+    if (sample.server.valueOr({}).seesAllSessions)
+        addActivity(sample);
+    else
+        sample.activity = Reading<SessionActivity>::unavailable("it needs pg_monitor");
+    sample.surroundings = m_surroundings.surroundings();
     m_tableStats.addBlindSpots(m_server, sample.blindSpots);
 
     const Instant countersAt = sample.server.isKnown() ? sample.server.readAt() : now;
@@ -145,25 +152,36 @@ Sample PostgresReader::sample(Instant now)
     return sample;
 }
 
+bool PostgresReader::doubtsConsumer(Instant now) const
+{
+    return std::ranges::any_of(readers<PgTableReader>(),
+                               [&](const auto& reader) { return reader->consumers().hasSilentListener(now); });
+}
+
 std::optional<Seconds> PostgresReader::sessionSampleEvery(Instant now) const
 {
     if (m_server.huntsOverflow())
         return 25ms;
-    const bool doubtsConsumer = std::ranges::any_of(
-        readers<PgTableReader>(), [&](const auto& reader) { return reader->consumers().hasSilentListener(now); });
-    return doubtsConsumer ? std::optional<Seconds>(100ms) : std::nullopt;
+    if (doubtsConsumer(now))
+        return 100ms;
+    if (tables().empty() || !m_server.sample().server.valueOr({}).seesAllSessions)
+        return std::nullopt;
+    return m_isUrgent ? 250ms : m_server.sawCommits() ? std::optional<Seconds>(1s) : std::nullopt;
 }
 
 void PostgresReader::prepareSessionSample(Round& round)
 {
-    const auto query = m_server.sessionSampleQuery();
-    const auto take = [this, parse = query.parse](const Reply& reply) {
+    const bool isWhole = m_server.huntsOverflow() || doubtsConsumer(round.now);
+    const auto query = m_server.sessionSampleQuery(isWhole);
+    const auto take = [this, isWhole, parse = query.parse](const Reply& reply) {
         m_sessionSampleCost = reply.cost;
         // The next poll reports an error.
-        if (const auto sessions = attempt([&] { return parse(reply); }); sessions.isKnown()) {
-            for (PgTableReader* reader : readers<PgTableReader>())
-                reader->consumers().observe(sessions.value(), reply.at);
-        }
+        const auto sessions = attempt([&] { return parse(reply); });
+        if (!sessions.isKnown())
+            return;
+        m_activity.add(sessions.value(), isWhole, reply.at);
+        for (PgTableReader* reader : isWhole ? readers<PgTableReader>() : std::vector<PgTableReader*>())
+            reader->consumers().observe(sessions.value(), reply.at);
     };
     round.requests.push_back(
         {Purpose::SessionSample, m_sessionSampleCost, 0, [batch = query.batch] { return batch; }, take});

@@ -7,6 +7,7 @@
 #include "models/stores/postgres/health/sizereader.h"
 #include "models/stores/postgres/health/tablestatsreader.h"
 #include "models/stores/postgres/pgtablereader.h"
+#include "models/stores/sql/explaining/surroundingsreader.h"
 #include "models/stores/sql/sqlreader.h"
 
 namespace qs {
@@ -33,6 +34,7 @@ private:
     void prepareTables(Round& round);
     void prepareSettings(Round& round);
     void prepareLimits(Round& round);
+    bool doubtsConsumer(Instant now) const;
     void completeHealth(Sample& sample);
     /// For how long counters that stand still are believed, given what a second look would cost.
     Seconds trustedFor(Seconds cost, double share) const;
@@ -49,7 +51,9 @@ private:
     InvalidIndexReader m_invalidIndexes;
     NotifyLockReader m_notifyLock;
     PacedQuery<std::vector<ForcedGenericPlan>> m_genericPlans{Purpose::Detail, 5s, 0.03};
+    SurroundingsReader m_surroundings{Dialect::Postgres};
     std::optional<Seconds> m_sessionSampleCost;
+    bool m_isUrgent = false;
 };
 
 } // namespace qs

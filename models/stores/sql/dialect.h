@@ -27,6 +27,8 @@ struct SqlDialect {
     const char* likeInAnyCase = "%1 LIKE %2 ESCAPE '!'";
     /// The row with the alias %1 as JSON.
     const char* wholeRow = nullptr;
+    /// From 0 to 1.
+    const char* random = "random()";
     /// It takes "17a" for 17.
     bool comparesLoosely = false;
     /// A table's name has its schema, and a time without a zone is given one.

@@ -39,6 +39,20 @@ void PortableTableReader::prepareDetails(Round& round, const Changes& changes, c
     std::erase_if(states, [](const StateFilter& each) { return each.state == StateFilter::Failed; });
 
     m_attempts.prepare(round, m_table, changes, queues, states, false, true);
+    m_mix.prepare(round, m_table, changes, queues, states, false);
+    if (m_table.hasSerialId) {
+        m_highestId.offer(
+            round, changes.withoutProof(),
+            [this] {
+                return rowsQuery({sqlFile("jobs/id_ends", {{"id", "id"}, {"table", m_table.reference}})});
+            },
+            [this](const DbRows& rows, const Reply& reply) {
+                // A table that is empty has lost sight of its ids.
+                m_lastId = std::max(m_lastId, rows.at(0).integer("highest"));
+                if (m_lastId > 0)
+                    m_inserts = m_idMeter.add(m_lastId, reply.at);
+            });
+    }
     m_times.prepareByIds(round, m_table, changes, unfinished);
     if (failed == 0 || !m_table.layout.jobs.error)
         return m_errors.forget();
@@ -54,7 +68,6 @@ TableFigures PortableTableReader::figures(Instant now, std::vector<BlindSpot>& b
     TableFigures figures = counted(statsWithoutCounters(m_table.system, m_table.name), now, blindSpots);
     figures.stats.columns = m_table.columns;
     figures.stats.indexes = decltype(figures.stats.indexes)::unavailable(notReadReason.toString());
-    addDetails(figures, now, blindSpots);
 
     QHash<QString, std::vector<ErrorCount>> errors;
     for (const DbRow& row : m_errors.answer().valueOr({})) {
@@ -66,6 +79,8 @@ TableFigures PortableTableReader::figures(Instant now, std::vector<BlindSpot>& b
         queue.errors = errors.value(queue.id.name);
         queue.fetch = figures.queues.absent.fetch;
     }
+    addDetails(figures, now, blindSpots);
+    figures.stats.inserts = m_inserts;
     noteFailure(m_errors, "the errors", m_table, blindSpots);
     return figures;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/stores/ratemeter.h"
 #include "models/stores/sql/sqlreader.h"
 
 namespace qs {
@@ -19,6 +20,11 @@ protected:
 
 private:
     PacedQuery<DbRows> m_errors{Purpose::Detail, 4s, 0.03};
+    /// The rise of its ids stands in for a count of its inserts.
+    PacedQuery<DbRows> m_highestId{Purpose::Estimate, 0s, 0.05};
+    qint64 m_lastId = 0;
+    RateMeter m_idMeter;
+    Rate m_inserts;
 };
 
 constexpr auto portableNoQueueHint = "the manual's page on queue systems lists those that are read on this store";

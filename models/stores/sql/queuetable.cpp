@@ -70,4 +70,11 @@ Statement QueueTable::readCounter() const
     return {sqlFile("postgres/own_reads"), {oidArray(parts)}};
 }
 
+QString ageSql(const QueueTable& table, const QString& time)
+{
+    if (const char* secondsSince = sqlOf(table.dialect).secondsSince)
+        return say(secondsSince, time);
+    return secondsBetweenSql(table.dialect, time, table.placeholders()["now"]);
+}
+
 } // namespace qs

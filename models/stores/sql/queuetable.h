@@ -81,4 +81,7 @@ struct QueueTable {
 /// The value of an oid[] parameter.
 QString oidArray(const std::vector<RelationId>& oids);
 
+/// The seconds since a time that its description gives.
+QString ageSql(const QueueTable& table, const QString& time);
+
 } // namespace qs

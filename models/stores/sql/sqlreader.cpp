@@ -21,6 +21,7 @@ bool SqlReader::adoptTables()
     m_readers.clear();
     m_sql.clear();
     m_tables = m_discovery.answer()->tables;
+    m_activity.follow(m_tables);
     for (const QueueTable& table : m_tables) {
         auto& reader = old[table.name];
         if (reader && reader->table().isReadLike(table))
@@ -50,6 +51,18 @@ bool SqlReader::addDiscovery(Sample& sample) const
     else
         sample.blindSpots.push_back({"queue tables", found.reason()});
     return sample.discovered = found.isKnown();
+}
+
+void SqlReader::addActivity(Sample& sample)
+{
+    const auto& sessions = sample.health().sessions;
+    if (!sessions.isKnown()) {
+        sample.activity = Reading<SessionActivity>::unavailable(sessions.reason());
+        return;
+    }
+    if (std::exchange(m_sessionsReadAt, sessions.readAt()) != sessions.readAt())
+        m_activity.add(sessions.value(), true, sessions.readAt());
+    sample.activity = {m_activity.take(), Quality::Estimate, sessions.readAt()};
 }
 
 const QueueTable& tableNamed(const std::vector<QueueTable>& tables, const QString& name, const LibraryHooks& libraries)

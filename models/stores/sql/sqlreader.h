@@ -2,6 +2,7 @@
 
 #include "models/stores/sourcereader.h"
 #include "models/stores/sql/discovery.h"
+#include "models/stores/sql/explaining/activitymeter.h"
 #include "models/stores/sql/tablereader.h"
 
 namespace qs {
@@ -27,6 +28,9 @@ protected:
     /// Returns whether the tables are known.
     bool addDiscovery(Sample& sample) const;
 
+    /// For a store that shows its sessions, once they are in the sample.
+    void addActivity(Sample& sample);
+
     /// As readerFor made them, in the order of the tables.
     template <typename Reader>
     std::vector<Reader*> readers() const
@@ -41,9 +45,11 @@ protected:
     Dialect m_dialect;
     ReadSetup m_setup;
     PacedQuery<Discovery> m_discovery;
+    ActivityMeter m_activity;
 
 private:
     bool m_hasNewTables = false;
+    Instant m_sessionsReadAt;
     std::vector<QueueTable> m_tables;
     std::vector<std::unique_ptr<TableReader>> m_readers;
     SqlByTable m_sql;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/figures/tablesql.h"
+#include "models/stores/sql/explaining/mixreader.h"
 #include "models/stores/sql/readers/attemptreader.h"
 #include "models/stores/sql/readers/blockedreader.h"
 #include "models/stores/sql/readers/clockreader.h"
@@ -42,6 +43,7 @@ protected:
     ClockReader m_clock;
     AttemptReader m_attempts;
     TimesReader m_times;
+    MixReader m_mix;
 };
 
 } // namespace qs

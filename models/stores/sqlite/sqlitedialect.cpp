@@ -24,6 +24,7 @@ const SqlDialect& sqliteDialect()
         .literal = [](const QString& text) -> QString { return '\'' + QString(text).replace('\'', "''") + '\''; },
         .currentTime = sqliteTime,
         .secondsBetween = "((julianday(%2) - julianday(%1)) * 86400)",
+        .random = "(abs(random() % 1000000) / 1e6)",
         .catalog = [](const auto&) { return columnsCatalogQuery(Dialect::Sqlite, "timestamptz"); },
         .attempts = portableAttemptsSql,
         .cursors = sqliteCursors,

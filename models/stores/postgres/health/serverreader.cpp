@@ -205,10 +205,12 @@ void ServerReader::understandSubtransactions(Instant at)
     m_huntsOverflow = out.slruAccesses.isKnown() && out.slruAccesses.value() >= subtransactionLimit / 2.0;
 }
 
-Query<std::vector<Session>> ServerReader::sessionSampleQuery()
+Query<std::vector<Session>> ServerReader::sessionSampleQuery(bool withIdle)
 {
     const Statement statement =
-        m_huntsOverflow ? m_sessions.statement() : Statement{sqlFile("postgres/last_statements"), {m_databaseOid}};
+        m_huntsOverflow ? m_sessions.statement()
+                        : Statement{sqlFile("postgres/session_sample", {{"blockers", m_sessions.blockersSql()}}),
+                                    {m_databaseOid, withIdle ? "true" : "false"}};
     return {{{statement}}, [this](const Reply& reply) {
                 std::vector<Session> sessions = SessionList::fromRows(reply.rows());
                 std::copy_if(sessions.begin(), sessions.end(), std::back_inserter(m_glimpsedOverflow),

@@ -42,8 +42,8 @@ public:
 
     /// An overflow of subtransactions is suspected, and is often briefer than a poll.
     bool huntsOverflow() const { return m_huntsOverflow; }
-    /// For a look between polls: the sessions in full while it hunts, and otherwise only who last ran what.
-    Query<std::vector<Session>> sessionSampleQuery();
+    /// For a look between polls: the sessions in full while it hunts, and otherwise only who does what.
+    Query<std::vector<Session>> sessionSampleQuery(bool withIdle);
 
 private:
     void understand(Instant at);

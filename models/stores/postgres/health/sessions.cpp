@@ -17,7 +17,7 @@ Statement SessionList::statement() const
     return {sqlFile("postgres/sessions",
                     {{"subtransactions",
                       sqlFile(countsSubtransactions() ? "postgres/subtransactions_16" : "postgres/subtransactions_13")},
-                     {"blockers", denied.contains("pg_blocking_pids") ? "NULL::int[]" : "pg_blocking_pids(a.pid)"},
+                     {"blockers", blockersSql()},
                      {"vacuuming", denied.contains("pg_stat_get_progress_info")
                                        ? "a.query ~* '^(autovacuum: )?VACUUM'"
                                        : "a.pid IN (SELECT pid FROM pg_stat_get_progress_info('VACUUM'))"}})};

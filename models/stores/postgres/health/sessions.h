@@ -13,6 +13,10 @@ struct SessionList {
 
     bool countsSubtransactions() const;
     Statement statement() const;
+    QString blockersSql() const
+    {
+        return denied.contains("pg_blocking_pids") ? "NULL::int[]" : "pg_blocking_pids(a.pid)";
+    }
     static std::vector<Session> fromRows(const DbRows& rows);
 };
 

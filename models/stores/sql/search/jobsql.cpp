@@ -32,9 +32,7 @@ QString JobSql::asText(const QString& expression, int longest) const
 
 QString JobSql::ageOf(const QString& time) const
 {
-    if (const char* secondsSince = sqlOf(dialect()).secondsSince)
-        return say(secondsSince, time);
-    return secondsBetweenSql(dialect(), time, table().placeholders()["now"]);
+    return ageSql(table(), time);
 }
 
 QString JobSql::literals(const QStringList& texts) const

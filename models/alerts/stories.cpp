@@ -1,0 +1,41 @@
+#include "models/alerts/stories.h"
+
+#include "models/alerts/causes.h"
+#include "models/figures/format.h"
+
+namespace qs {
+
+void addExplanation(const QString& rule, Finding& finding, const Sample& sample, Explainer& explainer)
+{
+    const auto id = finding.delays.empty() ? finding.subject.queue : finding.delays.front();
+    const QueueStats* queue = id ? sample.queue(*id) : nullptr;
+    if (!queue || !finding.matters() || !finding.explanation.findings.empty())
+        return;
+    if (rule == u"failure-spike" || rule == u"retry-storm")
+        finding.explanation = explainer.ofFailures(*queue);
+    else if (isAboutWaiting(rule) || queue->oldestReady.ifKnown() >= 5s)
+        finding.explanation = explainer.ofBacklog(*queue);
+    // A rule that knows its own cause has its own fix, and so stays an incident of its own.
+    if (!isAboutWaiting(rule) && rule != u"failure-spike" && rule != u"retry-storm")
+        finding.explanation.lead = finding.explanation.culprit = QString();
+    finding.explanation.findings.insert(finding.explanation.findings.begin(), {Observation::Hurt, finding.summary});
+}
+
+void tellMeasuredCause(const QString& rule, Finding& finding)
+{
+    const Explanation& measured = finding.explanation;
+    const bool isKnownWithoutIt = !finding.lacksCause && isAboutWaiting(rule) && measured.culprit.isEmpty();
+    if (!measured.lead.isEmpty() && !isKnownWithoutIt && !finding.summary.contains(measured.lead))
+        finding.summary += (finding.summary.contains(": ") ? "; " : ": ") + measured.lead;
+    if (!measured.lead.isEmpty() && !measured.nextStep.isEmpty()) {
+        finding.nextStep = isAboutWaiting(rule) ? measured.nextStep : measured.nextStep + ' ' + finding.nextStep;
+        finding.lacksCause = false;
+    }
+    if (finding.lacksCause)
+        finding.cause += " The cause was not found.";
+    if (finding.lacksCause && !measured.unmeasured.isEmpty())
+        finding.cause += say(" Not measured: %1.", measured.unmeasured.join("; "));
+    finding.cause = finding.cause.trimmed();
+}
+
+} // namespace qs

@@ -1,0 +1,121 @@
+#include "models/explain/timespent.h"
+
+#include "models/figures/format.h"
+
+namespace qs {
+
+namespace {
+
+constexpr int fewestSamples = 3;
+
+std::vector<TimeSpent> byStatement(const Scope& scope, const std::function<bool(const SessionWork&)>& counts)
+{
+    std::vector<TimeSpent> all;
+    const auto find = [&](const SessionWork& work) {
+        return std::ranges::find_if(all, [&](const TimeSpent& each) { return each.work.statement == work.statement; });
+    };
+    for (const SessionWork& work : scope.lately.work) {
+        if (!counts(work))
+            continue;
+        if (const auto same = find(work); same != all.end()) {
+            same->work.sessions += work.sessions;
+            same->work.blocker = same->work.blocker.isEmpty() ? work.blocker : same->work.blocker;
+        } else {
+            all.push_back({work});
+        }
+    }
+    for (const SessionWork& work : scope.usual.work) {
+        if (const auto same = find(work); same != all.end())
+            same->usualSessions += work.sessions;
+    }
+    std::ranges::stable_sort(all, std::greater(), [](const TimeSpent& each) { return each.work.sessions; });
+    return all;
+}
+
+} // namespace
+
+QString TimeSpent::doing() const
+{
+    const QString statement =
+        work.purpose == SessionWork::Fetch ? say("their fetch `%1`", work.statement) : say("`%1`", work.statement);
+    const QString behind = work.blocker.isEmpty() ? QString() : ", behind " + work.blocker;
+    if (work.wait.startsWith("idle in"))
+        return say("in a transaction that is idle after %1", statement);
+    if (work.wait.startsWith("Lock:") || !work.blocker.isEmpty())
+        return say("waiting for a lock in %1%2", statement, behind);
+    return work.wait.isEmpty() ? "running " + statement : say("in %1 (%2)", statement, work.wait);
+}
+
+Observation TimeSpent::observation() const
+{
+    const char* whose = work.purpose == SessionWork::Enqueue ? "enqueues'" : "workers'";
+    return {Observation::Time, say("%1 of the %2 time is spent %3", formatShare(share), whose, doing()), share,
+            usualSessions, work.sessions};
+}
+
+QString TimeSpent::nextStep() const
+{
+    if (!work.blocker.isEmpty())
+        return "Have that session commit, or end it. More workers would only wait too.";
+    if (work.wait.startsWith("Lock:") || work.wait.startsWith("idle in"))
+        return "Shorten those transactions, or spread them over more rows. More workers would only wait too.";
+    return "Look at the plan of that statement, and at the triggers that it fires.";
+}
+
+WorkerTime workerTimeOf(const Scope& scope)
+{
+    const auto busy = scope.mean(Metric::Running, scope.now, scope.ofTable);
+    if (scope.lately.samples < fewestSamples || !busy)
+        return {};
+    QSet<QString> workers;
+    for (const Client& client : scope.lately.clients) {
+        if (client.isWorker)
+            workers << client.name;
+    }
+    // Handlers may connect under another name than the fetch does. Then they show by being as many as the running jobs.
+    QHash<QString, double> sessionsOf;
+    for (const SessionWork& work : scope.lately.work)
+        sessionsOf[work.client] += work.purpose == SessionWork::Enqueue ? 0 : work.sessions;
+    const auto isOfWorkers = [&](const SessionWork& work) {
+        const double sessions = sessionsOf[work.client];
+        const bool matchesJobs = *busy >= 2 && sessions >= *busy * 0.7 && sessions <= *busy * 1.3;
+        if (work.purpose != SessionWork::Application)
+            return work.table == scope.id.table &&
+                   (work.purpose == SessionWork::Fetch || workers.contains(work.client) || matchesJobs);
+        return workers.contains(work.client) || matchesJobs;
+    };
+
+    WorkerTime time{byStatement(scope, isOfWorkers)};
+    double inDatabase = 0;
+    double fetching = 0;
+    for (const TimeSpent& each : time.statements)
+        (each.work.purpose == SessionWork::Fetch ? fetching : inDatabase) += each.work.sessions;
+    const double all = std::max(*busy, inDatabase) + fetching;
+    if (all < 0.7)
+        return {};
+    for (TimeSpent& each : time.statements)
+        each.share = each.work.sessions / all;
+    // Any other client's work might be the handlers'.
+    double anyWork = 0;
+    for (const double sessions : sessionsOf)
+        anyWork += sessions;
+    if (anyWork - inDatabase - fetching < std::max(all * 0.3, 0.0))
+        time.outside = 1 - (inDatabase + fetching) / all;
+    return time;
+}
+
+std::optional<TimeSpent> enqueueTimeOf(const Scope& scope)
+{
+    const std::vector<TimeSpent> all = byStatement(scope, [&](const SessionWork& work) {
+        return work.purpose == SessionWork::Enqueue && work.table == scope.id.table && !work.wait.startsWith("idle in");
+    });
+    if (all.empty() || scope.lately.samples < fewestSamples)
+        return std::nullopt;
+    TimeSpent sum = all.front();
+    for (const TimeSpent& each : std::span(all).subspan(1))
+        sum.work.sessions += each.work.sessions;
+    sum.share = all.front().work.sessions / sum.work.sessions;
+    return sum;
+}
+
+} // namespace qs

@@ -1,0 +1,189 @@
+#include "models/explain/changes.h"
+#include "models/explain/makeup.h"
+#include "models/explain/timespent.h"
+#include "models/figures/format.h"
+#include "models/rules/backlog.h"
+
+#include <cmath>
+
+namespace qs {
+
+namespace {
+
+/// The trouble as the first of its findings, and then the cause if one was measured.
+Finding hurt(const Subject& subject, const QString& text, const QString& nextStep, Explanation explanation)
+{
+    explanation.findings.insert(explanation.findings.begin(), {Observation::Hurt, text});
+    return {.subject = subject, .summary = text, .nextStep = nextStep, .explanation = std::move(explanation)};
+}
+
+QString withErrorOf(const QueueStats& queue)
+{
+    const QString error = commonestErrorOf(queue);
+    return error.isEmpty() ? error : say(", mostly with \"%1\"", error);
+}
+
+std::optional<Finding> findFailingKind(const RuleInput& input, const QueueStats& queue)
+{
+    const auto outcomes = input.history.outcomes().of(queue.id);
+    for (const auto& [kind, own] : outcomes.asKeyValueRange()) {
+        // A run that the kind's usual failures would bring about now and then is none.
+        const bool isBeyondChance = std::pow(own.ended > 0 ? own.failed / own.ended : 0, own.failedInRun) < 1e-8;
+        if (own.failedInRun < input.limits(Subject::of(queue.id)).warning || !isBeyondChance ||
+            input.sample().at - own.lastEndAt > 5min)
+            continue;
+        Finding finding =
+            hurt(Subject::of(queue.id),
+                 say("%1 of the last %2 %3 of %4 failed%5", formatNumber(own.failedInRun), formatNumber(own.endedInRun),
+                     (kind + " jobs").trimmed(), queue.id.name, withErrorOf(queue)),
+                 "Read their errors on the Jobs page, and retry them once that is mended.",
+                 input.explainer->ofFailures(queue));
+        finding.cause = own.ended > 0 ? say("Before, %1 of them failed.", formatShare(own.failed / own.ended))
+                                      : "None has been seen to succeed.";
+        finding.sql = evidenceSql("errors", input, finding.subject);
+        finding.size = finding.failedJobs = own.failedInRun;
+        return finding;
+    }
+    return std::nullopt;
+}
+
+/// Jobs that are started again and again count neither as waiting nor as failed.
+std::optional<Finding> findEndlessKind(const RuleInput& input, const QueueStats& queue)
+{
+    const JobSample failing = queue.mix.valueOr({}).failing;
+    const auto common = std::ranges::find(failing.shares, CommonValue::Kind, &CommonValue::by);
+    const QString kind = common == failing.shares.end() ? QString() : common->value;
+    const Instant lastSuccessAt = input.history.outcomes().of(queue.id).value(kind).lastSuccessAt;
+    if (!queue.times.isKnown() || input.freshness().isOld(queue.mix.readAt()) || failing.repeated < 3 ||
+        failing.repeated * 2 < failing.rows || input.sample().at - lastSuccessAt < 30s || queue.retries.ifKnown() <= 0)
+        return std::nullopt;
+    Finding finding =
+        hurt(Subject::of(queue.id),
+             say("%1 of %2 are tried again and again%3, and none completes", (kind + " jobs").trimmed(), queue.id.name,
+                 withErrorOf(queue)),
+             "Mend what the error names. If it is a time limit, raise that.", input.explainer->ofFailures(queue));
+    finding.cause = "They count neither as waiting nor as failed until their attempts run out.";
+    return finding;
+}
+
+/// Only where jobs' own dates count those that were started.
+std::optional<Finding> findVanished(const RuleInput& input, const QueueStats& queue)
+{
+    const Instant now = input.sample().at;
+    const auto waitingAt = [&](Instant at) {
+        const Point ready = input.history.series(Metric::Ready, queue.id).at(at);
+        const Point later = input.history.series(Metric::Scheduled, queue.id).at(at);
+        return ready.quality == Quality::Exact && later.quality == Quality::Exact ? ready.high + later.high : NAN;
+    };
+    // The rate of starts is given time to catch up with the fall.
+    const double gone = waitingAt(now - 30s) - std::max(waitingAt(now - 12s), waitingAt(now));
+    const auto starts = meanOver(input.history.series(Metric::JobsOut, queue.id), {now - 30s, now});
+    const auto deletes = meanOver(input.history.series(Metric::Deletes, queue.id), {now - 30s, now});
+    if (!queue.activity.isKnown() || !starts || !deletes || std::isnan(gone) || gone < 100 || gone < *starts * 30 * 3 ||
+        gone > *deletes * 30 * 2 || input.actedAt > now - 1min)
+        return std::nullopt;
+    Finding finding = hurt(Subject::of(queue.id),
+                           say("about %1 waiting jobs of %2 were deleted without having run",
+                               formatNumber(gone - *starts * 30), queue.id.name),
+                           "Find out who deleted them, and enqueue them again if they are needed.",
+                           input.explainer->ofTable(queue.id.table, now - 20s));
+    finding.size = gone;
+    return finding;
+}
+
+std::optional<Finding> findSlowEnqueues(const RuleInput& input, const TableStats& table)
+{
+    const Scope scope(input.history, {.table = table.name}, std::nullopt);
+    const auto spent = enqueueTimeOf(scope);
+    const auto inserts = input.bounds(table.inserts).figure();
+    if (!spent || !inserts)
+        return std::nullopt;
+    const SessionWork& work = spent->work;
+    // One session that is long at it may be loading many jobs at once.
+    const bool mayBeBulk = work.sessions < 2 && work.blocker.isEmpty() && (*inserts <= 0 || work.longest > 5s);
+    if (work.sessions < 0.8 || work.sessions < *inserts * 0.2 || mayBeBulk || (*inserts <= 0 && work.wait.isEmpty()))
+        return std::nullopt;
+    Explanation explanation = input.explainer->ofTable(table.name, scope.now.from, work.statement);
+    explanation.findings.insert(explanation.findings.begin(), spent->observation());
+    explanation.culprit = work.blocker.isEmpty() ? work.statement : work.blocker;
+    const Seconds each = *inserts > 0 ? Seconds(work.sessions / *inserts) : work.longest;
+    return hurt(Subject::of(table),
+                say("each enqueue of %1 into %2 takes about %3, %4", work.client, table.name, formatDuration(each),
+                    spent->doing()),
+                spent->nextStep(), explanation);
+}
+
+/// A producer may well fall silent, so there must be a sign that it is kept from enqueuing.
+std::optional<Finding> findCollapse(const RuleInput& input, const TableStats& table)
+{
+    const Instant now = input.sample().at;
+    const auto points = input.history.series(Metric::Inserts, {.table = table.name}).over({now - 55min, now}, 2000);
+    const auto last =
+        std::find_if(points.rbegin(), points.rend(), [](const Point& point) { return point.high >= 0.5; });
+    if (last == points.rend() || !input.bounds(table.inserts).provesBelow(0.1))
+        return std::nullopt;
+    // A rate is a mean of the seconds before it.
+    const Instant onset = last->at - 8s;
+    const double usual =
+        meanOver(input.history.series(Metric::Inserts, {.table = table.name}), {onset - 5min, onset}).value_or(0);
+    const Surroundings around = input.sample().surroundings.valueOr({});
+    const double usualRollbacks = meanOver(input.history.rollbacks(), {onset - 5min, onset - 5s}).value_or(INFINITY);
+    const bool isRefused = around.rollbacks.ifKnown() > usualRollbacks * 2 + usual / 2;
+    Explanation explanation = input.explainer->ofTable(table.name, onset);
+    if (usual < 0.5 || (!isRefused && explanation.culprit.isEmpty()))
+        return std::nullopt;
+    Finding finding =
+        hurt(Subject::of(table), say("no job arrives in %1 any more, after %2/s", table.name, formatNumber(usual)),
+             "Read the producers' log for the error of their enqueues.", explanation);
+    if (isRefused)
+        finding.cause = say("Transactions are rolled back at %1, after %2/s.", formatReading(around.rollbacks),
+                            formatNumber(usualRollbacks));
+    return finding;
+}
+
+std::optional<Finding> findOrphans(const RuleInput& input, const TableStats& table)
+{
+    const auto restarting = restartingWorkerOf(input.history);
+    if (!restarting)
+        return std::nullopt;
+    const Scope scope(input.history, {.table = table.name}, std::nullopt);
+    const double running = scope.mean(Metric::Running, scope.now, scope.ofTable).value_or(0);
+    const double before =
+        scope.mean(Metric::Running, {scope.now.to - 5min, scope.now.to - 20s}, scope.ofTable).value_or(running);
+    if (running < before * 1.5 + 3)
+        return std::nullopt;
+    return hurt(Subject::of(table),
+                say("about %1 of %2 count as running, after %3", formatCount(qRound64(running), "job"), table.name,
+                    formatNumber(before)),
+                "Find out what ends the workers. The jobs that they held stay locked until they time out.",
+                input.explainer->ofTable(table.name, std::nullopt));
+}
+
+Outcome judgeHurtJobs(const RuleInput& input)
+{
+    Outcome outcome;
+    const auto addFirst = [&](const auto& subject, const auto& finders) {
+        for (const auto find : finders) {
+            if (auto finding = find(input, subject))
+                return outcome.firing.push_back(std::move(*finding));
+        }
+    };
+    for (const QueueStats& queue : input.sample().queues)
+        addFirst(queue, std::array{findFailingKind, findEndlessKind, findVanished});
+    for (const TableStats& table : input.sample().tables)
+        addFirst(table, std::array{findSlowEnqueues, findCollapse, findOrphans});
+    return outcome;
+}
+
+} // namespace
+
+Rule jobsHurtRule()
+{
+    return {.id = "jobs-hurt",
+            .defaults = {LimitUnit::Number, {.warning = 5, .hold = 4s}, true},
+            .measure = "failures of one kind in a row",
+            .judge = judgeHurtJobs,
+            .check = {"No kind of job keeps failing, none vanishes, and enqueues get through."}};
+}
+
+} // namespace qs
