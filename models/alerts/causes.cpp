@@ -58,7 +58,6 @@ const std::vector<KnownCause>& knownCauses()
         {"jobs-passed-over", backlog},
         {"under-capacity", backlog},
         {"failure-spike", {"jobs-hurt"}},
-        {"jobs-hurt"},
         {"checkpoint-blocked"},
     };
     return table;
@@ -109,7 +108,7 @@ int causeRank(const QString& rule)
             found.insert(known.cause, static_cast<int>(found.size()));
         return found;
     }();
-    return ranks.value(rule, static_cast<int>(ranks.size()));
+    return ranks.value(rule, static_cast<int>(ranks.size()) + (rule == u"jobs-hurt" ? 1 : 0));
 }
 
 bool isAboutWaiting(const QString& rule)
@@ -122,6 +121,9 @@ bool explains(const Alert& cause, const Alert& symptom)
     const auto& queue = cause.finding.subject.queue;
     if (queue && symptom.finding.subject.queue && queue != symptom.finding.subject.queue)
         return false;
+    // What stops a table's workers and its producers at once is one thing.
+    if (symptom.rule == u"jobs-hurt" && !symptom.finding.subject.queue && isAboutWaiting(cause.rule))
+        return meet(cause.finding, symptom.finding) && !cause.finding.explanation.culprit.isEmpty();
     const auto rank = static_cast<size_t>(causeRank(cause.rule));
     if (rank >= knownCauses().size() || (!cause.finding.matters() && symptom.finding.severity > Severity::Info))
         return false;

@@ -24,13 +24,22 @@ void addExplanation(const QString& rule, Finding& finding, const Sample& sample,
 void tellMeasuredCause(const QString& rule, Finding& finding)
 {
     const Explanation& measured = finding.explanation;
-    const bool isKnownWithoutIt = !finding.lacksCause && isAboutWaiting(rule) && measured.culprit.isEmpty();
+    const bool isKnownWithoutIt = measured.culprit.isEmpty() &&
+                                  (rule == u"consumer-stalled" || rule == u"under-capacity") &&
+                                  !measured.lead.contains("; ");
     if (!measured.lead.isEmpty() && !isKnownWithoutIt && !finding.summary.contains(measured.lead))
         finding.summary += (finding.summary.contains(": ") ? "; " : ": ") + measured.lead;
     if (!measured.lead.isEmpty() && !measured.nextStep.isEmpty()) {
         finding.nextStep = isAboutWaiting(rule) ? measured.nextStep : measured.nextStep + ' ' + finding.nextStep;
         finding.lacksCause = false;
     }
+    QStringList more;
+    for (const Observation& each : measured.findings) {
+        if (each.question > Observation::Moved && !finding.summary.contains(each.text) && more.size() < 3)
+            more << each.text;
+    }
+    if (!more.isEmpty())
+        finding.cause += say(" Also measured: %1.", more.join("; "));
     if (finding.lacksCause)
         finding.cause += " The cause was not found.";
     if (finding.lacksCause && !measured.unmeasured.isEmpty())

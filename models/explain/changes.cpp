@@ -79,7 +79,9 @@ void addClientChanges(WhatChanged& found, const Scope& scope)
 
     // Transactions that were left open when it began can hold a pooler's connections, which no lock shows.
     for (const SessionWork& work : scope.lately.work) {
-        if (scope.onset && work.wait.startsWith("idle in") &&
+        const bool isNamedAlready = std::ranges::any_of(
+            scope.lately.work, [&](const SessionWork& each) { return each.blocker.contains(work.client); });
+        if (scope.onset && !isNamedAlready && work.wait.startsWith("idle in") &&
             std::chrono::abs(work.longest - scope.lastedFor()) < 10s && work.longest > 5s)
             found.coincident.push_back(
                 {Observation::Changed,

@@ -129,14 +129,17 @@ void tellChain(Story& story, const Scope& scope, const Measures& measures)
     } else if (const auto& slowest = measures.slowest) {
         tellSlowing(story, measures);
         story.tell(slowest->observation());
-        story.blame(slowest->work.blocker.isEmpty() ? slowest->work.statement : slowest->work.blocker,
+        story.blame(slowest->work.blocker.isEmpty() ? slowest->work.statement + slowest->work.wait
+                                                    : slowest->work.blocker,
                     slowest->nextStep());
-        isOpenEnded = slowest->work.blocker.isEmpty();
+        isOpenEnded =
+            slowest->work.blocker.isEmpty() || slowest->work.purpose != SessionWork::Application || measures.hasStopped;
     } else if (measures.moved && measures.is(Term::Arrivals)) {
         story.tell(measures.moved->observation());
         if (!measures.waiting.empty())
             story.tell(measures.waiting.front());
         story.blame("arrivals in " + table, "Find out who is enqueuing so much. If it is meant, add workers.");
+        story.blamesArrivals = true;
         isOpenEnded = false;
     } else if (measures.hasStopped ? measures.holdsMore : measures.is(Term::RunTime)) {
         tellSlowing(story, measures);
@@ -157,6 +160,7 @@ void tellChain(Story& story, const Scope& scope, const Measures& measures)
     } else if (!measures.flows.before && !measures.waiting.empty()) {
         story.tell(measures.waiting.front());
         story.blame("arrivals in " + table, "Find out who enqueues those jobs, and whether so many are meant.");
+        story.blamesArrivals = true;
     }
     story.endWith(changes, isOpenEnded && !story.lead.isEmpty());
 }

@@ -69,7 +69,7 @@ std::vector<Observation> makeUpOf(std::span<const QueueStats* const> queues, Job
     for (const Pooled& each : pool) {
         const double share = each.jobs / rows;
         const double usual = each.usualJobs / each.jobs;
-        const bool isBeyondChance = std::pow(std::max(usual, 0.02), each.repeats) < 0.02;
+        const bool isBeyondChance = std::pow(std::max(usual, 0.02), each.repeats) < 0.05;
         if (share < 0.6 || usual > share / 2 || !isBeyondChance)
             continue;
         const auto before = each.value.usual ? std::optional(usual) : std::nullopt;

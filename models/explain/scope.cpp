@@ -51,7 +51,10 @@ Scope::Scope(const History& seen, const QueueId& hurt, std::optional<Instant> be
             ofTable.push_back(&queue);
     }
     const QueueStats* own = sample().queue(id);
-    queues = own && own->jobsIn.isKnown() && own->jobsOut.isKnown() ? std::vector{own} : ofTable;
+    // Where finished jobs are deleted, a queue's own rates miss those that came and went between two polls.
+    const TableStats* table = sample().table(id.table);
+    hasOwnRates = own && (own->activity.isKnown() || !table || !table->inserts.isKnown());
+    queues = hasOwnRates ? std::vector{own} : ofTable;
     const Instant at = sample().at;
     now = {std::max(at - recentStretch, onset.value_or(Instant())), at};
     lately = history.activity().over(now);

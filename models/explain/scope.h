@@ -17,6 +17,7 @@ struct Scope {
     std::vector<const QueueStats*> ofTable;
     /// The one queue, or all of the table where jobs are counted in and out only for them together.
     std::vector<const QueueStats*> queues;
+    bool hasOwnRates = false;
     std::optional<Instant> onset;
     TimeRange before;
     TimeRange now;

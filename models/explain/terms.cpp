@@ -24,12 +24,16 @@ std::optional<Flow> flowOver(const Scope& scope, TimeRange range, const SessionA
 {
     // A rate is itself a mean, so its latest reading speaks for the present.
     const TimeRange ofRates = range.to == scope.now.to ? TimeRange{range.to - 1s, range.to} : range;
-    const bool isOwn = scope.queues.size() == 1 && scope.queues.front()->jobsIn.isKnown();
-    const auto arrivals = meanOver(scope.history.series(isOwn ? Metric::JobsIn : Metric::Inserts, scope.id), ofRates);
+    const auto arrivals =
+        meanOver(scope.history.series(scope.hasOwnRates ? Metric::JobsIn : Metric::Inserts, scope.id), ofRates);
     const auto busy = scope.mean(Metric::Running, range, scope.queues);
     if (!arrivals || !busy)
         return std::nullopt;
-    const auto out = isOwn ? scope.mean(Metric::JobsOut, ofRates, scope.queues) : std::nullopt;
+    std::optional<double> out;
+    if (scope.hasOwnRates)
+        out = scope.mean(Metric::JobsOut, ofRates, scope.queues);
+    else if (const TableStats* table = scope.sample().table(scope.id.table); table && range.to == scope.now.to)
+        out = table->jobsOut.ifKnown();
     Flow flow{*arrivals, out.value_or(std::max(*arrivals - growth, 0.0)), *busy, sessionsFetching(activity, scope)};
     if (const auto repeats = scope.mean(Metric::Retries, ofRates, scope.queues); repeats && flow.runs > 0)
         flow.useful = std::clamp(1 - *repeats / flow.runs, 0.01, 1.0);

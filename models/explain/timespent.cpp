@@ -32,12 +32,35 @@ std::vector<TimeSpent> byStatement(const Scope& scope, const std::function<bool(
     return all;
 }
 
+/// Where no one statement takes most of the time, one wait may, such as that for the disk or for a standby.
+std::optional<TimeSpent> commonWaitOf(const std::vector<TimeSpent>& statements)
+{
+    QHash<QString, TimeSpent> byWait;
+    for (const TimeSpent& each : statements) {
+        if (each.share >= 0.5)
+            break;
+        TimeSpent& sum = byWait[each.work.wait];
+        sum.work.wait = each.work.wait;
+        sum.work.blocker = sum.work.blocker.isEmpty() ? each.work.blocker : sum.work.blocker;
+        sum.work.sessions += each.work.sessions;
+        sum.usualSessions += each.usualSessions;
+        sum.share += each.share;
+    }
+    byWait.remove({});
+    const auto most = std::max_element(byWait.begin(), byWait.end(),
+                                       [](const TimeSpent& a, const TimeSpent& b) { return a.share < b.share; });
+    return most != byWait.end() && most->share >= 0.5 ? std::optional(*most) : std::nullopt;
+}
+
 } // namespace
 
 QString TimeSpent::doing() const
 {
-    const QString statement =
-        work.purpose == SessionWork::Fetch ? say("their fetch `%1`", work.statement) : say("`%1`", work.statement);
+    constexpr qsizetype longest = 110;
+    const QString start = work.statement.size() > longest ? work.statement.left(longest) + "…" : work.statement;
+    const QString statement = work.statement.isEmpty()             ? "several statements"
+                              : work.purpose == SessionWork::Fetch ? say("their fetch `%1`", start)
+                                                                   : say("`%1`", start);
     const QString behind = work.blocker.isEmpty() ? QString() : ", behind " + work.blocker;
     if (work.wait.startsWith("idle in"))
         return say("in a transaction that is idle after %1", statement);
@@ -59,6 +82,8 @@ QString TimeSpent::nextStep() const
         return "Have that session commit, or end it. More workers would only wait too.";
     if (work.wait.startsWith("Lock:") || work.wait.startsWith("idle in"))
         return "Shorten those transactions, or spread them over more rows. More workers would only wait too.";
+    if (work.statement.isEmpty())
+        return "Look at what the server waits for there. More workers would only wait too.";
     return "Look at the plan of that statement, and at the triggers that it fires.";
 }
 
@@ -95,6 +120,8 @@ WorkerTime workerTimeOf(const Scope& scope)
         return {};
     for (TimeSpent& each : time.statements)
         each.share = each.work.sessions / all;
+    if (const auto common = commonWaitOf(time.statements))
+        time.statements.insert(time.statements.begin(), *common);
     // Any other client's work might be the handlers'.
     double anyWork = 0;
     for (const double sessions : sessionsOf)

@@ -32,6 +32,8 @@ struct Explanation {
     /// The same for all that suffer from one cause. Empty where only the term that moved is known.
     QString culprit;
     QString nextStep;
+    /// More comes in, and the workers are as they were.
+    bool blamesArrivals = false;
     /// Best first.
     std::vector<Observation> findings;
     std::vector<Observation> ruledOut;

@@ -66,13 +66,23 @@ std::vector<Budget::Admitted> Budget::admit(std::vector<Request> requests)
     std::stable_sort(requests.begin(), requests.end(), [](const Request& a, const Request& b) {
         return std::tie(a.purpose, b.rank) < std::tie(b.purpose, a.rank);
     });
+    if (!requests.empty() && requests.front().purpose == Purpose::Vital)
+        m_rankOwed = std::exchange(m_rankRefused, 0);
     std::vector<Admitted> admitted;
     for (Request& request : requests) {
         Seconds* account = accountFor(request);
         const Seconds floor = request.purpose == Purpose::SessionSample ? capacity(Details) / 2 : 0s;
         if (request.purpose != Purpose::Vital && *account <= floor) {
             m_wasBinding = m_wasBinding || request.purpose == Purpose::Count;
+            if (request.purpose == Purpose::Detail)
+                m_rankRefused = std::max(m_rankRefused, request.rank);
             continue;
+        }
+        // A poll has several rounds, and the first must not always take what a later one has waited for.
+        if (request.purpose == Purpose::Detail && account == &m_credit[Details]) {
+            if (request.rank < m_rankOwed / 2)
+                continue;
+            m_rankOwed = request.rank >= m_rankOwed ? 0 : m_rankOwed;
         }
         const Seconds expected = request.lastCost.value_or(request.purpose == Purpose::Detail ? 5ms : 2ms);
         *account -= expected;

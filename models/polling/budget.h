@@ -61,6 +61,9 @@ private:
     Seconds m_firstDetails{};
     Seconds m_spent{};
     std::vector<Seconds> m_excusedAt;
+    /// The highest rank of a detail that found its account empty: in this poll, and in the one before.
+    double m_rankRefused = 0;
+    double m_rankOwed = 0;
     bool m_wasBinding = false;
     bool m_isFirstPoll = false;
 };

@@ -181,10 +181,6 @@ QString alertText(const Alert& alert)
     text += say("    why: %1\n    next: %2\n", oneLine(finding.cause), oneLine(finding.nextStep));
     if (alert.beganAfter)
         text += say("    note: %1\n", oneLine(alert.coincidence()));
-    for (const Observation& each : finding.explanation.findings) {
-        if (alert.causes.empty() && !finding.summary.contains(each.text))
-            text += say("    measured: %1\n", oneLine(each.text));
-    }
     for (const QString& action : finding.actions)
         text += say("    fix: %1\n", oneLine(action));
     for (const Fact& fact : finding.evidence)

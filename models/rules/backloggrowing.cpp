@@ -4,19 +4,26 @@
 
 namespace qs {
 
-/// With a measured cause, a tenth of the depth and a third of the time are enough.
+/// With a measured cause, a tenth of the depth and a few seconds are enough.
 static std::optional<Trend> earlyTrendOf(const RuleInput& input, const QueueStats& queue, const Subject& subject)
 {
     constexpr Seconds window = 8s;
     const double least = input.limits(subject).warning / 10;
-    if (!input.bounds(queue.oldestReady).provesAtLeast(window) ||
-        !input.bounds(queue.ready).provesAtLeast(qRound64(least)))
+    if (!input.bounds(queue.oldestReady).provesAtLeast(5s) || !input.bounds(queue.ready).provesAtLeast(qRound64(least)))
         return std::nullopt;
     const auto trend =
         trendOf(input.history.series(Metric::Ready, queue.id), input.freshness(), window, queue.ready.margin());
     if (!trend || !trend->exceedsError || !(input.isOpen(subject) ? trend->perSecond > 0 : trend->risesSteadily))
         return std::nullopt;
-    return input.explainer->ofBacklog(queue).lead.isEmpty() ? std::nullopt : trend;
+    const Explanation measured = input.explainer->ofBacklog(queue);
+    // A batch takes a while to be enqueued, and a worker that polls seldom lets jobs wait as a matter of course.
+    Seconds usualWait = measured.onset && !measured.blamesArrivals ? 0s : 10s;
+    if (const auto onset = measured.onset; onset && !input.isOpen(subject)) {
+        for (const Point& point : input.history.series(Metric::OldestReady, queue.id).recent(*onset - 15min))
+            usualWait = point.isGap() || point.at > *onset ? usualWait : std::max(usualWait, Seconds(point.high));
+    }
+    return !measured.lead.isEmpty() && input.bounds(queue.oldestReady).provesAtLeast(usualWait * 1.5) ? trend
+                                                                                                      : std::nullopt;
 }
 
 static Finding growthFinding(const RuleInput& input, const QueueStats& queue, const Trend& trend, Severity severity)

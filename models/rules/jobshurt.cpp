@@ -17,6 +17,11 @@ Finding hurt(const Subject& subject, const QString& text, const QString& nextSte
     return {.subject = subject, .summary = text, .nextStep = nextStep, .explanation = std::move(explanation)};
 }
 
+QString jobsOf(const QString& kind, const QueueStats& queue)
+{
+    return kind.isEmpty() || kind == queue.id.name ? "jobs" : kind + " jobs";
+}
+
 QString withErrorOf(const QueueStats& queue)
 {
     const QString error = commonestErrorOf(queue);
@@ -35,7 +40,7 @@ std::optional<Finding> findFailingKind(const RuleInput& input, const QueueStats&
         Finding finding =
             hurt(Subject::of(queue.id),
                  say("%1 of the last %2 %3 of %4 failed%5", formatNumber(own.failedInRun), formatNumber(own.endedInRun),
-                     (kind + " jobs").trimmed(), queue.id.name, withErrorOf(queue)),
+                     jobsOf(kind, queue), queue.id.name, withErrorOf(queue)),
                  "Read their errors on the Jobs page, and retry them once that is mended.",
                  input.explainer->ofFailures(queue));
         finding.cause = own.ended > 0 ? say("Before, %1 of them failed.", formatShare(own.failed / own.ended))
@@ -53,13 +58,25 @@ std::optional<Finding> findEndlessKind(const RuleInput& input, const QueueStats&
     const JobSample failing = queue.mix.valueOr({}).failing;
     const auto common = std::ranges::find(failing.shares, CommonValue::Kind, &CommonValue::by);
     const QString kind = common == failing.shares.end() ? QString() : common->value;
-    const Instant lastSuccessAt = input.history.outcomes().of(queue.id).value(kind).lastSuccessAt;
-    if (!queue.times.isKnown() || input.freshness().isOld(queue.mix.readAt()) || failing.repeated < 3 ||
-        failing.repeated * 2 < failing.rows || input.sample().at - lastSuccessAt < 30s || queue.retries.ifKnown() <= 0)
+    if (input.freshness().isOld(queue.mix.readAt()) || failing.repeated < 3 || failing.repeated * 2 < failing.rows)
         return std::nullopt;
+    const Instant now = input.sample().at;
+    if (queue.times.isKnown()) {
+        if (now - input.history.outcomes().of(queue.id).value(kind).lastSuccessAt < 30s || queue.retries.ifKnown() <= 0)
+            return std::nullopt;
+    } else {
+        // A job that is deleted when it succeeds leaves no trace, so this holds only of a kind that is hardly ever
+        // seen.
+        const auto onset = onsetOf(input.history, Metric::Retrying, queue.id, 0);
+        const Series& running = input.history.series(Metric::Running, queue.id);
+        const bool isRare = meanOver(running, {now - 15min, now}).value_or(1) < 0.05 ||
+                            (!kind.isEmpty() && common->usual.value_or(1) < 0.05);
+        if (!onset || !isRare || failing.rows < input.limits(Subject::of(queue.id)).warning)
+            return std::nullopt;
+    }
     Finding finding =
         hurt(Subject::of(queue.id),
-             say("%1 of %2 are tried again and again%3, and none completes", (kind + " jobs").trimmed(), queue.id.name,
+             say("%1 of %2 are tried again and again%3, and none is seen to complete", jobsOf(kind, queue), queue.id.name,
                  withErrorOf(queue)),
              "Mend what the error names. If it is a time limit, raise that.", input.explainer->ofFailures(queue));
     finding.cause = "They count neither as waiting nor as failed until their attempts run out.";

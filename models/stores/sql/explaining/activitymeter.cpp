@@ -6,8 +6,6 @@ namespace qs {
 
 namespace {
 
-constexpr qsizetype longestStatement = 220;
-
 QRegularExpression sqlPattern(const QString& pattern)
 {
     return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption |
@@ -29,7 +27,7 @@ QString clientNameOf(const Session& session)
                : say("%1 at %2", who, host);
 }
 
-QString shortened(const QString& statement)
+QString shortened(const QString& statement, qsizetype longestStatement = 220)
 {
     const QString line = statement.simplified();
     return line.size() > longestStatement ? line.left(longestStatement) + "…" : line;
@@ -47,8 +45,9 @@ QString rootBlockerOf(const Session& session, const QHash<int, const Session*>& 
     }
     if (root == &session || (clientNameOf(*root) == clientNameOf(session) && root->transactionAge < 10s))
         return {};
-    return say("pid %1 (%2, %3)%4", root->id.pid, clientNameOf(*root), root->state,
-               root->query.isEmpty() ? QString() : say(", whose last statement is `%1`", shortened(root->query)));
+    return say("pid %1 (%2, %3)%4", root->id.pid, clientNameOf(*root),
+               root->state == u"active" && !root->waitEvent.isEmpty() ? "waiting for " + root->waitEvent : root->state,
+               root->query.isEmpty() ? QString() : say(", whose last statement is `%1`", shortened(root->query, 110)));
 }
 
 } // namespace

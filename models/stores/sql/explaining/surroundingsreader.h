@@ -28,9 +28,9 @@ private:
     void note(ServerChange change);
 
     QString m_folder;
-    PacedQuery<Settings> m_settings{Purpose::Detail, 4s, 0.05};
-    PacedQuery<Parts> m_parts{Purpose::Detail, 4s, 0.08};
-    PacedQuery<Counters> m_counters{Purpose::Detail, 4s, 0.03};
+    PacedQuery<Settings> m_settings{Purpose::Detail, 4s, 0.03};
+    PacedQuery<Parts> m_parts{Purpose::Detail, 4s, 0.04};
+    PacedQuery<Counters> m_counters{Purpose::Detail, 4s, 0.02};
     QStringList m_queueTables;
     Surroundings m_found;
 };
