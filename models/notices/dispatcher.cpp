@@ -66,8 +66,7 @@ void Dispatcher::tick()
             const NoticeStage what = incident.nextFor({}, false);
             if (what == NoticeStage::Nothing || (incident.resolved && what != NoticeStage::Resolved))
                 continue;
-            incident.sent[{}] = what;
-            incident.owedCause.removeAll(QString());
+            incident.noteSent({}, what, true);
             if (what != NoticeStage::Acknowledged) {
                 m_outlets.desktop(noticeTitle(incident, what), incident.trouble.summary, what);
                 break;
@@ -105,10 +104,7 @@ void Dispatcher::deliverNext(Channel& channel)
                             continue;
                         if (escalates(each, name, what) && delivery.error.isEmpty())
                             each.escalatedOn << name;
-                        each.sent[name] = what;
-                        each.owedCause.removeAll(name);
-                        if (each.trouble.hasCause && !hadCause)
-                            each.owedCause << name;
+                        each.noteSent(name, what, hadCause);
                     }
                 });
             });

@@ -63,6 +63,14 @@ NoticeStage TrackedIncident::nextFor(const QString& channel, bool criticalOnly) 
     return wanted > already || (wanted == announced && owedCause.contains(channel)) ? wanted : NoticeStage::Nothing;
 }
 
+void TrackedIncident::noteSent(const QString& channel, NoticeStage what, bool toldCause)
+{
+    sent[channel] = what;
+    owedCause.removeAll(channel);
+    if (trouble.hasCause && !toldCause)
+        owedCause << channel;
+}
+
 TrackedIncident& IncidentTracker::incidentFor(const Trouble& trouble, const Sighting& sighting)
 {
     TrackedIncident* found = nullptr;

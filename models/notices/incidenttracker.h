@@ -60,6 +60,8 @@ struct TrackedIncident {
 
     /// What a channel should be told next; nothing if it is up to date.
     NoticeStage nextFor(const QString& channel, bool criticalOnly) const;
+    /// The cause may have been found while that notice was on its way.
+    void noteSent(const QString& channel, NoticeStage what, bool toldCause);
 };
 
 /// Incidents, acknowledgements and silences: all that notifications must remember across a restart.

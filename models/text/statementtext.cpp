@@ -107,7 +107,7 @@ private:
     /// Or of a single sign.
     qsizetype endOfName(qsizetype i) const
     {
-        if (at(i) == (m_hasBackticks ? '`' : '"'))
+        if (at(i) == (m_hasBackticks ? u'`' : u'"'))
             return std::min(find(between(i, i + 1), i + 1) + 1, size());
         const qsizetype from = i;
         while (isInName(at(i)) || at(i) == '$')

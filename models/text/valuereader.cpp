@@ -15,7 +15,7 @@ qsizetype ValueReader::lengthOf(qsizetype i, std::initializer_list<const char*> 
 {
     for (const char* spelling : spellings) {
         qsizetype length = 0;
-        while (spelling[length] != '\0' && at(i + length) == spelling[length])
+        while (spelling[length] != '\0' && at(i + length) == static_cast<unsigned char>(spelling[length]))
             ++length;
         if (spelling[length] == '\0')
             return length;

@@ -42,8 +42,7 @@ QStringList MaskingTest::maskedForms()
             R"x({&quot;token&quot;:&quot;***&quot;} {%22pin%22%3A%22***%22})x",
             R"x(401 for Bearer *** and Basic *** at last)x",
             R"x(sent Authorization: *** to the host)x",
-            R"x(GET / HTTP/1.1)x"
-            "\r\nCookie: ***\r\nX-Api-Key: ***\r\nHost: a",
+            "GET / HTTP/1.1\r\nCookie: ***\r\nX-Api-Key: ***\r\nHost: a",
             R"x({:password=>"***", "token"=>"***", secret: "***"} #<User id: 1, otp: "***", @pin="***">)x",
             R"x({'db_pass': '***', 'n': 1} Login(user='ann', password='***'))x",
             R"x({User:ann Password:***} host=db PGPASSWORD=*** port=1)x",

@@ -26,7 +26,8 @@ class ReplayTest : public QObject
     /// Ready, scheduled, running and failed.
     static QString countsOf(const ReplayedWatch& watch, const QString& name)
     {
-        for (const QJsonValue& queue : checkJson(watch.fleet()).value("sources")[0]["queues"].toArray()) {
+        for (const auto& item : checkJson(watch.fleet()).value("sources")[0]["queues"].toArray()) {
+            const QJsonValue queue = item;
             if (queue["name"] == name && queue["ready_exact"].toBool())
                 return say("%1 %2 %3 %4", queue["ready"].toInt(-1), queue["scheduled"].toInt(-1),
                            queue["running"].toInt(-1), queue["failed"].toInt(-1));

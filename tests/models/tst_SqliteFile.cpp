@@ -116,10 +116,9 @@ private slots:
         table.add(3, "available", -1s);
         const QString path = table.store.url().mid(7);
         QCOMPARE(table.store.query("PRAGMA journal_mode").at(0).at(0), "wal");
-        runProgram("ruby", {"-rsqlite3", "-e",
-                            "db = SQLite3::Database.new(ARGV[0]); db.execute('DELETE FROM oban_jobs WHERE id = 1'); "
-                            "ARGV[1] == 'closed' ? db.close : Process.kill('KILL', $$)",
-                            path, how});
+        const QString script = "db = SQLite3::Database.new(ARGV[0]); db.execute('DELETE FROM oban_jobs WHERE id = 1'); "
+                               "ARGV[1] == 'closed' ? db.close : Process.kill('KILL', $$)";
+        runProgram("ruby", {"-rsqlite3", "-e", script, path, how});
         if (how.endsWith("index"))
             QFile::remove(path + "-shm");
         const auto files = [&] {

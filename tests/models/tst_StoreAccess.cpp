@@ -60,7 +60,7 @@ private slots:
     void redisWithACaNeedsTlsAndThatHostsCertificate()
     {
         const AnyStore store("redis");
-        const QString secure = store.secureUrl();
+        const QString& secure = store.secureUrl();
         const auto ping = [](const QString& url) { return RedisConnection(endpointOf(url)).command({"PING"}).text; };
         QCOMPARE(ping(QString(secure).replace("rediss:", "redis:")), "PONG");
         QVERIFY_THROWS_EXCEPTION(ConnectionError, ping(QString(secure).replace("localhost", "127.0.0.1")));

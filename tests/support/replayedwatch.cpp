@@ -38,7 +38,8 @@ QJsonObject replyAsJson(const Reply& reply)
 Reply replyFromJson(const QJsonValue& json)
 {
     Reply reply{.cost = 200us, .serverTime = json["time"].toDouble(), .at = clockNow() - 5ms};
-    for (const QJsonValue& each : json["answers"].toArray()) {
+    for (const auto& item : json["answers"].toArray()) {
+        const QJsonValue each = item;
         Answer& answer = reply.answers.emplace_back();
         const auto columns = std::make_shared<const QByteArrayList>(each["columns"].toString().toUtf8().split(','));
         for (const auto& row : each["rows"].toArray()) {

@@ -1,0 +1,202 @@
+#include "models/explain/terms.h"
+#include "models/notices/incidenttracker.h"
+#include "models/polling/budget.h"
+#include "tests/support/scriptedwatch.h"
+#include "tests/support/suite.h"
+
+#include <QJsonDocument>
+#include <QRandomGenerator>
+
+/// The parts of an explanation. The suite Lab grades the whole.
+class ExplainTest : public QObject
+{
+    Q_OBJECT
+
+    static void installRiver(Database& db, bool isLarge)
+    {
+        db.runFile("river_layout");
+        db.run(say(
+            "INSERT INTO river_job (id, state, created_at, finalized_at, kind) SELECT id, 'completed', now() - "
+            "interval '3 h', now() - interval '3 h', repeat('x', 1700) FROM generate_series(1000001, %1) id; ANALYZE",
+            isLarge ? 1055000 : 1000100));
+    }
+
+    static void finishJobs(Database& db, const QString& kind, const QString& state, int jobs)
+    {
+        db.runAndFlush(say("INSERT INTO river_job (queue, kind, state, attempt, attempted_at, finalized_at, errors) "
+                           "SELECT 'orders', '%1', '%2', 1, now(), now(), "
+                           "CASE WHEN '%2' = 'discarded' THEN ARRAY[jsonb_build_object('error', 'no codec for file ' "
+                           "|| n)] END FROM generate_series(1, %3) n",
+                           kind, state, jobs));
+    }
+
+    static void addSizes()
+    {
+        QTest::addColumn<bool>("isLarge");
+        QTest::newRow("small") << false;
+        QTest::newRow("large") << true;
+    }
+
+private slots:
+    void theTermsAddUpAndTheOneThatMovedLeads()
+    {
+        for (int seed = 0; seed < 400; ++seed) {
+            QRandomGenerator random(seed);
+            const double rate = 5 + random.bounded(500.0);
+            const double runTime = 0.1 + random.bounded(2.0);
+            const double factor = 3 + random.bounded(10.0);
+            const Flow before{rate, rate, rate * runTime};
+            const auto moved = static_cast<Term>(seed % 5);
+            Flow now = before;
+            now.arrivals *= moved == Term::Arrivals ? factor : 1;
+            now.runs /= moved == Term::Arrivals || moved == Term::UsefulShare ? 1 : factor;
+            now.busy /= moved == Term::Slots || moved == Term::FetchTime ? factor : 1;
+            now.fetching = moved == Term::FetchTime ? before.busy - now.busy : 0;
+            now.useful /= moved == Term::UsefulShare ? factor : 1;
+            const double unexplained = random.bounded(0.4);
+
+            const auto terms = splitGrowth(before, now, (now.arrivals - now.runs * now.useful) / (1 - unexplained));
+            QVERIFY2(terms.front().term == moved && terms.front().hasMoved(), qPrintable(QString::number(seed)));
+            QVERIFY(std::abs(terms.front().share - (1 - unexplained)) < 1e-6);
+            double sum = 0;
+            for (const TermChange& term : terms)
+                sum += term.share;
+            QVERIFY(std::abs(sum - 1) < 1e-6);
+        }
+    }
+
+    void thinningKeepsTheMeanOfTheSessions()
+    {
+        QRandomGenerator random(1);
+        ActivityLog log;
+        double sessions = 0;
+        int samples = 0;
+        for (int second = 0; second < 1800; second += 2) {
+            const SessionActivity activity{random.bounded(1, 9),
+                                           {{.statement = "SELECT ?", .sessions = random.bounded(20.0)}}};
+            log.add(Instant(Seconds(second)), activity);
+            sessions += activity.work.front().sessions * activity.samples;
+            samples += activity.samples;
+        }
+        const SessionActivity all = log.over({Instant(), Instant(1h)});
+        QCOMPARE(all.samples, samples);
+        QVERIFY(std::abs(all.work.front().sessions - sessions / samples) < 1e-6);
+    }
+
+    void aDetailOfALaterRoundIsNotStarved()
+    {
+        Budget budget;
+        Seconds now = 1h;
+        double waited = 0;
+        for (int poll = 0; poll < 200; ++poll) {
+            budget.advance(now += 2s, 0.01);
+            for (const auto& each : budget.admit({{Purpose::Vital, 1ms}, {Purpose::Detail, 30ms, 1}}))
+                budget.settle(each, each.expected);
+            const auto late = budget.admit({{Purpose::Detail, 5ms, waited + 1}});
+            waited = late.empty() ? waited + 2 : 0;
+            QVERIFY(waited <= 20);
+        }
+    }
+
+    void aWorkerThatPollsSeldomIsNoIncident()
+    {
+        ScriptedWatch watch;
+        watch.run(6min, [](double second) {
+            const double waited = std::fmod(second, 24);
+            return TrueQueue{waited * 3, waited, 3, waited < 10 ? 7.2 : 0};
+        });
+        QVERIFY(std::ranges::none_of(watch.json()["alerts"].toArray(),
+                                     [](const QJsonValue& alert) { return alert["severity"] != "info"; }));
+    }
+
+    void aCauseThatIsFoundLateSendsOneUpdate()
+    {
+        IncidentTracker tracker;
+        QStringList sent;
+        for (int second = 0; second < 120; ++second) {
+            // The cause comes and goes.
+            const bool hasCause = second >= 30 && second % 20 < 15;
+            const Trouble trouble{
+                .members = {"backlog"}, .summary = hasCause ? "cause" : "symptom", .hasCause = hasCause};
+            tracker.track({"db", "db", {trouble}, Instant(Seconds(1000 + second))}, 10s);
+            tracker = IncidentTracker::fromJson(tracker.toJson());
+            QCOMPARE(tracker.incidents.size(), 1);
+            TrackedIncident& incident = tracker.incidents.front();
+            if (const NoticeStage what = incident.nextFor("channel", false); what != NoticeStage::Nothing) {
+                incident.noteSent("channel", what, incident.trouble.hasCause);
+                sent << incident.trouble.summary;
+            }
+        }
+        QCOMPARE(sent, QStringList({"symptom", "cause"}));
+    }
+
+    void aRareKindThatAlwaysFailsIsFound_data() { addSizes(); }
+
+    void aRareKindThatAlwaysFailsIsFound()
+    {
+        QFETCH(bool, isLarge);
+        Database db;
+        installRiver(db, isLarge);
+        Watch watch(db.url(), "calm_budget_percent = 20", std::nullopt);
+        const auto hasEnded = [&](const QString& kind, double jobs) {
+            return watch.until([&] {
+                const KindOutcomes own = watch.history().outcomes().of(watch.queue("orders").id).value(kind);
+                return own.ended + own.endedInRun >= jobs;
+            });
+        };
+        watch.poll();
+        finishJobs(db, "mail", "completed", 200);
+        finishJobs(db, "mail", "discarded", 3);
+        QVERIFY(hasEnded("mail", 150));
+        watch.during(5s);
+        QCOMPARE(watch.warnings(), "");
+
+        finishJobs(db, "transcode", "discarded", 6);
+        const Alert alert = watch.awaitAlert("jobs-hurt");
+        QS_CONTAINS(alert.finding.summary, "6 of the last 6 transcode jobs of orders failed");
+        QVERIFY(!db.run(alert.finding.sql).empty());
+    }
+
+    void deletedJobsAreToldFromFinishedOnes_data() { addSizes(); }
+
+    void deletedJobsAreToldFromFinishedOnes()
+    {
+        QFETCH(bool, isLarge);
+        Database db;
+        installRiver(db, isLarge);
+        db.runAndFlush("INSERT INTO river_job (queue, state, scheduled_at) SELECT unnest(ARRAY['orders', 'mail']), "
+                       "'scheduled', now() + interval '1 h' FROM generate_series(1, 300)");
+        Watch watch(db.url(), "calm_budget_percent = 20", std::nullopt);
+        watch.during(12s);
+        db.runAndFlush("DELETE FROM river_job WHERE queue = 'orders';"
+                       "UPDATE river_job SET state = 'completed', attempt = 1, scheduled_at = now(), attempted_at = "
+                       "now(), finalized_at = now() WHERE queue = 'mail'");
+        QS_CONTAINS(watch.awaitAlert("jobs-hurt").finding.summary,
+                    "300 waiting jobs of orders were deleted without having run");
+        QVERIFY2(!watch.warnings().contains("of mail"), qPrintable(watch.warnings()));
+    }
+
+    void aFieldsValueLeavesOnlyIfItIsListed()
+    {
+        Database db;
+        installRiver(db, false);
+        db.run("INSERT INTO river_job (queue, args, scheduled_at, created_at) SELECT 'orders', "
+               "jsonb_build_object('tenant', CASE WHEN n % 10 > 0 THEN 'acme' ELSE 't' || n END), "
+               "now() - interval '20 min', now() - interval '20 min' FROM generate_series(1, 150) n");
+        for (const bool isListed : {false, true}) {
+            const QTemporaryDir folder;
+            writeFile(folder.filePath("c.toml"), say("[[source]]\nname = 'shop'\nurl = '%1'\n%2", db.url(),
+                                                     isListed ? "group_by = ['tenant']" : "")
+                                                     .toUtf8());
+            const Finished check = runQueuescope(
+                {"check", "shop", "--config", folder.filePath("c.toml"), "--format", "json", "--for", "6s"});
+            const QString findings = QJsonDocument(check.source()["alerts"][0]["findings"].toArray()).toJson();
+            QS_CONTAINS(findings, isListed ? "90% of the waiting jobs have `tenant` = acme"
+                                           : "90% of the waiting jobs have one value of `tenant`");
+            QCOMPARE(check.out.contains("acme"), isListed);
+        }
+    }
+};
+
+QS_SUITE(ExplainTest)
+#include "tst_Explain.moc"
