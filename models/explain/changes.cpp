@@ -77,18 +77,22 @@ void addClientChanges(WhatChanged& found, const Scope& scope)
     if (found.nextStep.isEmpty())
         found.nextStep = "Look at why that process ended, or cannot connect, and start it again.";
 
-    // Transactions that were left open when it began can hold a pooler's connections, which no lock shows.
+    // Sessions that have been at one thing since it began can hold a pooler's connections, which no lock shows.
     for (const SessionWork& work : scope.lately.work) {
         const bool isNamedAlready = std::ranges::any_of(
             scope.lately.work, [&](const SessionWork& each) { return each.blocker.contains(work.client); });
-        if (scope.onset && !isNamedAlready && work.wait.startsWith("idle in") &&
-            std::chrono::abs(work.longest - scope.lastedFor()) < 10s && work.longest > 5s)
-            found.coincident.push_back(
-                {Observation::Changed,
-                 say("%1 left %2 idle in a transaction", work.client, formatCount(qRound64(work.sessions), "session")),
-                 {},
-                 {},
-                 work.sessions});
+        const bool isIdle = work.wait.startsWith("idle in");
+        const bool isBystander = connections(scope.usual, work.client) == 0 && work.sessions >= 2;
+        if (!scope.onset || isNamedAlready || !(isIdle || isBystander) || work.longest <= 5s ||
+            std::chrono::abs(work.longest - scope.lastedFor()) >= 10s)
+            continue;
+        const QString sessions = formatCount(qRound64(work.sessions), "session");
+        found.coincident.push_back({Observation::Changed,
+                                    isIdle ? say("%1 left %2 idle in a transaction", work.client, sessions)
+                                           : say("%1 started a long statement in %2", work.client, sessions),
+                                    {},
+                                    {},
+                                    work.sessions});
     }
 }
 

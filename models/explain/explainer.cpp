@@ -157,6 +157,9 @@ void tellChain(Story& story, const Scope& scope, const Measures& measures)
                     0});
     } else if (measures.moved && !measures.hasStopped) {
         story.tell(measures.moved->observation());
+    } else if (!measures.flows.before && !measures.running.empty()) {
+        story.tell(measures.running.front());
+        story.blame("handlers of " + table, "Look at what those handlers call, and at the last deploy.");
     } else if (!measures.flows.before && !measures.waiting.empty()) {
         story.tell(measures.waiting.front());
         story.blame("arrivals in " + table, "Find out who enqueues those jobs, and whether so many are meant.");

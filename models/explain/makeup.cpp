@@ -86,14 +86,16 @@ std::optional<Observation> slotHolderOf(const Scope& scope)
 {
     const double all = scope.mean(Metric::Running, scope.now, scope.ofTable).value_or(0);
     const double allBefore = scope.mean(Metric::Running, scope.before, scope.ofTable).value_or(0);
-    if (all < 2 || scope.ofTable.size() < 2 || !scope.onset)
+    if (all < 2 || scope.ofTable.size() < 2)
         return std::nullopt;
     for (const QueueStats* queue : scope.ofTable) {
         const double own = scope.mean(Metric::Running, scope.now, {&queue, 1}).value_or(0);
         const double before = scope.mean(Metric::Running, scope.before, {&queue, 1}).value_or(0);
         const bool sharesSlots =
             scope.queues.size() > 1 || (queue != scope.queues.front() && all - own < (allBefore - before) / 2);
-        if (sharesSlots && own >= all * 0.8 && own > before * 2)
+        const bool isNew = scope.onset ? sharesSlots && own > before * 2
+                                       : scope.queues.size() > 1 && queue->mix.valueOr({}).running.medianAge > 10s;
+        if (isNew && own >= all * 0.8)
             return Observation{Observation::MadeOf,
                                say("jobs of %1 hold %2 of the %3 busy slots", scope.sample().labelOf(queue->id),
                                    qRound(own), qRound(all)),

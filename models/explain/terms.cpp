@@ -92,6 +92,12 @@ Observation TermChange::observation() const
     case Term::FetchTime:
         return {Observation::Moved, fromTo("the workers' fetch went from %1 to %2 a job", asTime), share, before, now};
     case Term::RunTime:
+        if (isBeforeRough)
+            return {Observation::Moved,
+                    say(hasMoved() ? "handlers slowed to about %1 a job" : "handlers take about %1 a job", asTime(now)),
+                    share,
+                    {},
+                    now};
         return {
             Observation::Moved,
             fromTo(hasMoved() ? "handlers slowed from about %1 to %2 a job" : "handlers went from about %1 to %2 a job",
@@ -153,6 +159,9 @@ Flows flowsOf(const Scope& scope)
     Flows flows{usualFlow(scope), flowOver(scope, scope.now, scope.lately, *growth + elsewhere)};
     if (flows.before && flows.now && *growth > 0)
         flows.terms = splitGrowth(*flows.before, *flows.now, *growth);
+    const Seconds compared = scope.before.to - std::max(scope.before.from, scope.history.startedAt());
+    for (TermChange& term : flows.terms)
+        term.isBeforeRough = !scope.hasOwnRates && flows.before.value_or(Flow()).busy * compared.count() < 20;
     return flows;
 }
 

@@ -25,6 +25,8 @@ struct TermChange {
     double now = 0;
     /// Of the backlog's growth.
     double share = 0;
+    /// Too few jobs were caught running to say how long they used to take.
+    bool isBeforeRough = false;
 
     /// Further than chance moves it.
     bool hasMoved() const;

@@ -24,12 +24,16 @@ static bool needsCloseLook(const QueueStats& queue, const Count& before)
 void UrgencyTracker::observe(const Sample& sample)
 {
     QHash<QueueId, Count> ready;
+    QHash<QueueId, qint64> retrying;
     for (const QueueStats& queue : sample.queues) {
-        if (needsCloseLook(queue, m_ready.value(queue.id)))
+        const qint64 retries = retrying[queue.id] = queue.retrying.ifKnown().value_or(0);
+        if (needsCloseLook(queue, m_ready.value(queue.id)) ||
+            retries >= std::max<qint64>(m_retrying.value(queue.id, retries) * 2, 12))
             m_urgentAt[queue.id.table] = sample.at;
         ready[queue.id] = queue.ready;
     }
     m_ready = ready;
+    m_retrying = retrying;
     m_urgentAt.removeIf([&](QHash<QString, Instant>::iterator entry) {
         return std::chrono::abs(sample.at - entry.value()) > staysFor;
     });

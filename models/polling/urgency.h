@@ -27,6 +27,7 @@ public:
 
 private:
     QHash<QueueId, Count> m_ready;
+    QHash<QueueId, qint64> m_retrying;
     QHash<QString, Instant> m_urgentAt;
 };
 

@@ -17,7 +17,9 @@ static std::optional<Trend> earlyTrendOf(const RuleInput& input, const QueueStat
         return std::nullopt;
     const Explanation measured = input.explainer->ofBacklog(queue);
     // A batch takes a while to be enqueued, and a worker that polls seldom lets jobs wait as a matter of course.
-    Seconds usualWait = measured.onset && !measured.blamesArrivals ? 0s : 10s;
+    if (measured.blamesArrivals && measured.onset && input.sample().at - *measured.onset < 15s)
+        return std::nullopt;
+    Seconds usualWait = measured.onset ? 0s : 10s;
     if (const auto onset = measured.onset; onset && !input.isOpen(subject)) {
         for (const Point& point : input.history.series(Metric::OldestReady, queue.id).recent(*onset - 15min))
             usualWait = point.isGap() || point.at > *onset ? usualWait : std::max(usualWait, Seconds(point.high));

@@ -10,6 +10,8 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
+#include <cmath>
+
 namespace qs {
 
 namespace {
@@ -88,13 +90,15 @@ void MixReader::prepare(Round& round, const QueueTable& table, const Changes& ch
     qint64 ready = 0;
     qint64 unfinished = 0;
     bool isCalm = !changes.isUrgent;
-    bool hasFailures = false;
+    const bool hasFailures = m_sawFailures;
     for (const QueueStats& queue : queues) {
-        hasFailures = hasFailures || queue.retrying.ifKnown() > 0 || queue.failures.ifKnown() > 0;
         ready += jobsSeen(queue.ready);
         unfinished += jobsSeen(queue.ready) + jobsSeen(queue.running);
         isCalm = isCalm && queue.oldestReady.ifKnown() < 3s;
     }
+    const auto depth = static_cast<double>(ready);
+    isCalm = isCalm && depth <= m_usualDepth.value_or(depth) * 2 + 10;
+    m_usualDepth = std::lerp(m_usualDepth.value_or(depth), depth, 0.02);
     if ((unfinished == 0 && !hasFailures) || states.empty())
         return;
     m_query.shortestGap = changes.isUrgent ? 3s : 5s;
@@ -144,6 +148,7 @@ MixReader::Mixes MixReader::understand(const Reply& reply, const std::vector<Rol
                 addJobRow(row, own.back());
         }
     }
+    m_sawFailures = false;
     if (m_usual.size() > 5000 || m_usualRows.size() > 500) {
         m_usual.removeIf([](QHash<size_t, double>::iterator seen) { return (*seen /= 2) < 1; });
         m_usualRows.removeIf([](QHash<QString, double>::iterator rows) { return (*rows /= 2) < 1; });
@@ -177,18 +182,21 @@ MixReader::Mixes MixReader::understand(const Reply& reply, const std::vector<Rol
             }
         }
         for (const Tallied& tally : std::span(entry.second).first(isCalm ? 2 : 0)) {
-            m_usualRows[queue] += tally.rows;
+            // The start of a flood looks calm, and must not outweigh all that was seen before.
+            const double weight = 1 / std::max(tally.rows / 3.0, 1.0);
+            m_usualRows[queue] += tally.rows * weight;
             for (const auto& [property, counts] : tally.values) {
                 for (const auto& [value, jobs] : counts.asKeyValueRange())
-                    m_usual[usualKey(queue, property, value)] += jobs;
+                    m_usual[usualKey(queue, property, value)] += jobs * weight;
             }
         }
     }
     return mixes;
 }
 
-void MixReader::complete(QueueStats& queue) const
+void MixReader::complete(QueueStats& queue)
 {
+    m_sawFailures = m_sawFailures || queue.retrying.ifKnown() > 0 || queue.failures.ifKnown() > 0;
     const Reading<Mixes>& mixes = m_query.answer();
     if (!mixes.isKnown()) {
         queue.mix = Reading<JobMix>::unavailable(mixes.reason());

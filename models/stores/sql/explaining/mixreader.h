@@ -17,7 +17,8 @@ public:
     /// `states` are those that can be found at a bearable cost, and `queues` the latest figures.
     void prepare(Round& round, const QueueTable& table, const Changes& changes, std::span<const QueueStats> queues,
                  const std::vector<StateFilter>& states, bool isScannable);
-    void complete(QueueStats& queue) const;
+    /// The queue must have its retries and failures by now.
+    void complete(QueueStats& queue);
 
 private:
     using Mixes = std::map<QString, JobMix>;
@@ -26,6 +27,8 @@ private:
     Mixes understand(const Reply& reply, const std::vector<Role>& roles, const QueueTable& table, bool isCalm);
 
     PacedQuery<Mixes> m_query{Purpose::Detail};
+    std::optional<double> m_usualDepth;
+    bool m_sawFailures = false;
     /// How often each value was seen while all was well, by a hash of its queue, its property and itself.
     QHash<size_t, double> m_usual;
     QHash<QString, double> m_usualRows;
