@@ -2,7 +2,7 @@
 
 namespace qs {
 
-void OutcomeLog::add(const QueueId& queue, const QString& kind, const JobTimes& added, Instant at)
+void OutcomeLog::add(const QueueId& queue, const QString& kind, const JobTimes& added, Quality quality, Instant at)
 {
     constexpr qsizetype mostKinds = 500;
     if (added.ended <= 0 || (m_outcomes[queue].size() >= mostKinds && !m_outcomes[queue].contains(kind)))
@@ -10,10 +10,11 @@ void OutcomeLog::add(const QueueId& queue, const QString& kind, const JobTimes& 
     KindOutcomes& own = m_outcomes[queue][kind];
     own.lastEndAt = at;
     own.lastSuccessAt = added.failed < added.ended ? at : own.lastSuccessAt;
-    own.runBeganAt = own.endedInRun > 0 ? own.runBeganAt : at;
+    own.failuresSeen += quality == Quality::Exact ? added.failed : std::min(added.failed, 1.0);
     own.endedInRun += added.ended;
     own.failedInRun += added.failed;
     if (own.failedInRun < own.endedInRun * 0.9 || added.ended - added.failed >= std::max(3.0, added.failed)) {
+        own.failuresSeen = 0;
         own.ended += std::exchange(own.endedInRun, 0);
         own.failed += std::exchange(own.failedInRun, 0);
     }

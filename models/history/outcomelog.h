@@ -14,7 +14,8 @@ struct KindOutcomes {
     /// The present run, with the few successes that may lie within it.
     double endedInRun = 0;
     double failedInRun = 0;
-    Instant runBeganAt;
+    /// The failed rows of it that were read. In a sample one row stands for many jobs.
+    double failuresSeen = 0;
     Instant lastEndAt;
     Instant lastSuccessAt;
 };
@@ -23,7 +24,7 @@ struct KindOutcomes {
 class OutcomeLog
 {
 public:
-    void add(const QueueId& queue, const QString& kind, const JobTimes& added, Instant at);
+    void add(const QueueId& queue, const QString& kind, const JobTimes& added, Quality quality, Instant at);
     void forgetBefore(Instant at);
     qsizetype queues() const { return m_outcomes.size(); }
     /// By kind; the name is empty where the system has none.

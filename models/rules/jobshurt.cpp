@@ -33,8 +33,8 @@ std::optional<Finding> findFailingKind(const RuleInput& input, const QueueStats&
     const auto outcomes = input.history.outcomes().of(queue.id);
     for (const auto& [kind, own] : outcomes.asKeyValueRange()) {
         // A run that the kind's usual failures would bring about now and then is none.
-        const bool isBeyondChance = std::pow(own.ended > 0 ? own.failed / own.ended : 0, own.failedInRun) < 1e-8;
-        if (own.failedInRun < input.limits(Subject::of(queue.id)).warning || !isBeyondChance ||
+        const bool isBeyondChance = std::pow(own.ended > 0 ? own.failed / own.ended : 0, own.failuresSeen) < 1e-8;
+        if (own.failuresSeen < input.limits(Subject::of(queue.id)).warning || !isBeyondChance ||
             input.sample().at - own.lastEndAt > 5min)
             continue;
         Finding finding =
@@ -76,8 +76,8 @@ std::optional<Finding> findEndlessKind(const RuleInput& input, const QueueStats&
     }
     Finding finding =
         hurt(Subject::of(queue.id),
-             say("%1 of %2 are tried again and again%3, and none is seen to complete", jobsOf(kind, queue), queue.id.name,
-                 withErrorOf(queue)),
+             say("%1 of %2 are tried again and again%3, and none is seen to complete", jobsOf(kind, queue),
+                 queue.id.name, withErrorOf(queue)),
              "Mend what the error names. If it is a time limit, raise that.", input.explainer->ofFailures(queue));
     finding.cause = "They count neither as waiting nor as failed until their attempts run out.";
     return finding;
