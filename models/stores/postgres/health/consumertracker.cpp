@@ -112,7 +112,8 @@ void ConsumerTracker::note(Process& process, const Session& session, Instant now
     } else if ((mentions && query.contains(take)) ||
                (!m_fetchCall.pattern().isEmpty() && query.contains(m_fetchCall))) {
         const Instant fetchedAt = session.state == u"active" ? now : at;
-        if (!process.fetchedAt || fetchedAt > *process.fetchedAt + 200ms) {
+        // A statement that waits for a lock is one sighting, however often it is seen.
+        if (!process.fetchedAt || at > *process.fetchedAt + 200ms) {
             ++process.fetchSightings;
             process.allSightingsThen = ++m_allSightings;
         }

@@ -33,21 +33,20 @@ QString shortened(const QString& statement, qsizetype longestStatement = 220)
     return line.size() > longestStatement ? line.left(longestStatement) + "…" : line;
 }
 
-/// Empty if it is a session of the same client that has only just got its turn.
-QString rootBlockerOf(const Session& session, const QHash<int, const Session*>& byPid)
+/// The pid at the root of a session's wait; its own if it waits for none.
+int rootOf(const Session& session, const QHash<int, const Session*>& byPid)
 {
-    const Session* root = &session;
-    for (int steps = 0; !root->blockedBy.empty() && steps < 50; ++steps) {
-        const int pid = root->blockedBy.front();
-        if (!byPid.contains(pid))
-            return say("pid %1", pid);
-        root = byPid[pid];
-    }
-    if (root == &session || (clientNameOf(*root) == clientNameOf(session) && root->transactionAge < 10s))
-        return {};
-    return say("pid %1 (%2, %3)%4", root->id.pid, clientNameOf(*root),
-               root->state == u"active" && !root->waitEvent.isEmpty() ? "waiting for " + root->waitEvent : root->state,
-               root->query.isEmpty() ? QString() : say(", whose last statement is `%1`", shortened(root->query, 110)));
+    int root = session.id.pid;
+    for (int steps = 0; byPid.contains(root) && !byPid[root]->blockedBy.empty() && steps < 50; ++steps)
+        root = byPid[root]->blockedBy.front();
+    return root;
+}
+
+QString describeBlocker(const Session& root)
+{
+    return say("pid %1 (%2, %3)%4", root.id.pid, clientNameOf(root),
+               root.state == u"active" && !root.waitEvent.isEmpty() ? "waiting for " + root.waitEvent : root.state,
+               root.query.isEmpty() ? QString() : say(", whose last statement is `%1`", shortened(root.query, 110)));
 }
 
 } // namespace
@@ -124,6 +123,7 @@ void ActivityMeter::add(const std::vector<Session>& sessions, bool isWhole, Inst
     ++m_samples;
     if (isWhole)
         noteClients(sessions, at);
+    QHash<int, Instant> blockingSince;
     QHash<int, const Session*> byPid;
     for (const Session& session : sessions)
         byPid[session.id.pid] = &session;
@@ -141,9 +141,17 @@ void ActivityMeter::add(const std::vector<Session>& sessions, bool isWhole, Inst
         SessionWork& sum = m_work.try_emplace({work.client, work.statement, work.wait}, work).first->second;
         sum.sessions += 1;
         sum.longest = std::max(sum.longest, session.queryAge.value_or(0s));
-        if (const QString blocker = rootBlockerOf(session, byPid); !blocker.isEmpty())
-            sum.blocker = blocker;
+        const int root = rootOf(session, byPid);
+        if (root == session.id.pid)
+            continue;
+        blockingSince[root] = m_blockingSince.value(root, at);
+        // Sessions of one client that take turns at a lock are each in the way for a moment, and none is to blame.
+        if (!byPid.contains(root))
+            sum.blocker = say("pid %1", root);
+        else if (clientNameOf(*byPid[root]) != work.client || at - blockingSince[root] >= 10s)
+            sum.blocker = describeBlocker(*byPid[root]);
     }
+    m_blockingSince = blockingSince;
 }
 
 SessionActivity ActivityMeter::take()

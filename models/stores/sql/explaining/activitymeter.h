@@ -40,6 +40,7 @@ private:
     std::map<QString, Seen> m_clients;
     /// By client, statement and wait. Their sessions are sums as yet.
     std::map<QStringList, SessionWork> m_work;
+    QHash<int, Instant> m_blockingSince;
     int m_samples = 0;
 };
 
