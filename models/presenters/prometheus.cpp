@@ -191,8 +191,10 @@ void exposeSource(Exposition& out, const SourceView& monitor)
         exposeTimes(out, queue, monitor, source);
     }
     const auto addFigures = [&](const auto& rows, const auto& subject, const Labels& labels) {
-        for (const auto& row : rows)
-            row.read(subject, [&](const auto& reading) { out.add(row.metric, row.help, labels, reading); });
+        for (const auto& row : rows) {
+            if (row.metric)
+                row.read(subject, [&](const auto& reading) { out.add(row.metric, row.help, labels, reading); });
+        }
     };
     for (const TableStats& table : sample.tables)
         addFigures(tableFigures, table, source + Labels{{"table", table.name}});

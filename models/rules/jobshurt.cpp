@@ -181,8 +181,14 @@ Outcome judgeHurtJobs(const RuleInput& input)
     Outcome outcome;
     const auto addFirst = [&](const auto& subject, const auto& finders) {
         for (const auto find : finders) {
-            if (auto finding = find(input, subject))
-                return outcome.firing.push_back(std::move(*finding));
+            auto finding = find(input, subject);
+            if (!finding)
+                continue;
+            if (finding->cause.isEmpty())
+                finding->cause = "The queues can look healthy meanwhile.";
+            if (finding->sql.isEmpty())
+                finding->sql = evidenceSql(finding->subject.queue ? "queue" : "sessions", input, finding->subject);
+            return outcome.firing.push_back(std::move(*finding));
         }
     };
     for (const QueueStats& queue : input.sample().queues)

@@ -33,7 +33,8 @@ std::optional<double> meanRunning(const RuleInput& input, const QueueStats& queu
 
 Shortfall explainShortfall(const RuleInput& input, const QueueStats& queue, const QueueActivity& activity)
 {
-    if (const Explanation measured = input.explainer->ofBacklog(queue); !measured.culprit.isEmpty())
+    if (const Explanation measured = input.explainer->ofBacklog(queue);
+        !measured.culprit.isEmpty() && !(measured.blamesArrivals && handlersSlowed(activity, 1.5)))
         return {measured.blamesArrivals ? "arrivals-rose" : "handlers-slowed", measured.lead, measured.nextStep};
     std::optional<double> earlierRate = activity.earlierArrivalRate;
     if (const Point then = input.history.series(Metric::JobsIn, queue.id).at(input.sample().at - 5min);
