@@ -77,7 +77,8 @@ private slots:
             QCOMPARE(watch.queue("outbox").ready.readAt(), later.readAt());
         }
         db.waitUntil("NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'queuescope')");
-        QCOMPARE(db.number(scans) - before, 1);
+        // One count, and one sample of what the jobs are made of.
+        QCOMPARE(db.number(scans) - before, 2);
     }
 
     void aJobComesDueWithoutAnyWrite()

@@ -56,10 +56,12 @@ void SqlCounter::prepare(Round& round, const CountContext& context)
     m_whole.offerCount(round, context.changes, query(m_isDeep ? CountScope::Everything : CountScope::FirstWaiting));
     if (m_way == ByRanges)
         m_ranges.prepare(round, context);
-    if (m_way != InParts)
+    if (!m_whole.timedOut())
         return;
-    m_depth.part = m_depth.failure().isEmpty() ? 1 : 0.1;
-    if (m_depth.hasRun())
+    // So is the count without ages, or one moment of a busy server would rule it out for good.
+    m_depth.purpose = m_way == InParts ? Purpose::Count : Purpose::Detail;
+    m_depth.part = m_way == InParts && m_depth.failure().isEmpty() ? 1 : 0.1;
+    if (m_way == InParts && m_depth.hasRun())
         m_firstRows.offerCount(round, context.changes, query(CountScope::FirstRows));
     m_depth.offerCount(round, context.changes, query(CountScope::WithoutAges));
 }
