@@ -6,7 +6,7 @@
 
 namespace qs {
 
-QString alertHtml(const Alert& alert, const std::vector<Marker>& marks)
+QString alertHtml(const Alert& alert, const std::vector<Marker>& marks, bool showsValues)
 {
     const Finding& finding = alert.finding;
     QString rows;
@@ -48,7 +48,8 @@ QString alertHtml(const Alert& alert, const std::vector<Marker>& marks)
                                  : QString();
         if (each.question != Observation::Hurt)
             addRow(labels[each.question],
-                   each.text + part + (each.deskValue.isEmpty() ? "" : ". The value is " + each.deskValue));
+                   each.text + part +
+                       (!showsValues || each.deskValue.isEmpty() ? "" : ". The value is " + each.deskValue));
     }
     for (const Observation& each : measured.ruledOut)
         addRow("Ruled out", each.text);
@@ -72,7 +73,7 @@ AlertPane::AlertPane(const QString& name)
 
 void AlertPane::display(const Alert* alert, const std::vector<Marker>& marks)
 {
-    const QString html = alert ? alertHtml(*alert, marks) : QString();
+    const QString html = alert ? alertHtml(*alert, marks, true) : QString();
     if (html == m_shownHtml || (textCursor().hasSelection() && hasFocus()))
         return;
     const int scrolled = verticalScrollBar()->value();

@@ -202,11 +202,12 @@ Outcome judgeHurtJobs(const RuleInput& input)
 
 Rule jobsHurtRule()
 {
-    return {.id = "jobs-hurt",
-            .defaults = {LimitUnit::Number, {.warning = 5, .hold = 4s}, true},
-            .measure = "failures of one kind in a row",
-            .judge = judgeHurtJobs,
-            .check = {"No kind of job keeps failing, none vanishes, and enqueues get through."}};
+    return {
+        .id = "jobs-hurt",
+        .defaults = {LimitUnit::Number, {.warning = 5, .hold = 4s}, true},
+        .measure = "failures of one kind in a row",
+        .judge = judgeHurtJobs,
+        .check = {"What this source shows has no sign of a failing kind, of vanished jobs or of held-up enqueues."}};
 }
 
 } // namespace qs

@@ -189,6 +189,11 @@ private slots:
             QS_CONTAINS(findings, isListed ? "90% of the waiting jobs have `tenant` = acme"
                                            : "90% of the waiting jobs have one value of `tenant`");
             QCOMPARE(check.out.contains("acme"), isListed);
+            runQueuescope({"report", "shop", "--config", folder.filePath("c.toml"), "--out", folder.filePath("r.html"),
+                           "--for", "6s"});
+            const QString report = readFile(folder.filePath("r.html"));
+            QS_CONTAINS(report, "90% of the waiting jobs have");
+            QCOMPARE(report.contains("acme"), isListed);
         }
     }
 };
