@@ -50,7 +50,7 @@ void addJobRow(const DbRow& row, Tallied& tally)
     for (const auto& [by, column] :
          {std::pair{CommonValue::Kind, "kind"}, {CommonValue::Worker, "worker"}, {CommonValue::Key, "job_key"}}) {
         if (!row.text(column).isEmpty())
-            ++tally.values[{by, {}}][row.text(column)];
+            ++tally.values[{by, {}}][by == CommonValue::Key ? maskSecrets(row.text(column)) : row.text(column)];
     }
     if (!row.text("error").isEmpty())
         ++tally.values[{CommonValue::Error, {}}][errorPatternOf(maskSecrets(row.text("error")))];
