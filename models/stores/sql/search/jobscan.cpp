@@ -2,6 +2,7 @@
 
 #include "models/figures/clock.h"
 #include "models/figures/format.h"
+#include "models/stores/sql/dialect.h"
 
 #include <span>
 
