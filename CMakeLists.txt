@@ -33,7 +33,6 @@ find_package(QCustomPlotQt6 REQUIRED)
 find_package(PostgreSQL 14 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 
 if(NOT MSVC)

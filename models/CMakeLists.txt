@@ -7,7 +7,7 @@ set_source_files_properties(stores/mysql/mysqlconnection.cpp PROPERTIES SKIP_UNI
 target_link_libraries(queuescope_models
     PUBLIC Qt6::Core Qt6::Network Threads::Threads
     PRIVATE Qt6::Sql SQLite::SQLite3 Qt6Keychain::Qt6Keychain PkgConfig::hiredis PostgreSQL::PostgreSQL tomlplusplus::tomlplusplus
-            nlohmann_json::nlohmann_json PkgConfig::mariadb
+            PkgConfig::mariadb
             $<$<PLATFORM_ID:Windows>:ws2_32>)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sql/* ${PROJECT_SOURCE_DIR}/resources/*

@@ -31,7 +31,7 @@ install_product_packages() {
     install_packages g++ cmake ninja-build qt6-base-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev \
         libqcustomplot2.1-qt6 libpq-dev libtomlplusplus-dev postgresql fonts-inter fonts-dejavu-core \
         pkgconf libhiredis-dev libsqlite3-dev libmariadb-dev libqt6sql6-sqlite qtkeychain-qt6-dev qt6-httpserver-dev \
-        qt6-websockets-dev libxcb1-dev openssh-client nlohmann-json3-dev
+        qt6-websockets-dev libxcb1-dev openssh-client
 }
 
 build_product() {

@@ -20,7 +20,7 @@ target_link_options(queuescope_faults PRIVATE -fno-sanitize=all)
 file(GLOB scorecard CONFIGURE_DEPENDS scorecard/*.cpp scorecard/*.h lab/*.cpp lab/*.h)
 add_library(queuescope_scorecard STATIC ${scorecard})
 target_link_libraries(queuescope_scorecard
-    PUBLIC queuescope_test_support PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+    PUBLIC queuescope_test_support PRIVATE tomlplusplus::tomlplusplus)
 
 # One program holds every suite, which links once. tst_NAME.cpp holds the class NAMETest and is the test NAME.
 file(GLOB suites CONFIGURE_DEPENDS app/tst_*.cpp models/tst_*.cpp views/tst_*.cpp soak/tst_*.cpp)
@@ -52,7 +52,7 @@ target_link_libraries(queuescope_benchmarks PRIVATE queuescope_test_support)
 
 # Compiled in every build, so that it cannot fall behind. Only Clang can link it.
 add_library(queuescope_fuzz_targets OBJECT fuzz/libfuzzer.cpp fuzz/targets.cpp)
-target_link_libraries(queuescope_fuzz_targets PUBLIC queuescope_models PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(queuescope_fuzz_targets PUBLIC queuescope_models)
 target_compile_definitions(queuescope_fuzz_targets PRIVATE QUEUESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(QUEUESCOPE_SANITIZER MATCHES fuzzer)
     add_executable(queuescope_fuzzer)

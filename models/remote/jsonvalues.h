@@ -3,149 +3,176 @@
 #include "models/figures/reading.h"
 
 #include <QHash>
+#include <QJsonArray>
+#include <QJsonObject>
 #include <QMap>
-#include <nlohmann/json.hpp>
 
+#include <utility>
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
 /// Names the fields of a struct that its JSON has. One that is missing there gets its default.
-#define QS_JSON_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+#define QS_JSON_FIELDS(Type, ...)                                                                                      \
+    template <typename Visit>                                                                                          \
+    void forEachField(std::type_identity<Type>, Visit visit)                                                           \
+    {                                                                                                                  \
+        QS_RESCAN(QS_VISIT_FIELDS(Type, __VA_ARGS__))                                                                  \
+    }
 
 /// The same, with the members that these rows of the table of figures name.
-// NOLINTBEGIN(bugprone-macro-parentheses)
 #define QS_JSON_FIGURES_AND_FIELDS(Type, rows, ...)                                                                    \
-    inline void to_json(nlohmann::json& nlohmann_json_j, const Type& nlohmann_json_t)                                  \
+    template <typename Visit>                                                                                          \
+    void forEachField(std::type_identity<Type>, Visit visit)                                                           \
     {                                                                                                                  \
-        NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))                                       \
         for (const auto& row : rows)                                                                                   \
-            row.withMember([&](auto member) {                                                                          \
-                nlohmann_json_j[row.protocolName ? row.protocolName : row.id] = nlohmann_json_t.*member;               \
-            });                                                                                                        \
-    }                                                                                                                  \
-    inline void from_json(const nlohmann::json& nlohmann_json_j, Type& nlohmann_json_t)                                \
-    {                                                                                                                  \
-        const Type nlohmann_json_default_obj{};                                                                        \
-        NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM_WITH_DEFAULT, __VA_ARGS__))                        \
-        for (const auto& row : rows)                                                                                   \
-            row.withMember([&](auto member) {                                                                          \
-                nlohmann_json_t.*member = nlohmann_json_j.value(row.protocolName ? row.protocolName : row.id,          \
-                                                                nlohmann_json_default_obj.*member);                    \
-            });                                                                                                        \
+            row.withMember([&](auto member) { visit(row.protocolName ? row.protocolName : row.id, member); });         \
+        QS_RESCAN(QS_VISIT_FIELDS(Type, __VA_ARGS__))                                                                  \
     }
-// NOLINTEND(bugprone-macro-parentheses)
 
 /// An enum is kept by number. Its values are used as indexes, so one that is past the last is refused.
-// NOLINTBEGIN(bugprone-macro-parentheses)
 #define QS_JSON_ENUM(Type, last)                                                                                       \
-    inline void from_json(const nlohmann::json& in, Type& value)                                                       \
+    inline void requireKnownValue(std::type_identity<Type>, int number)                                                \
     {                                                                                                                  \
-        const int number = in.get<int>();                                                                              \
         if (number < 0 || number > static_cast<int>(Type::last))                                                       \
             throw qs::Error("a value of " #Type " is not known");                                                      \
-        value = static_cast<Type>(number);                                                                             \
     }
+
+// A macro cannot call itself, so each scan takes one field and leaves the call for the next. That allows 64 fields.
+#define QS_VISIT_FIELDS(Type, field, ...)                                                                              \
+    visit(#field, &Type::field);                                                                                       \
+    __VA_OPT__(QS_VISIT_LATER QS_NO_ARGUMENTS(Type, __VA_ARGS__))
+#define QS_VISIT_LATER() QS_VISIT_FIELDS
+#define QS_NO_ARGUMENTS ()
+#define QS_RESCAN(...) QS_RESCAN_16(QS_RESCAN_16(QS_RESCAN_16(QS_RESCAN_16(__VA_ARGS__))))
+#define QS_RESCAN_16(...) QS_RESCAN_4(QS_RESCAN_4(QS_RESCAN_4(QS_RESCAN_4(__VA_ARGS__))))
+#define QS_RESCAN_4(...) QS_RESCAN_1(QS_RESCAN_1(QS_RESCAN_1(QS_RESCAN_1(__VA_ARGS__))))
+#define QS_RESCAN_1(...) __VA_ARGS__
 // NOLINTEND(bugprone-macro-parentheses)
 
-namespace nlohmann {
-
-/// The library would cast any number, however large.
-template <typename T>
-struct adl_serializer<
-    T, std::enable_if_t<std::is_same_v<T, int> || std::is_same_v<T, uint> || std::is_same_v<T, qint64>>> {
-    static void to_json(json& out, T number) { out = static_cast<json::number_integer_t>(number); }
-    static void from_json(const json& in, T& number)
-    {
-        if (!in.is_number_integer() || !std::in_range<T>(in.get<json::number_integer_t>()))
-            throw qs::Error("a number is not whole, or is out of range");
-        number = static_cast<T>(in.get<json::number_integer_t>());
-    }
-};
-
-} // namespace nlohmann
-
 namespace qs {
+
 QS_JSON_ENUM(Quality, NotApplicable)
+
+template <typename T, template <typename...> typename Template>
+inline constexpr bool isInstanceOf = false;
+template <template <typename...> typename Template, typename... Arguments>
+inline constexpr bool isInstanceOf<Template<Arguments...>, Template> = true;
+
+/// A QHash, whose keys must be text, is an object. Any other map is a list of pairs.
+template <typename T>
+QJsonValue encodeValue(const T& value)
+{
+    if constexpr (std::is_same_v<T, QString>) {
+        // Text that was cut short may end in half a character, which other parsers refuse.
+        return value.isValidUtf16() ? value : QString::fromUtf8(value.toUtf8());
+    } else if constexpr (std::is_same_v<T, bool> || std::is_floating_point_v<T> || std::is_same_v<T, QJsonValue>) {
+        return value;
+    } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+        return static_cast<qint64>(value);
+    } else if constexpr (std::is_same_v<T, Seconds>) {
+        return value.count();
+    } else if constexpr (std::is_same_v<T, Instant>) {
+        return epochSeconds(value);
+    } else if constexpr (isInstanceOf<T, std::optional>) {
+        return value ? encodeValue(*value) : QJsonValue();
+    } else if constexpr (isInstanceOf<T, std::pair>) {
+        return QJsonArray{encodeValue(value.first), encodeValue(value.second)};
+    } else if constexpr (isInstanceOf<T, QMap>) {
+        return encodeValue(value.toStdMap());
+    } else if constexpr (isInstanceOf<T, QHash>) {
+        QJsonObject object;
+        for (auto entry = value.begin(); entry != value.end(); ++entry)
+            object.insert(entry.key(), encodeValue(entry.value()));
+        return object;
+    } else if constexpr (std::ranges::range<T>) {
+        QJsonArray list;
+        for (const auto& each : value)
+            list.append(encodeValue(each));
+        return list;
+    } else if constexpr (isInstanceOf<T, Reading>) {
+        if (!value.isKnown())
+            return QJsonObject{{"quality", encodeValue(value.quality())}, {"reason", encodeValue(value.reason())}};
+        QJsonObject object{{"quality", encodeValue(value.quality())},
+                           {"value", encodeValue(value.value())},
+                           {"at", encodeValue(value.readAt())}};
+        if (const auto margin = value.margin())
+            object.insert("margin", *margin);
+        return object;
+    } else {
+        QJsonObject object;
+        forEachField(std::type_identity<T>(), [&](const char* name, auto field) {
+            object.insert(QLatin1String(name), encodeValue(value.*field));
+        });
+        return object;
+    }
+}
+
+inline const QJsonValue& requireJsonType(const QJsonValue& json, QJsonValue::Type type)
+{
+    if (json.type() != type)
+        throw Error("the message is not that of Queuescope's protocol: a value is missing, or has the wrong type");
+    return json;
+}
+
+/// Throws an Error if it is not what encodeValue() makes of a T.
+template <typename T>
+T decodeValue(const QJsonValue& json)
+{
+    if constexpr (std::is_same_v<T, QJsonValue>) {
+        return json;
+    } else if constexpr (std::is_same_v<T, QString>) {
+        return requireJsonType(json, QJsonValue::String).toString();
+    } else if constexpr (std::is_same_v<T, bool>) {
+        return requireJsonType(json, QJsonValue::Bool).toBool();
+    } else if constexpr (std::is_floating_point_v<T>) {
+        return static_cast<T>(requireJsonType(json, QJsonValue::Double).toDouble());
+    } else if constexpr (std::is_integral_v<T>) {
+        // Qt gives the fallback for anything but a whole number.
+        if (json.toInteger(0) != json.toInteger(1) || !std::in_range<T>(json.toInteger()))
+            throw Error("a number is not whole, or is out of range");
+        return static_cast<T>(json.toInteger());
+    } else if constexpr (std::is_enum_v<T>) {
+        const int number = decodeValue<int>(json);
+        requireKnownValue(std::type_identity<T>(), number);
+        return static_cast<T>(number);
+    } else if constexpr (std::is_same_v<T, Seconds> || std::is_same_v<T, Instant>) {
+        return T(bounded(Seconds(decodeValue<double>(json))));
+    } else if constexpr (isInstanceOf<T, std::optional>) {
+        return json.isNull() ? T() : T(decodeValue<typename T::value_type>(json));
+    } else if constexpr (isInstanceOf<T, std::pair>) {
+        return {decodeValue<std::remove_const_t<typename T::first_type>>(json[0]),
+                decodeValue<typename T::second_type>(json[1])};
+    } else if constexpr (isInstanceOf<T, QMap>) {
+        return T(decodeValue<decltype(T().toStdMap())>(json));
+    } else if constexpr (isInstanceOf<T, QHash>) {
+        const QJsonObject object = requireJsonType(json, QJsonValue::Object).toObject();
+        T hash;
+        for (auto entry = object.begin(); entry != object.end(); ++entry)
+            hash.insert(entry.key(), decodeValue<typename T::mapped_type>(entry.value()));
+        return hash;
+    } else if constexpr (std::ranges::range<T>) {
+        const QJsonArray list = requireJsonType(json, QJsonValue::Array).toArray();
+        T all;
+        for (const auto& each : list)
+            all.insert(all.end(), decodeValue<typename T::value_type>(each));
+        return all;
+    } else if constexpr (isInstanceOf<T, Reading>) {
+        const auto quality = decodeValue<Quality>(json[u"quality"]);
+        if (quality >= Quality::Unavailable) {
+            const auto reason = decodeValue<QString>(json[u"reason"]);
+            return quality == Quality::NotApplicable ? T::notApplicable(reason) : T::unavailable(reason);
+        }
+        using Value = std::remove_cvref_t<decltype(T().value())>;
+        return T(decodeValue<Value>(json[u"value"]), quality, decodeValue<Instant>(json[u"at"]))
+            .withMargin(json[u"margin"].toDouble());
+    } else {
+        const QJsonObject object = requireJsonType(json, QJsonValue::Object).toObject();
+        T value{};
+        forEachField(std::type_identity<T>(), [&]<typename Field>(const char* name, Field T::*field) {
+            if (const QJsonValue given = object.value(QLatin1String(name)); !given.isUndefined())
+                value.*field = decodeValue<Field>(given);
+        });
+        return value;
+    }
+}
+
 } // namespace qs
-
-namespace nlohmann {
-
-template <>
-struct adl_serializer<QString> {
-    static void to_json(json& out, const QString& text) { out = text.toStdString(); }
-    static void from_json(const json& in, QString& text) { text = QString::fromStdString(in.get<std::string>()); }
-};
-
-template <>
-struct adl_serializer<qs::Seconds> {
-    static void to_json(json& out, qs::Seconds span) { out = span.count(); }
-    static void from_json(const json& in, qs::Seconds& span) { span = qs::bounded(qs::Seconds(in.get<double>())); }
-};
-
-template <>
-struct adl_serializer<qs::Instant> {
-    static void to_json(json& out, qs::Instant at) { out = at.time_since_epoch(); }
-    static void from_json(const json& in, qs::Instant& at) { at = qs::Instant(in.get<qs::Seconds>()); }
-};
-
-template <typename T>
-struct adl_serializer<std::optional<T>> {
-    static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
-    static void from_json(const json& in, std::optional<T>& value)
-    {
-        value = in.is_null() ? std::nullopt : std::optional<T>(in.get<T>());
-    }
-};
-
-template <typename T>
-struct adl_serializer<QHash<QString, T>> {
-    static void to_json(json& out, const QHash<QString, T>& hash)
-    {
-        out = json::object();
-        for (auto entry = hash.begin(); entry != hash.end(); ++entry)
-            out[entry.key().toStdString()] = entry.value();
-    }
-    static void from_json(const json& in, QHash<QString, T>& hash)
-    {
-        for (auto entry = in.begin(); entry != in.end(); ++entry)
-            hash.insert(QString::fromStdString(entry.key()), entry.value().get<T>());
-    }
-};
-
-template <typename Key, typename T>
-struct adl_serializer<QMap<Key, T>> {
-    using Pairs = std::vector<std::pair<Key, T>>;
-    static void to_json(json& out, const QMap<Key, T>& map) { out = Pairs(map.keyValueBegin(), map.keyValueEnd()); }
-    static void from_json(const json& in, QMap<Key, T>& map)
-    {
-        for (const auto& [key, value] : in.get<Pairs>())
-            map.insert(key, value);
-    }
-};
-
-template <typename T>
-struct adl_serializer<qs::Reading<T>> {
-    static void to_json(json& out, const qs::Reading<T>& reading)
-    {
-        out["quality"] = reading.quality();
-        if (!reading.isKnown()) {
-            out["reason"] = reading.reason();
-            return;
-        }
-        out["value"] = reading.value();
-        out["at"] = reading.readAt();
-        if (const auto margin = reading.margin())
-            out["margin"] = *margin;
-    }
-    static void from_json(const json& in, qs::Reading<T>& reading)
-    {
-        const auto quality = in.at("quality").get<qs::Quality>();
-        if (quality < qs::Quality::Unavailable) {
-            reading = qs::Reading<T>(in.at("value").get<T>(), quality, in.at("at").get<qs::Instant>())
-                          .withMargin(in.value("margin", 0.0));
-        } else if (quality == qs::Quality::NotApplicable) {
-            reading = qs::Reading<T>::notApplicable(in.at("reason").get<QString>());
-        } else {
-            reading = qs::Reading<T>::unavailable(in.at("reason").get<QString>());
-        }
-    }
-};
-
-} // namespace nlohmann

@@ -2,20 +2,7 @@
 
 #include "models/remote/samplefields.h"
 
-#include <QJsonArray>
 #include <QJsonDocument>
-
-template <>
-struct nlohmann::adl_serializer<QJsonValue> {
-    static void to_json(json& out, const QJsonValue& value)
-    {
-        out = json::parse(QJsonDocument(QJsonArray{value}).toJson().toStdString()).at(0);
-    }
-    static void from_json(const json& in, QJsonValue& value)
-    {
-        value = QJsonDocument::fromJson(QByteArray::fromStdString('[' + in.dump() + ']'))[0];
-    }
-};
 
 namespace qs {
 
@@ -56,71 +43,61 @@ QS_JSON_FIELDS(PastState, closedAlerts, journal, marks)
 QS_JSON_FIELDS(SourceCommand, kind, by, queue, rule, length, text, alert, entry)
 
 /// Each line is one flat list: for each point its time in milliseconds, low, high and quality. A gap has nulls.
-static void to_json(nlohmann::json& out, const StoredHistory& past)
+template <>
+QJsonValue encodeValue(const StoredHistory& value)
 {
-    out["markers"] = past.markers;
-    out["series"] = nlohmann::json::object();
-    for (const auto& [metric, series] : past.series) {
-        auto& numbers = (out["series"][metricName(metric).toStdString()] = nlohmann::json::array());
-        for (const Point& point : series.over(past.range, std::numeric_limits<int>::max())) {
-            numbers.push_back(toMilliseconds(point.at.time_since_epoch()).count());
-            for (const float value : {point.low, point.high})
-                numbers.push_back(std::round(static_cast<double>(value) * 1e4) / 1e4);
-            numbers.push_back(point.quality);
+    QJsonObject lines;
+    for (const auto& [metric, series] : value.series) {
+        QJsonArray numbers;
+        for (const Point& point : series.over(value.range, std::numeric_limits<int>::max())) {
+            numbers << encodeValue(toMilliseconds(point.at.time_since_epoch()).count());
+            for (const float end : {point.low, point.high})
+                numbers << std::round(static_cast<double>(end) * 1e4) / 1e4;
+            numbers << encodeValue(point.quality);
         }
+        lines[metricName(metric)] = numbers;
     }
+    return QJsonObject{{"markers", encodeValue(value.markers)}, {"series", lines}};
 }
 
-static void from_json(const nlohmann::json& in, StoredHistory& past)
+template <>
+StoredHistory decodeValue(const QJsonValue& json)
 {
-    past.markers = in.at("markers").get<std::vector<Marker>>();
+    StoredHistory past;
+    past.markers = decodeValue<std::vector<Marker>>(json["markers"]);
+    const auto lines = decodeValue<QHash<QString, QJsonValue>>(json["series"]);
     for (const Metric metric : allMetrics()) {
-        const auto numbers = in.at("series").find(metricName(metric).toStdString());
-        if (numbers == in.at("series").end())
+        if (!lines.contains(metricName(metric)))
             continue;
+        const auto numbers = decodeValue<std::vector<QJsonValue>>(lines[metricName(metric)]);
         std::vector<Point> points;
-        for (size_t i = 0; i + 3 < numbers->size(); i += 4) {
-            Point& point = points.emplace_back(Point{Instant(Seconds(numbers->at(i).get<double>() / 1000))});
-            if (!numbers->at(i + 2).is_null())
-                point = {point.at, numbers->at(i + 1).get<float>(), numbers->at(i + 2).get<float>(),
-                         numbers->at(i + 3).get<Quality>()};
+        for (size_t i = 0; i + 3 < numbers.size(); i += 4) {
+            Point& point = points.emplace_back(Point{Instant(Seconds(decodeValue<double>(numbers[i]) / 1000))});
+            if (!numbers[i + 2].isNull())
+                point = {point.at, decodeValue<float>(numbers[i + 1]), decodeValue<float>(numbers[i + 2]),
+                         decodeValue<Quality>(numbers[i + 3])};
         }
         past.series[metric] = Series::from(points, 0s);
     }
+    return past;
 }
 
 template <typename T>
 QByteArray encodeMessage(const T& message)
 {
-    return QByteArray::fromStdString(
-        nlohmann::json(message).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-}
-
-/// Copying and printing a value recurse, so one that is nested without end would overflow the stack.
-static void requireShallow(const QByteArray& bytes)
-{
-    constexpr int deepest = 40;
-    int depth = 0;
-    bool isInText = false;
-    for (qsizetype i = 0; i < bytes.size(); ++i) {
-        const char each = bytes[i];
-        i += isInText && each == '\\' ? 1 : 0;
-        isInText = isInText != (each == '"');
-        depth += isInText ? 0 : each == '[' || each == '{' ? 1 : each == ']' || each == '}' ? -1 : 0;
-        if (depth > deepest)
-            throw Error(say("the message is nested more than %1 deep", deepest));
-    }
+    const QJsonValue json = encodeValue(message);
+    return (json.isArray() ? QJsonDocument(json.toArray()) : QJsonDocument(json.toObject()))
+        .toJson(QJsonDocument::Compact);
 }
 
 template <typename T>
 T decodeMessage(const QByteArray& bytes)
 {
-    requireShallow(bytes);
-    try {
-        return nlohmann::json::parse(bytes.begin(), bytes.end()).get<T>();
-    } catch (const nlohmann::json::exception& error) {
-        throw Error(say("the message is not that of Queuescope's protocol (JSON error %1)", error.id));
-    }
+    QJsonParseError error;
+    const QJsonDocument json = QJsonDocument::fromJson(bytes, &error);
+    if (json.isNull())
+        throw Error("the message is not that of Queuescope's protocol: " + error.errorString());
+    return decodeValue<T>(json.isArray() ? QJsonValue(json.array()) : QJsonValue(json.object()));
 }
 
 #define QS_MESSAGE(T)                                                                                                  \

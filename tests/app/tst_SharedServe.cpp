@@ -116,7 +116,7 @@ private slots:
                 body);
         };
         QS_CONTAINS(post(QByteArray(300'000, ' ')), "413");
-        QS_CONTAINS(post(QByteArray(100'000, '[')), "nested more than");
+        QS_CONTAINS(post(QByteArray(100'000, '[')), "too deeply nested");
         QS_CONTAINS(post("{\"kind\": 9}"), "is not known");
         QS_CONTAINS(post("{\"kind\": 2, \"text\": \"x\"}"), "who does this");
         QS_CONTAINS(serve.get(source + "/history?from=1&to=1790000000"), "at most 30 days");

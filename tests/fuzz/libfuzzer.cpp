@@ -4,11 +4,25 @@
 
 #include <QCoreApplication>
 #include <QFile>
-#include <nlohmann/json.hpp>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
 
+#include <functional>
 #include <random>
 
 static const qs::test::FuzzTarget* fuzzed = nullptr;
+
+/// Passes each value inside it through `change`, the innermost first.
+static QJsonValue withEachChanged(const QJsonValue& json, const std::function<QJsonValue(const QJsonValue&)>& change)
+{
+    const auto changeAll = [&](auto values) {
+        for (QJsonValueRef each : values)
+            each = change(withEachChanged(each, change));
+        return QJsonValue(values);
+    };
+    return json.isArray() ? changeAll(json.toArray()) : json.isObject() ? changeAll(json.toObject()) : json;
+}
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t room);
@@ -47,29 +61,31 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
 /// Changed bytes are seldom still JSON, so most of the time one value in it is changed instead.
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed)
 {
-    using nlohmann::json;
-    static const json odd = json::parse(R"([0, -1, 3, 2147483647, -2147483648, 9223372036854775807,
-        -9223372036854775808, 1e300, -1e300, 1e-300, "", null, true, false, [], {}])");
+    static const QJsonArray odd = QJsonDocument::fromJson(R"([0, -1, 3, 2147483647, -2147483648, 9223372036854775807,
+        -9223372036854775808, 1e300, -1e300, 1e-300, "", null, true, false, [], {}])")
+                                      .array();
     std::minstd_rand random(seed);
-    json whole = json::parse(data, data + size, nullptr, false);
-    if (!whole.is_structured() || random() % 5 == 0)
-        return LLVMFuzzerMutate(data, size, room);
-    std::vector<json*> values{&whole};
-    for (size_t i = 0; i < values.size(); ++i) {
-        for (auto inner = values[i]->begin(); values[i]->is_structured() && inner != values[i]->end(); ++inner)
-            values.push_back(&*inner);
-    }
+    const auto anyOdd = [&] { return odd[static_cast<qsizetype>(random() % odd.size())]; };
+    const auto parsed =
+        QJsonDocument::fromJson(QByteArray(reinterpret_cast<const char*>(data), static_cast<qsizetype>(size)));
+    QJsonValue whole = parsed.isArray() ? QJsonValue(parsed.array()) : QJsonValue(parsed.object());
+    std::vector<QJsonValue> values;
     // A value of another type is refused at once, so numbers of the same type reach further.
-    for (json* value : values) {
-        const json& other = odd[random() % odd.size()];
-        if (random() % 20 == 0 && value->is_number() && other.is_number() &&
-            (value->is_number_float() || !other.is_number_float()))
-            *value = other;
-    }
-    json replacement = random() % 3 == 0 ? *values[random() % values.size()] : odd[random() % odd.size()];
-    *values[random() % values.size()] = std::move(replacement);
-    const std::string text = whole.dump();
-    std::copy_n(text.begin(), std::min(text.size(), room), data);
-    return std::min(text.size(), room);
+    whole = withEachChanged(whole, [&](const QJsonValue& value) {
+        const auto isWhole = [](const QJsonValue& number) { return number.toInteger(0) == number.toInteger(1); };
+        const QJsonValue other = anyOdd();
+        const bool fits = value.isDouble() && other.isDouble() && (!isWhole(value) || isWhole(other));
+        return values.emplace_back(fits && random() % 20 == 0 ? other : value);
+    });
+    if (values.empty() || random() % 5 == 0)
+        return LLVMFuzzerMutate(data, size, room);
+    const QJsonValue replacement = random() % 3 == 0 ? values[random() % values.size()] : anyOdd();
+    size_t place = random() % values.size();
+    whole = withEachChanged(whole, [&](const QJsonValue& value) { return place-- == 0 ? replacement : value; });
+    const QByteArray text = (whole.isArray() ? QJsonDocument(whole.toArray()) : QJsonDocument(whole.toObject()))
+                                .toJson(QJsonDocument::Compact);
+    const size_t length = std::min<size_t>(text.size(), room);
+    std::copy_n(text.begin(), length, data);
+    return length;
 }
 // NOLINTEND(readability-identifier-naming)

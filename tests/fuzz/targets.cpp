@@ -18,9 +18,10 @@
 #include "models/text/secrets.h"
 #include "models/text/statementtext.h"
 
+#include <QCborArray>
 #include <QDirIterator>
 #include <QJsonDocument>
-#include <nlohmann/json.hpp>
+#include <QJsonObject>
 
 namespace qs::test {
 
@@ -141,8 +142,9 @@ Seeds liveReplySeeds()
     for (QDirIterator files(QUEUESCOPE_SOURCE_DIR "/tests/scorecard/recordings", QDir::Files,
                             QDirIterator::Subdirectories);
          files.hasNext();) {
-        const auto recording = nlohmann::json::from_cbor(qUncompress(sourceBytes(files.next())).toStdString());
-        seeds << QByteArray::fromStdString(nlohmann::json{{"sample", recording.at("samples").back()}}.dump());
+        const QCborValue recording = QCborValue::fromCbor(qUncompress(sourceBytes(files.next())));
+        const QJsonValue sample = recording[QLatin1String("samples")].toArray().last().toJsonValue();
+        seeds << QJsonDocument(QJsonObject{{"sample", sample}}).toJson(QJsonDocument::Compact);
     }
     return seeds;
 }

@@ -3,6 +3,7 @@
 #include "models/remote/samplefields.h"
 #include "tests/support/programs.h"
 
+#include <QCborValue>
 #include <QFile>
 
 namespace qs::test {
@@ -16,13 +17,12 @@ static QString recordingPath(const QString& caseId)
 
 QByteArray encodeRecording(const Recording& recording)
 {
-    const std::vector<uchar> cbor = nlohmann::json::to_cbor(recording);
-    return qCompress(cbor.data(), std::ssize(cbor), 9);
+    return qCompress(QCborValue::fromJsonValue(encodeValue(recording)).toCbor(QCborValue::UseFloat), 9);
 }
 
 Recording decodeRecording(const QByteArray& bytes)
 {
-    return nlohmann::json::from_cbor(qUncompress(bytes).toStdString()).get<Recording>();
+    return decodeValue<Recording>(QCborValue::fromCbor(qUncompress(bytes)).toJsonValue());
 }
 
 void saveRecording(const QString& caseId, const Recording& recording)
