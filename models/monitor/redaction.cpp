@@ -1,8 +1,11 @@
 #include "models/monitor/redaction.h"
 
 #include "models/files/files.h"
+#include "models/remote/samplefields.h"
 
 #include <QUuid>
+
+#include <tuple>
 
 namespace qs {
 
@@ -24,600 +27,182 @@ QString standInFor(const QString& name)
     return digestOf(salt + name).left(6);
 }
 
-/// Builds a new T from the fields that are listed. Any other field keeps its default.
-template <typename T>
-class AllowList
+template <typename T, typename Take>
+Reading<T> publicReading(const Reading<T>& in, Take take)
 {
-public:
-    explicit AllowList(const T& from) : m_from(from) {}
+    if (in.isKnown())
+        return Reading<T>(take(in.value()), in.quality(), in.readAt()).withMargin(in.margin().value_or(0));
+    const QString reason = publicReason(in.reason());
+    return in.quality() == Quality::NotApplicable ? Reading<T>::notApplicable(reason) : Reading<T>::unavailable(reason);
+}
 
-    /// Numbers, and structures that have a list of their own. Text does not compile here.
-    template <typename... Field>
-    AllowList& figures(Field T::*... fields);
+/// Text that is shown: the name of a thing, or a word from a fixed set. Never a message, SQL or a job's data.
+template <typename T, typename... Field>
+constexpr auto shownNames(Field T::*... fields)
+{
+    static_assert(((std::is_same_v<Field, QString> || std::is_same_v<Field, QStringList>)&&...));
+    return [=](const T& in, T& out) { ((out.*fields = in.*fields), ...); };
+}
 
-    /// Text that is shown: the name of a thing, or a word from a fixed set. Never a message, SQL or a job's data.
-    template <typename... Field>
-    AllowList& names(Field T::*... fields)
-    {
-        static_assert(((std::is_same_v<Field, QString> || std::is_same_v<Field, QStringList>)&&...));
-        ((m_to.*fields = m_from.*fields), ...);
-        return *this;
-    }
+/// Text that is not shown, where the rules need to know that there is some.
+template <typename T, typename... Field>
+constexpr auto maskedAs(const char* mask, Field T::*... fields)
+{
+    return [=](const T& in, T& out) { ((out.*fields = (in.*fields).isEmpty() ? "" : mask), ...); };
+}
 
-    /// Text that is not shown, where the rules need to know that there is some.
-    template <typename... Field>
-    AllowList& masked(const char* mask, Field T::*... fields)
-    {
-        ((m_to.*fields = (m_from.*fields).isEmpty() ? "" : mask), ...);
-        return *this;
-    }
-
-    /// Those of the table of figures that it calls public.
-    template <typename Rows>
-    AllowList& publicFigures(const Rows& rows)
-    {
-        for (const auto& row : rows) {
-            if (row.isPublic)
-                row.withMember([this](auto field) { this->figures(field); });
-        }
-        return *this;
-    }
-
-    T done() { return std::move(m_to); }
-
-private:
-    const T& m_from;
-    T m_to{};
-};
-
+/// It keeps apart what was apart.
 template <typename T>
-concept PlainNumber =
-    std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, Seconds> || std::is_same_v<T, Instant>;
+constexpr auto withStandIn(const char* kind, QString T::*field)
+{
+    return [=](const T& in, T& out) { out.*field = kind + (' ' + standInFor(in.*field)); };
+}
 
-/// The list for each type that a Sample holds.
-struct PublicPart {
-    template <PlainNumber T>
-    static T of(T number)
-    {
-        return number;
-    }
+/// Not even its numbers are shown.
+template <typename T, typename Field>
+constexpr auto leftOut(Field T::*field)
+{
+    return [=](const T&, T& out) { out.*field = {}; };
+}
 
-    template <typename T>
-    static std::optional<T> of(const std::optional<T>& in)
-    {
-        return in ? std::optional(of(*in)) : std::nullopt;
-    }
+template <typename T, size_t count>
+constexpr auto withoutPrivateFigures(const FigureRow<T> (&rows)[count])
+{
+    return [&rows](const T&, T& out) {
+        for (const FigureRow<T>& row : rows) {
+            if (!row.isPublic)
+                row.withMember([&](auto field) { out.*field = {}; });
+        }
+    };
+}
 
-    template <typename T>
-    static std::vector<T> of(const std::vector<T>& in)
-    {
-        std::vector<T> out;
-        out.reserve(in.size());
-        for (const T& each : in)
-            out.push_back(of(each));
-        return out;
-    }
+/// A public copy has the numbers of the protocol's fields, and none of their text. These then amend the copy.
+const std::tuple publicAmendments{
+    maskedAs(hiddenReason, &Sample::connectionError, &Sample::whyJobsAreOld),
+    shownNames(&StoreTraits::evidence, &StoreTraits::noQueueHint, &StoreTraits::widenColumn,
+               &StoreTraits::wideningCost),
+    shownNames(&BlindSpot::what, &BlindSpot::prevents),
+    [](const BlindSpot& in, BlindSpot& out) { out.why = publicReason(in.why); },
 
-    template <typename T>
-    static Reading<T> of(const Reading<T>& in)
-    {
-        return withValue(in, [](const T& value) { return of(value); });
-    }
-
-    template <typename T, typename Take>
-    static Reading<T> withValue(const Reading<T>& in, Take take)
-    {
-        if (in.isKnown())
-            return Reading<T>(take(in.value()), in.quality(), in.readAt()).withMargin(in.margin().value_or(0));
-        const QString reason = publicReason(in.reason());
-        return in.quality() == Quality::NotApplicable ? Reading<T>::notApplicable(reason)
-                                                      : Reading<T>::unavailable(reason);
-    }
-
-    static Sample of(const Sample& in)
-    {
-        using T = Sample;
-        return AllowList(in)
-            .figures(&T::at, &T::epoch, &T::isSlow, &T::server, &T::store, &T::activity, &T::surroundings,
-                     &T::serverHealth, &T::writeAheadLog, &T::discovered, &T::tables, &T::queues, &T::blindSpots,
-                     &T::cost)
-            .masked(hiddenReason, &T::connectionError, &T::whyJobsAreOld)
-            .done();
-    }
-
-    static StoreTraits of(const StoreTraits& in)
-    {
-        using T = StoreTraits;
-        return AllowList(in)
-            .figures(&T::hasSequences, &T::namesEveryLockHolder)
-            .names(&T::evidence, &T::noQueueHint, &T::widenColumn, &T::wideningCost)
-            .done();
-    }
-
-    static BlindSpot of(const BlindSpot& in)
-    {
-        using T = BlindSpot;
-        T out = AllowList(in).figures(&T::isMinor).names(&T::what, &T::prevents).done();
-        out.why = publicReason(in.why);
-        return out;
-    }
-
-    // What an explanation is made from. Stand-ins keep apart what was apart.
-
-    static SessionActivity of(const SessionActivity& in)
-    {
-        using T = SessionActivity;
-        return AllowList(in).figures(&T::samples, &T::work, &T::clients).done();
-    }
-
-    static SessionWork of(const SessionWork& in)
-    {
-        using T = SessionWork;
-        T out = AllowList(in)
-                    .figures(&T::purpose, &T::sessions, &T::longest)
-                    .names(&T::table, &T::wait)
-                    .masked("another session", &T::blocker)
-                    .done();
-        out.client = "client " + standInFor(in.client);
-        out.statement = "statement " + standInFor(in.statement);
-        return out;
-    }
-
-    static Client of(const Client& in)
-    {
-        Client out = AllowList(in).figures(&Client::connections, &Client::isWorker, &Client::restarts).done();
-        out.name = "client " + standInFor(in.name);
-        return out;
-    }
-
-    static Surroundings of(const Surroundings& in)
-    {
-        using T = Surroundings;
-        return AllowList(in)
-            .figures(&T::changes, &T::rollbacks, &T::deadlocks)
-            .masked("a setting", &T::readOnlyBy)
-            .done();
-    }
-
-    static ServerChange of(const ServerChange& in)
-    {
-        using T = ServerChange;
-        return AllowList(in)
-            .figures(&T::after, &T::at)
-            .masked("a table", &T::table)
-            .masked("the server was changed", &T::text)
-            .done();
-    }
-
-    static JobMix of(const JobMix& in)
-    {
-        return AllowList(in).figures(&JobMix::waiting, &JobMix::running, &JobMix::failing).done();
-    }
-
-    static JobSample of(const JobSample& in)
-    {
-        using T = JobSample;
-        return AllowList(in).figures(&T::rows, &T::shares, &T::medianAge, &T::repeated).done();
-    }
-
-    static CommonValue of(const CommonValue& in)
-    {
-        using T = CommonValue;
-        return AllowList(in)
-            .figures(&T::by, &T::share, &T::usual, &T::otherValues)
-            .masked("…", &T::field, &T::value)
-            .done();
-    }
-
-    static WatchCost of(const WatchCost& in)
-    {
-        using T = WatchCost;
-        return AllowList(in)
-            .figures(&T::coreShare, &T::roundTrips, &T::isRationed, &T::thisPoll, &T::allowedShare, &T::isRaised)
-            .done();
-    }
+    // What an explanation is made from.
+    shownNames(&SessionWork::table, &SessionWork::wait),
+    maskedAs("another session", &SessionWork::blocker),
+    withStandIn("client", &SessionWork::client),
+    withStandIn("statement", &SessionWork::statement),
+    withStandIn("client", &Client::name),
+    maskedAs("a setting", &Surroundings::readOnlyBy),
+    leftOut(&Surroundings::scans),
+    maskedAs("a table", &ServerChange::table),
+    maskedAs("the server was changed", &ServerChange::text),
+    maskedAs("…", &CommonValue::field, &CommonValue::value),
 
     // The server.
-
-    static ServerInfo of(const ServerInfo& in)
-    {
-        using T = ServerInfo;
-        return AllowList(in)
-            .figures(&T::isStandby, &T::seesAllSessions, &T::keepsCounters, &T::autovacuumOn, &T::autovacuumNap,
-                     &T::autovacuumWorkers, &T::autovacuumWorkersBusy, &T::connectionSlots)
-            .names(&T::product, &T::database)
-            .done();
-    }
-
-    static ServerHealth of(const ServerHealth& in)
-    {
-        using T = ServerHealth;
-        return AllowList(in)
-            .figures(&T::sessions, &T::horizon, &T::subtransactions, &T::freezeAge, &T::genericPlans, &T::multixactAge,
-                     &T::sequences, &T::notifyQueue, &T::notifyLock, &T::slotWal, &T::tableSizes, &T::invalidIndexes,
-                     &T::replay, &T::undoHistory)
-            .done();
-    }
-
-    static SessionId of(const SessionId& in)
-    {
-        return AllowList(in).figures(&SessionId::pid, &SessionId::startMicros).done();
-    }
-
-    static Session of(const Session& in)
-    {
-        using T = Session;
-        return AllowList(in)
-            .figures(&T::id, &T::inThisDatabase, &T::isMonitor, &T::isVacuum, &T::transactionAge, &T::queryAge,
-                     &T::xidAge, &T::xminAge, &T::subtransactions, &T::overflowed, &T::blockedBy)
-            .names(&T::application, &T::backendType, &T::state, &T::waitEvent)
-            .masked("a role", &T::user)
-            .masked("…", &T::database)
-            .done();
-    }
-
-    static Subtransactions of(const Subtransactions& in)
-    {
-        using T = Subtransactions;
-        return AllowList(in)
-            .figures(&T::deepest, &T::overflowed, &T::slruAccesses, &T::slruDiskReads, &T::accessesPerTransaction)
-            .done();
-    }
-
-    static Horizon of(const Horizon& in) { return AllowList(in).figures(&Horizon::holders).done(); }
-
-    static HorizonHolder of(const HorizonHolder& in)
-    {
-        using T = HorizonHolder;
-        AllowList list(in);
-        list.figures(&T::kind, &T::xidAge, &T::heldFor, &T::session);
-        // The application chooses a prepared transaction's name, as it does a job's key.
-        return (in.kind == HolderKind::PreparedTransaction ? list.masked("…", &T::name) : list.names(&T::name)).done();
-    }
-
-    static FreezeAge of(const FreezeAge& in)
-    {
-        return AllowList(in).figures(&FreezeAge::gauge, &FreezeAge::isDatabase).done();
-    }
-
-    static ForcedGenericPlan of(const ForcedGenericPlan& in)
-    {
-        return AllowList(in).masked("some sessions", &ForcedGenericPlan::where).done();
-    }
-
-    static Gauge of(const Gauge& in)
-    {
-        using T = Gauge;
-        return AllowList(in).figures(&T::kind, &T::used, &T::limit, &T::growth).names(&T::name, &T::table).done();
-    }
-
-    static Growth of(const Growth& in)
-    {
-        using T = Growth;
-        return AllowList(in).figures(&T::perSecond, &T::watchedFor, &T::before, &T::rowsBefore, &T::isSteady).done();
-    }
-
-    static SequenceUse of(const SequenceUse& in)
-    {
-        using T = SequenceUse;
-        return AllowList(in)
-            .figures(&T::gauge, &T::endsAtColumn, &T::endsAtMaximum)
-            .names(&T::columnTable, &T::column, &T::columnType)
-            .done();
-    }
-
-    static SlotWal of(const SlotWal& in)
-    {
-        using T = SlotWal;
-        return AllowList(in).figures(&T::gauge, &T::isLogical, &T::isActive, &T::isLost).done();
-    }
-
-    static StoredSize of(const StoredSize& in)
-    {
-        using T = StoredSize;
-        return AllowList(in).figures(&T::gauge, &T::liveRows, &T::deadRows).names(&T::notVacuumed, &T::overflow).done();
-    }
-
-    static InvalidIndex of(const InvalidIndex& in)
-    {
-        using T = InvalidIndex;
-        return AllowList(in).figures(&T::isInUse, &T::isCopy, &T::takesWrites).names(&T::name, &T::table).done();
-    }
-
-    static NotifyLock of(const NotifyLock& in)
-    {
-        using T = NotifyLock;
-        return AllowList(in).figures(&T::holder, &T::heldFor, &T::waiters).done();
-    }
-
-    static Replay of(const Replay& in)
-    {
-        using T = Replay;
-        return AllowList(in)
-            .figures(&T::lag, &T::sinceLastCommit, &T::pendingBytes, &T::isPaused, &T::isCutOff, &T::delay)
-            .done();
-    }
-
-    static UndoHistory of(const UndoHistory& in)
-    {
-        return AllowList(in).figures(&UndoHistory::length, &UndoHistory::holders).done();
-    }
-
-    static WriteAheadLog of(const WriteAheadLog& in)
-    {
-        using T = WriteAheadLog;
-        return AllowList(in).figures(&T::usedBytes, &T::pendingBytes).names(&T::readers).done();
-    }
+    shownNames(&ServerInfo::product, &ServerInfo::database),
+    shownNames(&Session::application, &Session::backendType, &Session::state, &Session::waitEvent),
+    maskedAs("a role", &Session::user),
+    maskedAs("…", &Session::database),
+    // The application chooses a prepared transaction's name, as it does a job's key.
+    [](const HorizonHolder& in, HorizonHolder& out) {
+        out.name = in.kind == HolderKind::PreparedTransaction && !in.name.isEmpty() ? "…" : in.name;
+    },
+    maskedAs("some sessions", &ForcedGenericPlan::where),
+    shownNames(&Gauge::name, &Gauge::table),
+    shownNames(&SequenceUse::columnTable, &SequenceUse::column, &SequenceUse::columnType),
+    shownNames(&StoredSize::notVacuumed, &StoredSize::overflow),
+    shownNames(&InvalidIndex::name, &InvalidIndex::table),
+    shownNames(&WriteAheadLog::readers),
 
     // Tables.
-
-    static TableStats of(const TableStats& in)
-    {
-        using T = TableStats;
-        T out = AllowList(in)
-                    .figures(&T::partitions, &T::updates, &T::jobsIn, &T::jobsOut, &T::isLocked, &T::lockHolders,
-                             &T::sessionPids, &T::fetchEvery, &T::countCost, &T::indexes, &T::consumers,
-                             &T::hasWorkerRegistry, &T::clockOffset, &T::periodicTasks, &T::recurringJobs,
-                             &T::retention, &T::arrivals, &T::readLoad, &T::schema)
-                    .names(&T::system, &T::name, &T::columns)
-                    .masked(hiddenReason, &T::error)
-                    .masked("…", &T::wantedIndex)
-                    .publicFigures(tableFigures)
-                    .done();
-        out.unindexedStates = withValue(in.unindexedStates, std::identity());
-        return out;
-    }
-
-    static PartitionStats of(const PartitionStats& in)
-    {
-        using T = PartitionStats;
-        return AllowList(in)
-            .figures(&T::oid, &T::liveTuples, &T::deadTuples, &T::vacuumThreshold, &T::autovacuumEnabled,
-                     &T::vacuumCount, &T::changesSinceAnalyze, &T::rowsRead, &T::rowsChanged, &T::sinceVacuum,
-                     &T::sinceAnalyze, &T::vacuum)
-            .names(&T::name, &T::bareName, &T::schema)
-            .done();
-    }
-
-    static VacuumProgress of(const VacuumProgress& in)
-    {
-        using T = VacuumProgress;
-        return AllowList(in).figures(&T::pid, &T::fractionScanned, &T::runningFor).names(&T::phase).done();
-    }
-
-    static IndexStats of(const IndexStats& in)
-    {
-        using T = IndexStats;
-        return AllowList(in)
-            .figures(&T::partition, &T::fit, &T::valid, &T::building, &T::bytes, &T::expectedBytes, &T::scans)
-            .names(&T::name, &T::bareName)
-            .masked(in.shape.contains(" WHERE ") ? "(…) WHERE …" : "(…)", &T::shape)
-            .done();
-    }
-
-    static Consumer of(const Consumer& in)
-    {
-        using T = Consumer;
-        T out = AllowList(in)
-                    .figures(&T::connections, &T::listens, &T::sinceFetch, &T::sinceEnqueue, &T::fetchSightings,
-                             &T::fetchesMissed, &T::watchedFor, &T::sinceHeartbeat, &T::heartbeatMissed, &T::origin,
-                             &T::sinceStart)
-                    .names(&T::queues, &T::application)
-                    .done();
-        // Its name is made of a role, an address or a host.
+    withoutPrivateFigures(tableFigures),
+    shownNames(&TableStats::system, &TableStats::name, &TableStats::columns),
+    maskedAs(hiddenReason, &TableStats::error),
+    maskedAs("…", &TableStats::wantedIndex),
+    [](const TableStats& in, TableStats& out) {
+        out.unindexedStates = publicReading(in.unindexedStates, std::identity());
+    },
+    shownNames(&PartitionStats::name, &PartitionStats::bareName, &PartitionStats::schema),
+    shownNames(&VacuumProgress::phase),
+    shownNames(&IndexStats::name, &IndexStats::bareName),
+    [](const IndexStats& in, IndexStats& out) {
+        maskedAs(in.shape.contains(" WHERE ") ? "(…) WHERE …" : "(…)", &IndexStats::shape)(in, out);
+    },
+    shownNames(&Consumer::queues, &Consumer::application),
+    // Its name is made of a role, an address or a host.
+    [](const Consumer& in, Consumer& out) {
         out.name = in.name.isEmpty() ? QString() : "worker " + standInFor(in.name);
-        return out;
-    }
-
-    static PeriodicTask of(const PeriodicTask& in)
-    {
-        using T = PeriodicTask;
-        return AllowList(in)
-            .figures(&T::silentFor, &T::allowed, &T::onlyExplains)
-            .names(&T::name, &T::queue)
-            .masked("no process is registered for it", &T::missing)
-            .done();
-    }
-
-    static RecurringJobs of(const RecurringJobs& in)
-    {
-        return AllowList(in).figures(&RecurringJobs::jobs).masked(hiddenReason, &RecurringJobs::whyPartial).done();
-    }
-
-    static RecurringJob of(const RecurringJob& in)
-    {
-        using T = RecurringJob;
-        return AllowList(in)
-            .figures(&T::isDeclared, &T::state, &T::sinceLastRun, &T::nextRunIn, &T::usualGap, &T::lateBy)
-            .names(&T::name, &T::queue, &T::scheduler)
-            .masked("…", &T::expression)
-            .masked(hiddenReason, &T::why)
-            .done();
-    }
-
-    static Retention of(const Retention& in)
-    {
-        using T = Retention;
-        return AllowList(in)
-            .figures(&T::keeps, &T::isAssumed, &T::oldest, &T::newest, &T::finishedRows, &T::overdueRows, &T::bytes,
-                     &T::deletedRows, &T::nothingDeletedFor, &T::wasSeenDeleting)
-            .names(&T::table, &T::pruner)
-            .masked("The library never deletes them.", &T::keptByDesign)
-            .done();
-    }
-
-    static TableArrivals of(const TableArrivals& in) { return AllowList(in).figures(&TableArrivals::queues).done(); }
-
-    static QueueArrivals of(const QueueArrivals& in)
-    {
-        using T = QueueArrivals;
-        return AllowList(in).figures(&T::profile, &T::silentFor, &T::isSilenceExact).names(&T::queue).done();
-    }
-
-    static QList<float> of(const QList<float>& numbers) { return numbers; }
-
-    static ArrivalProfile of(const ArrivalProfile& in)
-    {
-        using T = ArrivalProfile;
-        return AllowList(in).figures(&T::from, &T::jobs, &T::grain).done();
-    }
-
-    static ReadLoad of(const ReadLoad& in)
-    {
-        return AllowList(in).figures(&ReadLoad::readPerSecond, &ReadLoad::changedPerSecond).done();
-    }
-
-    static SchemaState of(const SchemaState& in)
-    {
-        using T = SchemaState;
-        return AllowList(in).figures(&T::version, &T::background, &T::boringnode).done();
-    }
-
-    static BackgroundCommand of(const BackgroundCommand& in)
-    {
-        using T = BackgroundCommand;
-        return AllowList(in)
-            .figures(&T::version)
-            .names(&T::name, &T::table, &T::status)
-            .masked(hiddenReason, &T::error)
-            .done();
-    }
-
-    static BoringnodeState of(const BoringnodeState& in)
-    {
-        using T = BoringnodeState;
-        return AllowList(in)
-            .figures(&T::layout, &T::hasNarrowText, &T::hasBackup, &T::schedules)
-            .names(&T::writer)
-            .done();
-    }
-
-    static Schedule of(const Schedule& in)
-    {
-        using T = Schedule;
-        return AllowList(in).figures(&T::paused, &T::nextRunIn, &T::zoneUnknown).names(&T::id).done();
-    }
+    },
+    shownNames(&PeriodicTask::name, &PeriodicTask::queue),
+    maskedAs("no process is registered for it", &PeriodicTask::missing),
+    maskedAs(hiddenReason, &RecurringJobs::whyPartial),
+    shownNames(&RecurringJob::name, &RecurringJob::queue, &RecurringJob::scheduler),
+    maskedAs("…", &RecurringJob::expression),
+    maskedAs(hiddenReason, &RecurringJob::why),
+    shownNames(&Retention::table, &Retention::pruner),
+    maskedAs("The library never deletes them.", &Retention::keptByDesign),
+    shownNames(&QueueArrivals::queue),
+    shownNames(&BackgroundCommand::name, &BackgroundCommand::table, &BackgroundCommand::status),
+    maskedAs(hiddenReason, &BackgroundCommand::error),
+    shownNames(&BoringnodeState::writer),
+    shownNames(&Schedule::id),
 
     // Queues.
-
-    static QueueStats of(const QueueStats& in)
-    {
-        using T = QueueStats;
-        return AllowList(in)
-            .figures(&T::id, &T::paused, &T::deadLetter, &T::stuck, &T::longestOverdue, &T::expiring, &T::firstExpiry,
-                     &T::activity, &T::deepestGroups, &T::heldKeys, &T::fetch, &T::blockers, &T::unaccountedGroups,
-                     &T::attempts, &T::times, &T::mix)
-            .publicFigures(queueFigures)
-            .done();
-    }
-
-    static QueueId of(const QueueId& in)
-    {
-        return AllowList(in).names(&QueueId::system, &QueueId::table, &QueueId::name).done();
-    }
-
-    static QueueActivity of(const QueueActivity& in)
-    {
-        using T = QueueActivity;
-        return AllowList(in)
-            .figures(&T::sinceLastStart, &T::runTime, &T::earlierRunTime, &T::earlierArrivalRate,
-                     &T::finishedLastMinute, &T::failedLastMinute, &T::earlierFailuresPerMinute, &T::usualStartGap)
-            .done();
-    }
-
-    static GroupDepth of(const GroupDepth& in)
-    {
-        using T = GroupDepth;
-        return AllowList(in).figures(&T::ready, &T::deepestPartReady).masked("one group", &T::name).done();
-    }
-
-    static HeldKey of(const HeldKey& in)
-    {
-        using T = HeldKey;
-        return AllowList(in)
-            .figures(&T::held, &T::holdsAll, &T::waited)
-            .names(&T::policy, &T::blockingState)
-            .masked("…", &T::key, &T::blockingJob)
-            .done();
-    }
-
-    static FetchCost of(const FetchCost& in)
-    {
-        using T = FetchCost;
-        return AllowList(in)
-            .figures(&T::sorts, &T::estimatedRows, &T::rowsRead, &T::buffers, &T::time, &T::timedOut)
-            .names(&T::partitions)
-            .done();
-    }
-
-    static JobGroup of(const JobGroup& in)
-    {
-        using T = JobGroup;
-        return AllowList(in)
-            .figures(&T::jobs, &T::waited, &T::isGone)
-            .masked("something", &T::waitsFor)
-            .masked("the rest is hidden on this public screen", &T::status)
-            .done();
-    }
-
-    static Attempts of(const Attempts& in)
-    {
-        using T = Attempts;
-        T out = AllowList(in)
-                    .figures(&T::failedRepeatedly, &T::retried, &T::mostRetried, &T::mostUnended, &T::unclaimable,
-                             &T::fetchSkipsUnclaimable, &T::stuck, &T::longestRunning)
-                    .done();
+    withoutPrivateFigures(queueFigures),
+    leftOut(&QueueStats::errors),
+    shownNames(&QueueId::system, &QueueId::table, &QueueId::name),
+    maskedAs("one group", &GroupDepth::name),
+    shownNames(&HeldKey::policy, &HeldKey::blockingState),
+    maskedAs("…", &HeldKey::key, &HeldKey::blockingJob),
+    shownNames(&FetchCost::partitions),
+    maskedAs("something", &JobGroup::waitsFor),
+    maskedAs("the rest is hidden on this public screen", &JobGroup::status),
+    [](const Attempts&, Attempts& out) {
         if (out.unclaimable)
             out.unclaimable->remark = "cannot be claimed";
-        return out;
-    }
-
-    /// The application may choose a job's id.
-    static NamedJob of(const NamedJob& in)
-    {
-        using T = NamedJob;
-        return AllowList(in)
-            .figures(&T::attempts, &T::unended, &T::alike, &T::runningFor, &T::workerIsGone)
-            .names(&T::kind)
-            .masked("…", &T::id)
-            .done();
-    }
-
-    static QueueTimes of(const QueueTimes& in)
-    {
-        return AllowList(in).figures(&QueueTimes::all, &QueueTimes::byKind, &QueueTimes::added).done();
-    }
-
-    /// By the name of a kind of job.
-    static QMap<QString, JobTimes> of(QMap<QString, JobTimes> byKind)
-    {
-        for (JobTimes& times : byKind)
-            times = of(times);
-        return byKind;
-    }
-
-    static JobTimes of(const JobTimes& in)
-    {
-        using T = JobTimes;
-        return AllowList(in).figures(&T::wait, &T::run, &T::ended, &T::failed).done();
-    }
-
-    static Histogram of(const Histogram& in) { return {in.buckets}; }
+    },
+    shownNames(&NamedJob::kind),
+    // The application may choose a job's id.
+    maskedAs("…", &NamedJob::id),
 };
 
 template <typename T>
-template <typename... Field>
-AllowList<T>& AllowList<T>::figures(Field T::*... fields)
+concept PlainNumbers = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, Seconds> ||
+    std::is_same_v<T, Instant> || std::is_same_v<T, QList<float>> || std::is_same_v<T, QMap<int, double>>;
+
+/// A type that is not named here, and has no list of fields, does not compile.
+template <typename T>
+T publicCopy(const T& in)
 {
-    ((m_to.*fields = PublicPart::of(m_from.*fields)), ...);
-    return *this;
+    if constexpr (PlainNumbers<T>) {
+        return in;
+    } else if constexpr (std::is_same_v<T, QString> || std::is_same_v<T, QStringList> || isInstanceOf<T, QHash>) {
+        return {};
+    } else if constexpr (isInstanceOf<T, std::optional>) {
+        return in ? T(publicCopy(*in)) : T();
+    } else if constexpr (isInstanceOf<T, Reading>) {
+        return publicReading(in, [](const auto& value) { return publicCopy(value); });
+    } else if constexpr (isInstanceOf<T, std::vector> || std::is_same_v<T, QMap<QString, JobTimes>>) {
+        // The keys of that map are the names of kinds of job.
+        T out = in;
+        for (auto& each : out)
+            each = publicCopy(each);
+        return out;
+    } else {
+        T out{};
+        forEachField(std::type_identity<T>(), [&](const char*, auto field) { out.*field = publicCopy(in.*field); });
+        const auto amend = [&](const auto& amendment) {
+            if constexpr (std::is_invocable_v<decltype(amendment), const T&, T&>)
+                amendment(in, out);
+        };
+        std::apply([&](const auto&... all) { (amend(all), ...); }, publicAmendments);
+        return out;
+    }
 }
 
 } // namespace
 
 Sample publicPartOf(const Sample& sample)
 {
-    return PublicPart::of(sample);
+    return publicCopy(sample);
 }
 
 } // namespace qs
