@@ -25,25 +25,48 @@ Rule backlogAgeRule();
 Rule backlogGrowingRule();
 Rule waitTargetRule();
 Rule jobsHurtRule();
-
-static std::vector<Rule> jobRules()
-{
-    return {connectionLostRule(),   jobsBlockedRule(),    jobsUnaccountedRule(), jobCrashLoopRule(),
-            retryStormRule(),       jobUnclaimableRule(), jobsPassedOverRule(),  clockOffsetRule(),
-            headOfLineRule(),       stuckJobsRule(),      consumerLostRule(),    consumerStalledRule(),
-            partitionBacklogRule(), underCapacityRule(),  failureSpikeRule(),    jobsExpiringRule(),
-            upgradeStuckRule(),     upgradePendingRule(), backlogAgeRule(),      backlogGrowingRule(),
-            waitTargetRule(),       jobsHurtRule()};
-}
+Rule scheduleOverdueRule();
+Rule arrivalsStoppedRule();
+Rule pruningStoppedRule();
+Rule lockBlockedRule();
+Rule connectionsExhaustedRule();
+Rule horizonHeldRule();
+Rule vacuumBehindRule();
+Rule staleStatisticsRule();
+Rule fetchIndexRule();
+Rule watchIndexRule();
+Rule indexBloatRule();
+Rule genericPlanRule();
+Rule historyScanRule();
+Rule wraparoundRule();
+Rule subxactOverflowRule();
+Rule deadTuplesRule();
+Rule standbyBehindRule();
+Rule notifyQueueRule();
+Rule notifyLockRule();
+Rule sequenceExhaustedRule();
+Rule multixactWraparoundRule();
+Rule walRetainedRule();
+Rule tableGrowingRule();
+Rule invalidIndexRule();
+Rule undoHistoryRule();
+Rule checkpointBlockedRule();
 
 const std::vector<Rule>& allRules()
 {
-    static const std::vector<Rule> rules = [] {
-        std::vector<Rule> all = jobRules();
-        for (const std::vector<Rule>& group : {recurringRules(), serverRules()})
-            all.insert(all.end(), group.begin(), group.end());
-        return all;
-    }();
+    static const std::vector<Rule> rules{
+        connectionLostRule(),   jobsBlockedRule(),       jobsUnaccountedRule(),      jobCrashLoopRule(),
+        retryStormRule(),       jobUnclaimableRule(),    jobsPassedOverRule(),       clockOffsetRule(),
+        headOfLineRule(),       stuckJobsRule(),         consumerLostRule(),         consumerStalledRule(),
+        partitionBacklogRule(), underCapacityRule(),     failureSpikeRule(),         jobsExpiringRule(),
+        upgradeStuckRule(),     upgradePendingRule(),    backlogAgeRule(),           backlogGrowingRule(),
+        waitTargetRule(),       jobsHurtRule(),          scheduleOverdueRule(),      arrivalsStoppedRule(),
+        pruningStoppedRule(),   lockBlockedRule(),       connectionsExhaustedRule(), horizonHeldRule(),
+        vacuumBehindRule(),     staleStatisticsRule(),   fetchIndexRule(),           watchIndexRule(),
+        indexBloatRule(),       genericPlanRule(),       historyScanRule(),          wraparoundRule(),
+        subxactOverflowRule(),  deadTuplesRule(),        standbyBehindRule(),        notifyQueueRule(),
+        notifyLockRule(),       sequenceExhaustedRule(), multixactWraparoundRule(),  walRetainedRule(),
+        tableGrowingRule(),     invalidIndexRule(),      undoHistoryRule(),          checkpointBlockedRule()};
     return rules;
 }
 

@@ -105,8 +105,4 @@ struct Rule {
     CheckText check;
 };
 
-/// Each group is listed in a file of its own.
-std::vector<Rule> serverRules();
-std::vector<Rule> recurringRules();
-
 } // namespace qs
