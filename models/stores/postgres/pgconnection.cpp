@@ -240,19 +240,19 @@ std::shared_ptr<pg_result> PgConnection::nextResult(Deadline deadline)
             failConnection();
         if (!PQisBusy(connection)) // flushing also reads
             break;
-        waitForSocket(true, unsent > 0, deadline);
+        waitForSocket(unsent > 0, deadline);
         if (!PQconsumeInput(connection))
             failConnection();
     }
     return {PQgetResult(connection), PQclear};
 }
 
-void PgConnection::waitForSocket(bool readable, bool writable, Deadline deadline)
+void PgConnection::waitForSocket(bool writable, Deadline deadline)
 {
     constexpr int sliceMilliseconds = 50;
     pollfd socket{};
     socket.fd = PQsocket(m_connection.get());
-    socket.events = static_cast<short>((readable ? POLLIN : 0) | (writable ? POLLOUT : 0));
+    socket.events = static_cast<short>(POLLIN | (writable ? POLLOUT : 0));
     if (socket.fd < 0)
         failConnection();
     while (!m_stop.stop_requested()) {
@@ -269,11 +269,7 @@ void PgConnection::waitForSocket(bool readable, bool writable, Deadline deadline
 
 void PgConnection::failConnection() const
 {
-    // libpq repeats itself for each address and TLS mode, and indents its hints.
-    QStringList lines = QString::fromUtf8(PQerrorMessage(m_connection.get())).split('\n', Qt::SkipEmptyParts);
-    lines.removeIf([](const QString& line) { return line.startsWith('\t'); });
-    lines.removeDuplicates();
-    throw ConnectionError(lines.isEmpty() ? "the connection is closed" : lines.join("; ").simplified());
+    throw ConnectionError(lastErrorOf(m_connection.get()));
 }
 
 } // namespace qs

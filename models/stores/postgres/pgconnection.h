@@ -54,7 +54,7 @@ private:
     /// The next statement's outcome, waiting at most that long for it.
     Answer receive(Seconds patience);
     std::shared_ptr<pg_result> nextResult(Deadline deadline);
-    void waitForSocket(bool readable, bool writable, Deadline deadline);
+    void waitForSocket(bool writable, Deadline deadline);
     [[noreturn]] void failConnection() const;
 
     std::unique_ptr<pg_conn, void (*)(pg_conn*)> m_connection;
