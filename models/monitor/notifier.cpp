@@ -6,7 +6,7 @@ namespace qs {
 
 Notifier::Notifier(const NoticeSettings& settings, bool hasDesktop)
     : m_dispatcher(
-          [this, settings, hasDesktop](const CallQueue::Post& post) {
+          [this, settings, hasDesktop](const Thread::Post& post) {
               Dispatcher::Outlets outlets{[this, post](const NoticeState& state) {
                   post([this, state] {
                       m_state = state;

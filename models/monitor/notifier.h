@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/monitor/sourceview.h"
-#include "models/monitor/threadedobject.h"
 #include "models/notices/dispatcher.h"
+#include "models/threads/threadedobject.h"
 
 #include <QHash>
 

@@ -34,16 +34,14 @@ static void releaseFields(Sample& sample, const QStringList& fields)
 
 PollThread::PollThread(const Setup& setup, const Outlets& outlets)
     : m_clock(setup.style.clock), m_shared(std::make_shared<Shared>(m_clock->now(), m_clock->steady())),
-      m_thread(
-          [setup, outlets, shared = m_shared](const std::stop_token& stop, const BackgroundThread::Post& post) {
-              run(setup, outlets, *shared, stop, post);
-          },
-          Thread::Reads)
+      m_thread([setup, outlets, shared = m_shared](
+                   const std::stop_token& stop, const Thread::Post& post) { run(setup, outlets, *shared, stop, post); },
+               Thread::Reads)
 {
 }
 
 void PollThread::run(const Setup& setup, const Outlets& outlets, Shared& shared, const std::stop_token& stop,
-                     const BackgroundThread::Post& post)
+                     const Thread::Post& post)
 {
     while (const auto failure = failureOf([&] { pollOn(setup, outlets, shared, stop, post); })) {
         post([take = outlets.sample, style = setup.style, epoch = shared.epoch, why = *failure] {
@@ -56,7 +54,7 @@ void PollThread::run(const Setup& setup, const Outlets& outlets, Shared& shared,
 }
 
 void PollThread::pollOn(const Setup& setup, const Outlets& outlets, Shared& shared, const std::stop_token& stop,
-                        const BackgroundThread::Post& post)
+                        const Thread::Post& post)
 {
     Clock& clock = *setup.style.clock;
     // Each poller counts its epochs anew.

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "models/figures/tablesql.h"
-#include "models/monitor/backgroundthread.h"
 #include "models/monitor/source.h"
 #include "models/monitor/watchstyle.h"
 #include "models/plans/journal.h"
 #include "models/polling/urgency.h"
+#include "models/threads/thread.h"
 
 #include <mutex>
 
@@ -50,14 +50,14 @@ private:
     };
 
     static void run(const Setup& setup, const Outlets& outlets, Shared& shared, const std::stop_token& stop,
-                    const BackgroundThread::Post& post);
+                    const Thread::Post& post);
     /// Until it is stopped, or something throws.
     static void pollOn(const Setup& setup, const Outlets& outlets, Shared& shared, const std::stop_token& stop,
-                       const BackgroundThread::Post& post);
+                       const Thread::Post& post);
 
     std::shared_ptr<Clock> m_clock;
     std::shared_ptr<Shared> m_shared;
-    BackgroundThread m_thread;
+    Thread m_thread;
 };
 
 } // namespace qs

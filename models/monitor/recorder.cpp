@@ -12,7 +12,7 @@ namespace qs {
 
 /// Wraps `take`, so that the writer's thread can call it with a result and it runs on the owner's.
 template <typename Result>
-static auto replyTo(CallQueue::Post reply, QObject* context, std::function<void(Result)> take)
+static auto replyTo(Thread::Post reply, QObject* context, std::function<void(Result)> take)
 {
     return [reply = std::move(reply), alive = QPointer(context), take = std::move(take)](Result result) {
         reply([alive, take, result = std::move(result)]() mutable {
@@ -34,7 +34,7 @@ void Recorder::ask(QObject* context, std::function<void(Result)> take, Read read
 
 Recorder::Recorder(qint64 byteLimit, const QString& file)
     : m_writer(
-          [this, byteLimit, file](const CallQueue::Post& reply) {
+          [this, byteLimit, file](const Thread::Post& reply) {
               return std::make_unique<ArchiveWriter>(file, byteLimit, [this, reply](const QString& problem) {
                   reply([this, problem] { report(problem); });
               });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/monitor/archivewriter.h"
-#include "models/monitor/threadedobject.h"
+#include "models/threads/threadedobject.h"
 
 #include <QSet>
 

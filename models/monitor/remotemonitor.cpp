@@ -103,7 +103,7 @@ void RemoteMonitor::shareJournal(bool hasServerChanged)
         m_journal = m_past.journal;
     if (!shares)
         return;
-    m_link.ask([self = QPointer(this), identity = m_source.identity](ServeClient&, const BackgroundThread::Post& post) {
+    m_link.ask([self = QPointer(this), identity = m_source.identity](ServeClient&, const Thread::Post& post) {
         post([self, own = readJournal(identity).valueOr({})] {
             if (self)
                 self->addOwnEntries(own);
@@ -134,7 +134,7 @@ void RemoteMonitor::addOwnEntries(const std::vector<JournalEntry>& own)
 
 void RemoteMonitor::send(const SourceCommand& command)
 {
-    m_link.ask([self = QPointer(this), id = id(), command](ServeClient& client, const BackgroundThread::Post& post) {
+    m_link.ask([self = QPointer(this), id = id(), command](ServeClient& client, const Thread::Post& post) {
         if (const auto failure = failureOf([&] { client.send(id, command); })) {
             post([self, why = *failure] {
                 if (!self)
@@ -157,7 +157,7 @@ void RemoteMonitor::fetch(const QString& what, const QueueId& queue, TimeRange r
                              number(epochSeconds(std::max(range.from, range.to - Archive::fullSpan))),
                              number(epochSeconds(range.to)), number(step.count()));
     m_link.ask([path, self = QPointer(this), alive = QPointer(context),
-                take = std::move(take)](ServeClient& client, const BackgroundThread::Post& post) {
+                take = std::move(take)](ServeClient& client, const Thread::Post& post) {
         T found;
         const auto problem = failureOf([&] { found = decodeMessage<T>(client.get({path}).front()); });
         post([self, alive, take, problem, found = std::move(found)]() mutable {
@@ -237,8 +237,8 @@ std::optional<WaitTarget> RemoteMonitor::waitTargetOf(const QueueId& queue) cons
 template <typename T>
 static SourceRequest refuseUnidentified(ResultHandler<T> answer)
 {
-    return std::make_unique<BackgroundThread>(
-        [answer = std::move(answer)](const std::stop_token&, const BackgroundThread::Post& post) {
+    return std::make_unique<Thread>(
+        [answer = std::move(answer)](const std::stop_token&, const Thread::Post& post) {
             post([answer] {
                 answer({}, "serve has not reached this database, so it cannot tell whether your own connection leads "
                            "to the same one. Open your source by itself.");

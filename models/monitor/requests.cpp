@@ -17,9 +17,8 @@ static Sample pollOnce(const Source& source, const std::vector<SystemDescription
 template <typename T, typename Read>
 static SourceRequest startRequest(ResultHandler<T> answer, Read read)
 {
-    return std::make_unique<BackgroundThread>(
-        [answer = std::move(answer), read = std::move(read)](const std::stop_token& stop,
-                                                             const BackgroundThread::Post& post) {
+    return std::make_unique<Thread>(
+        [answer = std::move(answer), read = std::move(read)](const std::stop_token& stop, const Thread::Post& post) {
             const auto tell = [&](const T& result) { post([answer, result] { answer(result, {}); }); };
             const auto failure = failureOf([&] {
                 if constexpr (std::is_invocable_v<Read, std::stop_token>)

@@ -3,9 +3,9 @@
 #include "models/config/proposal.h"
 #include "models/figures/jobs.h"
 #include "models/figures/sample.h"
-#include "models/monitor/backgroundthread.h"
 #include "models/monitor/source.h"
 #include "models/remote/protocol.h"
+#include "models/threads/thread.h"
 
 #include <functional>
 #include <memory>
@@ -14,7 +14,7 @@
 namespace qs {
 
 /// A one-off read of a source, on a thread and a connection of its own. Destroying it cancels it and drops its answer.
-using SourceRequest = std::unique_ptr<BackgroundThread>;
+using SourceRequest = std::unique_ptr<Thread>;
 
 /// Runs on the thread that made the request. The error is empty if the read worked.
 template <typename T>

@@ -44,7 +44,7 @@ ServeLink::ServeLink(Source address, bool isPublic, Seconds interval, std::funct
     : m_address(std::move(address)),
       m_thread(
           [address = m_address, isPublic, pause = std::clamp<Seconds>(interval / 2, 100ms, 2s), tasks = m_tasks,
-           take = std::move(take)](const std::stop_token& stop, const BackgroundThread::Post& post) {
+           take = std::move(take)](const std::stop_token& stop, const Thread::Post& post) {
               std::optional<ServeClient> client;
               const auto attempt = [&] {
                   if (!client)
@@ -62,7 +62,7 @@ ServeLink::ServeLink(Source address, bool isPublic, Seconds interval, std::funct
 }
 
 void ServeLink::follow(ServeClient& client, Tasks& tasks, Seconds pause, const std::function<void(ServeUpdate)>& take,
-                       const std::stop_token& stop, const BackgroundThread::Post& post)
+                       const std::stop_token& stop, const Thread::Post& post)
 {
     SourceList last;
     while (!stop.stop_requested()) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/monitor/backgroundthread.h"
 #include "models/monitor/source.h"
 #include "models/remote/serveclient.h"
+#include "models/threads/thread.h"
 
 #include <condition_variable>
 #include <deque>
@@ -30,7 +30,7 @@ class ServeLink
 {
 public:
     /// Runs on the link's thread. If it throws, that counts as a failed look.
-    using Task = std::function<void(ServeClient&, const BackgroundThread::Post&)>;
+    using Task = std::function<void(ServeClient&, const Thread::Post&)>;
 
     /// `take` is called on this thread.
     ServeLink(Source address, bool isPublic, Seconds interval, std::function<void(ServeUpdate)> take);
@@ -48,11 +48,11 @@ private:
 
     /// Until it is stopped, or something throws.
     static void follow(ServeClient& client, Tasks& tasks, Seconds pause, const std::function<void(ServeUpdate)>& take,
-                       const std::stop_token& stop, const BackgroundThread::Post& post);
+                       const std::stop_token& stop, const Thread::Post& post);
 
     Source m_address;
     std::shared_ptr<Tasks> m_tasks = std::make_shared<Tasks>();
-    BackgroundThread m_thread;
+    Thread m_thread;
 };
 
 } // namespace qs

@@ -1,7 +1,6 @@
 #include "models/threads/thread.h"
 
 #include "models/figures/clock.h"
-#include "models/threads/failures.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -67,8 +66,8 @@ Thread::Thread(Body body, Work work) : m_state(std::make_shared<State>())
     ThreadRegister& all = ThreadRegister::instance();
     const std::lock_guard lock(all.mutex);
     all.joinEnded();
-    m_state->thread = std::thread([&all, state = m_state.get(), body = std::move(body)]() mutable {
-        if (const auto failure = failureOf([&] { body(state->stop.get_token()); }))
+    m_state->thread = std::thread([&all, state = m_state.get(), body = std::move(body), post = poster()]() mutable {
+        if (const auto failure = failureOf([&] { body(state->stop.get_token(), post); }))
             logFailure(*failure);
         // What it holds may take time to close, or belong to this thread.
         body = nullptr;

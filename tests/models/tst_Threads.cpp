@@ -1,6 +1,6 @@
-#include "models/monitor/backgroundthread.h"
 #include "models/monitor/servelink.h"
-#include "models/monitor/threadedobject.h"
+#include "models/threads/thread.h"
+#include "models/threads/threadedobject.h"
 #include "tests/support/sharedserve.h"
 #include "tests/support/suite.h"
 
@@ -18,7 +18,7 @@ class ThreadsTest : public QObject
 
     using Numbers = ThreadedObject<QList<int>>;
 
-    static std::unique_ptr<QList<int>> newList(const CallQueue::Post&) { return std::make_unique<QList<int>>(); }
+    static std::unique_ptr<QList<int>> newList(const Thread::Post&) { return std::make_unique<QList<int>>(); }
 
     /// Throws what is no std::exception, on the polling thread, for as long as it is told to.
     struct FailingClock : Clock {
@@ -85,7 +85,7 @@ private slots:
         const auto isPosted = posted.get_future();
         bool delivered = false;
         {
-            const BackgroundThread background([&](const std::stop_token&, const BackgroundThread::Post& post) {
+            const Thread background([&](const std::stop_token&, const Thread::Post& post) {
                 post([&] { delivered = true; });
                 posted.set_value();
             });
@@ -101,9 +101,9 @@ private slots:
         std::promise<void> release;
         const auto held = std::make_shared<int>();
         {
-            const Thread thread(
-                [held, released = release.get_future().share()](const std::stop_token&) { released.wait(); },
-                Thread::Reads);
+            const Thread thread([held, released = release.get_future().share()](
+                                    const std::stop_token&, const Thread::Post&) { released.wait(); },
+                                Thread::Reads);
         }
         QVERIFY(!joinStoppedThreads());
         QCOMPARE(held.use_count(), 2);
@@ -115,7 +115,7 @@ private slots:
     void anObjectThatThrowsIsReportedAndBegunAnew()
     {
         QStringList failures;
-        ThreadedObject<QTimer> timer([](const CallQueue::Post&) { return std::make_unique<QTimer>(); },
+        ThreadedObject<QTimer> timer([](const Thread::Post&) { return std::make_unique<QTimer>(); },
                                      [&](const QString& why) { failures << why; });
         timer.call([](QTimer&) { throw std::out_of_range("in a call"); });
         QTRY_COMPARE(failures, QStringList{"an internal error: in a call"});
@@ -160,8 +160,8 @@ private slots:
         QStringList errors;
         ServeLink link(address, false, 200ms, [&](const ServeUpdate& update) { errors << update.error; });
         bool hasRunNext = false;
-        link.ask([](ServeClient&, const BackgroundThread::Post&) { throw 42; });
-        link.ask([&](ServeClient&, const BackgroundThread::Post& post) { post([&] { hasRunNext = true; }); });
+        link.ask([](ServeClient&, const Thread::Post&) { throw 42; });
+        link.ask([&](ServeClient&, const Thread::Post& post) { post([&] { hasRunNext = true; }); });
         QTRY_VERIFY_WITH_TIMEOUT(hasRunNext && errors.back().isEmpty(), 30'000);
         QVERIFY(errors.contains("an internal error of an unknown kind"));
     }

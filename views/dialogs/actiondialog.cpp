@@ -158,8 +158,8 @@ void ActionDialog::makePlan()
     m_title->setFullText(m_request.id.toString());
     m_body->setPlainText("Making the plan…");
     updateControls();
-    m_thread = std::make_unique<BackgroundThread>(
-        [this, fixer = fixer(), request = m_request](const std::stop_token& stop, const BackgroundThread::Post& post) {
+    m_thread = std::make_unique<Thread>(
+        [this, fixer = fixer(), request = m_request](const std::stop_token& stop, const Thread::Post& post) {
             Plan plan{.request = request, .summary = request.id.toString()};
             if (const auto failure = failureOf([&] { plan = fixer.plan(request, stop); }))
                 plan.refuse(*failure);
@@ -187,8 +187,8 @@ void ActionDialog::run()
     m_bar->setRange(0, 0);
     m_status->setFullText("Checking again, and measuring…");
     updateControls();
-    m_thread = std::make_unique<BackgroundThread>([this, fixer = fixer(), plan = m_plan, cancel = m_cancel](
-                                                      const std::stop_token& stop, const BackgroundThread::Post& post) {
+    m_thread = std::make_unique<Thread>([this, fixer = fixer(), plan = m_plan,
+                                         cancel = m_cancel](const std::stop_token& stop, const Thread::Post& post) {
         const std::stop_callback onQuit(stop, [cancel]() mutable { std::stop_source(cancel).request_stop(); });
         const Result result = fixer.apply(plan, cancel.get_token(), [&](const Progress& progress) {
             post([this, progress] { showProgress(progress); });

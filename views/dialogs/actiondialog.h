@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/actions/fixer.h"
-#include "models/monitor/backgroundthread.h"
 #include "models/monitor/source.h"
+#include "models/threads/thread.h"
 
 #include <QDialog>
 
@@ -68,7 +68,7 @@ private:
     QPushButton* m_run;
     QPushButton* m_undo;
     QPushButton* m_close;
-    std::unique_ptr<BackgroundThread> m_thread;
+    std::unique_ptr<Thread> m_thread;
 };
 
 } // namespace qs

@@ -72,8 +72,8 @@ void JobExportMenu::askWhere(Format format)
 void JobExportMenu::save(const JobMatches& matches, Format format, const QString& path)
 {
     m_stop->setEnabled(false);
-    m_writer = std::make_unique<BackgroundThread>(
-        [this, matches, format, path](const std::stop_token&, const BackgroundThread::Post& post) {
+    m_writer =
+        std::make_unique<Thread>([this, matches, format, path](const std::stop_token&, const Thread::Post& post) {
             const auto failure = failureOf([&] {
                 saveFile(path,
                          format == Format::Csv ? jobsCsv(matches).toUtf8() : QJsonDocument(jobsJson(matches)).toJson());

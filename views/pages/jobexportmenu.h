@@ -33,7 +33,7 @@ private:
     QAction* m_withPayloads;
     QAction* m_stop;
     SourceRequest m_search;
-    std::unique_ptr<BackgroundThread> m_writer;
+    std::unique_ptr<Thread> m_writer;
 };
 
 } // namespace qs

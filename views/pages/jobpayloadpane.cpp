@@ -85,11 +85,10 @@ void JobPayloadPane::clear()
 
 void JobPayloadPane::format()
 {
-    m_thread =
-        std::make_unique<BackgroundThread>([this, detail = revealed() ? *revealed() : m_detail, sought = m_sought](
-                                               const std::stop_token&, const BackgroundThread::Post& post) {
-            post([this, parts = PayloadParts::of(detail, sought)] { showParts(parts); });
-        });
+    m_thread = std::make_unique<Thread>([this, detail = revealed() ? *revealed() : m_detail,
+                                         sought = m_sought](const std::stop_token&, const Thread::Post& post) {
+        post([this, parts = PayloadParts::of(detail, sought)] { showParts(parts); });
+    });
 }
 
 void JobPayloadPane::showParts(const PayloadParts& parts)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/monitor/backgroundthread.h"
 #include "models/presenters/payloadparts.h"
+#include "models/threads/thread.h"
 
 #include <QWidget>
 
@@ -45,7 +45,7 @@ private:
     QSpinBox* m_part;
     QPushButton* m_copy;
     QPlainTextEdit* m_text;
-    std::unique_ptr<BackgroundThread> m_thread;
+    std::unique_ptr<Thread> m_thread;
 };
 
 } // namespace qs

@@ -160,7 +160,7 @@ private:
             const auto lookUp = std::make_shared<std::packaged_task<std::vector<std::string>()>>(
                 [names = m_names, name = host.name.toStdString()] { return names(name); });
             auto answer = lookUp->get_future();
-            const Thread thread([lookUp](const std::stop_token&) { (*lookUp)(); }, Thread::Reads);
+            const Thread thread([lookUp](const std::stop_token&, const Thread::Post&) { (*lookUp)(); }, Thread::Reads);
             try {
                 if (!await(steadyNow(), [&] { return answer.wait_for(connectSlice) == std::future_status::ready; }))
                     throw Error(say("timed out: no answer to the look-up of the name %1", host.name));

@@ -1,4 +1,4 @@
-#include "models/monitor/callqueue.h"
+#include "models/threads/callqueue.h"
 
 #include <QCoreApplication>
 #include <QEvent>

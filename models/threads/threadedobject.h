@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/backgroundthread.h"
+#include "models/threads/thread.h"
 
 #include <QEventLoop>
 #include <QThread>
@@ -12,7 +12,7 @@ template <typename T>
 class ThreadedObject
 {
 public:
-    using Create = std::function<std::unique_ptr<T>(const CallQueue::Post& reply)>;
+    using Create = std::function<std::unique_ptr<T>(const Thread::Post& reply)>;
 
     /// `create` runs on the new thread. If the object throws, `report` runs on this one, and the next call gets a new
     /// object.
@@ -38,7 +38,7 @@ public:
     }
 
     /// Queues calls back on the owner's thread. They are dropped once this is gone.
-    CallQueue::Post replier() const { return m_thread.poster(); }
+    Thread::Post replier() const { return m_thread.poster(); }
 
     /// A disk that hangs must not use up all memory, so callers skip their routine calls while this is true.
     bool isBacklogFull() const { return m_tenant->calls.backlog() > 500; }
@@ -49,19 +49,19 @@ private:
         Create create;
         EventGuard::Report report;
         CallQueue calls;
-        CallQueue::Post reply;
+        Thread::Post reply;
         std::unique_ptr<T> object;
     };
 
-    static BackgroundThread::Body bodyFor(std::shared_ptr<Tenant> tenant)
+    static Thread::Body bodyFor(std::shared_ptr<Tenant> tenant)
     {
         // Only an object that belongs to no thread can be taken by another.
         tenant->calls.moveToThread(nullptr);
-        return [tenant = std::move(tenant)](const std::stop_token& stop, const CallQueue::Post& reply) {
+        return [tenant = std::move(tenant)](const std::stop_token& stop, const Thread::Post& reply) {
             QEventLoop loop;
             tenant->calls.moveToThread(QThread::currentThread());
             tenant->reply = reply;
-            const CallQueue::Post post = tenant->calls.poster();
+            const Thread::Post post = tenant->calls.poster();
             const EventGuard guard([&](const QString& why) {
                 reply([report = tenant->report, why] { report(why); });
                 // Later, since the event that failed may be the object's own.
@@ -75,8 +75,8 @@ private:
 
     /// The thread lets go of it only after it is asked to stop.
     Tenant* m_tenant;
-    CallQueue::Post m_post;
-    BackgroundThread m_thread;
+    Thread::Post m_post;
+    Thread m_thread;
 };
 
 } // namespace qs
