@@ -1,9 +1,7 @@
 #include "models/notices/payloads.h"
 
+#include "models/figures/json.h"
 #include "models/notices/routing.h"
-
-#include <QJsonArray>
-#include <QJsonObject>
 
 namespace qs {
 
@@ -103,8 +101,8 @@ QJsonObject noticePayload(const Webhook& webhook, const TrackedIncident& inciden
             {"subject", trouble.subject},
             {"table", trouble.table},
             {"queues", QJsonArray::fromStringList(trouble.queues)},
-            {"url", link.isEmpty() ? QJsonValue() : link},
-            {"acknowledged_by", incident.acknowledgedBy.isEmpty() ? QJsonValue() : incident.acknowledgedBy},
+            {"url", orNull(link)},
+            {"acknowledged_by", orNull(incident.acknowledgedBy)},
             {"severity", severityName(trouble.severity)},
             {"summary", trouble.summary},
             {"detail", trouble.detail},

@@ -1,8 +1,7 @@
 #include "models/plans/planformat.h"
 
 #include "models/figures/format.h"
-
-#include <QJsonArray>
+#include "models/figures/json.h"
 
 namespace qs {
 
@@ -34,14 +33,13 @@ QString measurementsAsText(const QString& heading, const std::vector<Measurement
 
 QJsonArray measurementsAsJson(const std::vector<Measurement>& all)
 {
-    const auto number = [](const std::optional<double>& value) { return value ? QJsonValue(*value) : QJsonValue(); };
     QJsonArray json;
     for (const Measurement& each : all) {
         json << QJsonObject{{"what", each.what},
                             {"before", each.before},
                             {"after", each.after},
-                            {"before_value", number(each.beforeValue)},
-                            {"after_value", number(each.afterValue)},
+                            {"before_value", orNull(each.beforeValue)},
+                            {"after_value", orNull(each.afterValue)},
                             {"remark", each.remark}};
     }
     return json;
@@ -105,7 +103,7 @@ QJsonObject planAsJson(const Plan& plan)
             {"preflight", checks},
             {"steps", stepsAsJson(plan.steps)},
             {"preview", measurementsAsJson(plan.preview)},
-            {"jobs", plan.jobs ? QJsonValue(*plan.jobs) : QJsonValue()},
+            {"jobs", orNull(plan.jobs)},
             {"locks", plan.locks},
             {"expected_seconds", plan.expectedTime.count()},
             {"disk_bytes", plan.diskBytes},

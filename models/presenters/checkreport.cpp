@@ -1,12 +1,11 @@
 #include "models/presenters/checkreport.h"
 
 #include "models/alerts/alertrecord.h"
+#include "models/figures/json.h"
 #include "models/presenters/gauges.h"
 #include "models/presenters/schedules.h"
 #include "models/presenters/tables.h"
 #include "models/presenters/timesjson.h"
-
-#include <QJsonArray>
 
 #include <cmath>
 
@@ -14,29 +13,10 @@ namespace qs {
 
 namespace {
 
-QJsonValue orNull(const QString& text)
-{
-    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
-}
-
 template <typename T>
 QJsonValue figure(const Reading<T>& reading)
 {
     return Fact({}, reading).json;
-}
-
-QJsonValue figure(const std::optional<Seconds>& span)
-{
-    return span ? Fact({}, *span).json : QJsonValue();
-}
-
-template <typename Items, typename Convert>
-QJsonArray arrayOf(const Items& items, Convert convert)
-{
-    QJsonArray array;
-    for (const auto& item : items)
-        array << convert(item);
-    return array;
 }
 
 template <typename Rows, typename Of>
@@ -64,19 +44,19 @@ QJsonObject queueJson(const QueueStats& queue, const SourceView& monitor)
     }
     json["label"] = monitor.latest().labelOf(queue.id);
     addTimesJson(json, queue, monitor.waitTargetOf(queue.id));
-    json["oldest_running_seconds"] = figure(queue.attempts.valueOr({}).longestRunning.value_or(NamedJob()).runningFor);
+    json["oldest_running_seconds"] = orNull(queue.attempts.valueOr({}).longestRunning.value_or(NamedJob()).runningFor);
     json["blocked_on"] = arrayOf(queue.blockers, [](const JobGroup& group) {
         return QJsonObject{{"jobs", group.jobs},
                            {"waits_for", group.waitsFor},
                            {"status", group.status},
-                           {"gone", group.isGone ? *group.isGone : QJsonValue()},
-                           {"oldest_seconds", figure(std::optional(group.waited))}};
+                           {"gone", orNull(group.isGone)},
+                           {"oldest_seconds", orNull(std::optional(group.waited))}};
     });
     json["ready_is_lower_bound"] = queue.ready.isLowerBound();
     const auto margin = queue.ready.margin();
     json["ready_margin"] = margin ? std::ceil(*margin) : queue.ready.isExact() ? 0 : QJsonValue();
     json["ready_read_seconds_ago"] =
-        figure(queue.ready.isKnown() ? std::optional(now - queue.ready.readAt()) : std::nullopt);
+        orNull(queue.ready.isKnown() ? std::optional(now - queue.ready.readAt()) : std::nullopt);
     json["deepest_groups"] = arrayOf(queue.deepestGroups, [](const GroupDepth& group) {
         return QJsonObject{
             {"name", group.name}, {"ready", figure(group.ready)}, {"ready_exact", group.ready.isExact()}};
@@ -91,12 +71,12 @@ QJsonObject tableJson(const TableStats& table)
         if (const auto& progress = partition.vacuum) {
             vacuum = QJsonObject{{"pid", progress->pid},
                                  {"phase", orNull(progress->phase)},
-                                 {"scanned", progress->fractionScanned ? *progress->fractionScanned : QJsonValue()}};
+                                 {"scanned", orNull(progress->fractionScanned)}};
         }
         return QJsonObject{{"name", partition.name},
                            {"dead_tuples", partition.deadTuples},
                            {"vacuum_threshold", partition.vacuumThreshold},
-                           {"last_vacuum_seconds_ago", figure(partition.sinceVacuum)},
+                           {"last_vacuum_seconds_ago", orNull(partition.sinceVacuum)},
                            {"vacuum", vacuum}};
     };
     const auto boringnode = table.schema.valueOr({}).boringnode;
@@ -155,7 +135,7 @@ QJsonObject sourceJson(const SourceView& monitor)
          {"slow", sample.isSlow},
          {"verdict", verdict.headline},
          {"server_version", orNull(sample.server.valueOr({}).version)},
-         {"monitor_core_share", sample.cost.coreShare.isKnown() ? sample.cost.coreShare.value() : QJsonValue()},
+         {"monitor_core_share", orNull(sample.cost.coreShare.ifKnown())},
          {"monitor_allowed_share", sample.cost.allowedShare > 0 ? sample.cost.allowedShare : QJsonValue()},
          {"monitor_rationed", sample.cost.isRationed},
          {"queues", arrayOf(sample.queues, [&](const QueueStats& queue) { return queueJson(queue, monitor); })},

@@ -1,8 +1,7 @@
 #include "models/presenters/gauges.h"
 
+#include "models/figures/json.h"
 #include "models/rules/gaugetext.h"
-
-#include <QJsonObject>
 
 #include <cmath>
 
@@ -114,18 +113,16 @@ Table gaugeTable(const Sample& sample)
 
 QJsonArray gaugesJson(const Sample& sample)
 {
-    const auto orNull = [](const auto& value) { return value ? QJsonValue(*value) : QJsonValue(); };
-    const auto textOrNull = [](const QString& text) { return text.isEmpty() ? QJsonValue() : QJsonValue(text); };
     QJsonArray all;
     for (const Gauge& gauge : gaugesOf(sample)) {
         const auto end = gauge.runsOutAt();
         all.append(QJsonObject{{"kind", gaugeKindName(gauge.kind)},
-                               {"name", textOrNull(gauge.name)},
-                               {"table", textOrNull(gauge.table)},
+                               {"name", orNull(gauge.name)},
+                               {"table", orNull(gauge.table)},
                                {"unit", gauge.isInBytes() ? "bytes" : "ids"},
                                {"used", orNull(gauge.used.ifKnown())},
                                {"quality", qualityName(gauge.used.quality())},
-                               {"why_unknown", textOrNull(gauge.used.reason())},
+                               {"why_unknown", orNull(gauge.used.reason())},
                                {"limit", orNull(gauge.limit)},
                                {"used_per_second", orNull(gauge.growth.perSecond.ifKnown())},
                                {"runs_out_at", end ? QJsonValue(formatIso(*end)) : QJsonValue()}});

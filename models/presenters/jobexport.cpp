@@ -1,19 +1,13 @@
 #include "models/presenters/jobexport.h"
 
 #include "models/figures/format.h"
+#include "models/figures/json.h"
 #include "models/jobs/payloadtext.h"
 #include "models/presenters/csv.h"
-
-#include <QJsonArray>
 
 namespace qs {
 
 namespace {
-
-QJsonValue textOrNull(const QString& text)
-{
-    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
-}
 
 QString isoOrEmpty(const std::optional<Instant>& at)
 {
@@ -26,12 +20,12 @@ QJsonObject listedJobJson(const Job& job)
                      {"system", job.queue.system},
                      {"table", job.queue.table},
                      {"queue", job.queue.name},
-                     {"kind", textOrNull(job.kind)},
+                     {"kind", orNull(job.kind)},
                      {"state", jobStateName(job.state)},
-                     {"status", textOrNull(job.status)},
-                     {"attempts", job.attempts ? QJsonValue(*job.attempts) : QJsonValue()},
-                     {"created_at", textOrNull(isoOrEmpty(job.createdAt))},
-                     {"error", textOrNull(job.error)}};
+                     {"status", orNull(job.status)},
+                     {"attempts", orNull(job.attempts)},
+                     {"created_at", orNull(isoOrEmpty(job.createdAt))},
+                     {"error", orNull(job.error)}};
     // As text: not every payload is JSON, and a parser would round long numbers.
     if (!job.payload.isNull())
         json["payload"] = job.payload;
@@ -59,9 +53,6 @@ QString indentedLines(const QString& text)
 
 QJsonObject jobsJson(const JobMatches& matches)
 {
-    QJsonArray jobs;
-    for (const Job& job : matches.jobs)
-        jobs << listedJobJson(job);
     QJsonObject states;
     for (const auto& [state, count] : matches.byState)
         states[jobStateName(state)] = count;
@@ -70,7 +61,7 @@ QJsonObject jobsJson(const JobMatches& matches)
             {"complete", matches.isComplete},
             {"searched", matches.fractionSearched},
             {"problems", QJsonArray::fromStringList(matches.problems)},
-            {"jobs", jobs},
+            {"jobs", arrayOf(matches.jobs, listedJobJson)},
             {"states", states},
             {"kinds", sharesJson("kind", matches.byKind)},
             {"errors", sharesJson("pattern", matches.byError)}};
@@ -104,20 +95,20 @@ QJsonObject jobDetailJson(const JobDetail& detail)
 {
     QJsonArray attempts;
     for (const JobAttempt& attempt : detail.attempts) {
-        attempts << QJsonObject{{"attempt", attempt.number ? QJsonValue(*attempt.number) : QJsonValue()},
-                                {"at", textOrNull(isoOrEmpty(attempt.at))},
-                                {"worker", textOrNull(attempt.worker)},
-                                {"error", textOrNull(attempt.error)},
-                                {"stack", textOrNull(attempt.stack)}};
+        attempts << QJsonObject{{"attempt", orNull(attempt.number)},
+                                {"at", orNull(isoOrEmpty(attempt.at))},
+                                {"worker", orNull(attempt.worker)},
+                                {"error", orNull(attempt.error)},
+                                {"stack", orNull(attempt.stack)}};
     }
     QJsonArray facts;
     for (const JobFact& fact : detail.facts)
         facts << QJsonObject{{"label", fact.label}, {"value", fact.value}};
     QJsonObject json = listedJobJson(detail.job);
-    json["due_at"] = textOrNull(isoOrEmpty(detail.dueAt));
-    json["started_at"] = textOrNull(isoOrEmpty(detail.startedAt));
-    json["finished_at"] = textOrNull(isoOrEmpty(detail.finishedAt));
-    json["worker"] = textOrNull(detail.worker);
+    json["due_at"] = orNull(isoOrEmpty(detail.dueAt));
+    json["started_at"] = orNull(isoOrEmpty(detail.startedAt));
+    json["finished_at"] = orNull(isoOrEmpty(detail.finishedAt));
+    json["worker"] = orNull(detail.worker);
     json["attempt_list"] = attempts;
     json["facts"] = facts;
     json["problems"] = QJsonArray::fromStringList(detail.problems);

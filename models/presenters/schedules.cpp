@@ -1,9 +1,7 @@
 #include "models/presenters/schedules.h"
 
+#include "models/figures/json.h"
 #include "models/rules/periodictasks.h"
-
-#include <QJsonArray>
-#include <QJsonObject>
 
 namespace qs {
 
@@ -57,26 +55,20 @@ Row recurringJobRow(const TableStats& table, const RecurringJob& job, Seconds re
              notes.join("; ")}};
 }
 
-QJsonValue secondsOrNull(const std::optional<Seconds>& span)
-{
-    return span ? Fact({}, *span).json : QJsonValue();
-}
-
 QJsonObject recurringJobJson(const RecurringJob& job)
 {
-    const auto textOrNull = [](const QString& text) { return text.isEmpty() ? QJsonValue() : QJsonValue(text); };
     return {{"id", job.name},
             {"paused", job.state == RecurringJob::Paused},
             {"overdue", job.state == RecurringJob::Unknown ? QJsonValue() : job.state == RecurringJob::Late},
-            {"next_run_in_seconds", secondsOrNull(job.nextRunIn)},
+            {"next_run_in_seconds", orNull(job.nextRunIn)},
             {"state", scheduleStateName(job.state)},
-            {"why", textOrNull(job.why)},
-            {"queue", textOrNull(job.queue)},
-            {"expression", textOrNull(job.expression)},
-            {"zone", textOrNull(job.zone)},
-            {"since_last_run_seconds", secondsOrNull(job.sinceLastRun)},
-            {"usual_gap_seconds", secondsOrNull(job.usualGap)},
-            {"late_seconds", secondsOrNull(job.lateBy)}};
+            {"why", orNull(job.why)},
+            {"queue", orNull(job.queue)},
+            {"expression", orNull(job.expression)},
+            {"zone", orNull(job.zone)},
+            {"since_last_run_seconds", orNull(job.sinceLastRun)},
+            {"usual_gap_seconds", orNull(job.usualGap)},
+            {"late_seconds", orNull(job.lateBy)}};
 }
 
 } // namespace
@@ -98,21 +90,17 @@ Table scheduleTable(const Sample& sample)
 
 QJsonValue schedulesJson(const TableStats& table)
 {
-    QJsonArray all;
-    if (table.recurringJobs.isKnown()) {
-        for (const RecurringJob& job : table.recurringJobs->jobs)
-            all << recurringJobJson(job);
-        return all;
-    }
+    if (table.recurringJobs.isKnown())
+        return arrayOf(table.recurringJobs->jobs, recurringJobJson);
     const auto boringnode = table.schema.valueOr({}).boringnode;
     if (!boringnode)
         return {};
+    QJsonArray all;
     for (const Schedule& schedule : boringnode->schedules) {
-        all << QJsonObject{
-            {"id", schedule.id},
-            {"paused", schedule.paused},
-            {"overdue", schedule.isOverdue()},
-            {"next_run_in_seconds", secondsOrNull(schedule.zoneUnknown ? std::nullopt : schedule.nextRunIn)}};
+        all << QJsonObject{{"id", schedule.id},
+                           {"paused", schedule.paused},
+                           {"overdue", schedule.isOverdue()},
+                           {"next_run_in_seconds", orNull(schedule.zoneUnknown ? std::nullopt : schedule.nextRunIn)}};
     }
     return all;
 }

@@ -1,6 +1,6 @@
 #include "models/presenters/timesjson.h"
 
-#include <QJsonArray>
+#include "models/figures/json.h"
 
 #include <cmath>
 
@@ -9,10 +9,8 @@ namespace qs {
 static QJsonObject percentilesJson(const Histogram& histogram)
 {
     QJsonObject json;
-    for (const auto& [name, share] : reportedPercentiles) {
-        const auto span = histogram.percentile(share);
-        json[name] = span ? std::round(span->count() * 1e5) / 1e5 : QJsonValue();
-    }
+    for (const auto& [name, share] : reportedPercentiles)
+        json[name] = orNull(histogram.percentile(share));
     return json;
 }
 
@@ -35,10 +33,9 @@ void addTimesJson(QJsonObject& json, const QueueStats& queue, const std::optiona
     json["kinds"] = kinds;
     json["wait_target"] = QJsonValue();
     if (target) {
-        const auto met = times.all.wait.shareWithin(target->within);
         json["wait_target"] = QJsonObject{{"share", target->share},
                                           {"within_seconds", target->within.count()},
-                                          {"share_met", met ? *met : QJsonValue()}};
+                                          {"share_met", orNull(times.all.wait.shareWithin(target->within))}};
     }
 }
 
