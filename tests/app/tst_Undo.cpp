@@ -1,4 +1,5 @@
 #include "models/files/files.h"
+#include "models/stores/sql/undo/undolog.h"
 #include "tests/support/jobscommand.h"
 #include "tests/support/jobstable.h"
 #include "tests/support/suite.h"
@@ -123,6 +124,35 @@ private slots:
         QS_CONTAINS(table.apply(m_undo), "10 jobs were restored");
         QS_CONTAINS(table.apply({"--cancel", "--undo"}), "10 jobs were restored");
         QCOMPARE(table.count("status = 'ready'"), 10);
+    }
+
+    void anUpdateIsLoggedAsItLeavesTheRows_data() { addNamedRows({"in one statement", "with a trigger"}); }
+    void anUpdateIsLoggedAsItLeavesTheRows()
+    {
+        AnyStore store("postgres");
+        WorkTable table(store);
+        table.enqueue("a", 10);
+        if (QTest::currentDataTag() == QByteArray("with a trigger")) {
+            store.query("CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN UPDATE work SET worker = "
+                        "nullif(length(status), 5) WHERE id = NEW.id; RETURN NULL; END $$");
+            store.query("CREATE TRIGGER note AFTER UPDATE OF status ON work FOR EACH ROW EXECUTE FUNCTION note()");
+        }
+        QS_CONTAINS(table.apply({"--kind", "a", "--cancel"}), "10 jobs were cancelled");
+        QS_CONTAINS(table.apply({"--undo"}), "10 jobs were restored");
+        QCOMPARE(table.count("status = 'ready' AND worker IS NULL"), 10);
+
+        // The undo reads its witnesses by itself, and must have seen the same two states.
+        const QFileInfo file = QDir(table.dataPath("undo")).entryInfoList({"*.log"}).at(0);
+        const std::vector<LoggedTransaction> logged = UndoLog::read({file.dir().filePath(file.baseName())});
+        QCOMPARE(logged.size(), 2U);
+        std::map<QString, std::pair<RowState, RowState>> changed;
+        std::map<QString, std::pair<RowState, RowState>> restored;
+        for (const Witness& witness : logged[0].witnesses)
+            changed[witness.job.id] = {witness.before, witness.after};
+        for (const Witness& witness : logged[1].witnesses)
+            restored[witness.job.id] = {witness.after, witness.before};
+        QCOMPARE(changed.size(), 10U);
+        QVERIFY(changed == restored);
     }
 
     void aJobWhoseIdWasReusedReturnsUnderANewOne()

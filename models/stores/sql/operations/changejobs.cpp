@@ -225,32 +225,65 @@ private:
         // A job of the preview may have ended, and another have taken its id.
         if (rows.reusesIds())
             isStillThere += say(" AND (%1)", operation.sql.where(m_context.filter).value_or("false"));
-        const std::vector<JobImage> jobs = rows.lock(batch.queue, batch.ids, isStillThere);
-        const QStringList ids = idsOf(jobs);
+        const QStringList ids = m_log && rows.updatesInOneStatement() ? changeInOneStatement(rows, batch, isStillThere)
+                                                                      : lockThenChange(rows, batch, isStillThere);
+        if (ids.size() == batch.ids.size())
+            return {ids.size()};
         const QSet<QString> missed = QSet(batch.ids.begin(), batch.ids.end()) - QSet(ids.begin(), ids.end());
         const qint64 held =
             rows.idsWhere(batch.queue, missed.values(), say("%1 OR %2", operation.held(), isStillThere)).size();
-        const JobTally tally{ids.size(), held, batch.ids.size() - ids.size() - held};
-        if (ids.isEmpty())
-            return tally;
+        return {ids.size(), held, batch.ids.size() - ids.size() - held};
+    }
 
+    /// Changes the jobs that meet the condition and are free, and returns their ids.
+    QStringList lockThenChange(JobRows& rows, const JobChunk& batch, const QString& condition)
+    {
+        const std::vector<JobImage> jobs = rows.lock(batch.queue, batch.ids, condition);
+        QStringList ids = idsOf(jobs);
+        if (ids.isEmpty())
+            return ids;
         QStringList statements;
-        for (const QString& statement : operation.description.statements)
-            statements << operation.filled(statement, batch.queue, ids);
+        for (const QString& statement : rows.operation().description.statements)
+            statements << rows.operation().filled(statement, batch.queue, ids);
         if (!m_log) {
             m_context.execute(statements);
-            return tally;
+            return ids;
         }
         changeAndLog(m_context, *m_log, rows, batch.queue, jobs, [&] {
             const TextRows made = m_context.execute(statements);
             const bool makesRows = m_context.operation == JobOperation::Redrive;
-            LoggedTransaction transaction{.batch =
-                                              m_rows->append(saved(rows, batch, jobs, makesRows ? made : TextRows())),
-                                          .jobs = QList<qint32>(ids.size())};
-            std::iota(transaction.jobs.begin(), transaction.jobs.end(), 0);
-            return transaction;
+            return save(saved(rows, batch, jobs, makesRows ? made : TextRows()));
         });
-        return tally;
+        return ids;
+    }
+
+    /// The same, with a third less work for the server.
+    QStringList changeInOneStatement(JobRows& rows, const JobChunk& batch, const QString& condition)
+    {
+        QStringList ids;
+        SavedBatch saved{batch.table, batch.queue, rows.columns()};
+        std::vector<Witness> witnesses;
+        for (UpdatedJob& job :
+             rows.lockAndUpdate(batch.queue, batch.ids, condition, witnessSpacing(batch.ids.size()))) {
+            ids << job.image.id;
+            if (job.before)
+                witnesses.push_back({{job.image.id}, *job.before, job.after});
+            saved.jobs.push_back({std::move(job.image), job.after.digest});
+        }
+        if (ids.isEmpty())
+            return ids;
+        LoggedTransaction transaction = save(saved);
+        transaction.witnesses = std::move(witnesses);
+        logTransaction(m_context, *m_log, rows, batch.queue, std::move(transaction));
+        return ids;
+    }
+
+    /// Writes the rows to the disk, and returns a transaction that changes them all.
+    LoggedTransaction save(const SavedBatch& batch)
+    {
+        LoggedTransaction transaction{.batch = m_rows->append(batch), .jobs = QList<qint32>(std::ssize(batch.jobs))};
+        std::iota(transaction.jobs.begin(), transaction.jobs.end(), 0);
+        return transaction;
     }
 
     /// Each made row has the job's id, and the new row's queue and id.

@@ -21,10 +21,9 @@ JobRows::JobRows(SqlLink& link, const OperationSql& operation, const ImageColumn
 {
     const QueueTable& table = operation.sql.table();
     // The payload can be large, and an undo writes it only into a row that is gone.
-    QStringList watched = m_table.digestReaders;
+    m_watched = m_table.digestReaders;
     if (const qsizetype payload = m_table.columns.indexOf(table.layout.jobs.payload.text); payload >= 0)
-        watched.removeAt(payload);
-    m_digestReader = say(link.sql().rowDigest, watched.join(", "));
+        m_watched.removeAt(payload);
     const QString id = table.layout.jobs.id ? table.layout.jobs.id.text : "id";
     m_reusesIds = !m_table.reusedKey.isEmpty() && (id == m_table.reusedKey || id == link.identifier(m_table.reusedKey));
     // A later description may set other columns, and have more parts, than the one that saved the rows.
@@ -62,6 +61,7 @@ JobRows::StoredTable JobRows::describe(const QString& reference, const QString& 
                 "a worker.",
                 reference));
     table.reusedKey = traits.at(1);
+    table.returnsFinalRows = traits.value(2) == u"1";
     return table;
 }
 
@@ -140,21 +140,62 @@ QStringList JobRows::idsWhere(const QString& queue, const QStringList& ids, cons
     return found;
 }
 
+QString JobRows::freeAmong(const QString& queue, const QStringList& ids, const QString& condition) const
+{
+    return say("%1 AND %2 AND %3 IS NOT TRUE", m_operation.sql.among(queue, ids), condition, m_operation.held());
+}
+
 std::vector<JobImage> JobRows::lock(const QString& queue, const QStringList& ids, const QString& condition)
 {
-    const auto free = [&](const QStringList& some) {
-        return say("%1 AND %2 AND %3 IS NOT TRUE", m_operation.sql.among(queue, some), condition, m_operation.held());
-    };
-    std::vector<JobImage> jobs = readRows(free(ids), true);
+    std::vector<JobImage> jobs = readRows(freeAmong(queue, ids, condition), true);
     const QString claim = m_operation.claim();
     if (!claim.isEmpty() || !m_parts.empty()) {
         // What the other tables said may be older than the locks.
         QStringList locked = idsOf(jobs);
         if (!claim.isEmpty())
             locked = idsWhere(queue, locked, claim);
-        jobs = locked.isEmpty() ? std::vector<JobImage>() : readRows(free(locked), false);
+        jobs = locked.isEmpty() ? std::vector<JobImage>() : readRows(freeAmong(queue, locked, condition), false);
     }
     readParts(jobs, &StoredTable::readers);
+    return jobs;
+}
+
+bool JobRows::updatesInOneStatement() const
+{
+    return m_table.returnsFinalRows && m_parts.empty() && m_operation.claim().isEmpty() && m_operation.isOneUpdate() &&
+           !m_table.readers.isEmpty();
+}
+
+std::vector<UpdatedJob> JobRows::lockAndUpdate(const QString& queue, const QStringList& ids, const QString& condition,
+                                               qsizetype every)
+{
+    const JobSql& sql = m_operation.sql;
+    const QString alias = sql.table().placeholders()["alias"];
+    const QString locked =
+        sqlFile(dialectName(sql.dialect()) + "/locked_jobs", {{"in_queue", sql.inQueue(queue)}, {"id", sql.id()}});
+    const QString update = m_operation.bound(m_operation.description.statements.front(),
+                                             {{"queue", sql.literals({queue})}, {"jobs", locked}});
+    QStringList columns = m_watched + m_table.readers;
+    columns.removeDuplicates();
+    const SqlPieces pieces{{"table", m_table.reference},
+                           {"columns", columns.join(", ")},
+                           {"alias", alias},
+                           {"id", sql.id()},
+                           {"where", freeAmong(queue, ids, condition)},
+                           {"update", update},
+                           {"digest", say(m_link.sql().rowDigest, alias + '.' + m_watched.join(", " + alias + '.'))},
+                           {"every", QString::number(every)},
+                           {"values", m_table.readers.join(", ")}};
+    std::vector<UpdatedJob> jobs;
+    for (const QStringList& row : m_link.queryFile("lock_and_update", pieces)) {
+        const auto stateOf = [&](const QString& digest) { return RowState{true, digestOf(row[0] + ',' + digest)}; };
+        if (row[2].isNull())
+            throw Error(
+                say("The operation changes the ids of jobs in %1, so it could not be undone.", m_table.reference));
+        jobs.push_back({{row[0], asLiterals(row.mid(3))},
+                        row[1].isNull() ? std::nullopt : std::optional(stateOf(row[1])),
+                        stateOf(row[2])});
+    }
     return jobs;
 }
 
@@ -169,9 +210,10 @@ std::vector<RowState> JobRows::states(const QString& queue, const std::vector<Jo
         ids << job.id;
     }
     const JobSql& sql = m_operation.sql;
+    const QString digest = say(m_link.sql().rowDigest, m_watched.join(", "));
     QHash<QString, QString> rows;
     for (const QStringList& row : m_link.query(
-             say("SELECT %1, %2 FROM %3 WHERE %4", sql.id(), m_digestReader, m_table.reference, sql.among(queue, ids))))
+             say("SELECT %1, %2 FROM %3 WHERE %4", sql.id(), digest, m_table.reference, sql.among(queue, ids))))
         rows[row.front()] = row.join(',');
     readParts(current, &StoredTable::digestReaders);
 

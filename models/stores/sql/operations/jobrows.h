@@ -25,6 +25,14 @@ struct RowState {
     bool operator==(const RowState&) const = default;
 };
 
+/// A job that one statement has locked and changed.
+struct UpdatedJob {
+    JobImage image;
+    /// Only some have it, since it costs the server as much as the lock.
+    std::optional<RowState> before;
+    RowState after;
+};
+
 /// The columns that an image's values belong to: the job's own, then each part's.
 using ImageColumns = std::vector<QStringList>;
 
@@ -46,6 +54,11 @@ public:
 
     /// Locks those that meet the condition and that no worker holds, and reads them. It never waits for a row.
     std::vector<JobImage> lock(const QString& queue, const QStringList& ids, const QString& condition);
+    /// Whether the table and the operation allow lockAndUpdate().
+    bool updatesInOneStatement() const;
+    /// Like lock(), and runs the operation too. One job in `every` gets its state before.
+    std::vector<UpdatedJob> lockAndUpdate(const QString& queue, const QStringList& ids, const QString& condition,
+                                          qsizetype every);
     /// The ids of those that meet the condition.
     QStringList idsWhere(const QString& queue, const QStringList& ids, const QString& condition);
     /// Only their ids and part keys are used.
@@ -65,9 +78,12 @@ private:
         QStringList digestReaders;
         /// Its key, if a deleted row's value goes to a new row.
         QString reusedKey;
+        /// An UPDATE can return its rows, and no trigger changes them afterwards.
+        bool returnsFinalRows = false;
     };
 
     StoredTable describe(const QString& reference, const QString& bareName);
+    QString freeAmong(const QString& queue, const QStringList& ids, const QString& condition) const;
     std::vector<JobImage> readRows(const QString& where, bool locks);
     void readParts(std::vector<JobImage>& jobs, QStringList StoredTable::*readers);
     QStringList asLiterals(QStringList values) const;
@@ -77,7 +93,8 @@ private:
     OperationSql m_operation;
     /// With only the columns that the operation may change.
     StoredTable m_table;
-    QString m_digestReader;
+    /// What a row's digest is made from.
+    QStringList m_watched;
     std::vector<StoredTable> m_parts;
     bool m_reusesIds = false;
 };

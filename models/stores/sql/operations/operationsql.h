@@ -2,6 +2,8 @@
 
 #include "models/stores/sql/search/jobsql.h"
 
+#include <QRegularExpression>
+
 namespace qs {
 
 /// One operation of a description, bound to a table of jobs.
@@ -18,6 +20,13 @@ public:
     /// Empty if the row's lock is enough.
     QString claim() const { return sql.table().layout.listing.claim.orElse({}); }
     bool mayDelete() const { return !description.changedColumns; }
+    /// It is one UPDATE, of the jobs' own rows and no others.
+    bool isOneUpdate() const
+    {
+        static const QRegularExpression update(R"(\A\s*UPDATE \{table\}\s+SET\s(?!.*\{ids\}).*\sWHERE \{jobs\}\s*\z)",
+                                               QRegularExpression::DotMatchesEverythingOption);
+        return description.statements.size() == 1 && description.statements.front().contains(update);
+    }
 
     /// Fills in one of its statements or conditions, for these jobs of a queue.
     QString filled(const QString& text, const QString& queue, const QStringList& ids = {}) const

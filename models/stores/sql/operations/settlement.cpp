@@ -69,19 +69,15 @@ Ending endingOf(JobContext& context, JobOperation operation, const LoggedTransac
 
 } // namespace
 
-void changeAndLog(JobContext& context, UndoLog& log, JobRows& rows, const QString& queue,
-                  const std::vector<JobImage>& jobs, const std::function<LoggedTransaction()>& change)
+qsizetype witnessSpacing(qsizetype jobs)
 {
-    // Spread over the batch, since workers take its jobs in some order.
-    constexpr size_t mostWitnesses = 50;
-    std::vector<JobImage> some;
-    for (size_t i = 0; i < jobs.size(); i += jobs.size() / mostWitnesses + 1)
-        some.push_back({.id = jobs[i].id, .partKeys = jobs[i].partKeys});
-    const std::vector<RowState> before = rows.states(queue, some);
-    LoggedTransaction transaction = change();
-    const std::vector<RowState> after = rows.states(queue, some);
-    for (size_t i = 0; i < some.size(); ++i)
-        transaction.witnesses.push_back({some[i], before[i], after[i]});
+    constexpr qsizetype mostWitnesses = 50;
+    return jobs / mostWitnesses + 1;
+}
+
+void logTransaction(JobContext& context, UndoLog& log, const JobRows& rows, const QString& queue,
+                    LoggedTransaction transaction)
+{
     transaction.table = rows.operation().sql.table().reference;
     transaction.queue = queue;
     transaction.columns = rows.columns();
@@ -89,6 +85,20 @@ void changeAndLog(JobContext& context, UndoLog& log, JobRows& rows, const QStrin
     transaction.instance = context.undo.server().instance;
     transaction.boot = QSysInfo::bootUniqueId();
     log.append(transaction);
+}
+
+void changeAndLog(JobContext& context, UndoLog& log, JobRows& rows, const QString& queue,
+                  const std::vector<JobImage>& jobs, const std::function<LoggedTransaction()>& change)
+{
+    std::vector<JobImage> some;
+    for (qsizetype i = 0; i < std::ssize(jobs); i += witnessSpacing(std::ssize(jobs)))
+        some.push_back({.id = jobs[i].id, .partKeys = jobs[i].partKeys});
+    const std::vector<RowState> before = rows.states(queue, some);
+    LoggedTransaction transaction = change();
+    const std::vector<RowState> after = rows.states(queue, some);
+    for (size_t i = 0; i < some.size(); ++i)
+        transaction.witnesses.push_back({some[i], before[i], after[i]});
+    logTransaction(context, log, rows, queue, std::move(transaction));
 }
 
 void settle(JobContext& context, const UndoRecord& record, UndoLog& log)

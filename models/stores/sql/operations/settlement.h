@@ -5,6 +5,12 @@
 
 namespace qs {
 
+/// One job in this many is a witness. They are spread over the batch, since workers take its jobs in some order.
+qsizetype witnessSpacing(qsizetype jobs);
+
+/// Logs the open transaction, which has changed jobs of that queue. It comes with its batch, jobs and witnesses.
+void logTransaction(JobContext& context, UndoLog& log, const JobRows& rows, const QString& queue,
+                    LoggedTransaction transaction);
 /// Logs a transaction that is about to change these jobs, which it has locked. `change` runs its statements, and gives
 /// the batch's offset and the jobs' places in it.
 void changeAndLog(JobContext& context, UndoLog& log, JobRows& rows, const QString& queue,
