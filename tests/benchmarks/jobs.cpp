@@ -2,6 +2,7 @@
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/benchmarks/livewatch.h"
 
+#include <QCoreApplication>
 #include <QThread>
 
 namespace qs::test {
@@ -85,11 +86,14 @@ void measureRetry(const PgServer& server, int jobs, int apiBatch)
 
 } // namespace
 
+/// `queuescope_benchmarks jobs retry` only compares the retry with pg-boss's API.
 void measureJobs()
 {
     const auto server = startQuietServer(newestMajor());
     for (const int apiBatch : {0, 1000, 100'000})
         measureRetry(*server, 100'000, apiBatch);
+    if (QCoreApplication::arguments().value(2) == u"retry")
+        return;
     measureRetry(*server, 400'000, 0);
     measureSearches(*server);
 }
