@@ -74,6 +74,12 @@ QStringList PgCounter::queuesToCount(Round& round, const CountContext& context, 
             });
         }
         names << (m_names.answer().isKnown() ? m_names.answer().value() : QStringList());
+        // A queue that has drained is still counted while other reads find its finished jobs.
+        for (const Counted& read :
+             {m_scan.figures(round.now), m_surveyor.figures(round.now), m_activity.figures(round.now)}) {
+            for (const auto& entry : read.queues)
+                names << entry.first;
+        }
     }
     // Rows without a queue's name are beyond an index on it, and a name that is not valid text cannot be sent back.
     names.removeIf([](const QString& name) { return name.isEmpty() || name.contains(QChar::ReplacementCharacter); });

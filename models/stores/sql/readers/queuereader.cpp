@@ -106,6 +106,8 @@ void QueueReader::prepare(Round& round, const QueueTable& table, const Changes& 
     }
     const bool hasRates = stats.jobsIn.isKnown() && stats.jobsOut.isKnown();
     QStringList names = knownQueues(table);
+    // A count answers for each name that it is given, so a queue that has left must not be asked about.
+    names.removeIf([&](const QString& name) { return !listed(name) && hasLeft(name, round.now); });
     m_counter->prepare(round, {table, own, std::move(names), listIsComplete(),
                                hasRates ? std::optional(stats.jobsIn.value() + stats.jobsOut.value()) : std::nullopt,
                                stats.deletes.ifKnown().value_or(0)});
@@ -125,15 +127,22 @@ const QueueReader::Listed* QueueReader::listed(const QString& name) const
     return found == m_listed.end() ? nullptr : &found->second;
 }
 
-void QueueReader::noteSeen(const Counted& counted, Instant now)
+bool QueueReader::hasLeft(const QString& name, Instant now) const
 {
     constexpr Seconds drainedQueueStay = 10min;
-    std::erase_if(m_lastSeen,
-                  [&](const auto& entry) { return listIsComplete() || now - entry.second > drainedQueueStay; });
+    const auto seen = m_lastSeen.find(name);
+    return seen != m_lastSeen.end() && now - seen->second > drainedQueueStay;
+}
+
+void QueueReader::noteSeen(const Counted& counted, Instant now)
+{
+    std::erase_if(m_lastSeen, [&](const auto& entry) {
+        return listIsComplete() || (hasLeft(entry.first, now) && !counted.queues.contains(entry.first));
+    });
     for (const auto& [name, queue] : counted.queues) {
         // A list may be a moment behind a new queue's first jobs.
         const bool hasJobs = jobsSeen(queue.ready) + jobsSeen(queue.scheduled) + jobsSeen(queue.running) > 0;
-        if (hasJobs || (!listIsComplete() && !m_lastSeen.contains(name)))
+        if (hasJobs || (!listIsComplete() && (jobsSeen(queue.failed) > 0 || !m_lastSeen.contains(name))))
             m_lastSeen[name] = now;
     }
 }

@@ -44,6 +44,7 @@ private:
     bool listIsComplete() const { return m_list.answer().isKnown() && m_list.answer()->isComplete; }
     const Listed* listed(const QString& name) const;
     QStringList knownQueues(const QueueTable& table) const;
+    bool hasLeft(const QString& name, Instant now) const;
     void noteSeen(const Counted& counted, Instant now);
 
     std::unique_ptr<JobCounter> m_counter;
