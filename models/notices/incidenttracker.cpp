@@ -93,16 +93,30 @@ TrackedIncident& IncidentTracker::incidentFor(const Trouble& trouble, const Sigh
                                                           .since = sighting.at});
 }
 
+/// Both lists, without the oldest of the earlier names: under one lasting cause, queues can come and go without end.
+static QStringList withLatest(const QStringList& earlier, const QStringList& latest)
+{
+    constexpr qsizetype mostEarlier = 2000;
+    const QSet<QString> present(latest.begin(), latest.end());
+    QStringList all;
+    qsizetype tooMany = earlier.size() - mostEarlier;
+    for (const QString& name : earlier) {
+        if (present.contains(name) || tooMany-- <= 0)
+            all << name;
+    }
+    all += latest;
+    all.removeDuplicates();
+    return all;
+}
+
 void IncidentTracker::track(const Sighting& sighting, Seconds wait)
 {
     const Instant now = sighting.at;
     QSet<QString> described;
     for (const Trouble& trouble : sighting.troubles) {
         TrackedIncident& incident = incidentFor(trouble, sighting);
-        QStringList members = incident.trouble.members + trouble.members;
-        members.removeDuplicates();
-        QStringList queues = incident.trouble.queues + trouble.queues;
-        queues.removeDuplicates();
+        const QStringList members = withLatest(incident.trouble.members, trouble.members);
+        const QStringList queues = withLatest(incident.trouble.queues, trouble.queues);
         // Once announced, it keeps the name of its root cause, unless it gets worse or a cause is found at last.
         const NoticeStage level = trouble.severity == Severity::Critical ? NoticeStage::Critical : NoticeStage::Warning;
         const bool gainsCause = trouble.hasCause && !incident.trouble.hasCause;
