@@ -176,6 +176,8 @@ std::vector<Alert> SourceMonitor::takeUnrecordedAlerts()
         if (alert.isOpen())
             m_recordedAlerts[id] = {now, alert.peak};
     }
+    // When very many close at once, the book drops some before they are seen here.
+    m_recordedAlerts.removeIf([&](const auto& entry) { return now - entry.value().first > 1h; });
     return changed;
 }
 

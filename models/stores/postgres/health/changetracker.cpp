@@ -42,6 +42,12 @@ void ChangeTracker::follow(const std::vector<QueueTable>& tables)
     all.erase(std::unique(all.begin(), all.end()), all.end());
     if (std::exchange(m_relations, all) == all)
         return;
+    // Where each queue is a table, tables come and go without end.
+    const auto isGone = [&](QHash<QString, qint64>::iterator hints) {
+        return std::ranges::find(tables, hints.key(), &QueueTable::name) == tables.end();
+    };
+    m_hints.removeIf(isGone);
+    m_schemaHints.removeIf(isGone);
     m_statement = {sqlFile("postgres/change_counters"), {oidArray(all)}};
     m_answers.retry("counters");
     m_hasOtherTables = true;
