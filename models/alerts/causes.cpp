@@ -116,6 +116,11 @@ bool isAboutWaiting(const QString& rule)
     return stall.contains(rule);
 }
 
+bool isAboutFailures(const QString& rule)
+{
+    return rule == u"failure-spike" || rule == u"retry-storm";
+}
+
 bool explains(const Alert& cause, const Alert& symptom)
 {
     const auto& queue = cause.finding.subject.queue;

@@ -9,6 +9,8 @@ bool explains(const Alert& cause, const Alert& symptom);
 
 /// It tells that jobs wait, and seldom why.
 bool isAboutWaiting(const QString& rule);
+/// It says that jobs fail, and not why.
+bool isAboutFailures(const QString& rule);
 /// Smaller for a likelier cause.
 int causeRank(const QString& rule);
 

@@ -11,12 +11,12 @@ void addExplanation(const QString& rule, Finding& finding, const Sample& sample,
     const QueueStats* queue = id ? sample.queue(*id) : nullptr;
     if (!queue || !finding.matters() || !finding.explanation.findings.empty())
         return;
-    if (rule == u"failure-spike" || rule == u"retry-storm")
+    if (isAboutFailures(rule))
         finding.explanation = explainer.ofFailures(*queue);
     else if (isAboutWaiting(rule) || queue->oldestReady.ifKnown() >= 5s)
         finding.explanation = explainer.ofBacklog(*queue);
     // A rule that knows its own cause has its own fix, and so stays an incident of its own.
-    if (!isAboutWaiting(rule) && rule != u"failure-spike" && rule != u"retry-storm")
+    if (!isAboutWaiting(rule) && !isAboutFailures(rule))
         finding.explanation.lead = finding.explanation.culprit = QString();
     finding.explanation.findings.insert(finding.explanation.findings.begin(), {Observation::Hurt, finding.summary});
 }
@@ -25,8 +25,7 @@ void tellMeasuredCause(const QString& rule, Finding& finding)
 {
     const Explanation& measured = finding.explanation;
     const bool isKnownWithoutIt = measured.culprit.isEmpty() &&
-                                  (rule == u"consumer-stalled" || rule == u"under-capacity") &&
-                                  !measured.lead.contains("; ");
+                                  (rule == u"consumer-stalled" || rule == u"under-capacity") && !measured.namesChange;
     if (!measured.lead.isEmpty() && !isKnownWithoutIt && !finding.summary.contains(measured.lead))
         finding.summary += (finding.summary.contains(": ") ? "; " : ": ") + measured.lead;
     if (!measured.lead.isEmpty() && !measured.nextStep.isEmpty()) {

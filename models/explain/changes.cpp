@@ -81,7 +81,10 @@ void addClientChanges(WhatChanged& found, const Scope& scope)
     for (const SessionWork& work : scope.lately.work) {
         const bool isNamedAlready = std::ranges::any_of(
             scope.lately.work, [&](const SessionWork& each) { return each.blocker.contains(work.client); });
-        const bool isIdle = work.wait.startsWith("idle in");
+        // A worker that waits for its turn at a lock looks the same.
+        const bool isWorker = std::ranges::any_of(
+            scope.lately.clients, [&](const Client& each) { return each.isWorker && each.name == work.client; });
+        const bool isIdle = work.wait.startsWith("idle in") && !(isWorker && work.sessions < 2);
         const bool isBystander = connections(scope.usual, work.client) == 0 && work.sessions >= 2;
         if (!scope.onset || isNamedAlready || !(isIdle || isBystander) || work.longest <= 5s ||
             std::chrono::abs(work.longest - scope.lastedFor()) >= 10s)

@@ -33,8 +33,9 @@ struct Story : Explanation {
         findings.push_back(link);
     }
 
-    void blame(const QString& who, const QString& advice)
+    void blame(Blame kind, const QString& who, const QString& advice)
     {
+        blames = kind;
         culprit = who;
         nextStep = advice;
     }
@@ -50,10 +51,11 @@ struct Story : Explanation {
     /// A change that has only its time to show for it ends the chain where nothing better does, and says so.
     void endWith(const WhatChanged& changes, bool isOpenEnded)
     {
+        namesChange = !changes.related.empty() || (isOpenEnded && !changes.coincident.empty());
         if (!changes.related.empty()) {
             tell(changes.related.front(), "; ");
             nextStep = nextStep.isEmpty() ? "Take that change back, or adapt the application to it." : nextStep;
-        } else if (isOpenEnded && !changes.coincident.empty()) {
+        } else if (namesChange) {
             lead += (lead.isEmpty() ? "it began as " : "; it began as ") + changes.coincident.front().text;
         }
         mention(changes.related);
@@ -65,7 +67,7 @@ struct Story : Explanation {
         if (changes.causes.empty())
             return false;
         tell(changes.causes.front());
-        blame(changes.causes.front().text, changes.nextStep);
+        blame(Change, changes.causes.front().text, changes.nextStep);
         return true;
     }
 };
@@ -129,7 +131,8 @@ void tellChain(Story& story, const Scope& scope, const Measures& measures)
     } else if (const auto& slowest = measures.slowest) {
         tellSlowing(story, measures);
         story.tell(slowest->observation());
-        story.blame(slowest->work.blocker.isEmpty() ? slowest->work.statement + slowest->work.wait
+        story.blame(slowest->work.purpose == SessionWork::Fetch ? Story::Fetch : Story::Handlers,
+                    slowest->work.blocker.isEmpty() ? slowest->work.statement + slowest->work.wait
                                                     : slowest->work.blocker,
                     slowest->nextStep());
         isOpenEnded =
@@ -138,8 +141,8 @@ void tellChain(Story& story, const Scope& scope, const Measures& measures)
         story.tell(measures.moved->observation());
         if (!measures.waiting.empty())
             story.tell(measures.waiting.front());
-        story.blame("arrivals in " + table, "Find out who is enqueuing so much. If it is meant, add workers.");
-        story.blamesArrivals = true;
+        story.blame(Story::Arrivals, "arrivals in " + table,
+                    "Find out who is enqueuing so much. If it is meant, add workers.");
         isOpenEnded = false;
     } else if (measures.hasStopped ? measures.holdsMore : measures.is(Term::RunTime)) {
         tellSlowing(story, measures);
@@ -147,7 +150,8 @@ void tellChain(Story& story, const Scope& scope, const Measures& measures)
             story.tell(measures.running.front());
         else if (measures.time.outside >= 0.7)
             story.tell(outsideTime(measures.time.outside.value_or(0)));
-        story.blame("handlers of " + table, "Look at what those handlers call, and at the last deploy.");
+        story.blame(Story::Handlers, "handlers of " + table,
+                    "Look at what those handlers call, and at the last deploy.");
         isOpenEnded = measures.running.empty();
     } else if (measures.hasStopped && scope.lastedFor() >= 15s) {
         story.tell({Observation::Moved,
@@ -159,11 +163,12 @@ void tellChain(Story& story, const Scope& scope, const Measures& measures)
         story.tell(measures.moved->observation());
     } else if (!measures.flows.before && !measures.running.empty()) {
         story.tell(measures.running.front());
-        story.blame("handlers of " + table, "Look at what those handlers call, and at the last deploy.");
+        story.blame(Story::Handlers, "handlers of " + table,
+                    "Look at what those handlers call, and at the last deploy.");
     } else if (!measures.flows.before && !measures.waiting.empty()) {
         story.tell(measures.waiting.front());
-        story.blame("arrivals in " + table, "Find out who enqueues those jobs, and whether so many are meant.");
-        story.blamesArrivals = true;
+        story.blame(Story::Arrivals, "arrivals in " + table,
+                    "Find out who enqueues those jobs, and whether so many are meant.");
     }
     story.endWith(changes, isOpenEnded && !story.lead.isEmpty());
 }
@@ -183,6 +188,12 @@ void addTheRest(Story& story, const Scope& scope, const Measures& measures)
         if (const Observation observation = each.observation(); each.share >= 0.15)
             story.mention({&observation, 1});
     }
+    if (const auto fetch = realFetchOf(scope.sample(), scope.id.table); fetch && fetch->callTime < 20ms)
+        story.ruledOut.push_back({Observation::Time,
+                                  say("the workers' own fetch takes %1 a call", formatDuration(fetch->callTime)),
+                                  {},
+                                  fetch->usualCallTime.count(),
+                                  fetch->callTime.count()});
     story.mention(measures.waiting);
     story.mention(measures.running);
     if (const auto outside = measures.time.outside; outside >= 0.9 && !measures.hasStopped)

@@ -8,6 +8,14 @@ namespace {
 
 constexpr int fewestSamples = 3;
 
+std::optional<StatementCost> costliest(const Sample& sample, const std::function<bool(const StatementCost&)>& counts)
+{
+    if (!sample.activity.isKnown())
+        return std::nullopt;
+    const auto found = std::ranges::find_if(sample.activity->statements, counts);
+    return found == sample.activity->statements.end() ? std::nullopt : std::optional(*found);
+}
+
 std::vector<TimeSpent> byStatement(const Scope& scope, const std::function<bool(const SessionWork&)>& counts)
 {
     std::vector<TimeSpent> all;
@@ -21,7 +29,9 @@ std::vector<TimeSpent> byStatement(const Scope& scope, const std::function<bool(
             same->work.sessions += work.sessions;
             same->work.blocker = same->work.blocker.isEmpty() ? work.blocker : same->work.blocker;
         } else {
-            all.push_back({work});
+            all.push_back({.work = work, .cost = costliest(scope.sample(), [&](const StatementCost& each) {
+                                             return each.statement == work.statement;
+                                         })});
         }
     }
     for (const SessionWork& work : scope.usual.work) {
@@ -72,8 +82,12 @@ QString TimeSpent::doing() const
 Observation TimeSpent::observation() const
 {
     const char* whose = work.purpose == SessionWork::Enqueue ? "enqueues'" : "workers'";
-    return {Observation::Time, say("%1 of the %2 time is spent %3", formatShare(share), whose, doing()), share,
-            usualSessions, work.sessions};
+    QString text = say("%1 of the %2 time is spent %3", formatShare(share), whose, doing());
+    if (cost && cost->callTime > cost->usualCallTime * 2)
+        text += say(" (%1 a call, after %2)", formatDuration(cost->callTime), formatDuration(cost->usualCallTime));
+    else if (cost && !work.wait.startsWith("idle in"))
+        text += say(" (%1 a call)", formatDuration(cost->callTime));
+    return {Observation::Time, text, share, usualSessions, work.sessions};
 }
 
 QString TimeSpent::nextStep() const
@@ -143,6 +157,12 @@ std::optional<TimeSpent> enqueueTimeOf(const Scope& scope)
         sum.work.sessions += each.work.sessions;
     sum.share = all.front().work.sessions / sum.work.sessions;
     return sum;
+}
+
+std::optional<StatementCost> realFetchOf(const Sample& sample, const QString& table)
+{
+    return costliest(
+        sample, [&](const StatementCost& each) { return each.purpose == SessionWork::Fetch && each.table == table; });
 }
 
 } // namespace qs

@@ -11,6 +11,7 @@ struct TimeSpent {
     SessionWork work;
     double usualSessions = 0;
     double share = 0;
+    std::optional<StatementCost> cost;
 
     /// "waiting for a lock in `UPDATE …`, behind pid 12 (…)"
     QString doing() const;
@@ -29,5 +30,8 @@ struct WorkerTime {
 WorkerTime workerTimeOf(const Scope& scope);
 /// The table's enqueues, all together, under the statement that takes longest.
 std::optional<TimeSpent> enqueueTimeOf(const Scope& scope);
+
+/// The statement that a table's workers really fetch with, if the server keeps statistics of it.
+std::optional<StatementCost> realFetchOf(const Sample& sample, const QString& table);
 
 } // namespace qs

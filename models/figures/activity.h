@@ -38,6 +38,18 @@ struct Client {
     int restarts = 0;
 };
 
+/// What one statement costs, by the server's own statistics.
+struct StatementCost {
+    /// Without literals.
+    QString statement;
+    SessionWork::Purpose purpose = SessionWork::Application;
+    QString table;
+    double callsPerSecond = 0;
+    Seconds callTime{};
+    /// The lowest that its mean since the statistics' reset has been seen at.
+    Seconds usualCallTime{};
+};
+
 /// What the database's sessions did since the poll before, without our own.
 struct SessionActivity {
     int samples = 0;
@@ -45,6 +57,8 @@ struct SessionActivity {
     std::vector<SessionWork> work;
     /// One that has gone stays for a while, with no connections.
     std::vector<Client> clients;
+    /// Those that took the most time lately. Empty where the server keeps no such statistics.
+    std::vector<StatementCost> statements;
 };
 
 /// Something that was set, granted, built or dropped while we watched.

@@ -27,13 +27,17 @@ struct Observation {
 
 /// What was measured about an incident.
 struct Explanation {
+    enum Blame { Nothing, Arrivals, Fetch, Handlers, Change };
+
     /// The leading chain of causes, as a clause. Empty if the measurements show none.
     QString lead;
     /// The same for all that suffer from one cause. Empty where only the term that moved is known.
     QString culprit;
     QString nextStep;
-    /// More comes in, and the workers are as they were.
-    bool blamesArrivals = false;
+    /// What kind of thing the culprit is.
+    Blame blames = Nothing;
+    /// The lead ends with something that changed.
+    bool namesChange = false;
     /// Best first.
     std::vector<Observation> findings;
     std::vector<Observation> ruledOut;

@@ -35,7 +35,7 @@ void ActivityLog::add(Instant at, const SessionActivity& activity)
     std::erase_if(m_stretches, [&](const Stretch& each) { return each.range.to > at || at - each.range.to > 1h; });
     if (activity.samples == 0)
         return;
-    m_stretches.push_back({{at, at}, activity});
+    m_stretches.push_back({{at, at}, {activity.samples, activity.work, activity.clients}});
     for (size_t i = 1; i < m_stretches.size() && at - m_stretches[i].range.to > 1min; ++i) {
         Stretch& earlier = m_stretches[i - 1];
         if (m_stretches[i].range.to - earlier.range.from < (at - earlier.range.to > 5min ? 1min : 10s)) {

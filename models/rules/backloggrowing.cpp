@@ -17,7 +17,7 @@ static std::optional<Trend> earlyTrendOf(const RuleInput& input, const QueueStat
         return std::nullopt;
     const Explanation measured = input.explainer->ofBacklog(queue);
     // A batch takes a while to be enqueued, and a worker that polls seldom lets jobs wait as a matter of course.
-    if (measured.blamesArrivals && measured.onset && input.sample().at - *measured.onset < 15s)
+    if (measured.blames == Explanation::Arrivals && measured.onset && input.sample().at - *measured.onset < 15s)
         return std::nullopt;
     Seconds usualWait = measured.onset ? 0s : 10s;
     if (const auto onset = measured.onset; onset && !input.isOpen(subject)) {

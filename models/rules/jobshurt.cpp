@@ -96,8 +96,8 @@ std::optional<Finding> findVanished(const RuleInput& input, const QueueStats& qu
     const double gone = waitingAt(now - 30s) - std::max(waitingAt(now - 12s), waitingAt(now));
     const auto starts = meanOver(input.history.series(Metric::JobsOut, queue.id), {now - 30s, now});
     const auto deletes = meanOver(input.history.series(Metric::Deletes, queue.id), {now - 30s, now});
-    if (!queue.activity.isKnown() || !starts || !deletes || std::isnan(gone) || gone < 100 || gone < *starts * 30 * 3 ||
-        gone > *deletes * 30 * 2 || input.actedAt > now - 1min)
+    if (!(queue.activity.isKnown() || queue.times.isKnown()) || !starts || !deletes || std::isnan(gone) || gone < 100 ||
+        gone < *starts * 30 * 3 || gone > *deletes * 30 * 2 || input.actedAt > now - 1min)
         return std::nullopt;
     Finding finding = hurt(Subject::of(queue.id),
                            say("about %1 waiting jobs of %2 were deleted without having run",
@@ -160,20 +160,44 @@ std::optional<Finding> findCollapse(const RuleInput& input, const TableStats& ta
 
 std::optional<Finding> findOrphans(const RuleInput& input, const TableStats& table)
 {
-    const auto restarting = restartingWorkerOf(input.history);
-    if (!restarting)
-        return std::nullopt;
     const Scope scope(input.history, {.table = table.name}, std::nullopt);
     const double running = scope.mean(Metric::Running, scope.now, scope.ofTable).value_or(0);
     const double before =
         scope.mean(Metric::Running, {scope.now.to - 5min, scope.now.to - 20s}, scope.ofTable).value_or(running);
-    if (running < before * 1.5 + 3)
+    if (running < before * 1.5 + 3 || !restartingWorkerOf(input.history))
         return std::nullopt;
     return hurt(Subject::of(table),
                 say("about %1 of %2 count as running, after %3", formatCount(qRound64(running), "job"), table.name,
                     formatNumber(before)),
                 "Find out what ends the workers. The jobs that they held stay locked until they time out.",
                 input.explainer->ofTable(table.name, std::nullopt));
+}
+
+/// Whether a reading that its finding may have rested on is gone.
+bool isBlindTo(const RuleInput& input, const QueueStats& queue)
+{
+    const auto isLost = [&](const auto& reading) {
+        return !reading.isKnown() || input.freshness().isOld(reading.readAt());
+    };
+    return isLost(queue.ready) || (isLost(queue.times) && !input.history.outcomes().of(queue.id).isEmpty()) ||
+           (queue.mix.quality() == Quality::Unavailable && queue.retrying.ifKnown() > 0);
+}
+
+bool isBlindTo(const RuleInput& input, const TableStats& table)
+{
+    const Instant now = input.sample().at;
+    return table.inserts.quality() == Quality::Unavailable ||
+           (!input.sample().activity.isKnown() && input.history.activity().over({now - 1h, now}).samples > 0);
+}
+
+Subject subjectOf(const QueueStats& queue)
+{
+    return Subject::of(queue.id);
+}
+
+Subject subjectOf(const TableStats& table)
+{
+    return Subject::of(table);
 }
 
 Outcome judgeHurtJobs(const RuleInput& input)
@@ -190,6 +214,8 @@ Outcome judgeHurtJobs(const RuleInput& input)
                 finding->sql = evidenceSql(finding->subject.queue ? "queue" : "sessions", input, finding->subject);
             return outcome.firing.push_back(std::move(*finding));
         }
+        if (input.isOpen(subjectOf(subject)) && isBlindTo(input, subject))
+            outcome.unknown.push_back(subjectOf(subject));
     };
     for (const QueueStats& queue : input.sample().queues)
         addFirst(queue, std::array{findFailingKind, findEndlessKind, findVanished});

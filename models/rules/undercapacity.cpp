@@ -1,3 +1,4 @@
+#include "models/explain/timespent.h"
 #include "models/rules/backlog.h"
 #include "models/rules/forecast.h"
 #include "models/rules/trend.h"
@@ -31,11 +32,27 @@ std::optional<double> meanRunning(const RuleInput& input, const QueueStats& queu
                                                                                        : std::optional(seen);
 }
 
+QString reasonIdOf(Explanation::Blame blame)
+{
+    switch (blame) {
+    case Explanation::Arrivals:
+        return "arrivals-rose";
+    case Explanation::Fetch:
+        return "fetch-slowed";
+    case Explanation::Change:
+        return "workers-stopped";
+    case Explanation::Handlers:
+    case Explanation::Nothing:
+        break;
+    }
+    return "handlers-slowed";
+}
+
 Shortfall explainShortfall(const RuleInput& input, const QueueStats& queue, const QueueActivity& activity)
 {
     if (const Explanation measured = input.explainer->ofBacklog(queue);
-        !measured.culprit.isEmpty() && !(measured.blamesArrivals && handlersSlowed(activity, 1.5)))
-        return {measured.blamesArrivals ? "arrivals-rose" : "handlers-slowed", measured.lead, measured.nextStep};
+        !measured.culprit.isEmpty() && !(measured.blames == Explanation::Arrivals && handlersSlowed(activity, 1.5)))
+        return {reasonIdOf(measured.blames), measured.lead, measured.nextStep};
     std::optional<double> earlierRate = activity.earlierArrivalRate;
     if (const Point then = input.history.series(Metric::JobsIn, queue.id).at(input.sample().at - 5min);
         !earlierRate && !then.isGap() && then.quality != Quality::AtLeast)
@@ -112,6 +129,7 @@ Outcome judgeCapacity(const RuleInput& input)
             return;
 
         const Shortfall why = explainShortfall(input, queue, activity);
+        const auto realFetch = realFetchOf(input.sample(), queue.id.table);
         const auto runTime = [](const std::optional<Seconds>& time) {
             return time ? Age::estimate(*time) : Age::unavailable("not recorded");
         };
@@ -127,7 +145,7 @@ Outcome judgeCapacity(const RuleInput& input)
                           {"running", queue.running},
                           {"run_time", runTime(activity.runTime)},
                           {"earlier_run_time", runTime(activity.earlierRunTime)},
-                          {"fetch_time", queue.fetch->time}},
+                          {"fetch_time", realFetch ? realFetch->callTime : queue.fetch->time}},
              .sql = evidenceSql("queue", input, subject),
              .lacksCause = why.id == u"not-found"});
     });

@@ -70,4 +70,10 @@ QString queueCondition(const QString& expression, const QString& queue, bool tak
     return expression + "::text = " + quoteLiteral(queue);
 }
 
+QRegularExpression sqlPattern(const QString& pattern)
+{
+    return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption |
+                                           QRegularExpression::DotMatchesEverythingOption);
+}
+
 } // namespace qs

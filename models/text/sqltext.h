@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QHash>
+#include <QRegularExpression>
 #include <QStringList>
 
 namespace qs {
@@ -21,5 +22,8 @@ QString arrayParameter(const QStringList& items);
 
 /// The condition that an expression names this queue; with no expression, every row does.
 QString queueCondition(const QString& expression, const QString& queue, bool takesUnnamedRows);
+
+/// Matches in any case, and across lines.
+QRegularExpression sqlPattern(const QString& pattern);
 
 } // namespace qs

@@ -136,4 +136,11 @@ QString withoutLiterals(const QString& statement)
     return kept.contains(quotedTable) ? kept : withoutLiterals(kept, Quoting::Backticks);
 }
 
+QString statementKey(const QString& statement)
+{
+    // Statistics take these words for constants, and respell all that is not a letter.
+    static const QRegularExpression spelling(R"(\b(true|false|null|interval)\b|[^\p{L}])");
+    return statement.toLower().remove(spelling).left(200);
+}
+
 } // namespace qs

@@ -17,4 +17,7 @@ QString withoutLiterals(const QString& statement, Quoting quoting);
 /// Where it is not known which store ran it.
 QString withoutLiterals(const QString& statement);
 
+/// The same for a statement without literals as a session and as a server's statistics spell it, though one be cut off.
+QString statementKey(const QString& statement);
+
 } // namespace qs

@@ -57,6 +57,25 @@ private slots:
         QCOMPARE(web.requests("new")[0].body["table"].toString(), "boss2.job");
     }
 
+    void aLockOnATableGoesToTheTeamOfItsQueues()
+    {
+        Database db;
+        createBossSchemas(db, 2);
+        makeLate(db, "boss1", "1 s");
+        WebReceiver web;
+        SharedServe serve(sourceToml("prod", db.url()) + "[notifications]\nwait = '1s'\n" +
+                          "[rules.consumer-stalled]\nenabled = false\n" +
+                          webhook(web, "team1", "kind = 'json'\nqueues = ['boss1.emails']") +
+                          webhook(web, "team2", "kind = 'json'\nqueues = ['boss2.emails']"));
+        QVERIFY(QTest::qWaitFor([&] { return serve.get("/metrics").contains("boss1.job"); }, 60'000));
+        db.hold("migration", "BEGIN; LOCK boss1.job");
+        db.repeat("worker", "UPDATE boss1.job SET priority = 1", 1h);
+        QTRY_VERIFY_WITH_TIMEOUT(!web.requests("team1").empty(), 60'000);
+        QCOMPARE(web.requests("team1")[0].body["rule"].toString(), "lock-blocked");
+        QVERIFY(web.requests("team2").empty());
+        db.dismiss("migration");
+    }
+
     void aSilenceHoldsBackOnlyItsQueueOrRule()
     {
         const Instant now = clockNow();

@@ -1,11 +1,15 @@
 #include "models/explain/terms.h"
+#include "models/explain/timespent.h"
 #include "models/notices/incidenttracker.h"
 #include "models/polling/budget.h"
+#include "tests/support/otherstores.h"
 #include "tests/support/scriptedwatch.h"
 #include "tests/support/suite.h"
 
 #include <QJsonDocument>
 #include <QRandomGenerator>
+
+#include <thread>
 
 /// The parts of an explanation. The suite Lab grades the whole.
 class ExplainTest : public QObject
@@ -135,7 +139,7 @@ private slots:
         QFETCH(bool, isLarge);
         Database db;
         installRiver(db, isLarge);
-        Watch watch(db.url(), "calm_budget_percent = 20", std::nullopt);
+        Watch watch(db.url(), {}, std::nullopt);
         const auto finishInTurns = [&](const QString& kind, int completed, int failed) {
             for (int turn = 0; turn < 8; ++turn) {
                 finishJobs(db, kind, "completed", completed);
@@ -153,15 +157,25 @@ private slots:
         const Alert alert = watch.awaitAlert("jobs-hurt");
         QS_CONTAINS(alert.finding.summary, "transcode jobs of orders failed");
         QVERIFY(!db.run(alert.finding.sql).empty());
+
+        db.hold("migration", "BEGIN; LOCK river_job");
+        for (int turn = 0; turn < 8; ++turn) {
+            watch.clock().advance(1min);
+            watch.poll();
+        }
+        QVERIFY(watch.openAlert("jobs-hurt"));
     }
+
+    void deletedJobsAreToldFromFinishedOnes_data() { aRareKindThatAlwaysFailsIsFound_data(); }
 
     void deletedJobsAreToldFromFinishedOnes()
     {
+        QFETCH(bool, isLarge);
         Database db;
-        installRiver(db, false);
+        installRiver(db, isLarge);
         db.runAndFlush("INSERT INTO river_job (queue, state, scheduled_at) SELECT unnest(ARRAY['orders', 'mail']), "
                        "'scheduled', now() + interval '1 h' FROM generate_series(1, 300)");
-        Watch watch(db.url(), "calm_budget_percent = 20", std::nullopt);
+        Watch watch(db.url(), {}, std::nullopt);
         watch.during(12s);
         db.runAndFlush("DELETE FROM river_job WHERE queue = 'orders';"
                        "UPDATE river_job SET state = 'completed', attempt = 1, scheduled_at = now(), attempted_at = "
@@ -169,6 +183,105 @@ private slots:
         QS_CONTAINS(watch.awaitAlert("jobs-hurt").finding.summary,
                     "300 waiting jobs of orders were deleted without having run");
         QVERIFY2(!watch.warnings().contains("of mail"), qPrintable(watch.warnings()));
+    }
+
+    void slowEnqueuesAreToldFromABulkLoad_data() { aRareKindThatAlwaysFailsIsFound_data(); }
+
+    void slowEnqueuesAreToldFromABulkLoad()
+    {
+        QFETCH(bool, isLarge);
+        Database db;
+        installRiver(db, isLarge);
+        const QString enqueue =
+            "INSERT INTO river_job (state, scheduled_at) SELECT 'scheduled', now() + interval '1 h'";
+        db.repeat("loader", enqueue + " FROM pg_sleep(600)", 1h);
+        db.repeat("api", enqueue, 200ms);
+        Watch watch(db.url());
+        watch.during(12s);
+        QCOMPARE(watch.warnings(), "");
+        db.run("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'loader' AND datname = "
+               "current_database()");
+        db.dismiss("loader");
+        for (int i = 0; i < 3; ++i)
+            db.repeat("shop", enqueue + " FROM pg_sleep(1.5)", 1ms);
+        QS_CONTAINS(watch.awaitAlert("jobs-hurt").finding.summary, "each enqueue of shop into public.river_job");
+    }
+
+    void aCronRowOfDelayedJobIsNoRetryStorm()
+    {
+        Database db;
+        db.run(readFile(sourcePath("tests/layouts/delayed-job.sql")));
+        db.run(
+            "INSERT INTO delayed_jobs (handler, attempts, run_at) VALUES ('cron', 129600, now() + interval '1 day')");
+        Watch watch(db.url(), {}, 0s);
+        QVERIFY(watch.until([&] { return watch.sample().queues.at(0).attempts.isKnown(); }));
+        watch.poll();
+        QCOMPARE(watch.warnings(), "");
+        db.runAndFlush("UPDATE delayed_jobs SET last_error = 'boom'");
+        QS_CONTAINS(watch.awaitAlert("retry-storm").finding.summary, "129,600");
+    }
+
+    void theServersStatisticsTimeTheWorkersOwnFetch_data()
+    {
+        QTest::addColumn<bool>("isMySql");
+        QTest::newRow("postgres") << false;
+        QTest::newRow("mysql") << true;
+    }
+
+    void theServersStatisticsTimeTheWorkersOwnFetch()
+    {
+        QFETCH(bool, isMySql);
+        const char* const fetch =
+            "SELECT id FROM oban_jobs WHERE %1 AND state = 'available' ORDER BY id LIMIT 1 FOR UPDATE";
+        const auto expectTimed = [](const QString& url) {
+            Watch watch(url);
+            const auto timed = [&] { return realFetchOf(watch.sample(), watch.sample().tables.at(0).name); };
+            QVERIFY(watch.until([&] {
+                watch.clock().advance(15s);
+                return timed().has_value();
+            }));
+            const StatementCost cost = timed().value_or(StatementCost());
+            QVERIFY(cost.callTime >= 50ms && !cost.statement.contains("available"));
+            QCOMPARE(watch.sample().activity->statements.size(), 1U);
+        };
+        const QString enqueue = "INSERT INTO oban_jobs (worker) VALUES ('Mail')";
+        if (isMySql) {
+            AnyStore store("mysql", {"--performance-schema=ON"});
+            store.runScript(readFile(sourcePath("tests/layouts/oban-mysql.sql")));
+            store.query(enqueue);
+            const std::jthread worker([&](const std::stop_token& stop) {
+                while (!stop.stop_requested())
+                    store.query(say(fetch, "sleep(0.05) = 0"));
+            });
+            return expectTimed(store.url());
+        }
+        const auto server = startServer({"shared_preload_libraries=pg_stat_statements"});
+        Database db(*server);
+        db.run("CREATE EXTENSION pg_stat_statements;" + readFile(sourcePath("tests/layouts/oban.sql")));
+        db.run(enqueue);
+        db.repeat("worker", say(fetch, "pg_sleep(0.05)::text = ''"), 10ms);
+        expectTimed(db.url());
+    }
+
+    void aProducerIsNotBlamedAfterATableLock()
+    {
+        Database db;
+        db.runFile("fedify_layout");
+        db.repeat("api", "INSERT INTO fedify_message_v2 (message) VALUES ('1')", 100ms);
+        for (const char* worker : {"worker-1", "worker-2"})
+            db.repeat(worker,
+                      "DELETE FROM fedify_message_v2 WHERE id IN (SELECT id FROM fedify_message_v2 ORDER BY created "
+                      "LIMIT 5 FOR UPDATE SKIP LOCKED) RETURNING id",
+                      100ms);
+        Watch watch(db.url());
+        watch.during(3s);
+        db.hold("migration", "BEGIN; LOCK fedify_message_v2");
+        watch.awaitAlert("lock-blocked");
+        watch.clock().advance(1min);
+        watch.poll();
+        db.dismiss("migration");
+        watch.during(8s);
+        QVERIFY2(!watch.warnings().contains("consumer-lost"), qPrintable(watch.warnings()));
     }
 
     void aFieldsValueLeavesOnlyIfItIsListed()

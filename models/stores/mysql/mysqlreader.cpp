@@ -61,6 +61,7 @@ void MySqlReader::prepareServer(Round& round, const DbRow& server)
     if (names.isEmpty() || isAnyLocked)
         return;
     m_ids.prepare(round, names);
+    m_statements.prepare(round);
     m_surroundings.prepare(round, {}, tables());
 }
 

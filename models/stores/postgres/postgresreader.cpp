@@ -103,6 +103,7 @@ void PostgresReader::prepareLimits(Round& round)
         m_gauges.prepare(round, m_server);
         m_sequences.prepare(round, m_server, m_changes.ofCatalog(m_server));
         m_notifyLock.prepare(round, m_server.sample());
+        m_statements.prepare(round);
         m_surroundings.prepare(round, m_changes.ofCatalog(m_server), tables());
     }
     // Each speaks for all tables and keeps to a small part of the share, so it does not queue behind every table.

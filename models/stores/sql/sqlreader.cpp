@@ -62,7 +62,9 @@ void SqlReader::addActivity(Sample& sample)
     }
     if (std::exchange(m_sessionsReadAt, sessions.readAt()) != sessions.readAt())
         m_activity.add(sessions.value(), true, sessions.readAt());
-    sample.activity = {m_activity.take(), Quality::Estimate, sessions.readAt()};
+    SessionActivity activity = m_activity.take();
+    activity.statements = m_statements.statements(m_activity, sessions.readAt());
+    sample.activity = {std::move(activity), Quality::Estimate, sessions.readAt()};
 }
 
 const QueueTable& tableNamed(const std::vector<QueueTable>& tables, const QString& name, const LibraryHooks& libraries)

@@ -3,6 +3,7 @@
 #include "models/stores/sourcereader.h"
 #include "models/stores/sql/discovery.h"
 #include "models/stores/sql/explaining/activitymeter.h"
+#include "models/stores/sql/explaining/statementreader.h"
 #include "models/stores/sql/tablereader.h"
 
 namespace qs {
@@ -46,6 +47,7 @@ protected:
     ReadSetup m_setup;
     PacedQuery<Discovery> m_discovery;
     ActivityMeter m_activity;
+    StatementReader m_statements{m_dialect};
 
 private:
     bool m_hasNewTables = false;

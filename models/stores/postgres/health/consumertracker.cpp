@@ -1,6 +1,7 @@
 #include "models/stores/postgres/health/consumertracker.h"
 
 #include "models/figures/format.h"
+#include "models/text/sqltext.h"
 
 namespace qs {
 
@@ -10,12 +11,6 @@ QString processName(const Session& session)
 {
     const QString who = session.application.isEmpty() ? session.user : session.application;
     return session.address.isEmpty() || session.address == u"local" ? who : say("%1 at %2", who, session.address);
-}
-
-QRegularExpression statementKind(const QString& pattern)
-{
-    return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption |
-                                           QRegularExpression::DotMatchesEverythingOption);
 }
 
 } // namespace
@@ -30,7 +25,7 @@ void ConsumerTracker::update(const QueueTable& table, const Sample& sample, Tabl
     if (pattern != m_mention.pattern())
         m_mention.setPattern(pattern);
     if (const QString& call = table.layout.fetch.statement.text; call != m_fetchCall.pattern())
-        m_fetchCall = statementKind(call);
+        m_fetchCall = sqlPattern(call);
     m_channel = table.layout.fetch.channel.text;
 
     const auto& sessions = sample.health().sessions;
@@ -94,10 +89,10 @@ void ConsumerTracker::observe(const std::vector<Session>& sessions, Instant now)
 
 void ConsumerTracker::note(Process& process, const Session& session, Instant now)
 {
-    static const auto listen = statementKind(R"(^\s*LISTEN\b)");
-    static const auto notify = statementKind(R"(^\s*(SELECT pg_notify|NOTIFY)\b)");
-    static const auto insert = statementKind(R"(\bINSERT\s+INTO\b)");
-    static const auto take = statementKind(R"(\bSKIP\s+LOCKED\b|^\s*(WITH\b.*)?\b(UPDATE\b|DELETE\b.*\bRETURNING\b))");
+    static const auto listen = sqlPattern(R"(^\s*LISTEN\b)");
+    static const auto notify = sqlPattern(R"(^\s*(SELECT pg_notify|NOTIFY)\b)");
+    static const auto insert = sqlPattern(R"(\bINSERT\s+INTO\b)");
+    static const auto take = sqlPattern(R"(\bSKIP\s+LOCKED\b|^\s*(WITH\b.*)?\b(UPDATE\b|DELETE\b.*\bRETURNING\b))");
 
     ++process.connections;
     const QString& query = session.query;

@@ -1,16 +1,12 @@
 #include "models/stores/sql/explaining/activitymeter.h"
 
 #include "models/figures/format.h"
+#include "models/text/sqltext.h"
+#include "models/text/statementtext.h"
 
 namespace qs {
 
 namespace {
-
-QRegularExpression sqlPattern(const QString& pattern)
-{
-    return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption |
-                                           QRegularExpression::DotMatchesEverythingOption);
-}
 
 bool isOtherClient(const Session& session)
 {
@@ -55,6 +51,7 @@ void ActivityMeter::follow(const std::vector<QueueTable>& tables)
 {
     m_tables.clear();
     m_statements.clear();
+    m_statementsByKey.clear();
     for (const QueueTable& table : tables) {
         QStringList names{QRegularExpression::escape(table.bareName)};
         for (const Partition& partition : table.partitions)
@@ -77,8 +74,11 @@ SessionWork ActivityMeter::classified(const QString& statement)
         sqlPattern(R"(^(?!.*\bDELETE\b).*\bINSERT\s+INTO\b|\.\w*(add_job|send|enqueue|defer)\w*\s*\()");
     if (const auto known = m_statements.constFind(statement); known != m_statements.constEnd())
         return *known;
-    if (m_statements.size() > 2000)
+    if (m_statements.size() > 2000) {
         m_statements.clear();
+        m_statementsByKey.clear();
+    }
+    m_statementsByKey[statementKey(statement)] = statement;
     SessionWork work{.statement = shortened(statement)};
     for (const Known& table : m_tables) {
         const bool callsFetch = !table.fetchCall.pattern().isEmpty() && statement.contains(table.fetchCall);
@@ -91,6 +91,11 @@ SessionWork ActivityMeter::classified(const QString& statement)
         break;
     }
     return m_statements[statement] = work;
+}
+
+std::optional<SessionWork> ActivityMeter::seenAs(const QString& key) const
+{
+    return m_statementsByKey.contains(key) ? std::optional(m_statements[m_statementsByKey[key]]) : std::nullopt;
 }
 
 void ActivityMeter::noteClients(const std::vector<Session>& sessions, Instant at)

@@ -18,6 +18,8 @@ public:
     void add(const std::vector<Session>& sessions, bool isWhole, Instant at);
     /// What has been added since the last call.
     SessionActivity take();
+    /// Empty if no session but our own was seen in a statement with that statementKey.
+    std::optional<SessionWork> seenAs(const QString& key) const;
 
 private:
     struct Known {
@@ -37,6 +39,7 @@ private:
 
     std::vector<Known> m_tables;
     QHash<QString, SessionWork> m_statements;
+    QHash<QString, QString> m_statementsByKey;
     std::map<QString, Seen> m_clients;
     /// By client, statement and wait. Their sessions are sums as yet.
     std::map<QStringList, SessionWork> m_work;
