@@ -38,7 +38,8 @@ std::vector<Trouble> troublesOf(const std::vector<Alert>& alerts, const QString&
             troubles.back().queues << queue.withSchema();
         // A lock stops every queue of its table, whatever their figures show.
         for (const QueueId& queue : queues) {
-            if (!finding.subject.queue && finding.delays.empty() && queue.table == finding.subject.table)
+            if (!finding.subject.queue && finding.delays.empty() &&
+                (queue.table == finding.subject.table || finding.tables.contains(queue.table)))
                 troubles.back().queues << queue.withSchema();
         }
         troubles.back().severity = std::max(troubles.back().severity, finding.severity);
