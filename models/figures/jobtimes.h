@@ -50,6 +50,8 @@ struct QueueTimes {
     QMap<QString, JobTimes> byKind;
     /// By kind: the jobs that no earlier reading has given here. These go into the history.
     QMap<QString, JobTimes> added;
+    /// Some of the rows that were read stand for several jobs.
+    bool isScaledUp = false;
 };
 
 /// "99% within 30 s".

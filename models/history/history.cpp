@@ -127,7 +127,7 @@ Additions History::add(Sample sample)
         m_newTimes << queue.id;
         for (const auto& [kind, times] : queue.times->added.asKeyValueRange()) {
             added.times[{queue.id, kind}] = times;
-            m_outcomes.add(queue.id, kind, times, queue.times.quality(), sample.at);
+            m_outcomes.add(queue.id, kind, times, queue.times->isScaledUp, sample.at);
         }
     }
     for (const TableStats& table : sample.tables)

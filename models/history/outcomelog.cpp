@@ -2,7 +2,7 @@
 
 namespace qs {
 
-void OutcomeLog::add(const QueueId& queue, const QString& kind, const JobTimes& added, Quality quality, Instant at)
+void OutcomeLog::add(const QueueId& queue, const QString& kind, const JobTimes& added, bool isScaledUp, Instant at)
 {
     constexpr qsizetype mostKinds = 500;
     if (added.ended <= 0 || (m_outcomes[queue].size() >= mostKinds && !m_outcomes[queue].contains(kind)))
@@ -10,7 +10,7 @@ void OutcomeLog::add(const QueueId& queue, const QString& kind, const JobTimes& 
     KindOutcomes& own = m_outcomes[queue][kind];
     own.lastEndAt = at;
     own.lastSuccessAt = added.failed < added.ended ? at : own.lastSuccessAt;
-    own.failuresSeen += quality == Quality::Exact ? added.failed : std::min(added.failed, 1.0);
+    own.failuresSeen += isScaledUp ? std::min(added.failed, 1.0) : added.failed;
     own.endedInRun += added.ended;
     own.failedInRun += added.failed;
     if (own.failedInRun < own.endedInRun * 0.9 || added.ended - added.failed >= std::max(3.0, added.failed)) {

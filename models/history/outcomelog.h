@@ -24,7 +24,7 @@ struct KindOutcomes {
 class OutcomeLog
 {
 public:
-    void add(const QueueId& queue, const QString& kind, const JobTimes& added, Quality quality, Instant at);
+    void add(const QueueId& queue, const QString& kind, const JobTimes& added, bool isScaledUp, Instant at);
     void forgetBefore(Instant at);
     qsizetype queues() const { return m_outcomes.size(); }
     /// By kind; the name is empty where the system has none.

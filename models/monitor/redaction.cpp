@@ -89,6 +89,8 @@ const std::tuple publicAmendments{
     maskedAs("another session", &SessionWork::blocker),
     withStandIn("client", &SessionWork::client),
     withStandIn("statement", &SessionWork::statement),
+    withStandIn("statement", &StatementCost::statement),
+    shownNames(&StatementCost::table),
     withStandIn("client", &Client::name),
     maskedAs("a setting", &Surroundings::readOnlyBy),
     leftOut(&Surroundings::scans),

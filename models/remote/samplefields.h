@@ -79,7 +79,7 @@ QS_JSON_FIELDS(JobSample, rows, shares, medianAge, repeated)
 QS_JSON_FIELDS(JobMix, waiting, running, failing)
 QS_JSON_FIELDS(Histogram, buckets)
 QS_JSON_FIELDS(JobTimes, wait, run, ended, failed)
-QS_JSON_FIELDS(QueueTimes, all, byKind, added)
+QS_JSON_FIELDS(QueueTimes, all, byKind, added, isScaledUp)
 QS_JSON_FIGURES_AND_FIELDS(QueueStats, queueFigures, id, paused, deadLetter, stuck, longestOverdue, expiring,
                            firstExpiry, activity, deepestGroups, heldKeys, errors, fetch, blockers, unaccountedGroups,
                            attempts, times, mix)

@@ -70,10 +70,10 @@ private slots:
         QVERIFY(QTest::qWaitFor([&] { return serve.get("/metrics").contains("boss1.job"); }, 60'000));
         db.hold("migration", "BEGIN; LOCK boss1.job");
         db.repeat("worker", "UPDATE boss1.job SET priority = 1", 1h);
+        const auto unlock = qScopeGuard([&] { db.dismiss("migration"); });
         QTRY_VERIFY_WITH_TIMEOUT(!web.requests("team1").empty(), 60'000);
         QCOMPARE(web.requests("team1")[0].body["rule"].toString(), "lock-blocked");
         QVERIFY(web.requests("team2").empty());
-        db.dismiss("migration");
     }
 
     void aSilenceHoldsBackOnlyItsQueueOrRule()
@@ -106,3 +106,5 @@ private slots:
 
 QS_SUITE(NoticesTest)
 #include "tst_Notices.moc"
+
+#include <QScopeGuard>

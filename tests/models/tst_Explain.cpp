@@ -140,20 +140,21 @@ private slots:
         Database db;
         installRiver(db, isLarge);
         Watch watch(db.url(), {}, std::nullopt);
-        const auto finishInTurns = [&](const QString& kind, int completed, int failed) {
-            for (int turn = 0; turn < 8; ++turn) {
+        // The budget has a large table's finished jobs read only every few minutes.
+        const auto finishUntil = [&](const QString& kind, int completed, const std::function<bool()>& condition) {
+            return watch.until([&] {
                 finishJobs(db, kind, "completed", completed);
-                finishJobs(db, kind, "discarded", turn % 4 == 0 || completed == 0 ? failed : 0);
-                watch.clock().advance(15s);
-                watch.poll(1s);
-                watch.poll(1s);
-            }
+                finishJobs(db, kind, "discarded", 1);
+                watch.clock().advance(20s);
+                return condition();
+            });
         };
-        finishInTurns("mail", 30, 1);
-        QVERIFY(watch.history().outcomes().of(watch.queue("orders").id).value("mail").ended > 0);
+        QVERIFY(finishUntil("mail", 60, [&] {
+            return !watch.sample().queues.empty() &&
+                   watch.history().outcomes().of(watch.queue("orders").id).value("mail").failed >= 6;
+        }));
         QCOMPARE(watch.warnings(), "");
-
-        finishInTurns("transcode", 0, 1);
+        QVERIFY(finishUntil("transcode", 0, [&] { return watch.openAlert("jobs-hurt") != nullptr; }));
         const Alert alert = watch.awaitAlert("jobs-hurt");
         QS_CONTAINS(alert.finding.summary, "transcode jobs of orders failed");
         QVERIFY(!db.run(alert.finding.sql).empty());

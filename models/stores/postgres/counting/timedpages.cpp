@@ -84,6 +84,8 @@ void TimedPages::noteSample(TimesReader::Found& found, const DbRows& rows, const
         heaviestPiece = std::max(heaviestPiece, piece.weight() > 1 ? jobs : 0);
     }
     found.quality = Quality::Estimate;
+    for (auto& entry : found.byQueue)
+        entry.second.times.isScaledUp = heaviestPiece > 0;
     found.isRough = heaviestPiece > allJobs * 0.02;
 }
 
