@@ -204,16 +204,13 @@ std::vector<RowState> JobRows::states(const QString& queue, const std::vector<Jo
     if (jobs.empty())
         return {};
     std::vector<JobImage> current;
-    QStringList ids;
-    for (const JobImage& job : jobs) {
-        current.push_back({.id = job.id, .partKeys = job.partKeys});
-        ids << job.id;
-    }
+    for (const JobImage& job : jobs)
+        current.push_back(job.keys());
     const JobSql& sql = m_operation.sql;
     const QString digest = say(m_link.sql().rowDigest, m_watched.join(", "));
     QHash<QString, QString> rows;
     for (const QStringList& row : m_link.query(
-             say("SELECT %1, %2 FROM %3 WHERE %4", sql.id(), digest, m_table.reference, sql.among(queue, ids))))
+             say("SELECT %1, %2 FROM %3 WHERE %4", sql.id(), digest, m_table.reference, sql.among(queue, idsOf(jobs)))))
         rows[row.front()] = row.join(',');
     readParts(current, &StoredTable::digestReaders);
 

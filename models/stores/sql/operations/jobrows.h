@@ -12,6 +12,9 @@ struct JobImage {
     /// For each JobPart: the value that its rows refer to, and those rows.
     QStringList partKeys;
     std::vector<TextRows> parts;
+
+    /// What is needed to find the job and its parts again.
+    JobImage keys() const { return {.id = id, .partKeys = partKeys}; }
 };
 
 QStringList idsOf(const std::vector<JobImage>& jobs);

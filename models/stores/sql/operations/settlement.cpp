@@ -92,7 +92,7 @@ void changeAndLog(JobContext& context, UndoLog& log, JobRows& rows, const QStrin
 {
     std::vector<JobImage> some;
     for (qsizetype i = 0; i < std::ssize(jobs); i += witnessSpacing(std::ssize(jobs)))
-        some.push_back({.id = jobs[i].id, .partKeys = jobs[i].partKeys});
+        some.push_back(jobs[i].keys());
     const std::vector<RowState> before = rows.states(queue, some);
     LoggedTransaction transaction = change();
     const std::vector<RowState> after = rows.states(queue, some);

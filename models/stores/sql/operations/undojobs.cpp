@@ -142,9 +142,9 @@ private:
     {
         for (const auto& [offset, ofBatch] : fates.byBatch) {
             const std::vector<DueJob> due = dueJobs(ofBatch);
-            const SavedBatch batch = due.empty() ? SavedBatch() : m_rows->at(offset);
             if (due.empty())
                 continue;
+            const SavedBatch batch = m_rows->at(offset);
             JobRows& rows = rowsOf(batch.table, batch.columns);
             const std::vector<RowState> states = rows.states(batch.queue, imagesOf(batch, due));
             for (size_t i = 0; i < due.size(); ++i) {
@@ -165,10 +165,8 @@ private:
     static std::vector<JobImage> imagesOf(const SavedBatch& batch, std::span<const DueJob> due)
     {
         std::vector<JobImage> images;
-        for (const DueJob& each : due) {
-            const JobImage& before = batch.jobs.at(each.place).before;
-            images.push_back({.id = before.id, .partKeys = before.partKeys});
-        }
+        for (const DueJob& each : due)
+            images.push_back(batch.jobs.at(each.place).before.keys());
         return images;
     }
 

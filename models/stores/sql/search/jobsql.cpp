@@ -108,7 +108,7 @@ QString JobSql::inQueue(const QString& queue) const
 
 QString JobSql::among(const QString& queue, const QStringList& ids) const
 {
-    return say("(%1 AND %2 IN (%3))", inQueue(queue), id().isEmpty() ? "ctid" : id(), literals(ids));
+    return say("(%1 AND %2 IN (%3))", inQueue(queue), key(), literals(ids));
 }
 
 QString JobSql::amongPicked(const std::vector<JobRef>& picked) const
@@ -170,8 +170,7 @@ std::optional<QString> JobSql::where(const JobFilter& filter) const
     if (!filter.picked.empty())
         all << amongPicked(filter.picked);
     if (!filter.id.isEmpty()) {
-        all << say("%1 = %2", id().isEmpty() ? "ctid" : id(), literals({filter.id}))
-            << table().layout.listing.idFilter.orElse("true");
+        all << say("%1 = %2", key(), literals({filter.id})) << table().layout.listing.idFilter.orElse("true");
         if (sqlOf(dialect()).comparesLoosely)
             all << asText(id()) + " = " + literals({filter.id});
     }
@@ -200,9 +199,8 @@ SqlPieces JobSql::columns() const
     QString state = "CASE";
     for (const JobState each : statesByRank)
         state += say(" WHEN %1 THEN %2", ownCondition(each), static_cast<int>(each));
-    const QString key = id().isEmpty() ? "ctid" : id();
-    return {{"key", key},
-            {"id", asText(key)},
+    return {{"key", key()},
+            {"id", asText(key())},
             {"queue", asText(jobs.queue.orElse("''"))},
             {"kind", asText(jobs.kind.orElse("NULL"), 200)},
             {"state", say("%1 ELSE %2 END", state, static_cast<int>(JobState::Other))},

@@ -38,6 +38,8 @@ public:
     QString ageOf(const QString& time) const;
 
 private:
+    /// The id, or else the row's place.
+    QString key() const { return id().isEmpty() ? "ctid" : id(); }
     QString ownCondition(JobState state) const;
     QString createdAt() const;
     QString isLike(const QString& expression, const QString& pattern, bool anyCase) const;

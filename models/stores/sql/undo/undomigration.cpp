@@ -31,7 +31,7 @@ std::vector<LoggedTransaction> transactionsOfRows(const UndoRecord& record)
             if (savedBy.value(key, all.size()) < all.size())
                 all[savedBy[key]].state = LoggedTransaction::Aborted;
             savedBy[key] = all.size();
-            transaction.witnesses.push_back({{.id = job.before.id, .partKeys = job.before.partKeys}, {true}, {false}});
+            transaction.witnesses.push_back({job.before.keys(), {true}, {false}});
         }
         all.push_back(std::move(transaction));
     }
