@@ -102,9 +102,10 @@ void BatchRunner::transact(qsizetype first, qsizetype count, const Work& work)
     m_tally += tally;
     note(LoggedTransaction::Committed);
 
-    // The time on the way to a distant server is no reason for smaller batches.
+    // A smaller batch would wait as long for a distant server, and for the disk under its rows and its log.
     constexpr Seconds aim = 80ms;
-    const Seconds took = std::max<Seconds>(steadyNow() - began - roundTrip * 9, 1ms);
+    const Seconds fixedWaits = roundTrip * 9 + (log ? log->lastDiskWait() * 2 : 0s);
+    const Seconds took = std::max<Seconds>(steadyNow() - began - fixedWaits, 1ms);
     if (took > aim || static_cast<double>(count) + 1 > m_batchSize)
         m_batchSize = static_cast<double>(count) * std::min(aim / took, 3.0);
 }

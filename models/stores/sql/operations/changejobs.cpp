@@ -257,7 +257,7 @@ private:
         return ids;
     }
 
-    /// The same, with a third less work for the server.
+    /// The same, with less work for the server.
     QStringList changeInOneStatement(JobRows& rows, const JobChunk& batch, const QString& condition)
     {
         QStringList ids;

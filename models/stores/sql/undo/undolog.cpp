@@ -1,5 +1,6 @@
 #include "models/stores/sql/undo/undolog.h"
 
+#include "models/figures/clock.h"
 #include "models/figures/format.h"
 
 namespace qs {
@@ -116,7 +117,9 @@ void UndoLog::append(const LoggedTransaction& transaction)
     const QByteArray bytes = static_cast<char>(transaction.state) + BlockFile::pack(encodeTransaction(transaction));
     m_file.cutAt(m_offsets.back());
     m_file.write(m_offsets.back(), bytes);
+    const Seconds began = steadyNow();
     m_file.sync();
+    m_lastDiskWait = steadyNow() - began;
     m_transactions.push_back(transaction);
     m_offsets.push_back(m_offsets.back() + bytes.size());
 }

@@ -66,6 +66,8 @@ public:
     void setState(size_t transaction, LoggedTransaction::State state);
     void clear();
     void sync() { m_file.sync(); }
+    /// How long the last append waited for the disk.
+    Seconds lastDiskWait() const { return m_lastDiskWait; }
 
 private:
     QLockFile m_lock;
@@ -73,6 +75,7 @@ private:
     std::vector<LoggedTransaction> m_transactions;
     /// Of each transaction, and then of the end.
     std::vector<qint64> m_offsets;
+    Seconds m_lastDiskWait{};
 };
 
 } // namespace qs
