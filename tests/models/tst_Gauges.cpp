@@ -260,8 +260,7 @@ private slots:
                            "INSERT INTO fedify_message_v2 (message, delay) SELECT to_jsonb(repeat('x', 1500)), '1 day' "
                            "FROM generate_series(1, %1)",
                            rowsBefore));
-        Watch watch(db.url(),
-                    "calm_budget_percent = 100\nincident_budget_percent = 100\n[rules.table-growing]\nwarning = 2");
+        Watch watch(db.url(), "[rules.table-growing]\nwarning = 2");
         for (int i = 0; i < 5; ++i) {
             QVERIFY(!watch.openAlert("table-growing"));
             db.runAndFlush(eachTime);
