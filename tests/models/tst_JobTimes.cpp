@@ -103,6 +103,17 @@ private slots:
         }
     }
 
+    void aCalmWatchFindsTheFewNewestJobsOfALargeTable()
+    {
+        Database db(installedServers().firstKey());
+        install(db, true);
+        addRecentJobs(db, 100, "1");
+        Watch watch(db.url(), {}, std::nullopt);
+        QVERIFY(watch.until([&] { return watch.queue("orders").times.isKnown(); }));
+        const auto ended = db.number("SELECT count(*) n FROM river_job WHERE finalized_at > now() - interval '5 min'");
+        QCOMPARE(watch.queue("orders").times->all.ended, static_cast<double>(ended));
+    }
+
     void theWaitTargetIsMissedOnlyPastItsShare_data() { addSizeRows(); }
 
     void theWaitTargetIsMissedOnlyPastItsShare()

@@ -6,6 +6,8 @@
 namespace qs {
 
 constexpr qint64 timedPages = 1500;
+/// PostgreSQL 13 reads a buffer for each place on a page, which is too much for a calm source.
+constexpr PageMap::Allowance frugalPages{.recent = 32, .cold = 4};
 
 void TimedPages::prepare(Round& round, TimesReader& times, const QueueTable& table, const Changes& changes,
                          const PgCounter& counter)
@@ -15,6 +17,7 @@ void TimedPages::prepare(Round& round, TimesReader& times, const QueueTable& tab
         return;
     m_map.include(counter.surveyor().map());
     const bool isCostly = !size->isScannable() && counter.surveyor().placesOnPage();
+    m_isFrugal = isCostly && round.share < 0.03;
     times.prepare(round, table, changes,
                   size->isSmall() ? 4s
                   : isCostly      ? 30s
@@ -27,11 +30,14 @@ std::vector<PagePiece> TimedPages::nextPieces(const TableSize& size, bool isCost
     for (const auto& [oid, pages] : size.partitionPages) {
         const qint64 before = m_sizes.contains(oid) ? m_sizes[oid] : pages - timedPages / 2;
         m_map.mark(PageMap::New, before - PageMap::zonePages, pages + PageMap::zonePages);
+        // However few are read, the newest are among them.
+        if (m_isFrugal)
+            m_map.mark(PageMap::Running, pages - PageMap::zonePages, pages);
     }
     const bool isFirst = std::exchange(m_sizes, size.partitionPages).empty();
     const qint64 others = (isFirst ? 500 : 100) / (isCostly ? 5 : 1);
-    return m_map.plan(size.largestPartitionPages() + PageMap::zonePages, {.recent = timedPages, .cold = others},
-                      m_random);
+    return m_map.plan(size.largestPartitionPages() + PageMap::zonePages,
+                      m_isFrugal ? frugalPages : PageMap::Allowance{.recent = timedPages, .cold = others}, m_random);
 }
 
 Query<TimesReader::Found> TimedPages::query(const TimesReader& times, const QueueTable& table, const PgCounter& counter,
@@ -86,7 +92,7 @@ void TimedPages::noteSample(TimesReader::Found& found, const DbRows& rows, const
     found.quality = Quality::Estimate;
     for (auto& entry : found.byQueue)
         entry.second.times.isScaledUp = heaviestPiece > 0;
-    found.isRough = heaviestPiece > allJobs * 0.02;
+    found.isRough = heaviestPiece > allJobs * (m_isFrugal ? 0.25 : 0.02);
 }
 
 } // namespace qs

@@ -20,6 +20,7 @@ private:
     void noteSample(TimesReader::Found& found, const DbRows& rows, const std::vector<PagePiece>& pieces);
 
     PageMap m_map;
+    bool m_isFrugal = false;
     std::map<RelationId, qint64> m_sizes;
     QRandomGenerator m_random = QRandomGenerator::securelySeeded();
 };
