@@ -11,6 +11,7 @@ namespace {
 constexpr qint64 wholeSurveyPagesOn13 = 131'072;
 /// The workers' own buffers should stay in memory, so a calm source is held to about this many a second.
 constexpr double calmBuffersPerSecond = 300;
+constexpr double calmSurveyBuffersPerSecond = 100;
 
 /// Jobs a second, in and out.
 constexpr double busyTraffic = 100;
@@ -62,8 +63,13 @@ void PageSurveyor::prepare(Round& round, const CountContext& context, const Tabl
     const bool wantsRest = wanted.failed || layout.jobs.expiresAt;
     const bool readsWhole = size.pages <= TableSize::wholePages;
     const size_t before = round.requests.size();
+    if (!context.changes.isUrgent || m_pagesWhenCalm == 0)
+        m_pagesWhenCalm = pages;
     // With a recent exact count, the new rows alone give the ready jobs, far more closely than a sample of them all.
-    if (!followsFlow())
+    // Rows that were missed once stay missed, so it takes a new count even when the flow has been found again.
+    if (wanted.lastCount && !followsFlow())
+        m_outdatedCountAt = wanted.lastCount->at;
+    if (wanted.lastCount && wanted.lastCount->at <= m_outdatedCountAt)
         wanted.lastCount.reset();
     wanted.waiting = wanted.waiting && !wanted.lastCount;
     const bool givesReady = wanted.waiting || wanted.lastCount;
@@ -156,6 +162,9 @@ Survey PageSurveyor::nextSurvey(qint64 pages, double share, bool generous, const
     survey.holdsAllRunning = survey.holdsAllNew && (m_hasSeenEveryPage || m_hasSeenJobsStart);
     survey.holdsAllStuck = survey.holdsAllNew && m_hasSeenEveryPage;
     survey.lastCount = wanted.lastCount;
+    // A first sample has no earlier one to go by, and spread over the whole table it is several percent off.
+    if (!std::exchange(m_sampledWaiting, wanted.waiting) && wanted.waiting)
+        m_map.mark(PageMap::Waiting, m_pagesWhenCalm, pages);
     const qint64 recent = std::max<qint64>(pagesFor(wanted.lastCount ? 0.6s : 0.25s), wanted.lastCount ? 500 : 300);
     const qint64 waiting = coversTable ? std::max<qint64>(pagesFor(1.2s), 600) : 0;
     survey.pieces = m_map.plan(pages, {recent, waiting, coversTable ? 600 : 0}, m_random);
@@ -166,7 +175,8 @@ Survey PageSurveyor::nextSurvey(qint64 pages, double share, bool generous, const
     survey.lastOffset = m_namesEachRow && m_surveys % 20 == 0 ? Survey::mostRowsOnAPage : placesOnPage();
     ++m_surveys;
     // Not so seldom, though, that its figures grow old.
-    const Seconds byBuffers(static_cast<double>(survey.pages() * survey.lastOffset.value_or(1)) / calmBuffersPerSecond);
+    const Seconds byBuffers(static_cast<double>(survey.pages() * survey.lastOffset.value_or(1)) /
+                            calmSurveyBuffersPerSecond);
     m_partial.shortestGap = generous ? 0s : std::min<Seconds>(byBuffers, wanted.waiting ? 10s : 25s);
     return survey;
 }

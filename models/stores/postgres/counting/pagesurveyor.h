@@ -66,6 +66,11 @@ private:
     PacedQuery<bool> m_firstPages{Purpose::Detail, 5s, 0.05};
 
     std::map<qint64, qint64> m_runningPages;
+    /// A backlog that has made the table grow lies beyond these.
+    qint64 m_pagesWhenCalm = 0;
+    bool m_sampledWaiting = false;
+    /// The last exact count after which the flow was lost.
+    double m_outdatedCountAt = 0;
     Seconds m_costOfPage = 30us;
     int m_surveys = 0;
     int m_lastOffset = 0;
