@@ -8,6 +8,7 @@ namespace qs::test {
 void measureStartAndActions();
 void measureDepth();
 void measureDistant();
+void measureFreeze();
 void measureJobs();
 void measureSharedServe();
 void measureServerTime();

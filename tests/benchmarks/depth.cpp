@@ -2,6 +2,7 @@
 #include "tests/benchmarks/livewatch.h"
 #include "tests/support/jobflow.h"
 
+#include <deque>
 #include <future>
 
 namespace qs::test {
@@ -28,15 +29,55 @@ void fillWithFinishedJobs(Database& db, int jobs)
         run(index.text("indexdef"));
 }
 
+/// An application's pool of 500: ten are always at work, and the others run a statement every 5 s.
+class Crowd
+{
+public:
+    explicit Crowd(Database& db) : m_db(db)
+    {
+        for (int i = 0; i < 10; ++i)
+            db.repeat("busy", "SELECT pg_sleep(0.5)", 0s);
+        for (int i = 0; i < 490; ++i)
+            m_pool.emplace_back(db.spec(), "pool");
+        m_thread = std::jthread([this](const std::stop_token& stop) {
+            for (size_t turn = 0; sleepUnlessStopped(stop, 10ms); ++turn)
+                m_pool[turn % m_pool.size()].execute({say("SELECT 'order %1' AS name, now() AS seen_at", turn)});
+        });
+    }
+    ~Crowd() { m_db.dismiss("busy"); }
+
+private:
+    Database& m_db;
+    std::deque<PgConnection> m_pool;
+    std::jthread m_thread;
+};
+
+/// A trickle of jobs keeps the counters moving, so that the table is read at every poll.
+void besideTrickle(Database& db, const std::function<void()>& work)
+{
+    JobFlow flow(db);
+    flow.setRates(10, 10);
+    work();
+    flow.setRates(0, 0);
+    flow.finish(flow.ready());
+}
+
+/// Each flow begins with the same ids.
+void removeJobsOfFlow(Database& db)
+{
+    db.runAndFlush("DELETE FROM pgboss.job WHERE name = 'emails' AND id > 'f0000000-0000-0000-0000-000000000000'");
+}
+
 /// By the database's own counters, catalogs included. Only a backend that has left has reported all of its own.
-void measureCalmBuffers(Database& db)
+double buffersBesideTrickle(Database& db, const std::function<void()>& work)
 {
     PgConnection books(db.spec().with("dbname", "postgres"), "books");
     const auto buffers = [&] {
         while (
-            !books.execute({"SELECT FROM pg_stat_activity WHERE application_name IN ('queuescope', 'loader')"}).empty())
+            !books.execute({"SELECT FROM pg_stat_activity WHERE application_name IN ('queuescope', 'loader', 'flow')"})
+                 .empty())
             sleepUnlessStopped({}, 100ms);
-        sleepUnlessStopped({}, 11s);
+        sleepUnlessStopped({}, 2s);
         return books
             .execute({"SELECT blks_hit + blks_read n FROM pg_stat_database WHERE datname = $1",
                       {db.spec().options()["dbname"]}})
@@ -44,22 +85,36 @@ void measureCalmBuffers(Database& db)
             .integer("n");
     };
     const qint64 before = buffers();
+    besideTrickle(db, work);
+    const qint64 read = buffers() - before;
+    removeJobsOfFlow(db);
+    return static_cast<double>(read);
+}
+
+void measureCalmBuffers(Database& db)
+{
     LiveWatch::Stretch minute;
-    {
-        // A trickle of jobs keeps the counters moving, so that the table is read at every poll.
-        JobFlow flow(db);
-        flow.setRates(10, 10);
-        minute = LiveWatch(db, db.url()).during(60s, "emails");
-        flow.setRates(0, 0);
-        flow.finish(flow.ready());
-    }
-    const double each = static_cast<double>(buffers() - before) / minute.polls;
+    const double watched = buffersBesideTrickle(db, [&] { minute = LiveWatch(db, db.url()).during(60s, "emails"); });
+    const double unwatched = buffersBesideTrickle(db, [] { sleepUnlessStopped({}, 60s); });
+    const double each = (watched - unwatched) / minute.polls;
     const double own = runClient("pg-boss", {"12.30", db.url(), "statisticsBuffers", "emails"}).toDouble();
-    qInfo("  no backlog, 10 jobs/s: %.0f buffers a poll with the jobs' own, %.2f%% of the %.0f of pg-boss's statistics "
-          "query; "
-          "%.2f%% of a core, shown as %.2f%%",
-          each, each / own * 100, own, minute.coreShare * 100, minute.shownShare * 100);
-    db.run("DELETE FROM pgboss.job WHERE name = 'emails' AND id > 'f0000000-0000-0000-0000-000000000000'");
+    qInfo("  no backlog, 10 jobs/s: %.0f buffers a poll, %.2f%% of the %.0f of pg-boss's statistics query (%.2f%% with "
+          "the jobs' own); %.2f%% of a core, shown as %.2f%%",
+          each, each / own * 100, own, watched / minute.polls / own * 100, minute.coreShare * 100,
+          minute.shownShare * 100);
+}
+
+void measureCalmCrowd(Database& db)
+{
+    besideTrickle(db, [&] {
+        const Crowd crowd(db);
+        LiveWatch watch(db, db.url());
+        watch.during(10s, "emails");
+        const LiveWatch::Stretch minute = watch.during(60s, "emails");
+        qInfo("  no backlog, 500 sessions: %.2f%% of a core, shown as %.2f%%; at most %.1f s old",
+              minute.coreShare * 100, minute.shownShare * 100, minute.oldestCount.count());
+    });
+    removeJobsOfFlow(db);
 }
 
 void measureStretch(const char* what, Seconds length, LiveWatch& watch, const JobFlow& flow)
@@ -127,6 +182,10 @@ void measureIncidents(Database& db)
         0, 2500);
     measureStretch("300,000 draining behind 1.2 M taken under that horizon", 40s, watch, flow);
 
+    std::optional<Crowd> crowd;
+    jump([&] { crowd.emplace(db); }, 2500, 2500);
+    measureStretch("a steady backlog beside 500 sessions", 40s, watch, flow);
+
     flow.setRates(0, 0);
     const qint64 truth = db.number("SELECT count(*) n FROM pgboss.job WHERE state < 'active' AND NOT blocked");
     if (truth != flow.ready())
@@ -140,11 +199,15 @@ void measureDepth()
     const int finished = qEnvironmentVariable("QUEUESCOPE_BENCHMARK_JOBS", "10000000").toInt();
     for (const int major : benchmarkedVersions()) {
         qInfo("PostgreSQL %d, %s finished jobs", major, qUtf8Printable(formatCount(finished)));
-        const auto server = startQuietServer(major);
+        const auto server = startQuietServer(major, {"max_connections=600"});
         Database db(*server);
         fillWithFinishedJobs(db, finished);
-        measureCalmBuffers(db);
-        measureIncidents(db);
+        if (runsPart("buffers"))
+            measureCalmBuffers(db);
+        if (runsPart("sessions"))
+            measureCalmCrowd(db);
+        if (runsPart("incidents"))
+            measureIncidents(db);
     }
 }
 

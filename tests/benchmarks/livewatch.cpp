@@ -75,10 +75,17 @@ LiveWatch::Stretch LiveWatch::during(Seconds length, const QString& name,
     return stretch;
 }
 
-std::unique_ptr<PgServer> startQuietServer(int major)
+bool runsPart(const QString& part)
 {
-    return startServer({"autovacuum=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=16GB",
-                        "maintenance_work_mem=1GB", "max_locks_per_transaction=256", "shared_buffers=4GB"},
+    const QStringList parts = QCoreApplication::arguments().mid(2);
+    return parts.isEmpty() || parts.contains(part);
+}
+
+std::unique_ptr<PgServer> startQuietServer(int major, const QStringList& settings)
+{
+    return startServer(settings + QStringList{"autovacuum=off", "wal_level=minimal", "max_wal_senders=0",
+                                              "max_wal_size=16GB", "maintenance_work_mem=1GB",
+                                              "max_locks_per_transaction=256", "shared_buffers=4GB"},
                        major);
 }
 

@@ -39,8 +39,11 @@ private:
     SourceMonitor m_monitor;
 };
 
+/// Whether the command line names this part of a benchmark, or no part.
+bool runsPart(const QString& part);
+
 /// With room for large tables, and no vacuum but the benchmark's own.
-std::unique_ptr<PgServer> startQuietServer(int major);
+std::unique_ptr<PgServer> startQuietServer(int major, const QStringList& settings = {});
 
 /// PostgreSQL 13 and 18, as far as they are installed; or the one in QUEUESCOPE_BENCHMARK_VERSION.
 QList<int> benchmarkedVersions();

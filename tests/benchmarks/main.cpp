@@ -6,12 +6,13 @@
 #include <QMap>
 #include <QProcess>
 
-/// Usage: queuescope_benchmarks [NAME]. With no name it runs each in a process of its own.
+/// Usage: queuescope_benchmarks [NAME [PART]]. With no name it runs each in a process of its own.
 int main(int argc, char** argv)
 {
     const QMap<QString, void (*)()> benchmarks{{"start", measureStartAndActions},
                                                {"depth", measureDepth},
                                                {"distant", measureDistant},
+                                               {"freeze", measureFreeze},
                                                {"jobs", measureJobs},
                                                {"serve", measureSharedServe},
                                                {"server-time", measureServerTime},

@@ -59,10 +59,13 @@ void measureLaravelTable()
 void measureOtherStores()
 {
     for (const char* layout : {"oban-mysql", "oban-sqlite"}) {
-        for (const int readyJobs : {0, 300'000})
-            measureObanTable(layout, readyJobs);
+        for (const int readyJobs : {0, 300'000}) {
+            if (runsPart(say("%1-%2", layout, readyJobs > 0 ? "backlog" : "calm")))
+                measureObanTable(layout, readyJobs);
+        }
     }
-    measureLaravelTable();
+    if (runsPart("laravel"))
+        measureLaravelTable();
 }
 
 } // namespace qs::test
