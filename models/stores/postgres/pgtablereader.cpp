@@ -58,7 +58,11 @@ void PgTableReader::prepare(Round& round, const Context& context)
         if (context.countsJobs && !isCounting) {
             const std::vector<QueueStats> queues = m_queues.latest(m_table, round);
             const bool isScannable = m_counter.isScannable();
-            m_causes.prepare(round, m_table, context.own, queues, {isScannable, m_counter.indexesFailed()});
+            m_causes.prepare(round, m_table, context.own, queues, isScannable);
+            prepareErrors(round, context.own, queues, isScannable || m_counter.indexesFailed(), [this, isScannable] {
+                return rowsQuery({sqlFile("postgres/common_errors", rowPieces(m_table))},
+                                 isScannable ? Planner::Free : Planner::IndexesOnly);
+            });
             if (m_counter.hasStarted() && m_counter.size()) {
                 m_attempts.prepare(round, m_table, context.own, queues, m_counter.reachableStates(), isScannable,
                                    isScannable);

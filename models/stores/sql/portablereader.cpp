@@ -2,7 +2,6 @@
 
 #include "models/stores/sql/readers/portablerows.h"
 #include "models/stores/sql/readers/sqlcounter.h"
-#include "models/text/secrets.h"
 
 namespace qs {
 
@@ -30,11 +29,8 @@ void PortableTableReader::prepare(Round& round, const Changes& changes)
 void PortableTableReader::prepareDetails(Round& round, const Changes& changes, const std::vector<QueueStats>& queues)
 {
     qint64 unfinished = 0;
-    qint64 failed = 0;
-    for (const QueueStats& queue : queues) {
+    for (const QueueStats& queue : queues)
         unfinished += jobsSeen(queue.ready) + jobsSeen(queue.scheduled) + jobsSeen(queue.running);
-        failed += jobsSeen(queue.failed);
-    }
     std::vector<StateFilter> states = StateFilter::allOf(m_table.layout);
     std::erase_if(states, [](const StateFilter& each) { return each.state == StateFilter::Failed; });
 
@@ -54,9 +50,7 @@ void PortableTableReader::prepareDetails(Round& round, const Changes& changes, c
             });
     }
     m_times.prepareByIds(round, m_table, changes, unfinished);
-    if (failed == 0 || !m_table.layout.jobs.error)
-        return m_errors.forget();
-    m_errors.offer(round, changes, [this] {
+    prepareErrors(round, changes, queues, true, [this] {
         SqlPieces pieces = portableRowPieces(m_table);
         pieces["newest_first"] = m_table.hasSerialId ? "ORDER BY id DESC" : "";
         return rowsQuery({sqlFile("portable/common_errors", pieces)});
@@ -69,19 +63,11 @@ TableFigures PortableTableReader::figures(Instant now, std::vector<BlindSpot>& b
     figures.stats.columns = m_table.columns;
     figures.stats.indexes = decltype(figures.stats.indexes)::unavailable(notReadReason.toString());
 
-    QHash<QString, std::vector<ErrorCount>> errors;
-    for (const DbRow& row : m_errors.answer().valueOr({})) {
-        errors[m_table.queueId(row.name("queue")).name].push_back(
-            {maskSecrets(row.text("error")), row.integer("jobs"), row.integer("last_minute")});
-    }
     figures.queues.absent.fetch = Reading<FetchCost>::notApplicable("on this store it is not measured for every queue");
-    for (QueueStats& queue : figures.queues.listed) {
-        queue.errors = errors.value(queue.id.name);
+    for (QueueStats& queue : figures.queues.listed)
         queue.fetch = figures.queues.absent.fetch;
-    }
     addDetails(figures, now, blindSpots);
     figures.stats.inserts = m_inserts;
-    noteFailure(m_errors, "the errors", m_table, blindSpots);
     return figures;
 }
 

@@ -19,7 +19,6 @@ protected:
     virtual void prepareDetails(Round& round, const Changes& changes, const std::vector<QueueStats>& queues);
 
 private:
-    PacedQuery<DbRows> m_errors{Purpose::Detail, 4s, 0.03};
     /// The rise of its ids stands in for a count of its inserts.
     PacedQuery<DbRows> m_highestId{Purpose::Estimate, 0s, 0.05};
     qint64 m_lastId = 0;

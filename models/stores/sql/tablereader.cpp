@@ -1,6 +1,7 @@
 #include "models/stores/sql/tablereader.h"
 
 #include "models/jobs/errorpattern.h"
+#include "models/text/secrets.h"
 
 namespace qs {
 
@@ -31,6 +32,16 @@ TableReader::TableReader(QueueTable table, std::unique_ptr<JobCounter> counter, 
 {
 }
 
+void TableReader::prepareErrors(Round& round, const Changes& changes, std::span<const QueueStats> queues, bool canFind,
+                                std::function<Query<DbRows>()> make)
+{
+    const auto hasFailed = [](const QueueStats& queue) { return jobsSeen(queue.failed) > 0; };
+    if (!m_table.layout.jobs.error || !canFind || std::ranges::none_of(queues, hasFailed))
+        return m_errors.forget();
+    m_errors.offer(round, changes, std::move(make),
+                   [this](const DbRows&, const Reply& reply) { m_errors.expireAt(reply.at + 1min); });
+}
+
 TableFigures TableReader::counted(TableStats stats, Instant now, std::vector<BlindSpot>& blindSpots)
 {
     TableFigures figures{&m_table, std::move(stats)};
@@ -44,15 +55,21 @@ void TableReader::addDetails(TableFigures& figures, Instant now, std::vector<Bli
     m_status.complete(m_table, figures.stats, now, blindSpots);
     m_registry.complete(m_table, figures.stats, blindSpots);
     m_clock.complete(m_table, figures.stats);
+    QHash<QString, std::vector<ErrorCount>> errors;
+    for (const DbRow& row : m_errors.answer().valueOr({})) {
+        errors[m_table.queueId(row.name("queue")).name].push_back(
+            {maskSecrets(row.text("error")), row.integer("jobs"), row.integer("last_minute")});
+    }
     const auto complete = [&](QueueStats& queue) {
         m_blocked.complete(m_table, queue, now);
         m_attempts.complete(m_table, queue, now);
         m_times.complete(m_table, queue, now);
         m_mix.complete(queue);
-        queue.errors = groupedByPattern(queue.errors);
+        queue.errors = groupedByPattern(errors.value(queue.id.name));
     };
     std::ranges::for_each(figures.queues.listed, complete);
     complete(figures.queues.absent);
+    noteFailure(m_errors, "the errors", m_table, blindSpots);
     m_blocked.addBlindSpots(m_table, blindSpots);
     m_attempts.addBlindSpots(m_table, blindSpots);
 }

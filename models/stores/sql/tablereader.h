@@ -31,6 +31,9 @@ public:
     bool isLocked() const { return m_queues.counter().isLocked(); }
 
 protected:
+    /// The errors of the failed jobs, if there are any and `canFind` them at a bearable cost.
+    void prepareErrors(Round& round, const Changes& changes, std::span<const QueueStats> queues, bool canFind,
+                       std::function<Query<DbRows>()> make);
     /// The queues, with their counts.
     TableFigures counted(TableStats stats, Instant now, std::vector<BlindSpot>& blindSpots);
     void addDetails(TableFigures& figures, Instant now, std::vector<BlindSpot>& blindSpots);
@@ -44,6 +47,7 @@ protected:
     AttemptReader m_attempts;
     TimesReader m_times;
     MixReader m_mix;
+    PacedQuery<DbRows> m_errors{Purpose::Detail, 3s, 0.1};
 };
 
 } // namespace qs

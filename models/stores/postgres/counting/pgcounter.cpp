@@ -67,13 +67,13 @@ QStringList PgCounter::queuesToCount(Round& round, const CountContext& context, 
     QStringList names = context.queues;
     if (!context.knowsAllQueues) {
         m_namesPlan.offer(round, context.changes, [&table, size] { return queueNamesPlanQuery(table, size); });
-        if (const auto statement = m_namesPlan.answer().isKnown() ? m_namesPlan.answer().value() : std::nullopt) {
+        if (const auto statement = m_namesPlan.answer().valueOr({})) {
             m_names.offer(round, context.changes, [statement = *statement] {
                 return Query<QStringList>{{{statement}, Planner::IndexesOnly},
                                           [](const Reply& reply) { return reply.answers.front().texts(); }};
             });
         }
-        names << (m_names.answer().isKnown() ? m_names.answer().value() : QStringList());
+        names << m_names.answer().valueOr({});
         // A queue that has drained is still counted while other reads find its finished jobs.
         for (const Counted& read :
              {m_scan.figures(round.now), m_surveyor.figures(round.now), m_activity.figures(round.now)}) {
@@ -153,7 +153,7 @@ Counted PgCounter::figures(Instant now) const
     mergeCounted(counted, m_surveyor.figures(now));
     mergeCounted(counted, waiting);
     mergeCounted(counted, m_activity.figures(now));
-    for (const QString& name : m_names.answer().isKnown() ? m_names.answer().value() : QStringList())
+    for (const QString& name : m_names.answer().valueOr({}))
         counted.queues.try_emplace(name, counted.others);
     return counted;
 }

@@ -25,18 +25,11 @@ bool wantsHeldKeys(const QueueTable& table, Queues queues)
            });
 }
 
-/// On a large table, failed jobs can be read again and again only if an index has them.
-bool wantsErrors(const QueueTable& table, Queues queues, bool canFindFailed)
-{
-    return table.layout.jobs.error && canFindFailed &&
-           std::any_of(queues.begin(), queues.end(), [](auto& queue) { return jobsSeen(queue.failed) > 0; });
-}
-
 /// Hands each row to the queue that it names.
 template <typename Take>
 void distribute(const Reading<DbRows>& rows, const QueueTable& table, std::span<QueueStats> queues, Take take)
 {
-    for (const DbRow& row : rows.isKnown() ? rows.value() : DbRows()) {
+    for (const DbRow& row : rows.valueOr({})) {
         const QueueId id = table.queueId(row.name("queue"));
         for (QueueStats& queue : queues) {
             if (queue.id == id)
@@ -47,24 +40,23 @@ void distribute(const Reading<DbRows>& rows, const QueueTable& table, std::span<
 
 } // namespace
 
-void CauseReader::prepare(Round& round, const QueueTable& table, const Changes& changes, Queues queues, Reach reach)
+void CauseReader::prepare(Round& round, const QueueTable& table, const Changes& changes, Queues queues,
+                          bool isScannable)
 {
     prepareFetches(round, table, changes, queues);
     const auto offer = [&](PacedQuery<DbRows>& query, bool isWanted, const QString& sql, Seconds holdsFor) {
         if (!isWanted)
             return query.forget();
-        const auto make = [&table, sql, reach] {
+        const auto make = [&table, sql, isScannable] {
             SqlPieces pieces = rowPieces(table);
             pieces["limit"] = "50000";
-            return rowsQuery({fillSql(sql, pieces)}, reach.isScannable ? Planner::Free : Planner::IndexesOnly);
+            return rowsQuery({fillSql(sql, pieces)}, isScannable ? Planner::Free : Planner::IndexesOnly);
         };
         query.offer(round, changes, make,
                     [&query, holdsFor](const DbRows&, const Reply& reply) { query.expireAt(reply.at + holdsFor); });
     };
-    offer(m_groups, wantsGroups(table, queues, reach.isScannable), sqlFile("postgres/deepest_groups"), 30s);
+    offer(m_groups, wantsGroups(table, queues, isScannable), sqlFile("postgres/deepest_groups"), 30s);
     offer(m_held, wantsHeldKeys(table, queues), table.layout.status.held.text, 15s);
-    offer(m_errors, wantsErrors(table, queues, reach.isScannable || reach.indexesFailed),
-          sqlFile("postgres/common_errors"), 1min);
 }
 
 void CauseReader::prepareFetches(Round& round, const QueueTable& table, const Changes& changes, Queues queues)
@@ -117,12 +109,8 @@ void CauseReader::complete(const QueueTable& table, std::span<QueueStats> queues
         queue.heldKeys.push_back({row.text("policy"), maskSecrets(row.text("key")), row.text("job"), row.text("state"),
                                   row.integer("held"), row.flag("holds_all"), row.seconds("waited")});
     });
-    distribute(m_errors.answer(), table, queues, [](QueueStats& queue, const DbRow& row) {
-        queue.errors.push_back({maskSecrets(row.text("error")), row.integer("jobs"), row.integer("last_minute")});
-    });
     noteFailure(m_groups, "the groups", table, blindSpots);
     noteFailure(m_held, "the held keys", table, blindSpots);
-    noteFailure(m_errors, "the errors", table, blindSpots);
 }
 
 } // namespace qs

@@ -12,15 +12,9 @@ namespace qs {
 class CauseReader
 {
 public:
-    /// Which rows can be found at a bearable cost.
-    struct Reach {
-        bool isScannable = true;
-        bool indexesFailed = false;
-    };
-
     /// `queues` are the latest figures.
     void prepare(Round& round, const QueueTable& table, const Changes& changes, std::span<const QueueStats> queues,
-                 Reach reach);
+                 bool isScannable);
     void complete(const QueueTable& table, std::span<QueueStats> queues, std::vector<BlindSpot>& blindSpots) const;
     /// The table's indexes have changed, and with them perhaps the fetch.
     void hurry();
@@ -34,7 +28,6 @@ private:
     QStringList m_measured;
     PacedQuery<DbRows> m_groups{Purpose::Detail, 2s, 0.1};
     PacedQuery<DbRows> m_held{Purpose::Detail, 2s, 0.1};
-    PacedQuery<DbRows> m_errors{Purpose::Detail, 3s, 0.1};
 };
 
 } // namespace qs
