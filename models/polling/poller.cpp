@@ -2,17 +2,7 @@
 
 namespace qs {
 
-namespace {
-
 constexpr int startingRoundTrips = 12;
-
-/// A place on the steady clock, for a meter that takes times.
-Instant asInstant(Seconds steady)
-{
-    return Instant(steady);
-}
-
-} // namespace
 
 Poller::Poller(Connector connector, BudgetShares shares, std::shared_ptr<Clock> clock, std::stop_token stop)
     : m_connector(std::move(connector)), m_shares(shares), m_clock(std::move(clock)), m_stop(std::move(stop))
@@ -59,7 +49,7 @@ void Poller::connect()
     m_budget.renewAllowance(m_clock->steady());
     if (!m_watchedSince) {
         m_watchedSince = m_clock->steady();
-        m_cost.add(0, asInstant(*m_watchedSince));
+        m_cost.add(0, Instant(*m_watchedSince));
     }
 }
 
@@ -133,7 +123,7 @@ Rate Poller::coreShare()
 {
     // Over less than a second, the first reading alone would look like a whole core.
     const Seconds now = m_clock->steady();
-    const Rate micros = m_cost.add(std::llround(m_budget.spent().count() * 1e6), asInstant(now));
+    const Rate micros = m_cost.add(std::llround(m_budget.spent().count() * 1e6), Instant(now));
     if (!micros.isKnown() || now - m_watchedSince.value_or(now) < 1s || m_polls < 2)
         return Rate::unavailable("needs a second poll");
     return {micros.value() / 1e6, Quality::Estimate, m_clock->now()};

@@ -109,15 +109,6 @@ void mergeFigures(QueueStats& into, const QueueStats& other)
         into.activity = other.activity;
 }
 
-void mergeCounted(Counted& into, const Counted& other)
-{
-    for (const auto& entry : other.queues)
-        into.queues.try_emplace(entry.first, into.others);
-    for (auto& [name, queue] : into.queues)
-        mergeFigures(queue, other.of(name));
-    mergeFigures(into.others, other.others);
-}
-
 static void addCounted(Counted& total, const Counted& part, bool isFirst, void (*add)(QueueStats&, const QueueStats&))
 {
     if (isFirst) {
@@ -130,6 +121,11 @@ static void addCounted(Counted& total, const Counted& part, bool isFirst, void (
     for (auto& [name, queue] : total.queues)
         add(queue, part.of(name));
     add(total.others, part.others);
+}
+
+void mergeCounted(Counted& into, const Counted& other)
+{
+    addCounted(into, other, false, mergeFigures);
 }
 
 void addKind(Counted& total, const Counted& kind, bool isFirst)
