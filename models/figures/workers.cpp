@@ -6,21 +6,22 @@
 
 namespace qs {
 
-std::optional<bool> Consumer::serves(const QString& queue) const
+bool SlotPool::serves(const QString& queue) const
 {
-    if (queues.isEmpty())
-        return std::nullopt;
     const auto names = [&](const QString& entry) {
         const QString name = entry.trimmed();
         return name == queue || (name.endsWith('*') && queue.startsWith(name.chopped(1)));
     };
-    const QStringList pools = queues.split(';');
-    return std::any_of(pools.begin(), pools.end(), [&](const QString& text) {
-        const QString pool = text.trimmed();
-        const bool excludes = pool.startsWith('-');
-        const QStringList entries = pool.mid(excludes || pool.startsWith('+') ? 1 : 0).split(',');
-        return std::any_of(entries.begin(), entries.end(), names) != excludes;
-    });
+    const QString list = queues.trimmed();
+    const bool excludes = list.startsWith('-');
+    return std::ranges::any_of(list.mid(excludes || list.startsWith('+') ? 1 : 0).split(','), names) != excludes;
+}
+
+std::optional<bool> Consumer::serves(const QString& queue) const
+{
+    if (queues.isEmpty())
+        return std::nullopt;
+    return std::ranges::any_of(queues.split(';'), [&](const QString& list) { return SlotPool{list}.serves(queue); });
 }
 
 } // namespace qs

@@ -3,8 +3,18 @@
 #include "models/figures/units.h"
 
 #include <optional>
+#include <vector>
 
 namespace qs {
+
+/// Slots of one process that take their jobs from the same queues.
+struct SlotPool {
+    /// In the form of Consumer::queues.
+    QString queues;
+    int size = 0;
+
+    bool serves(const QString& queue) const;
+};
 
 /// A process that takes a table's jobs, from the library's registry or from its sessions.
 struct Consumer {
@@ -35,6 +45,8 @@ struct Consumer {
     QString version;
     /// The application_name of its sessions, likewise.
     QString application;
+    /// Likewise.
+    std::vector<SlotPool> pools;
 
     /// By its list of queues: names, or prefixes that end in *, with - before a list of exclusions and ; between
     /// pools. Empty where it has no list.

@@ -128,6 +128,7 @@ const std::tuple publicAmendments{
     [](const IndexStats& in, IndexStats& out) {
         maskedAs(in.shape.contains(" WHERE ") ? "(…) WHERE …" : "(…)", &IndexStats::shape)(in, out);
     },
+    shownNames(&SlotPool::queues),
     shownNames(&Consumer::queues, &Consumer::application),
     // Its name is made of a role, an address or a host.
     [](const Consumer& in, Consumer& out) {

@@ -42,8 +42,9 @@ QS_JSON_FIELDS(PartitionStats, oid, name, bareName, schema, liveTuples, deadTupl
                vacuumCount, changesSinceAnalyze, rowsRead, rowsChanged, sinceVacuum, sinceAnalyze, vacuum, options)
 QS_JSON_FIELDS(IndexStats, partition, name, bareName, shape, definition, fit, valid, building, bytes, expectedBytes,
                scans)
+QS_JSON_FIELDS(SlotPool, queues, size)
 QS_JSON_FIELDS(Consumer, name, queues, connections, listens, sinceFetch, sinceEnqueue, fetchSightings, fetchesMissed,
-               watchedFor, sinceHeartbeat, heartbeatMissed, origin, sinceStart, version, application)
+               watchedFor, sinceHeartbeat, heartbeatMissed, origin, sinceStart, version, application, pools)
 QS_JSON_FIELDS(PeriodicTask, name, silentFor, allowed, queue, missing, onlyExplains)
 QS_JSON_FIELDS(RecurringJob, name, queue, expression, zone, scheduler, isDeclared, state, why, sinceLastRun, nextRunIn,
                usualGap, lateBy)

@@ -55,6 +55,13 @@ struct StatusQueries {
     bool operator==(const StatusQueries&) const = default;
 };
 
+/// How to enqueue one run of a schedule by hand, and to take it back.
+struct ScheduleRunning {
+    SqlPart find, enqueue, waitingJob, dequeue;
+
+    bool operator==(const ScheduleRunning&) const = default;
+};
+
 /// What only the search for jobs, one job's detail and the operations use.
 struct JobListing {
     SqlPart scheduled, isBlocked, ended, status, idFilter, attemptList, facts, claim;
@@ -77,6 +84,7 @@ struct Layout {
     FetchMethod fetch;
     StatusQueries status;
     JobListing listing;
+    ScheduleRunning scheduleRun;
     /// Kinds of waiting beside the one that jobs.ready gives.
     std::vector<WaitingKind> alsoWaiting;
     /// No ready row is also running or failed, so counts need not test for it and can stay inside an index.
