@@ -6,10 +6,11 @@
 
 namespace qs {
 
-enum class JobOperation { Retry, RunNow, Cancel, Delete, Redrive, Pause, Resume };
+enum class JobOperation { Retry, RunNow, Cancel, Delete, Redrive, Clone, Pause, Resume };
 
 /// As descriptions and the command line name them, in that order.
-inline const QStringList jobOperationNames{"retry", "run-now", "cancel", "delete", "redrive", "pause", "resume"};
+inline const QStringList jobOperationNames{"retry",   "run-now", "cancel", "delete",
+                                           "redrive", "clone",   "pause",  "resume"};
 
 inline QString jobOperationName(JobOperation operation)
 {
@@ -19,8 +20,8 @@ inline QString jobOperationName(JobOperation operation)
 /// The action that does it to a queue, or to a queue's jobs.
 inline QString actionKindOf(JobOperation operation)
 {
-    static const QStringList kinds{"retry-jobs",   "run-jobs",    "cancel-jobs", "delete-jobs",
-                                   "redrive-jobs", "pause-queue", "resume-queue"};
+    static const QStringList kinds{"retry-jobs",   "run-jobs",   "cancel-jobs", "delete-jobs",
+                                   "redrive-jobs", "clone-jobs", "pause-queue", "resume-queue"};
     return kinds[static_cast<int>(operation)];
 }
 

@@ -22,6 +22,16 @@ QString JobFilter::describe() const
     }
     if (olderThan)
         clauses << "older than " + formatDuration(*olderThan);
+    for (const FieldMatch& field : fields)
+        clauses << say(R"(with the given "%1")", field.path.join('.'));
+    if (since) {
+        clauses << (since->ago ? "with an event in the last " + formatDuration(*since->ago)
+                               : "with an event since " + formatDate(since->at));
+    }
+    if (until) {
+        clauses << (until->ago ? "with no event in the last " + formatDuration(*until->ago)
+                               : "with no event after " + formatDate(until->at));
+    }
     return clauses.isEmpty() ? text : text + ' ' + clauses.join(", ");
 }
 

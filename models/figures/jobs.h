@@ -23,6 +23,36 @@ struct JobRef {
     bool operator==(const JobRef&) const = default;
 };
 
+/// The keys that lead to a value in a JSON payload. In an array, a key is a place from 0.
+using FieldPath = QStringList;
+
+/// A payload's field equals this, as a number or as text. In double quotes it is only text.
+struct FieldMatch {
+    FieldPath path;
+    QString value;
+
+    bool operator==(const FieldMatch&) const = default;
+};
+
+/// A change to one field of a payload.
+struct FieldEdit {
+    FieldPath path;
+    /// Empty to remove the field.
+    QString json;
+    /// The path starts at the top of the payload, even where the library keeps the job's arguments further in.
+    bool isFromTop = false;
+
+    bool operator==(const FieldEdit&) const = default;
+};
+
+/// A time as the user gave it. "1h" stays relative, so that the same command finds its run again.
+struct TimeBound {
+    std::optional<Seconds> ago;
+    Instant at;
+
+    bool operator==(const TimeBound&) const = default;
+};
+
 /// Which jobs are meant. Its parts combine, and an empty one holds for every job.
 struct JobFilter {
     /// As in QueueId.
@@ -41,8 +71,12 @@ struct JobFilter {
     std::optional<Seconds> olderThan;
     /// Only these.
     std::vector<JobRef> picked;
+    std::vector<FieldMatch> fields;
+    /// Of its latest event, such as its failure.
+    std::optional<TimeBound> since;
+    std::optional<TimeBound> until;
 
-    /// As a phrase: `failed jobs in emails whose error has "timeout"`.
+    /// As a phrase: `failed jobs in emails whose error has "timeout"`. It has no value from a payload.
     QString describe() const;
     bool operator==(const JobFilter&) const = default;
 };

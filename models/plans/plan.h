@@ -35,6 +35,8 @@ struct ActionRequest {
     bool mayTakeEveryJob = false;
     /// The user knows that those jobs have not run.
     bool restoresUnsettled = false;
+    /// Of a retry, a run-now or a clone: what to change in each payload.
+    std::vector<FieldEdit> edits;
 };
 
 struct Check {

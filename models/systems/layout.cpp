@@ -69,6 +69,9 @@ std::vector<std::pair<QString, SqlPart*>> Layout::parts()
             {"attempt_list", &listing.attemptList},
             {"facts", &listing.facts},
             {"claim", &listing.claim},
+            {"changed_at", &listing.changedAt},
+            {"set_payload", &listing.setPayload},
+            {"arguments", &listing.arguments},
             {"archive", &status.archive},
             {"schedules", &status.schedules}};
 }
@@ -102,7 +105,8 @@ void Layout::bind(bool storeHasZones, QHash<QString, QString> pieces, const Fill
     completeDue(jobs.dueAt.text, jobs.isDue.text);
     for (WaitingKind& kind : alsoWaiting)
         completeDue(kind.dueAt, kind.isDue);
-    for (SqlPart* time : {&jobs.createdAt, &jobs.startedAt, &jobs.finishedAt, &jobs.stuckAt, &jobs.expiresAt})
+    for (SqlPart* time :
+         {&jobs.createdAt, &jobs.startedAt, &jobs.finishedAt, &jobs.stuckAt, &jobs.expiresAt, &listing.changedAt})
         giveZone(time->text);
 
     pieces["failed"] = fill(jobs.failed.orElse("false"), pieces);

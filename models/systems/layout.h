@@ -65,6 +65,9 @@ struct ScheduleRunning {
 /// What only the search for jobs, one job's detail and the operations use.
 struct JobListing {
     SqlPart scheduled, isBlocked, ended, status, idFilter, attemptList, facts, claim;
+    SqlPart changedAt, setPayload;
+    /// The path of the application's own data in a payload that the library wraps.
+    SqlPart arguments;
 
     bool operator==(const JobListing&) const = default;
 };

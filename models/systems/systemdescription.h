@@ -82,6 +82,11 @@ struct OperationDescription {
     std::optional<QStringList> changedColumns;
     QStringList afterUndo;
     QString whyNoUndo;
+    /// Of a cancel: how to stop a job that a worker holds.
+    QStringList stop;
+    QString stopNote;
+    /// Of a clone: the columns that a copy keeps, "column = expression" for others, and "field=JSON" for its payload.
+    QStringList copies, sets, renews;
 
     bool operator==(const OperationDescription&) const = default;
 };

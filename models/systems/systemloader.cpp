@@ -87,20 +87,38 @@ OperationDescription readOperation(const TomlSection& section, Dialect dialect)
                                                {"where", &read.where.text},
                                                {"held", &read.held.text},
                                                {"done", &read.done.text},
-                                               {"no_undo", &read.whyNoUndo}};
-    QStringList keys{"sql", "changes", "after_undo"};
+                                               {"no_undo", &read.whyNoUndo},
+                                               {"stop_note", &read.stopNote}};
+    const std::pair<QString, QStringList*> lists[]{{"sql", &read.statements}, {"after_undo", &read.afterUndo},
+                                                   {"stop", &read.stop},      {"copies", &read.copies},
+                                                   {"sets", &read.sets},      {"renews", &read.renews}};
+    QStringList keys{"changes"};
+    for (const auto& entry : lists)
+        keys << entry.first;
     for (const auto& entry : texts)
         keys << entry.first;
     for (const TomlSection& layer : withOverrides(section, dialect, keys, {"name", "when"})) {
         for (const auto& [key, text] : texts)
             *text = layer.has(key) ? layer.text(key) : *text;
-        read.statements = layer.has("sql") ? layer.texts("sql") : read.statements;
-        read.afterUndo = layer.has("after_undo") ? layer.texts("after_undo") : read.afterUndo;
+        for (const auto& [key, list] : lists)
+            *list = layer.has(key) ? layer.texts(key) : *list;
         if (layer.has("changes"))
             read.changedColumns = layer.texts("changes");
     }
     if (!read.whyUnavailable.isEmpty())
         return read;
+    if (read.operation == JobOperation::Clone) {
+        if (read.copies.isEmpty())
+            section.fail("copies", "expected the columns that a copy keeps");
+        for (const auto& [key, list] : {std::pair{"sets", read.sets}, {"renews", read.renews}}) {
+            if (list.filter("=") != list)
+                section.fail(key, R"(expected a list of "name = value")");
+        }
+        return read;
+    }
+    if (const QString stop = read.stop.join(';');
+        !stop.isEmpty() && !stop.contains("{jobs}") && !stop.contains("{ids}"))
+        section.fail("stop", "expected a list of statements that use {jobs} or {ids}");
     const bool isOfQueue = read.operation >= JobOperation::Pause;
     const QString script = read.statements.join(';');
     // Without either, a statement would change every row of its table.

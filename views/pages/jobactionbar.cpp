@@ -11,7 +11,8 @@ namespace qs {
 
 static QString operationLabel(JobOperation operation)
 {
-    static const QStringList labels{"Retry", "Run now", "Cancel", "Delete", "Send back", "Pause queue", "Resume queue"};
+    static const QStringList labels{"Retry",     "Run now",        "Cancel",      "Delete",
+                                    "Send back", "Enqueue a copy", "Pause queue", "Resume queue"};
     return labels[static_cast<int>(operation)];
 }
 

@@ -18,11 +18,9 @@ struct OperationWords {
 
 OperationWords operationWords(JobOperation operation)
 {
-    static constexpr OperationWords words[]{{"Retry %1", "retried"},
-                                            {"Run %1 now", "made ready to run"},
-                                            {"Cancel %1", "cancelled"},
-                                            {"Delete %1", "deleted"},
-                                            {"Send %1 back", "sent back"}};
+    static constexpr OperationWords words[]{{"Retry %1", "retried"},       {"Run %1 now", "made ready to run"},
+                                            {"Cancel %1", "cancelled"},    {"Delete %1", "deleted"},
+                                            {"Send %1 back", "sent back"}, {"Enqueue a copy of %1", "copied"}};
     return words[static_cast<size_t>(operation)];
 }
 
