@@ -2,6 +2,7 @@
 
 #include "models/alerts/causes.h"
 #include "models/alerts/doubts.h"
+#include "models/alerts/knownfailures.h"
 #include "models/alerts/registry.h"
 #include "models/alerts/stories.h"
 
@@ -37,6 +38,12 @@ Outcome AlertBook::judge(const Rule& rule, const History& history, const std::sh
             inFull.open[alert.finding.subject] = alert.finding.severity;
     }
     Outcome outcome = judgeWithinScope(rule, soFar);
+    std::erase_if(outcome.firing, [&](const Finding& finding) {
+        const auto& id = finding.subject.queue;
+        const QueueStats* queue = finding.failedJobs > 0 && id ? history.latest().queue(*id) : nullptr;
+        return queue && failuresOf(*queue).isKnown() &&
+               knownFailuresOf(*id) >= std::max<qint64>(failuresOf(*queue).value(), 1);
+    });
     for (const Finding& finding : outcome.firing) {
         if (m_soFar.watch != m_holdTimes.watch && !inFull.isOpen(finding.subject))
             outcome.provisional << finding.subject;

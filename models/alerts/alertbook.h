@@ -66,6 +66,9 @@ public:
 
     /// Jobs that go just after a user's own action have not vanished.
     void noteAction(Instant at) { m_actedAt = at; }
+    /// How many failed jobs of each queue the user has accepted as known. Those alone raise no alert.
+    void setKnownFailures(QHash<QueueId, qint64> jobs) { m_knownFailures = std::move(jobs); }
+    qint64 knownFailuresOf(const QueueId& queue) const { return m_knownFailures.value(queue); }
     /// Judges the latest sample by every rule.
     void update(const History& history);
     /// Applies one rule's judgement.
@@ -123,6 +126,7 @@ private:
     std::vector<BlindSpot> m_doubts;
     std::vector<BlindSpot> m_blindSpots;
     Instant m_actedAt;
+    QHash<QueueId, qint64> m_knownFailures;
     std::optional<Instant> m_doubtedSince;
     Seconds m_doubtedFor{};
 };

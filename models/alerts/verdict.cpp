@@ -73,31 +73,38 @@ static Verdict verdictWithoutAlerts(const Sample& sample, const std::vector<Chec
 }
 
 /// Failed jobs stay until someone deals with them, long after their alert has closed.
-static QString noteFailedJobs(const Sample& sample, Verdict& verdict)
+static QString noteFailedJobs(const Sample& sample, const AlertBook& book, Verdict& verdict)
 {
     constexpr qint64 many = 100;
     const QueueStats* most = nullptr;
+    qint64 inMost = 0;
     qint64 failed = 0;
+    qint64 known = 0;
     Quality quality = Quality::Exact;
     for (const QueueStats& queue : sample.queues) {
-        if (queue.failed.ifKnown() <= 0)
+        const qint64 all = queue.failed.isKnown() ? queue.failed.value() : 0;
+        const qint64 own = std::max<qint64>(all - book.knownFailuresOf(queue.id), 0);
+        known += all - own;
+        if (own == 0)
             continue;
-        failed += queue.failed.value();
+        failed += own;
         quality = std::max(quality, queue.failed.quality());
-        most = most && most->failed.value() >= queue.failed.value() ? most : &queue;
+        most = own > inMost ? &queue : most;
+        inMost = std::max(inMost, own);
     }
     if (!most)
         return {};
-    const QString note = say("%1 failed and not been retried%2 %3",
+    const QString note = say("%1 failed and not been retried%2 %3%4",
                              withQuality(quality, formatCount(failed, "job")) + (failed == 1 ? " has" : " have"),
-                             most->failed.value() == failed ? " in" : ", most in", sample.labelOf(most->id));
+                             inMost == failed ? " in" : ", most in", sample.labelOf(most->id),
+                             known > 0 ? say(", beside %1 accepted as known", formatCount(known)) : "");
     verdict.subject = Subject::of(most->id);
     if (failed < many || verdict.health != Health::Healthy)
         return note + '.';
     verdict.health = Health::Info;
     verdict.headline = "No warning now, but " + note;
     verdict.queue = most->id;
-    return "Look at their errors, and then retry or delete them.";
+    return "Look at their errors, and then retry them, delete them or accept them as known.";
 }
 
 /// A burst can weaken a figure for a while, and many tables take time to be read. A missing grant stays.
@@ -158,7 +165,7 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
         details << (doubtLeads ? doubts.front().grant : QString());
     } else {
         verdict = verdictWithoutAlerts(sample, book.checks());
-        details << verdict.detail << noteFailedJobs(sample, verdict);
+        details << verdict.detail << noteFailedJobs(sample, book, verdict);
     }
     verdict.checks = book.checks();
     if (notes > 0)

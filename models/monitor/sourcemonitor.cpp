@@ -1,6 +1,7 @@
 #include "models/monitor/sourcemonitor.h"
 
 #include "models/alerts/doubts.h"
+#include "models/alerts/knownfailures.h"
 #include "models/monitor/redaction.h"
 
 namespace qs {
@@ -108,6 +109,7 @@ void SourceMonitor::judge(Sample sample)
     takeMarks(added.markers);
     if (m_journal.isKnown() && !m_journal->empty())
         m_alerts.noteAction(m_journal->back().result.status == Result::Started ? latest().at : m_journal->back().at);
+    m_alerts.setKnownFailures(KnownFailures::stillIn(m_source.key(), latest()));
     m_alerts.update(m_history);
     m_alerts.noteMarks(m_marks);
     if (m_poller)
