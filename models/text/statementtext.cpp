@@ -10,10 +10,10 @@ namespace qs {
 
 namespace {
 
-class StatementReader : private ValueReader
+class LiteralRemover : private ValueReader
 {
 public:
-    StatementReader(QStringView text, Quoting quoting, bool isInBlock)
+    LiteralRemover(QStringView text, Quoting quoting, bool isInBlock)
         : ValueReader(text), m_hasBackticks(quoting == Quoting::Backticks), m_isInBlock(isInBlock)
     {
     }
@@ -30,7 +30,7 @@ public:
                 const QStringView body = between(i + tag.size(), close);
                 if (isBlock(kept, body))
                     kept.append(tag)
-                        .append(StatementReader(body, Quoting::Standard, true).withoutLiterals())
+                        .append(LiteralRemover(body, Quoting::Standard, true).withoutLiterals())
                         .append(tag);
                 else
                     kept += '?';
@@ -124,7 +124,7 @@ private:
 QString withoutLiterals(const QString& statement, Quoting quoting)
 {
     // SET takes a value without quotes.
-    return maskSecrets(StatementReader(statement, quoting, false).withoutLiterals().trimmed());
+    return maskSecrets(LiteralRemover(statement, quoting, false).withoutLiterals().trimmed());
 }
 
 QString withoutLiterals(const QString& statement)
