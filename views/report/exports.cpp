@@ -1,5 +1,6 @@
 #include "views/report/exports.h"
 
+#include "models/files/files.h"
 #include "views/charts/chartstack.h"
 #include "views/report/reporthtml.h"
 
@@ -54,6 +55,21 @@ void withReport(const std::vector<SourceView*>& monitors, TimeRange range, QObje
         }
     }
     QTimer::singleShot(0, context, finishOne);
+}
+
+void withIncidentHtml(SourceView& monitor, const QString& alertId, QObject* context,
+                      const std::function<void(const QString&)>& take)
+{
+    const Alert* alert = monitor.alert(alertId);
+    const QString html = alert ? say("<h1>%1</h1><p>%2</p><p>%3</p>", alert->finding.summary.toHtmlEscaped(),
+                                     alert->finding.cause.toHtmlEscaped(), alert->finding.nextStep.toHtmlEscaped())
+                               : QString();
+    QTimer::singleShot(0, context, [take, html] { take(html); });
+}
+
+QString incidentCss()
+{
+    return fileText(":/resources/incident.css");
 }
 
 } // namespace qs
