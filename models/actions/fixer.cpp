@@ -132,6 +132,7 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
                  plan.pendingSteps(),
                  plan.undoSteps,
                  plan.reversal == Reversal::Undoable};
+        entry.queue = request.jobs.value_or(JobFilter()).queue;
         Journal().append(entry);
         journalled = true;
         task->run(plan, cancel, sink);

@@ -21,8 +21,8 @@ QString Alert::coincidence() const
 {
     if (!beganAfter)
         return {};
-    return say(R"(It began %1 after the marker "%2". That is a coincidence in time, and does not prove the cause.)",
-               formatDuration(std::max<Seconds>(since - beganAfter->at, 0s)), beganAfter->label);
+    return say(R"(It began %1 after the marker "%2".)", formatDuration(std::max<Seconds>(began() - beganAfter->at, 0s)),
+               beganAfter->label);
 }
 
 Outcome AlertBook::judge(const Rule& rule, const History& history, const std::shared_ptr<Explainer>& explainer) const
@@ -52,8 +52,12 @@ Outcome AlertBook::judge(const Rule& rule, const History& history, const std::sh
         for (const Finding& finding : judgeWithinScope(rule, inFull).firing)
             outcome.provisional.remove(finding.subject);
     }
-    for (Finding& finding : outcome.firing)
+    for (Finding& finding : outcome.firing) {
         addExplanation(rule.id, finding, history.latest(), *explainer);
+        const QueueStats* queue = finding.subject.queue ? history.latest().queue(*finding.subject.queue) : nullptr;
+        if (queue && finding.size == 0 && isAboutWaiting(rule.id))
+            finding.size = static_cast<double>(queue->ready.ifKnown().value_or(0));
+    }
     return outcome;
 }
 
@@ -102,6 +106,7 @@ void AlertBook::update(const History& history)
     m_doubtedFor = sample.at - m_doubtedSince.value_or(sample.at);
     order();
     keepWorstAndTotals(history);
+    extendPictures(history);
 }
 
 void AlertBook::note(const BlindSpot& spot)
@@ -116,6 +121,15 @@ void AlertBook::note(const BlindSpot& spot)
     }
 }
 
+/// By the figures where they show it, or else by the job that has waited longest.
+static Instant onsetOf(const Alert& alert, const QueueStats& queue)
+{
+    if (const auto measured = alert.finding.explanation.onset)
+        return *measured;
+    const bool waits = isAboutWaiting(alert.rule) && queue.oldestReady.isKnown();
+    return waits ? queue.oldestReady.readAt() - queue.oldestReady.value() : alert.since;
+}
+
 void AlertBook::keepWorstAndTotals(const History& history)
 {
     for (Alert& alert : m_alerts) {
@@ -128,6 +142,8 @@ void AlertBook::keepWorstAndTotals(const History& history)
         const QueueStats* queue = id ? history.latest().queue(*id) : nullptr;
         if (!queue || !finding.matters())
             continue;
+        if (!alert.onset)
+            alert.onset = onsetOf(alert, *queue);
         const auto target = waitTargetOf(queue->id);
         alert.impact.lateAfter = target ? target->within : Seconds(m_rules["backlog-age"].forQueue(queue->id).warning);
         alert.impact.observe(history, *queue);
@@ -135,16 +151,63 @@ void AlertBook::keepWorstAndTotals(const History& history)
     }
 }
 
-void AlertBook::noteMarks(const std::vector<Marker>& marks)
+std::vector<std::span<Alert>> AlertBook::openIncidents()
+{
+    std::vector<std::span<Alert>> incidents;
+    for (auto root = m_alerts.begin(); root != m_alerts.end() && root->isOpen();) {
+        const auto end = std::find_if(root + 1, m_alerts.end(),
+                                      [](const Alert& alert) { return !alert.isOpen() || alert.causes.empty(); });
+        incidents.emplace_back(std::exchange(root, end), end);
+    }
+    return incidents;
+}
+
+void AlertBook::extendPictures(const History& history)
+{
+    constexpr size_t mostPictured = 10;
+    constexpr size_t mostQueues = 30;
+    size_t pictured = 0;
+    for (const std::span<Alert> incident : openIncidents()) {
+        std::vector<QueueId> queues;
+        const auto add = [&](const QueueId& queue) {
+            if (queues.size() < mostQueues && std::ranges::find(queues, queue) == queues.end())
+                queues.push_back(queue);
+        };
+        for (const Alert& alert : incident) {
+            if (alert.finding.subject.queue && alert.finding.matters())
+                add(*alert.finding.subject.queue);
+            std::ranges::for_each(alert.finding.delays, add);
+        }
+        if (queues.empty())
+            continue;
+        if (++pictured > mostPictured)
+            break;
+        IncidentPictures& pictures = incident.front().pictures;
+        if (!pictures.isBegun())
+            pictures.begin(history, std::ranges::min_element(incident, {}, &Alert::began)->began(),
+                           m_holdTimes.interval);
+        pictures.extend(history, queues);
+    }
+}
+
+void AlertBook::noteMarks(const std::vector<Marker>& marks, Instant watchedSince)
 {
     constexpr Seconds shortlyBefore = 15min;
-    for (Alert& alert : m_alerts) {
-        if (!alert.isOpen())
-            break;
-        for (auto mark = std::ranges::upper_bound(marks, alert.since - shortlyBefore, {}, &Marker::at);
-             mark != marks.end() && mark->at <= alert.since; ++mark) {
-            if (mark->alert.isEmpty() && alert.finding.matters())
-                alert.beganAfter = *mark;
+    // A trouble that shows this soon may have been there before the watch.
+    constexpr Seconds settledAfter = 2min;
+    for (const std::span<Alert> incident : openIncidents()) {
+        Alert& root = incident.front();
+        const Instant began = std::ranges::min_element(incident, {}, &Alert::began)->began();
+        // What an earlier watch noted stays.
+        if (root.since >= watchedSince)
+            root.beganAfter.reset();
+        for (Alert& symptom : incident.subspan(1))
+            symptom.beganAfter.reset();
+        for (auto mark = std::ranges::upper_bound(marks, began - shortlyBefore, {}, &Marker::at);
+             mark != marks.end() && mark->at <= began; ++mark) {
+            const bool wasCalm = mark->at >= watchedSince || began - watchedSince > settledAfter;
+            if (mark->alert.isEmpty() && root.finding.matters() && wasCalm)
+                root.beganAfter = *mark;
         }
     }
 }
@@ -235,12 +298,25 @@ std::optional<Severity> AlertBook::severityOf(const QueueId& queue) const
     return worst;
 }
 
-bool AlertBook::backdate(const AlertKey& key, Instant since)
+bool AlertBook::resume(const Alert& earlier)
 {
-    Alert* alert = openAlert(key);
-    if (alert)
-        alert->since = std::min(alert->since, since);
-    return alert != nullptr;
+    Alert* alert = openAlert(earlier.key());
+    if (!alert)
+        return false;
+    alert->since = std::min(alert->since, earlier.since);
+    alert->onset = earlier.began();
+    alert->peak = std::max(alert->peak, earlier.peak);
+    alert->beganAfter = earlier.beganAfter;
+    if (!earlier.firstSummary.isEmpty())
+        alert->firstSummary = earlier.firstSummary;
+    if (std::pair(earlier.worst.severity, earlier.worst.size) > std::pair(alert->worst.severity, alert->worst.size))
+        alert->worst = earlier.worst;
+    const auto countedAt = alert->impact.countedAt;
+    alert->impact.cover(earlier.impact);
+    alert->impact.countedAt = countedAt;
+    if (earlier.pictures.isBegun())
+        alert->pictures = earlier.pictures;
+    return true;
 }
 
 Alert* AlertBook::openAlert(const AlertKey& key)

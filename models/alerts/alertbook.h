@@ -2,6 +2,7 @@
 
 #include "models/alerts/checks.h"
 #include "models/alerts/impact.h"
+#include "models/explain/pictures.h"
 
 #include <QHash>
 
@@ -43,12 +44,17 @@ struct Alert {
     bool isClearing = false;
     /// The watch is too young to be sure. It is not recorded or announced, and leaves no trace if it clears.
     bool isProvisional = false;
+    /// When its trouble was measured to begin, if that was before it was first seen.
+    std::optional<Instant> onset;
+    /// Of its whole incident, for as long as it was the root of one.
+    IncidentPictures pictures;
 
     AlertKey key() const { return {rule, finding.subject}; }
     bool isOpen() const { return !closedAt; }
+    Instant began() const { return std::min(since, onset.value_or(since)); }
     /// Tells it from every other alert of its source, earlier ones too.
     QString id() const;
-    /// About that marker, as sentences; empty without one.
+    /// About that marker, as a sentence; empty without one.
     QString coincidence() const;
 };
 
@@ -74,11 +80,11 @@ public:
     /// Applies one rule's judgement.
     void apply(const Rule& rule, Outcome outcome, Instant now);
 
-    /// Notes on each open alert the marker that came just before it, if one did.
-    void noteMarks(const std::vector<Marker>& marks);
+    /// Notes on each open root cause the marker that came just before all of its incident, if one did.
+    void noteMarks(const std::vector<Marker>& marks, Instant watchedSince);
 
-    /// Gives an open alert an earlier start; returns whether there is one.
-    bool backdate(const AlertKey& key, Instant since);
+    /// Makes an open alert go on from an earlier record of it; returns whether there is one.
+    bool resume(const Alert& earlier);
 
     /// Open alerts, each root cause before its symptoms, then closed ones, the latest first.
     const std::vector<Alert>& alerts() const { return m_alerts; }
@@ -109,6 +115,9 @@ private:
     void index();
     void completeSymptoms();
     void keepWorstAndTotals(const History& history);
+    void extendPictures(const History& history);
+    /// Each open root cause with its symptoms.
+    std::vector<std::span<Alert>> openIncidents();
 
     RuleBook m_rules;
     HoldTimes m_holdTimes;

@@ -35,9 +35,50 @@ std::vector<Observation> observationsFromRecord(const QJsonValue& record)
         const QJsonObject item = each.toObject();
         const auto question = std::max<qsizetype>(questionNames.indexOf(item["question"].toString()), 0);
         all.push_back({static_cast<Observation::Question>(question), item["text"].toString(), number(item["share"]),
-                       number(item["before"]), number(item["now"])});
+                       number(item["before"]), number(item["now"]),
+                       static_cast<Observation::Unit>(std::clamp<int>(item["unit"].toInt(), 0, Observation::Share))});
     }
     return all;
+}
+
+QJsonArray observationsToRecord(const std::vector<Observation>& observations)
+{
+    QJsonArray all = observationsToJson(observations);
+    for (qsizetype i = 0; i < all.size(); ++i) {
+        QJsonObject item = all[i].toObject();
+        item["unit"] = observations[static_cast<size_t>(i)].unit;
+        all[i] = item;
+    }
+    return all;
+}
+
+QJsonValue breakdownToRecord(const Breakdown& breakdown)
+{
+    if (!breakdown.isBegun())
+        return {};
+    QJsonArray columns;
+    for (const QList<double>& column : breakdown.columns) {
+        QJsonArray values;
+        std::ranges::copy(column, std::back_inserter(values));
+        columns << values;
+    }
+    return QJsonObject{{"from", epochSeconds(breakdown.from)},
+                       {"step", breakdown.step.count()},
+                       {"names", QJsonArray::fromStringList(breakdown.names)},
+                       {"columns", columns}};
+}
+
+Breakdown breakdownFromRecord(const QJsonValue& record)
+{
+    Breakdown breakdown{Instant(bounded(Seconds(record["from"].toDouble()))),
+                        bounded(Seconds(record["step"].toDouble())), record["names"].toVariant().toStringList()};
+    for (const auto& values : record["columns"].toArray()) {
+        QList<double>& column = breakdown.columns.emplace_back();
+        for (const auto& value : values.toArray())
+            column << value.toDouble();
+        column.resize(std::min(column.size(), std::max<qsizetype>(breakdown.names.size(), 1)));
+    }
+    return breakdown;
 }
 
 } // namespace
@@ -89,8 +130,15 @@ QJsonObject alertToRecord(const Alert& alert)
             {"sql", finding.sql},
             {"tables", QJsonArray::fromStringList(finding.tables)},
             {"evidence", evidence},
-            {"findings", observationsToJson(finding.explanation.findings)},
-            {"ruled_out", observationsToJson(finding.explanation.ruledOut)},
+            {"findings", observationsToRecord(finding.explanation.findings)},
+            {"ruled_out", observationsToRecord(finding.explanation.ruledOut)},
+            {"lead", finding.explanation.lead},
+            {"not_measured", QJsonArray::fromStringList(finding.explanation.unmeasured)},
+            {"actions", QJsonArray::fromStringList(finding.actions)},
+            {"size", finding.size},
+            {"onset", epochSeconds(alert.began())},
+            {"worker_time", breakdownToRecord(alert.pictures.workerTime)},
+            {"backlog", breakdownToRecord(alert.pictures.backlog)},
             {"causes", causes},
             {"first_summary", alert.firstSummary},
             {"impact", impactToJson(alert.impact)},
@@ -122,6 +170,13 @@ Alert alertFromRecord(const QJsonObject& stored)
         alert.causes.push_back({each.toArray().at(0).toString(), subjectFromRecord(each.toArray().at(1))});
     alert.finding.explanation.findings = observationsFromRecord(record["findings"]);
     alert.finding.explanation.ruledOut = observationsFromRecord(record["ruled_out"]);
+    alert.finding.explanation.lead = record["lead"].toString();
+    alert.finding.explanation.unmeasured = record["not_measured"].toVariant().toStringList();
+    alert.finding.actions = record["actions"].toVariant().toStringList();
+    alert.finding.size = record["size"].toDouble();
+    if (record["onset"].isDouble())
+        alert.onset = Instant(Seconds(record["onset"].toDouble()));
+    alert.pictures = {breakdownFromRecord(record["worker_time"]), breakdownFromRecord(record["backlog"])};
     alert.firstSummary = record["first_summary"].toString();
     const QJsonValue impact = record["impact"];
     alert.impact = {impact["failed_jobs"].toDouble(), impact["late_jobs"].toDouble(),

@@ -116,7 +116,8 @@ void tellSlowing(Story& story, const Measures& measures)
                     "hardly a job ends any more",
                     {},
                     measures.flows.before.value_or(Flow()).runs,
-                    measures.flows.now.value_or(Flow()).runs});
+                    measures.flows.now.value_or(Flow()).runs,
+                    Observation::PerSecond});
     else if (measures.moved)
         story.tell(measures.moved->observation());
 }
@@ -158,7 +159,8 @@ void tellChain(Story& story, const Scope& scope, const Measures& measures)
                     say("no job has been taken for about %1", formatDuration(scope.lastedFor())),
                     {},
                     measures.flows.before.value_or(Flow()).runs,
-                    0});
+                    0,
+                    Observation::PerSecond});
     } else if (measures.moved && !measures.hasStopped) {
         story.tell(measures.moved->observation());
     } else if (!measures.flows.before && !measures.running.empty()) {
@@ -193,7 +195,8 @@ void addTheRest(Story& story, const Scope& scope, const Measures& measures)
                                   say("the workers' own fetch takes %1 a call", formatDuration(fetch->callTime)),
                                   {},
                                   fetch->usualCallTime.count(),
-                                  fetch->callTime.count()});
+                                  fetch->callTime.count(),
+                                  Observation::Duration});
     story.mention(measures.waiting);
     story.mention(measures.running);
     if (const auto outside = measures.time.outside; outside >= 0.9 && !measures.hasStopped)

@@ -76,7 +76,8 @@ std::vector<Observation> makeUpOf(std::span<const QueueStats* const> queues, Job
         found.push_back({Observation::MadeOf,
                          say("%1 of the %2 jobs %3%4", formatShare(share), which, describeValue(each.value),
                              before ? say(" (usually %1)", formatShare(usual)) : ""),
-                         share, before, share, each.value.value.isEmpty() ? each.value.deskValue : QString()});
+                         share, before, share, Observation::Share,
+                         each.value.value.isEmpty() ? each.value.deskValue : QString()});
     }
     std::ranges::stable_sort(found, std::greater(), &Observation::share);
     return found;
@@ -99,7 +100,10 @@ std::optional<Observation> slotHolderOf(const Scope& scope)
             return Observation{Observation::MadeOf,
                                say("jobs of %1 hold %2 of the %3 busy slots", scope.sample().labelOf(queue->id),
                                    qRound(own), qRound(all)),
-                               own / all, before, own};
+                               own / all,
+                               before,
+                               own,
+                               Observation::Number};
     }
     return std::nullopt;
 }

@@ -79,33 +79,31 @@ bool TermChange::hasMoved() const
 
 Observation TermChange::observation() const
 {
-    const auto fromTo = [&](const char* pattern, auto format) { return say(pattern, format(before), format(now)); };
+    const auto fromTo = [&](const char* pattern, auto format, Observation::Unit unit) {
+        return Observation{Observation::Moved, say(pattern, format(before), format(now)), share, before, now, unit};
+    };
     const auto asTime = [](double seconds) { return formatDuration(Seconds(seconds)); };
     switch (term) {
     case Term::Arrivals:
-        return {
-            Observation::Moved,
-            fromTo(hasMoved() ? "arrivals rose from %1/s to %2/s" : "arrivals went from %1/s to %2/s", formatNumber),
-            share, before, now};
+        return fromTo(hasMoved() ? "arrivals rose from %1/s to %2/s" : "arrivals went from %1/s to %2/s", formatNumber,
+                      Observation::PerSecond);
     case Term::Slots:
-        return {Observation::Moved, fromTo("the slots at work went from %1 to %2", formatNumber), share, before, now};
+        return fromTo("the slots at work went from %1 to %2", formatNumber, Observation::Number);
     case Term::FetchTime:
-        return {Observation::Moved, fromTo("the workers' fetch went from %1 to %2 a job", asTime), share, before, now};
+        return fromTo("the workers' fetch went from %1 to %2 a job", asTime, Observation::Duration);
     case Term::RunTime:
         if (isBeforeRough)
             return {Observation::Moved,
                     say(hasMoved() ? "handlers slowed to about %1 a job" : "handlers take about %1 a job", asTime(now)),
                     share,
                     {},
-                    now};
-        return {
-            Observation::Moved,
-            fromTo(hasMoved() ? "handlers slowed from about %1 to %2 a job" : "handlers went from about %1 to %2 a job",
-                   asTime),
-            share, before, now};
+                    now,
+                    Observation::Duration};
+        return fromTo(hasMoved() ? "handlers slowed from about %1 to %2 a job"
+                                 : "handlers went from about %1 to %2 a job",
+                      asTime, Observation::Duration);
     case Term::UsefulShare:
-        return {Observation::Moved, fromTo("the runs that are not repeats went from %1 to %2", formatShare), share,
-                before, now};
+        return fromTo("the runs that are not repeats went from %1 to %2", formatShare, Observation::Share);
     case Term::Unexplained:
         break;
     }

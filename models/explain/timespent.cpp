@@ -87,7 +87,7 @@ Observation TimeSpent::observation() const
         text += say(" (%1 a call, after %2)", formatDuration(cost->callTime), formatDuration(cost->usualCallTime));
     else if (cost && !work.wait.startsWith("idle in"))
         text += say(" (%1 a call)", formatDuration(cost->callTime));
-    return {Observation::Time, text, share, usualSessions, work.sessions};
+    return {Observation::Time, text, share, usualSessions, work.sessions, Observation::Number};
 }
 
 QString TimeSpent::nextStep() const
@@ -101,30 +101,33 @@ QString TimeSpent::nextStep() const
     return "Look at the plan of that statement, and at the triggers that it fires.";
 }
 
-WorkerTime workerTimeOf(const Scope& scope)
+std::function<bool(const SessionWork&)> workersAmong(const SessionActivity& activity, const QString& table, double busy)
 {
-    const auto busy = scope.mean(Metric::Running, scope.now, scope.ofTable);
-    if (scope.lately.samples < fewestSamples || !busy)
-        return {};
     QSet<QString> workers;
-    for (const Client& client : scope.lately.clients) {
+    for (const Client& client : activity.clients) {
         if (client.isWorker)
             workers << client.name;
     }
     // Handlers may connect under another name than the fetch does. Then they show by being as many as the running jobs.
     QHash<QString, double> sessionsOf;
-    for (const SessionWork& work : scope.lately.work)
+    for (const SessionWork& work : activity.work)
         sessionsOf[work.client] += work.purpose == SessionWork::Enqueue ? 0 : work.sessions;
-    const auto isOfWorkers = [&](const SessionWork& work) {
+    return [=](const SessionWork& work) {
         const double sessions = sessionsOf[work.client];
-        const bool matchesJobs = *busy >= 2 && sessions >= *busy * 0.7 && sessions <= *busy * 1.3;
+        const bool matchesJobs = busy >= 2 && sessions >= busy * 0.7 && sessions <= busy * 1.3;
         if (work.purpose != SessionWork::Application)
-            return work.table == scope.id.table &&
+            return work.table == table &&
                    (work.purpose == SessionWork::Fetch || workers.contains(work.client) || matchesJobs);
         return workers.contains(work.client) || matchesJobs;
     };
+}
 
-    WorkerTime time{byStatement(scope, isOfWorkers)};
+WorkerTime workerTimeOf(const Scope& scope)
+{
+    const auto busy = scope.mean(Metric::Running, scope.now, scope.ofTable);
+    if (scope.lately.samples < fewestSamples || !busy)
+        return {};
+    WorkerTime time{byStatement(scope, workersAmong(scope.lately, scope.id.table, *busy))};
     double inDatabase = 0;
     double fetching = 0;
     for (const TimeSpent& each : time.statements)
@@ -138,8 +141,8 @@ WorkerTime workerTimeOf(const Scope& scope)
         time.statements.insert(time.statements.begin(), *common);
     // Any other client's work might be the handlers'.
     double anyWork = 0;
-    for (const double sessions : sessionsOf)
-        anyWork += sessions;
+    for (const SessionWork& work : scope.lately.work)
+        anyWork += work.purpose == SessionWork::Enqueue ? 0 : work.sessions;
     if (anyWork - inDatabase - fetching < std::max(all * 0.3, 0.0))
         time.outside = 1 - (inDatabase + fetching) / all;
     return time;

@@ -3,6 +3,8 @@
 #include "models/explain/scope.h"
 #include "models/figures/observation.h"
 
+#include <functional>
+
 namespace qs {
 
 /// One statement's part in the time of the workers, or of the producers.
@@ -26,6 +28,9 @@ struct WorkerTime {
     std::optional<double> outside;
 };
 
+/// Tells the work of a table's workers, of which `busy` run a job, from that of other clients.
+std::function<bool(const SessionWork&)> workersAmong(const SessionActivity& activity, const QString& table,
+                                                     double busy);
 /// Where the time of a table's workers goes. It is as much as their slots that run a job or fetch one.
 WorkerTime workerTimeOf(const Scope& scope);
 /// The table's enqueues, all together, under the statement that takes longest.

@@ -2,6 +2,8 @@
 
 #include "models/figures/units.h"
 
+#include <QHash>
+
 #include <optional>
 #include <vector>
 
@@ -24,6 +26,14 @@ struct CommonValue {
     QString deskValue;
 };
 
+struct KindShare {
+    QString kind;
+    double share = 0;
+};
+
+/// The few largest, the largest first.
+std::vector<KindShare> commonestKinds(const QHash<QString, int>& jobsByKind, int rows);
+
 struct JobSample {
     int rows = 0;
     std::vector<CommonValue> shares;
@@ -31,6 +41,7 @@ struct JobSample {
     std::optional<Seconds> medianAge;
     /// Those that have had three attempts or more.
     int repeated = 0;
+    std::vector<KindShare> kinds;
 };
 
 /// What a queue's jobs are made of, from a sample of their rows.

@@ -13,6 +13,7 @@ namespace qs {
 /// One answer to one of the five questions about an incident.
 struct Observation {
     enum Question { Hurt, Moved, Time, MadeOf, Changed };
+    enum Unit { NoUnit, Number, PerSecond, Duration, Share };
 
     Question question = Hurt;
     /// As a clause.
@@ -21,6 +22,8 @@ struct Observation {
     std::optional<double> share;
     std::optional<double> before;
     std::optional<double> now;
+    /// Of `before` and `now`.
+    Unit unit = NoUnit;
     /// A payload field's value. It is never stored or sent.
     QString deskValue;
 };

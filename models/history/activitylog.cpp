@@ -56,4 +56,18 @@ SessionActivity ActivityLog::over(TimeRange range) const
     return sum;
 }
 
+SessionActivity ActivityLog::readBy(TimeRange range) const
+{
+    constexpr Seconds longestPause = 15s;
+    const auto first = std::ranges::upper_bound(m_stretches, range.from, {}, [](auto& each) { return each.range.to; });
+    SessionActivity sum;
+    for (auto each = first; each != m_stretches.end() && each->range.to <= range.to; ++each)
+        absorbActivity(sum, each->activity);
+    if (sum.samples > 0 || first == m_stretches.begin())
+        return sum;
+    const Stretch& last = *std::prev(first);
+    const Instant heldUntil = first == m_stretches.end() ? range.to : std::min(range.to, first->range.from);
+    return heldUntil - last.range.to < longestPause ? last.activity : sum;
+}
+
 } // namespace qs

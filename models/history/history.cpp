@@ -149,6 +149,7 @@ Additions History::add(Sample sample)
     while (!m_markers.empty() && sample.at - m_markers.front().at > Series::fullSpan)
         m_markers.pop_front();
 
+    m_kinds.add(sample);
     m_activity.add(sample.at, sample.activity.valueOr({}));
     if (const Rate rollbacks = sample.surroundings.valueOr({}).rollbacks; rollbacks.isKnown())
         m_rollbacks.add(rollbacks.readAt(), rollbacks.value(), rollbacks.quality());

@@ -4,6 +4,7 @@
 #include "models/figures/tablesql.h"
 #include "models/history/activitylog.h"
 #include "models/history/arrivallog.h"
+#include "models/history/kindlog.h"
 #include "models/history/markers.h"
 #include "models/history/outcomelog.h"
 #include "models/history/series.h"
@@ -53,6 +54,7 @@ public:
     const Series& series(Metric metric, const QueueId& queue) const;
     const std::deque<Marker>& markers() const { return m_markers; }
     const ActivityLog& activity() const { return m_activity; }
+    const KindLog& kinds() const { return m_kinds; }
     /// Of the whole database, each second.
     const Series& rollbacks() const { return m_rollbacks; }
     const OutcomeLog& outcomes() const { return m_outcomes; }
@@ -82,6 +84,7 @@ private:
     qint64 m_polls = 0;
     std::deque<Marker> m_markers;
     ActivityLog m_activity;
+    KindLog m_kinds;
     Series m_rollbacks;
     OutcomeLog m_outcomes;
     ArrivalLog m_arrivals;

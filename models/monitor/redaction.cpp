@@ -163,6 +163,7 @@ const std::tuple publicAmendments{
             out.unclaimable->remark = "cannot be claimed";
     },
     shownNames(&NamedJob::kind),
+    shownNames(&KindShare::kind),
     // The application may choose a job's id.
     maskedAs("…", &NamedJob::id),
 };

@@ -111,14 +111,13 @@ void SourceMonitor::judge(Sample sample)
         m_alerts.noteAction(m_journal->back().result.status == Result::Started ? latest().at : m_journal->back().at);
     m_alerts.setKnownFailures(KnownFailures::stillIn(m_source.key(), latest()));
     m_alerts.update(m_history);
-    m_alerts.noteMarks(m_marks);
+    m_alerts.noteMarks(m_marks, m_history.startedAt());
     if (m_poller)
         m_poller->setAttention(attention());
     if (m_past) {
         // An alert that was open a moment ago, in `serve` or before a restart, is the same one.
         std::erase_if(m_past->alerts, [&](const Alert& alert) {
-            return alert.unconfirmed && alert.closedAt > latest().at - 1min &&
-                   m_alerts.backdate(alert.key(), alert.since);
+            return alert.unconfirmed && alert.closedAt > latest().at - 1min && m_alerts.resume(alert);
         });
     }
     if (m_recorder)

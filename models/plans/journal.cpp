@@ -45,6 +45,24 @@ static bool isCutShort(QByteArray line)
             error.error != QJsonParseError::GarbageAtEnd && error.offset >= line.size() - longestToken);
 }
 
+bool JournalEntry::isAboutJobs() const
+{
+    const QString kind = ActionId::parse(action).kind;
+    return kind.endsWith("-jobs") || kind.endsWith("-job") || kind.endsWith("-queue");
+}
+
+bool JournalEntry::reaches(const QueueId& id) const
+{
+    if (!tables.isEmpty() && !tables.contains(id.table))
+        return false;
+    const auto [kind, target] = ActionId::parse(action);
+    const QString named = !isAboutJobs()          ? QString()
+                          : kind.endsWith("-job") ? target.section('@', 1)
+                          : target.isEmpty()      ? queue
+                                                  : target;
+    return named.isEmpty() || named == id.name || named == id.withSchema();
+}
+
 Journal::Journal() : m_path(dataPath("journal.jsonl")) {}
 
 Journal Journal::shared()
@@ -67,6 +85,7 @@ void Journal::append(const JournalEntry& entry) const
                            {"steps", stepsAsJson(entry.steps)},
                            {"undo_steps", stepsAsJson(entry.undoSteps)},
                            {"undoable", entry.undoable},
+                           {"queue", entry.queue},
                            {"result", resultAsJson(entry.result)}};
 
     QFile file(m_path);
@@ -100,7 +119,7 @@ std::vector<JournalEntry> Journal::read(const QString& database) const
                            json["action"].toString(), json["undo"].toBool(), json["summary"].toString(),
                            json["tables"].toVariant().toStringList(), stepsFromJson(json["steps"].toArray()),
                            stepsFromJson(json["undo_steps"].toArray()), json["undoable"].toBool(),
-                           resultFromJson(json["result"].toObject())});
+                           resultFromJson(json["result"].toObject()), json["queue"].toString()});
     }
     return entries;
 }

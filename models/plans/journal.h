@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/figures/queuestats.h"
 #include "models/plans/plan.h"
 
 namespace qs {
@@ -18,6 +19,13 @@ struct JournalEntry {
     std::vector<Step> undoSteps;
     bool undoable = false;
     Result result;
+    /// Of an operation on jobs: the queue of its filter.
+    QString queue;
+
+    /// Whether it acted on jobs, or paused or resumed them, and not on a table or the server.
+    bool isAboutJobs() const;
+    /// Whether it was about that queue, its whole table or the whole server.
+    bool reaches(const QueueId& id) const;
 };
 
 /// Every action run from this account, as lines of JSON that are only ever appended.

@@ -27,7 +27,7 @@ void explainStall(Finding& finding, const QueueStats& queue, const Workforce& wo
     const QString mayBePaused = " It is not known whether the workers themselves have paused it.";
     if (queue.paused) {
         finding.summary = say("%1 is paused, with %2 ready", name, formatReading(queue.ready));
-        finding.cause = "Someone paused it.";
+        finding.cause = "Workers take no jobs from a paused queue.";
         finding.nextStep = "Resume it when its jobs should run.";
     } else if (queue.deadLetter) {
         finding.cause = "It is a dead-letter queue, which often has no worker.";

@@ -24,7 +24,7 @@ static Finding describeHeldKey(const QueueStats& queue, const Subject& subject, 
                      {"keys_held", static_cast<int>(queue.heldKeys.size())}}};
     if (key.blockingState == u"paused") {
         finding.summary = say("%1: the %2 \"%3\" is paused", jobs, key.policy, key.key);
-        finding.cause = "Someone paused it.";
+        finding.cause = "Workers take none of its jobs while it is paused.";
         finding.nextStep = say("Resume the %1 when its jobs should run. More workers will not help.", key.policy);
     }
     return finding;

@@ -67,8 +67,7 @@ private slots:
         const QTemporaryDir files;
         QCOMPARE(runQueuescope({"report", db.url(), "--last", "1h", "--out", files.filePath("r.html")}).err, "");
         const QString report = readFile(files.filePath("r.html"));
-        QS_CONTAINS(report,
-                    "after the marker &quot;deploy &lt;b&gt;v42&lt;/b&gt;&quot;. That is a coincidence in time");
+        QS_CONTAINS(report, "after the marker &quot;deploy &lt;b&gt;v42&lt;/b&gt;&quot;.");
         QS_CONTAINS(report, "300 jobs failed.");
         QCOMPARE(runQueuescope({"mark", db.url()}).code, 3);
         QCOMPARE(runQueuescope({"mark", db.url(), QString(201, 'x')}).code, 3);

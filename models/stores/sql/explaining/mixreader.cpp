@@ -165,6 +165,8 @@ MixReader::Mixes MixReader::understand(const Reply& reply, const std::vector<Rol
             if (!tally.ages.empty() && allRoles.at(role) == &JobMix::running)
                 sample.medianAge = tally.ages[tally.ages.size() / 2];
             for (const auto& [property, counts] : tally.values) {
+                if (property.first == CommonValue::Kind)
+                    sample.kinds = commonestKinds(counts, tally.rows);
                 const auto top = std::max_element(counts.begin(), counts.end());
                 CommonValue share{property.first,
                                   property.second,
