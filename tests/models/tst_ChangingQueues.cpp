@@ -11,8 +11,6 @@
 #include <QTest>
 #include <malloc.h>
 
-namespace {
-
 /// What `serve` keeps for one source: its poller, monitor, history file and incidents. Its time moves only by polls.
 class ServedSource
 {
@@ -83,8 +81,6 @@ qint64 heapBytesInUse()
     const struct mallinfo2 heap = mallinfo2();
     return static_cast<qint64>(heap.uordblks + heap.hblkhd);
 }
-
-} // namespace
 
 /// Queues that are named after a request or a tenant come and go without end.
 class ChangingQueuesTest : public QObject
