@@ -36,7 +36,7 @@ struct Options {
     bool wall = false;
     QString outPath;
     QSize size{1920, 1080};
-    QString page = "queues";
+    QString page = "overview";
     std::optional<ThemeKind> theme;
     QString incident;
     bool list = false;

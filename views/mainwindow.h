@@ -12,16 +12,19 @@ class QLabel;
 
 namespace qs {
 
+class AlertsPage;
 class ChartsPage;
 class ElidedLabel;
 class GuideBar;
 class PageSwitcher;
 class JobsPage;
 class OnCallBar;
+class OverviewPage;
 class QueueList;
 class QueuesPage;
 class QuitGuard;
 class SourceMenu;
+class SourcePicker;
 class VerdictBanner;
 class WelcomePage;
 
@@ -34,6 +37,7 @@ public:
     /// In lower case, as the command line takes them.
     QStringList pageNames() const;
     void showPage(const QString& name);
+    QString currentPage() const;
     /// Whether the page in front still waits for a read of its own.
     bool isLoading() const;
     /// Says something in the status bar, or on the welcome page.
@@ -52,14 +56,16 @@ signals:
 private:
     QWidget* buildMonitor();
     void buildPages();
+    void connectPages();
     void connectBanner();
     void buildMenus();
     void buildOnCall();
     void showProblems();
     void openActionDialog(const ActionRequest& request);
     void showJobs(const JobFilter& filter);
+    /// Of the selected source.
+    void showIncident(const QString& alertId);
     void openWall();
-    void showStatus(const SourceView& monitor);
     void showVerdict();
     /// Returns false if that source has just been removed.
     bool selectVerdictSource();
@@ -72,6 +78,9 @@ private:
     VerdictBanner* m_verdict;
     GuideBar* m_guide;
     PageSwitcher* m_pages;
+    SourcePicker* m_sourcePicker;
+    OverviewPage* m_overview = nullptr;
+    AlertsPage* m_alerts = nullptr;
     QueuesPage* m_allQueues = nullptr;
     ChartsPage* m_charts = nullptr;
     JobsPage* m_jobs = nullptr;

@@ -1,77 +1,127 @@
 #include "views/pageswitcher.h"
 
-#include "models/presenters/schedules.h"
+#include "views/theme.h"
 
+#include <QBoxLayout>
 #include <QMenu>
 #include <QStackedWidget>
 
 namespace qs {
 
-PageSwitcher::PageSwitcher() : m_stack(new QStackedWidget)
+PageSwitcher::PageSwitcher()
+    : m_pageTabs(new QWidget), m_stack(new QStackedWidget), m_obstacle(plainLabel({}, TextStyle::Muted))
 {
-    setObjectName("pages");
-    setAccessibleName("Pages");
+    setObjectName("places");
+    setAccessibleName("Places");
     setExpanding(false);
     setDrawBase(false);
-    connect(this, &QTabBar::currentChanged, m_stack, &QStackedWidget::setCurrentIndex);
+    setUsesScrollButtons(false);
+    auto* row = new QHBoxLayout(m_pageTabs);
+    row->setContentsMargins(0, 0, 0, 0);
+    for (QTabBar*& tabs : m_tabs) {
+        const QString title = titleOf(static_cast<WindowPlace>(count()));
+        addTab(title);
+        tabs = new QTabBar;
+        tabs->setAccessibleName("Pages of " + title);
+        tabs->setExpanding(false);
+        tabs->setDrawBase(false);
+        row->addWidget(tabs);
+        connect(tabs, &QTabBar::currentChanged, this, &PageSwitcher::showCurrent);
+    }
+    m_obstacle->setObjectName("pageObstacle");
+    m_obstacle->setAlignment(Qt::AlignCenter);
+    m_obstacle->setWordWrap(true);
+    m_obstacle->setMargin(60);
+    m_stack->addWidget(m_obstacle);
+    connect(this, &QTabBar::currentChanged, this, &PageSwitcher::showCurrent);
 }
 
-void PageSwitcher::add(const QString& title, Page* page)
+QString PageSwitcher::titleOf(WindowPlace place)
 {
-    m_stack->addWidget(page);
-    addTab(title);
+    static const QStringList titles{"Overview", "Queues", "Jobs", "Incidents", "Database"};
+    return titles[static_cast<int>(place)];
+}
+
+void PageSwitcher::add(Entry entry)
+{
+    if (entry.name.isEmpty())
+        entry.name = entry.title.toLower().replace(' ', '-');
+    m_stack->addWidget(entry.page);
+    QTabBar* tabs = tabsOf(entry.place);
+    const QSignalBlocker building(tabs);
+    tabs->setTabData(tabs->addTab(entry.title), static_cast<int>(m_entries.size()));
+    m_entries.push_back(std::move(entry));
 }
 
 void PageSwitcher::addCommandsTo(QMenu& menu)
 {
-    static const QString keys = "1234567890UJL";
-    for (int i = 0; i < count(); ++i) {
-        m_commands << menu.addAction(tabText(i), QKeySequence("Ctrl+" + keys.mid(i, 1)), this, [this, i] {
-            showPage(names()[i]);
-            current()->setFocus();
+    for (int place = 0; place < count(); ++place) {
+        menu.addAction(tabText(place), QKeySequence(say("Ctrl+%1", place + 1)), this, [this, place] {
+            setCurrentIndex(place);
+            m_stack->currentWidget()->setFocus();
         });
     }
+    menu.addAction("&Next page", QKeySequence("Ctrl+PgDown"), this, [this] { turnPage(1); });
+    menu.addAction("P&revious page", QKeySequence("Ctrl+PgUp"), this, [this] { turnPage(-1); });
+    showCurrent();
+}
+
+void PageSwitcher::turnPage(int step)
+{
+    QTabBar* tabs = tabsOf(current().place);
+    tabs->setCurrentIndex((tabs->currentIndex() + step + tabs->count()) % tabs->count());
+    m_stack->currentWidget()->setFocus();
 }
 
 QStringList PageSwitcher::names() const
 {
     QStringList all;
-    for (int i = 0; i < count(); ++i)
-        all << tabText(i).toLower();
+    for (const Entry& entry : m_entries)
+        all << titleOf(entry.place).toLower() << entry.name;
+    all.removeDuplicates();
     return all;
 }
 
 void PageSwitcher::showPage(const QString& name)
 {
-    const int index = static_cast<int>(names().indexOf(name));
-    setTabVisible(index, true);
-    setCurrentIndex(index);
+    const auto found = std::ranges::find_if(
+        m_entries, [&](const Entry& entry) { return entry.name == name || titleOf(entry.place).toLower() == name; });
+    if (found == m_entries.end())
+        return;
+    QTabBar* tabs = tabsOf(found->place);
+    const QSignalBlocker once(tabs);
+    tabs->setCurrentIndex(static_cast<int>(
+        std::count_if(m_entries.begin(), found, [&](const Entry& entry) { return entry.place == found->place; })));
+    if (currentIndex() == static_cast<int>(found->place))
+        showCurrent();
+    else
+        setCurrentIndex(static_cast<int>(found->place));
 }
 
-Page* PageSwitcher::current() const
+const PageSwitcher::Entry& PageSwitcher::current() const
 {
-    return static_cast<Page*>(m_stack->currentWidget());
+    const QTabBar* tabs = m_tabs.at(currentIndex());
+    return m_entries.at(tabs->tabData(tabs->currentIndex()).toInt());
 }
 
-void PageSwitcher::offerFor(const SourceView& monitor)
+void PageSwitcher::showCurrent()
 {
-    const QStringList all = names();
-    const auto offer = [&](const char* name, bool isOffered) {
-        const int index = static_cast<int>(all.indexOf(name));
-        if (isTabVisible(index) != isOffered)
-            setTabVisible(index, isOffered);
-        m_commands[index]->setEnabled(isOffered);
-    };
-    const Capabilities can = monitor.capabilities();
-    offer("jobs", can.browsesJobs);
-    for (const char* name : {"workers", "vacuum", "indexes"})
-        offer(name, can.showsServerHealth);
-    offer("sessions", can.showsSessions);
-    // Without schedules it has no tab, but the menu still opens it.
-    const int schedules = static_cast<int>(all.indexOf("schedules"));
-    const bool isShown = currentIndex() == schedules || !scheduleTable(monitor.latest()).rows.empty();
-    if (isTabVisible(schedules) != isShown)
-        setTabVisible(schedules, isShown);
+    const QTabBar* own = tabsOf(current().place);
+    for (QTabBar* tabs : m_tabs)
+        tabs->setVisible(tabs == own);
+    m_pageTabs->setVisible(own->count() > 1);
+    m_stack->setCurrentWidget(current().page);
+    emit pageChanged();
+}
+
+void PageSwitcher::display(const Selection& selection)
+{
+    const Entry& entry = current();
+    const QString why = entry.obstacle ? entry.obstacle(*selection.monitor) : QString();
+    m_obstacle->setText(why);
+    m_stack->setCurrentWidget(why.isEmpty() ? static_cast<QWidget*>(entry.page) : m_obstacle);
+    if (why.isEmpty())
+        entry.page->display(selection);
 }
 
 } // namespace qs

@@ -92,10 +92,9 @@ QString themedResource(const QString& file)
     const Theme& theme = Theme::current();
     QString style = fileText(":/resources/" + file);
     const std::pair<const char*, QColor> colors[]{
-        {"@window", theme.window},   {"@surface", theme.surface},
-        {"@border", theme.border},   {"@text", theme.text},
-        {"@muted", theme.muted},     {"@accent", theme.accent},
-        {"@warning", theme.warning}, {"@selected", theme.tinted(theme.accent, 0.2F)}};
+        {"@window", theme.window},   {"@surface", theme.surface},   {"@border", theme.border},
+        {"@text", theme.text},       {"@muted", theme.muted},       {"@accent", theme.accent},
+        {"@warning", theme.warning}, {"@critical", theme.critical}, {"@selected", theme.tinted(theme.accent, 0.2F)}};
     for (const auto& [name, color] : colors)
         style.replace(name, color.name());
     return style;

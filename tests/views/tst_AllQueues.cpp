@@ -9,19 +9,12 @@
 #include <QDir>
 #include <QLineEdit>
 #include <QSignalSpy>
-#include <QTabBar>
 #include <QTextBlock>
 #include <QTextBrowser>
 
 class AllQueuesTest : public QObject
 {
     Q_OBJECT
-
-    static QString page(const WindowDriver& ui)
-    {
-        const auto* tabs = ui.find<QTabBar>("pages");
-        return tabs->tabText(tabs->currentIndex());
-    }
 
     static void clickCell(const WindowDriver& ui, int row, int column)
     {
@@ -39,7 +32,7 @@ private slots:
         first.run("INSERT INTO pgboss.job (name, state) SELECT 'thumbnails', 'failed' FROM generate_series(1, 150)");
         second.runFile("fedify_layout");
         WindowDriver ui(first.url());
-        QCOMPARE(MainWindow(ui.fleet).findChild<QTabBar*>("pages")->currentIndex(), 0);
+        QCOMPARE(MainWindow(ui.fleet).currentPage(), "overview");
         ui.fleet.add(Source::resolve(second.url(), ui.fleet.config()));
         ui.window.showPage("queues");
         QTRY_VERIFY_WITH_TIMEOUT(ui.tableText("All queues").contains("fedify_message_v2"), 30'000);
@@ -49,14 +42,14 @@ private slots:
         constexpr int failedColumn = 7;
         ui.find<TableView>("All queues")->sortByColumn(failedColumn, Qt::DescendingOrder);
         clickCell(ui, 0, failedColumn);
-        QCOMPARE(page(ui), "Jobs");
+        QCOMPARE(ui.window.currentPage(), "jobs");
         QTRY_VERIFY_WITH_TIMEOUT(ui.find<ElidedLabel>("jobStatus")->fullText().contains("150 jobs match"), 30'000);
 
-        QTest::keyClick(&ui.window, Qt::Key_1, Qt::ControlModifier);
+        QTest::keyClick(&ui.window, Qt::Key_2, Qt::ControlModifier);
         ui.type("filter All queues", "emails");
         QTest::keyClick(QApplication::focusWidget(), Qt::Key_Home);
         QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
-        QCOMPARE(page(ui), "Charts");
+        QCOMPARE(ui.window.currentPage(), "charts");
         const auto* charts = ui.find<ChartStack>("charts");
         QCOMPARE(charts->plotted("scheduled").back().y(), 12.0);
         QVERIFY(charts->folded().contains("Run time") && !charts->folded().contains("Depth"));

@@ -11,7 +11,6 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSpinBox>
-#include <QTabBar>
 #include <QTemporaryDir>
 #include <QTextEdit>
 
@@ -248,16 +247,6 @@ private slots:
         const QString json = save("exportJobsJson", "jobs.json");
         QCOMPARE(QJsonDocument::fromJson(json.toUtf8())["jobs"].toArray().size(), 212);
         QVERIFY(!csv.contains("sk_live") && !json.contains("sk_live"));
-    }
-
-    void theViewMenuOpensSchedulesThoughThereAreNone()
-    {
-        JobsScreen ui(m_orders->url());
-        ui.openQueue("orders");
-        QTest::keyClick(&ui.window, Qt::Key_0, Qt::ControlModifier);
-        const auto* pages = ui.find<QTabBar>("pages");
-        QCOMPARE(pages->tabText(pages->currentIndex()), "Schedules");
-        QVERIFY(pages->isTabVisible(pages->currentIndex()));
     }
 };
 

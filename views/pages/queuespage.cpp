@@ -9,7 +9,6 @@
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLineEdit>
-#include <QPushButton>
 #include <QStyledItemDelegate>
 
 namespace qs {
@@ -48,18 +47,8 @@ private:
 } // namespace
 
 QueuesPage::QueuesPage(const Fleet& fleet)
-    : m_fleet(fleet), m_strip(new QWidget), m_sources(new QComboBox), m_table(new TableView("All queues"))
+    : m_fleet(fleet), m_sources(new QComboBox), m_table(new TableView("All queues"))
 {
-    auto* strip = new QHBoxLayout(m_strip);
-    strip->setContentsMargins(0, 0, 0, 0);
-    for (int i = 0; i < 4; ++i) {
-        QPushButton* button = m_signals.emplace_back(new QPushButton);
-        button->setObjectName("serverSignal");
-        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        connect(button, &QPushButton::clicked, this,
-                [this, button] { emit pageWanted(button->property("page").toString()); });
-        strip->addWidget(button, 1);
-    }
     m_sources->setObjectName("shownSources");
     m_sources->setAccessibleName("Sources to show");
     m_sources->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -75,7 +64,6 @@ QueuesPage::QueuesPage(const Fleet& fleet)
     bar->addWidget(plainLabel("Click a queue for its charts, or its failed jobs to see them.", TextStyle::Muted));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 6, 0, 0);
-    layout->addWidget(m_strip);
     layout->addLayout(bar);
     layout->addWidget(m_table, 1);
     setFocusProxy(m_table);
@@ -118,17 +106,8 @@ void QueuesPage::listSources()
         m_sources->addItem(oneLine(monitor->source().name));
 }
 
-void QueuesPage::display(const Selection& selection)
+void QueuesPage::display(const Selection&)
 {
-    const SourceView& monitor = *selection.monitor;
-    m_strip->setVisible(monitor.capabilities().showsServerHealth);
-    const QString of = m_fleet.monitors().size() > 1 ? " of " + oneLine(monitor.source().name).replace('&', "&&") : "";
-    const std::vector<ServerSignal> shown = serverSignals(monitor);
-    for (size_t i = 0; i < shown.size(); ++i) {
-        m_signals[i]->setText(say("%1%2\n%3", shown[i].title, of, shown[i].figure));
-        m_signals[i]->setIcon(healthIcon(shown[i].health.value_or(Health::Unknown)));
-        m_signals[i]->setProperty("page", shown[i].page);
-    }
     showQueues();
 }
 

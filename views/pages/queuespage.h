@@ -6,13 +6,12 @@
 #include <QTimer>
 
 class QComboBox;
-class QPushButton;
 
 namespace qs {
 
 class TableView;
 
-/// All queues of one source or of the fleet, below the selected server's signals.
+/// All queues of one source or of the fleet.
 class QueuesPage : public Page
 {
     Q_OBJECT
@@ -35,8 +34,6 @@ private:
     void open(const QModelIndex& index);
 
     const Fleet& m_fleet;
-    QWidget* m_strip;
-    std::vector<QPushButton*> m_signals;
     QComboBox* m_sources;
     TableView* m_table;
     QHash<QString, Selection> m_selections;
