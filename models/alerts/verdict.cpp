@@ -26,7 +26,12 @@ QString asSentence(const QString& summary, const Subject& subject)
     const QString word = summary.section(' ', 0, 0);
     if (!subject.table.isEmpty() && word == subject.table)
         return "Table " + summary;
-    const bool isPlain = word != subject.name && std::ranges::all_of(word, [](QChar each) { return each.isLetter(); });
+    // Any other first word may be the name of a schedule, a partition or a program.
+    static const QStringList ownWords =
+        QString("a about all an at cannot each every unfinished index job jobs no nothing one only replay "
+                "replication rows the this vacuum")
+            .split(' ');
+    const bool isPlain = word != subject.name && ownWords.contains(word);
     return isPlain ? summary.left(1).toUpper() + summary.mid(1) : summary;
 }
 

@@ -30,11 +30,12 @@ static std::optional<Trend> earlyTrendOf(const RuleInput& input, const QueueStat
 
 static Finding growthFinding(const RuleInput& input, const QueueStats& queue, const Trend& trend, Severity severity)
 {
+    const QString growth = formatNumber(trend.perSecond);
     Finding finding{
         .subject = Subject::of(queue.id),
         .severity = isParked(input, queue) ? Severity::Info : severity,
-        .summary = say("%1 is growing by %2 jobs/s, with %3 ready", queue.id.name, formatNumber(trend.perSecond),
-                       formatReading(queue.ready)),
+        .summary = say("%1 is growing by %2 %3/s, with %4 ready", queue.id.name, growth,
+                       growth == u"1" ? "job" : "jobs", formatReading(queue.ready)),
         .evidence = {{"ready", queue.ready}, {"growth_per_second", trend.perSecond}, {"measured_over", trend.span}}};
     addOutlook(finding, input, queue);
     return finding;

@@ -57,8 +57,8 @@ Outcome judgeFailures(const RuleInput& input)
         outcome.firing.push_back(
             {.subject = subject,
              .severity = *level,
-             .summary = say(queue.deadLetter ? "%1 dead letters reached %2 %3%4" : "%1 jobs of %2 failed %3%4",
-                            formatNumber(lately), subject.name, when,
+             .summary = say(queue.deadLetter ? "%1 dead letter%2 reached %3 %4%5" : "%1 job%2 of %3 failed %4%5",
+                            formatNumber(lately), formatNumber(lately) == u"1" ? "" : "s", subject.name, when,
                             error.isEmpty() ? error : say(", mostly with \"%1\"", error)),
              .cause = say("In the half hour before, about %1 failed each minute.", formatNumber(usual)),
              .nextStep = "Read the errors on the Jobs page, and look at what changed: a deploy, "

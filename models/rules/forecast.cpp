@@ -58,11 +58,11 @@ std::optional<Forecast> forecastOf(const RuleInput& input, const QueueStats& que
     }
     const double growth = forecast.growthPerSecond = std::max(forecast.growthPerSecond, 0.0);
     const QString toClear = formatNumber(std::max(0.1, growth + ready / 600));
-    forecast.sentence =
-        growth < 0.05
-            ? say("It will not drain: clearing it in 10 min takes %1 more jobs/s.", toClear)
-            : say("It will not drain: it takes %1 more jobs/s to hold level, and %2 more to clear it in 10 min.",
-                  formatNumber(growth), toClear);
+    const auto more = [](const QString& jobs) { return jobs + (jobs == u"1" ? " more job/s" : " more jobs/s"); };
+    forecast.sentence = growth < 0.05
+                            ? say("It will not drain: clearing it in 10 min takes %1.", more(toClear))
+                            : say("It will not drain: it takes %1 to hold level, and %2 more to clear it in 10 min.",
+                                  more(formatNumber(growth)), toClear);
     return forecast;
 }
 
