@@ -7,6 +7,7 @@
 #include "views/guidebar.h"
 #include "views/oncallbar.h"
 #include "views/pages/chartspage.h"
+#include "views/pages/overviewpage.h"
 #include "views/pages/queuespage.h"
 #include "views/pages/welcomepage.h"
 #include "views/pageswitcher.h"
@@ -17,6 +18,7 @@
 #include "views/verdictbanner.h"
 
 #include <QBoxLayout>
+#include <QPushButton>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QStatusBar>
@@ -62,7 +64,7 @@ MainWindow::MainWindow(Fleet& fleet)
             m_verdictDelay.start(250ms);
     });
     m_verdictDelay.setSingleShot(true);
-    connect(&m_verdictDelay, &QTimer::timeout, this, &MainWindow::showVerdict);
+    connect(&m_verdictDelay, &QTimer::timeout, this, [this] { isAboutAllSources() ? refresh() : showVerdict(); });
     showProblems();
     refresh();
 }
@@ -118,6 +120,10 @@ QWidget* MainWindow::buildMonitor()
     top->addWidget(m_pages);
     top->addStretch();
     top->addWidget(m_sourcePicker);
+    auto* search = new QPushButton("Go to a queue, job or command…   Ctrl+P");
+    search->setObjectName("goTo");
+    connect(search, &QPushButton::clicked, this, &MainWindow::openPalette);
+    top->addWidget(search);
     layout->addLayout(top);
     for (QWidget* part : std::initializer_list<QWidget*>{m_guide, m_verdict, m_problems, m_pages->pageTabs()})
         layout->addWidget(part);
@@ -130,6 +136,12 @@ void MainWindow::connectBanner()
     connect(m_verdict, &VerdictBanner::checksWanted, this, [this] {
         if (selectVerdictSource())
             showPage("checks");
+    });
+    connect(m_verdict, &VerdictBanner::incidentWanted, this, [this] {
+        if (!m_verdictSource)
+            return;
+        m_queues->pick(QueueListModel::leadOf(*m_verdictSource));
+        showIncident(m_verdictSource->verdict().alertId);
     });
     connect(m_verdict, &VerdictBanner::chartsWanted, this, [this] {
         if (!m_verdictSource)
@@ -172,21 +184,25 @@ void MainWindow::openActionDialog(const ActionRequest& request)
     dialog->show();
 }
 
+bool MainWindow::isAboutAllSources() const
+{
+    const Page* front = m_pages->current().page;
+    return front == m_overview || (front == m_allQueues && m_allQueues->showsAllSources());
+}
+
 void MainWindow::showVerdict()
 {
     const Selection& selection = m_queues->selection();
     if (!selection.monitor || m_fleet.monitors().empty())
         return;
     const PageSwitcher::Entry& front = m_pages->current();
-    const bool isAboutAll =
-        front.place == WindowPlace::Overview || (front.page == m_allQueues && m_allQueues->showsAllSources());
-    const FleetVerdict all(m_fleet, isAboutAll ? nullptr : selection.monitor.data());
+    const FleetVerdict all(m_fleet, isAboutAllSources() ? nullptr : selection.monitor.data());
     const Verdict verdict = all.lead();
     m_verdictSource = all.sources.front().monitor;
     m_verdict->setJobs(jobsOfVerdict(verdict, *m_verdictSource));
     const bool showsItsCharts = front.page == m_charts && m_verdictSource == selection.monitor &&
                                 (!selection.queue || selection.queue == verdict.queue);
-    m_verdict->offerCharts(verdict.queue && !showsItsCharts);
+    m_verdict->offerCharts(verdict.queue && verdict.alertId.isEmpty() && !showsItsCharts);
     m_verdict->setVerdict(verdict);
     // The incident's own page says the same, and more.
     m_verdict->setVisible(front.place != WindowPlace::Incidents || m_verdictSource != selection.monitor ||

@@ -66,6 +66,8 @@ private:
     /// Of the selected source.
     void showIncident(const QString& alertId);
     void openWall();
+    void openPalette();
+    bool isAboutAllSources() const;
     void showVerdict();
     /// Returns false if that source has just been removed.
     bool selectVerdictSource();

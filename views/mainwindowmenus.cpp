@@ -34,7 +34,13 @@ void MainWindow::buildMenus()
         buildOnCall();
 
     QMenu* view = menuBar()->addMenu("&View");
+    QAction* palette = view->addAction("&Go to…", QKeySequence("Ctrl+P"), this, &MainWindow::openPalette);
+    palette->setObjectName("openPalette");
+    view->addSeparator();
     m_pages->addCommandsTo(*view);
+    // The palette lists the pages itself.
+    for (QAction* action : view->actions())
+        action->setProperty("isNavigation", true);
     view->addSeparator();
     view->addAction("&Wall screen", QKeySequence("F11"), this, &MainWindow::openWall)->setObjectName("openWall");
     QAction* dark = view->addAction("&Dark theme", QKeySequence("Ctrl+D"), this, [this](bool on) {

@@ -57,7 +57,7 @@ void MainWindow::buildPages()
         return new TablePage(sections, hint);
     };
     const PageSwitcher::Entry pages[]{
-        {Overview, "Overview", m_overview = new OverviewPage},
+        {Overview, "Overview", m_overview = new OverviewPage(m_fleet)},
         {Queues, "All queues", m_allQueues = new QueuesPage(m_fleet), nullptr, "queues"},
         {Queues, "Charts", m_charts = new ChartsPage},
         {Queues, "Kinds", new KindsPage},
@@ -90,7 +90,10 @@ void MainWindow::buildPages()
 
 void MainWindow::connectPages()
 {
+    connect(m_overview, &OverviewPage::selectionWanted, m_queues, &QueueList::pick);
     connect(m_overview, &OverviewPage::pageWanted, this, &MainWindow::showPage);
+    connect(m_overview, &OverviewPage::jobsWanted, this, &MainWindow::showJobs);
+    connect(m_overview, &OverviewPage::incidentWanted, this, &MainWindow::showIncident);
 
     connect(m_allQueues, &QueuesPage::shownSourcesChanged, this, &MainWindow::showVerdict);
     connect(m_allQueues, &QueuesPage::selectionWanted, m_queues, &QueueList::pick);

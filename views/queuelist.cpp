@@ -1,5 +1,6 @@
 #include "views/queuelist.h"
 
+#include "models/presenters/staleness.h"
 #include "views/sparkline.h"
 #include "views/theme.h"
 
@@ -28,6 +29,7 @@ public:
     {
         const Theme& theme = Theme::current();
         const QueueListModel::Entry& entry = m_model->entry(index);
+        const bool isOld = entry.isStale();
         const bool isQueue = entry.selection.queue.has_value();
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
@@ -51,16 +53,18 @@ public:
         };
         QFont font = option.font;
         font.setWeight(isQueue ? QFont::Medium : QFont::Bold);
+        font.setItalic(isOld);
         painter->setFont(font);
-        painter->setPen(entry.isStale ? theme.muted : theme.text);
-        write(entry.title, entry.isStale ? entry.depth + " (old)" : entry.depth, body.top(), figures);
+        painter->setPen(isOld ? theme.muted : theme.text);
+        const QString depth = markedIfStale(entry.depth(), isOld);
+        write(entry.title, depth, body.top(), painter->fontMetrics().horizontalAdvance(depth) + 8);
         font.setWeight(QFont::Normal);
         font.setPointSizeF(font.pointSizeF() * 0.9);
         painter->setFont(font);
         painter->setPen(theme.muted);
-        write(entry.subtitle, entry.age, body.top() + line, figures + sparkline);
+        write(entry.subtitle(), entry.age(), body.top() + line, figures + sparkline);
 
-        if (isQueue) {
+        if (isQueue && entry.selection.monitor) {
             paintSparkline(*painter,
                            QRectF(body.right() - figures - sparkline + 6, body.top() + line, sparkline, line - 3),
                            entry.selection,
@@ -104,10 +108,12 @@ QueueList::QueueList(const Fleet& fleet) : m_model(new QueueListModel(fleet, thi
                     pick(m_model->entry(chosen.indexes().first()).selection);
             });
     connect(m_model, &QAbstractItemModel::modelReset, this, &QueueList::restoreSelection);
-    connect(m_model, &QAbstractItemModel::dataChanged, this, [this] {
+    connect(m_model, &QueueListModel::refreshed, this, [this] {
+        m_view->viewport()->update();
         if (!m_pickedByUser)
             restoreSelection();
     });
+    connect(&fleet, &Fleet::updated, m_view->viewport(), qOverload<>(&QWidget::update));
     restoreSelection();
 }
 
@@ -137,9 +143,8 @@ void QueueList::restoreSelection()
             emit selectionChanged();
         return;
     }
-    SourceView* worst = m_model->entry(m_model->index(0)).selection.monitor;
-    if (m_pickedByUser || worst)
-        select(m_pickedByUser ? m_selection : QueueListModel::leadOf(*worst));
+    if (const Selection wanted = m_pickedByUser ? m_selection : m_model->lead(); wanted.monitor)
+        select(wanted);
 }
 
 void QueueList::select(Selection selection)

@@ -1,32 +1,54 @@
 #include "views/sparkline.h"
 
 #include <QPainter>
-#include <QPainterPath>
 
 namespace qs {
+
+void Sparkline::paint(QPainter& painter, const QRectF& box, const QPen& pen, bool isFilled) const
+{
+    float peak = leastPeak;
+    std::vector<QPolygonF> runs(1);
+    for (const Point& point : points)
+        peak = point.isGap() ? peak : std::max(peak, point.high);
+    for (const Point& point : points) {
+        if (point.isGap()) {
+            runs.emplace_back();
+            continue;
+        }
+        const double along = std::clamp((point.at - range.from) / range.length(), 0.0, 1.0);
+        runs.back() << QPointF(box.left() + box.width() * along, box.bottom() - box.height() * point.high / peak);
+    }
+    std::erase_if(runs, [](const QPolygonF& run) { return run.isEmpty(); });
+
+    QColor faint = pen.color();
+    faint.setAlphaF(0.16F);
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.fillRect(QRectF(box.left(), box.bottom(), box.width(), 1), faint);
+    for (const QPolygonF& run : runs) {
+        if (isFilled) {
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(faint);
+            painter.drawPolygon(QPolygonF(run)
+                                << QPointF(run.back().x(), box.bottom()) << QPointF(run.front().x(), box.bottom()));
+        }
+        painter.setPen(pen);
+        painter.drawPolyline(run);
+    }
+    if (!runs.empty()) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(pen.color());
+        painter.drawEllipse(runs.back().back(), pen.widthF() + 1, pen.widthF() + 1);
+    }
+    painter.restore();
+}
 
 void paintSparkline(QPainter& painter, const QRectF& box, const Selection& selection, const QPen& pen)
 {
     const History& history = selection.monitor->history();
-    const Instant now = history.latest().at;
-    const TimeRange range{std::clamp(history.startedAt(), now - 5min, now - 10s), now};
-    const auto points = history.series(Metric::Ready, selection.queue.value_or(QueueId()))
-                            .over(range, static_cast<int>(box.width() / 2));
-    // A floor keeps the flicker of a few jobs from looking like a crisis.
-    float peak = 20;
-    for (const Point& point : points)
-        peak = point.isGap() ? peak : std::max(peak, point.high);
-
-    QPainterPath path;
-    bool joined = false;
-    for (const Point& point : points) {
-        const QPointF at(box.left() + box.width() * std::max(0.0, (point.at - range.from) / range.length()),
-                         box.bottom() - box.height() * point.high / peak);
-        if (!point.isGap())
-            joined ? path.lineTo(at) : path.moveTo(at);
-        joined = !point.isGap();
-    }
-    painter.strokePath(path, pen);
+    const TimeRange range{history.latest().at - 5min, history.latest().at};
+    const Series& depth = history.series(Metric::Ready, selection.queue.value_or(QueueId()));
+    Sparkline{depth.over(range, static_cast<int>(box.width() / 3)), range}.paint(painter, box, pen);
 }
 
 } // namespace qs

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "models/presenters/table.h"
+#include "models/presenters/tablemodel.h"
 
 #include <QSet>
 #include <QTreeView>
-
-class QSortFilterProxyModel;
 
 namespace qs {
 
@@ -38,10 +36,13 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    /// Makes a change that may move rows. The selection and the current row follow theirs.
+    void rearrange(const std::function<void()>& change);
+    /// The first and last row in view.
+    std::pair<int, int> rowsInView() const;
     void fitColumns();
 
     TableModel* m_model;
-    QSortFilterProxyModel* m_proxy;
     std::vector<int> m_fittedWidths;
     std::optional<double> m_widestShare;
     bool m_holdsOrder = false;

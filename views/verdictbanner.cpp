@@ -1,6 +1,7 @@
 #include "views/verdictbanner.h"
 
 #include <QBoxLayout>
+#include <QMouseEvent>
 #include <QPainter>
 #include <QPushButton>
 
@@ -26,6 +27,10 @@ VerdictBanner::VerdictBanner()
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(50, 2, 12, 2);
     layout->addLayout(text, 1);
+    layout->addWidget(m_showIncident);
+    m_showIncident->setObjectName("showVerdictIncident");
+    m_showIncident->hide();
+    connect(m_showIncident, &QPushButton::clicked, this, &VerdictBanner::incidentWanted);
     layout->addWidget(m_showCharts);
     m_showCharts->setObjectName("showVerdictCharts");
     m_showCharts->hide();
@@ -54,6 +59,8 @@ void VerdictBanner::setVerdict(const Verdict& verdict)
     m_detail->setFullText(verdict.detail);
     m_detail->setVisible(!verdict.detail.isEmpty());
     m_actions->offer(verdict.action.isEmpty() ? QStringList() : QStringList{verdict.action});
+    m_showIncident->setVisible(!verdict.alertId.isEmpty());
+    setCursor(verdict.alertId.isEmpty() ? Qt::ArrowCursor : Qt::PointingHandCursor);
     const auto inState = [&](CheckResult::State state) {
         return std::count_if(verdict.checks.begin(), verdict.checks.end(),
                              [&](const CheckResult& check) { return check.state == state; });
@@ -70,6 +77,12 @@ void VerdictBanner::shareLines()
 {
     layout()->activate();
     m_detail->setMostLines(m_headline->text().contains('\n') ? 1 : 2);
+}
+
+void VerdictBanner::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (event->button() == Qt::LeftButton && m_showIncident->isVisible())
+        emit incidentWanted();
 }
 
 void VerdictBanner::resizeEvent(QResizeEvent*)

@@ -24,11 +24,13 @@ public:
 
 signals:
     void checksWanted();
+    void incidentWanted();
     void chartsWanted();
     void jobsWanted(const qs::JobFilter& filter);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
@@ -40,6 +42,7 @@ private:
     QPushButton* m_checks;
     QPushButton* m_showJobs;
     QPushButton* m_showCharts = new QPushButton("Show charts");
+    QPushButton* m_showIncident = new QPushButton("Open incident");
     JobFilter m_jobs;
     ActionBar* m_actions = new ActionBar("Verdict");
 };

@@ -13,6 +13,12 @@ namespace qs {
 
 namespace {
 
+QString withSeparators(qint64 value)
+{
+    static const QLocale english(QLocale::English);
+    return english.toString(value);
+}
+
 /// One decimal only where it carries information.
 QString shortDecimal(double value)
 {
@@ -31,13 +37,12 @@ QString formatNumber(double value)
         return shortDecimal(value / 1e6) + " M";
     if (size >= 9999.5)
         return shortDecimal(value / 1e3) + " k";
-    return size >= 10 ? QLocale(QLocale::English).toString(std::llround(value)) : shortDecimal(value);
+    return size >= 10 ? withSeparators(std::llround(value)) : shortDecimal(value);
 }
 
 QString formatCount(qint64 value)
 {
-    return std::abs(value) < 1'000'000 ? QLocale(QLocale::English).toString(value)
-                                       : formatNumber(static_cast<double>(value));
+    return std::abs(value) < 1'000'000 ? withSeparators(value) : formatNumber(static_cast<double>(value));
 }
 
 QString formatCount(qint64 value, const QString& noun)
@@ -164,6 +169,9 @@ QString describeJob(const NamedJob& job)
 QString oneLine(const QString& text)
 {
     static const QRegularExpression control(R"([\p{Cc}\x{2028}\x{2029}\x{202A}-\x{202E}]+ *)");
+    // Most text is plain, and a long table asks for thousands at each poll.
+    if (std::ranges::all_of(text, [](QChar each) { return each.unicode() >= ' ' && each.unicode() <= '~'; }))
+        return text.trimmed();
     return QString(text).replace(control, " ").trimmed();
 }
 

@@ -1,39 +1,49 @@
 #include "models/presenters/allqueues.h"
 
+#include "models/presenters/staleness.h"
+
 namespace qs {
 
 namespace {
 
 Cell stateCell(Health health, const QueueStats& queue)
 {
-    const char* calm = queue.paused ? "paused" : queue.deadLetter ? "dead letters" : nullptr;
-    if (health <= Health::Info && calm)
-        return {health, calm};
+    if (const QString state = stateWord(queue); !state.isEmpty())
+        return {health, health <= Health::Info ? state : say("%1, %2", healthName(health), state)};
     if (health <= Health::Info && queue.failed.ifKnown() > 0)
         return {Health::Info, "has failures"};
     return {health, health == Health::Info ? "see notes" : healthName(health)};
 }
 
-std::vector<Cell> figureCells(const QueueStats& queue, const Freshness& freshness)
+Cell queueFigureCell(const Selection& selection, int figure)
 {
+    const QueueStats& queue = selection.statsOrUnknown();
     const auto dated = [&](const auto& reading, Seconds shelfLife = 0s) {
         Cell cell(reading);
-        const Seconds age = freshness.now - reading.readAt();
-        cell.isStale = reading.isKnown() && age > std::max(shelfLife, freshness.shelfLife());
-        if (cell.isStale)
-            cell.tip = say("Read %1 ago", formatDuration(age));
+        cell.isStale = reading.isKnown() && isStaleOfJobs(reading, *selection.monitor, shelfLife);
+        if (cell.isStale) {
+            const QString& why = selection.monitor->latest().whyJobsAreOld;
+            cell.tip =
+                why.isEmpty() ? say("Read %1 ago", formatDuration(selection.monitor->now() - reading.readAt())) : why;
+        }
         return cell;
     };
-    return {dated(queue.ready),
-            dated(queue.scheduled),
-            dated(queue.blocked),
-            dated(queue.running),
-            dated(queue.failed),
-            dated(queue.oldestReady),
-            dated(queue.percentile(&JobTimes::wait, 0.95), QueueTimes::shelfLife),
-            dated(queue.jobsIn),
-            dated(queue.jobsOut),
-            Cell()};
+    static constexpr std::array counts{&QueueStats::ready, &QueueStats::scheduled, &QueueStats::blocked,
+                                       &QueueStats::running, &QueueStats::failed};
+    if (figure < std::ssize(counts))
+        return dated(queue.*counts.at(figure));
+    switch (figure - std::ssize(counts)) {
+    case 0:
+        return dated(queue.oldestReady);
+    case 1:
+        return dated(queue.percentile(&JobTimes::wait, 0.95), QueueTimes::shelfLife);
+    case 2:
+        return dated(queue.jobsIn);
+    case 3:
+        return dated(queue.jobsOut);
+    default:
+        return {};
+    }
 }
 
 } // namespace
@@ -45,72 +55,23 @@ AllQueues::AllQueues(const std::vector<SourceView*>& monitors)
               "Failed", "Oldest", "Wait p95", "In", "Out", "Ready, last 5 min"},
              {},
              "No queue has been found yet"};
-    std::vector<QueueListModel::Entry> entries;
-    for (SourceView* monitor : monitors) {
-        const auto own = QueueListModel::entriesOf(*monitor, {});
-        // A source with no queue stands for itself, so that one which cannot be reached is not left out.
-        entries.insert(entries.end(), own.begin() + (own.size() > 1 || !namesSources ? 1 : 0), own.end());
+    const std::vector<QueueListModel::Entry> all = QueueListModel::entriesOf(monitors);
+    table.rows.reserve(all.size());
+    entries.reserve(std::ssize(all));
+    for (const QueueListModel::Entry& entry : all) {
+        const Selection& selection = entry.selection;
+        if (!selection.queue && !namesSources)
+            continue;
+        const QString& source = selection.monitor->source().name;
+        const QueueId id = selection.queue.value_or(QueueId());
+        Row& row = table.rows.emplace_back(
+            Row{.key = QStringList{source, id.table, id.name}.join('\n'),
+                .cells = {stateCell(entry.health, selection.statsOrUnknown()),
+                          selection.queue ? entry.title : "no queue is known", namesSources ? source : id.system},
+                .laterCell = [selection](int figure) { return queueFigureCell(selection, figure); }});
+        row.cells[1].tip = selection.queue ? id.name + ", in " + id.table : selection.monitor->verdict().headline;
+        entries.insert(row.key, entry);
     }
-    std::ranges::stable_sort(entries, std::greater(),
-                             [](const auto& entry) { return std::max(entry.health, Health::Info); });
-    for (const QueueListModel::Entry& entry : entries) {
-        static const QueueStats unknown;
-        const SourceView& monitor = *entry.selection.monitor;
-        const QueueStats& stats = entry.selection.stats() ? *entry.selection.stats() : unknown;
-        const QueueId id = entry.selection.queue.value_or(QueueId());
-        Row row{monitor.source().name + '\n' + id.table + '\n' + id.name,
-                {stateCell(entry.health, stats), entry.selection.queue ? entry.title : "no queue is known",
-                 namesSources ? monitor.source().name : id.system}};
-        row.cells[1].tip = entry.selection.queue ? say("%1, in %2", id.name, id.table) : monitor.verdict().headline;
-        std::ranges::move(figureCells(stats, {monitor.now(), monitor.interval()}), std::back_inserter(row.cells));
-        selections[row.key] = entry.selection;
-        table.rows.push_back(std::move(row));
-    }
-}
-
-std::vector<ServerSignal> serverSignals(const SourceView& monitor)
-{
-    static const Sample nothing;
-    const Sample& sample = monitor.isLive() ? monitor.latest() : nothing;
-    const auto signal = [&](const char* title, const QString& figure, const QString& rule, const char* page) {
-        ServerSignal made{title, figure.isEmpty() ? "not known" : figure, {}, page};
-        if (!figure.isEmpty())
-            made.health = Health::Healthy;
-        for (const Alert& alert : monitor.alerts()) {
-            if (alert.isOpen() && alert.rule == rule)
-                made.health = std::max(made.health.value_or(Health::Healthy), healthOf(alert.finding.severity));
-        }
-        return made;
-    };
-
-    const ServerHealth& health = sample.health();
-    const Subtransactions& sub = health.subtransactions;
-    const QString subtransactions = sub.deepest.isKnown()
-                                        ? say("at most %1 in a transaction", formatReading(sub.deepest))
-                                    : sub.slruAccesses.isKnown() ? formatReading(sub.slruAccesses) + " in pg_subtrans"
-                                                                 : QString();
-    std::optional<qint64> dead;
-    std::optional<Seconds> sinceVacuum;
-    bool isVacuuming = false;
-    for (const TableStats& table : sample.tables) {
-        if (table.deadTuples.isKnown())
-            dead = dead.value_or(0) + table.deadTuples.value();
-        for (const PartitionStats& partition : table.partitions) {
-            isVacuuming = isVacuuming || partition.vacuum;
-            if (partition.sinceVacuum)
-                sinceVacuum = std::min(*partition.sinceVacuum, sinceVacuum.value_or(Seconds::max()));
-        }
-    }
-    const QString vacuum = isVacuuming   ? "running now"
-                           : sinceVacuum ? say("last ran %1 ago", formatDuration(*sinceVacuum))
-                           : dead        ? "has not run yet"
-                                         : QString();
-    return {signal("Subtransactions", subtransactions, "subxact-overflow", "sessions"),
-            signal("Xmin horizon",
-                   health.horizon.isKnown() ? formatCount(health.horizon->xidAge(), "transaction") + " old" : QString(),
-                   "horizon-held", "sessions"),
-            signal("Dead tuples", dead ? "≈" + formatCount(*dead) : QString(), "dead-tuples", "vacuum"),
-            signal("Vacuum", vacuum, "vacuum-behind", "vacuum")};
 }
 
 } // namespace qs

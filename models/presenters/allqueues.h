@@ -9,22 +9,10 @@ namespace qs {
 struct AllQueues {
     explicit AllQueues(const std::vector<SourceView*>& monitors = {});
 
-    /// Its last column is left empty, for a sparkline.
+    /// Its figures are read when they are shown. Its last column is left empty, for a sparkline.
     Table table;
     /// By the key of each row.
-    QHash<QString, Selection> selections;
+    QHash<QString, QueueListModel::Entry> entries;
 };
-
-/// One of the figures of a server that can slow all its queues.
-struct ServerSignal {
-    QString title;
-    QString figure;
-    /// Empty where the figure is not known.
-    std::optional<Health> health;
-    /// The page that has the details.
-    QString page;
-};
-
-std::vector<ServerSignal> serverSignals(const SourceView& monitor);
 
 } // namespace qs

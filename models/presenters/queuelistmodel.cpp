@@ -1,5 +1,6 @@
 #include "models/presenters/queuelistmodel.h"
 
+#include "models/presenters/staleness.h"
 #include "models/presenters/table.h"
 
 #include <QTimer>
@@ -13,6 +14,53 @@ static int urgencyOf(const QueueStats& queue)
     if (queue.deadLetter || queue.paused)
         return -1;
     return static_cast<int>(std::log2(1 + queue.oldestReady.ifKnown().value_or(0s) / 15s));
+}
+
+/// A note is no reason to come first.
+static Health rankOfEntry(const QueueListModel::Entry& entry)
+{
+    return std::max(entry.health, Health::Info);
+}
+
+const QueueStats& Selection::statsOrUnknown() const
+{
+    static const QueueStats unknown;
+    const QueueStats* live = stats();
+    return live ? *live : unknown;
+}
+
+QString stateWord(const QueueStats& queue)
+{
+    return queue.paused ? "paused" : queue.deadLetter ? "dead letters" : QString();
+}
+
+QString QueueListModel::Entry::subtitle() const
+{
+    if (selection.queue) {
+        const QString state = stateWord(selection.statsOrUnknown());
+        return state.isEmpty() ? selection.queue->system : say("%1 · %2", state, selection.queue->system);
+    }
+    if (!selection.monitor || !selection.monitor->isLive())
+        return "not connected";
+    const ServerInfo server = selection.monitor->latest().server.valueOr({});
+    return server.product + ' ' + server.version;
+}
+
+QString QueueListModel::Entry::depth() const
+{
+    return selection.queue ? formatReading(selection.statsOrUnknown().ready) : QString();
+}
+
+QString QueueListModel::Entry::age() const
+{
+    return selection.queue ? formatReading(selection.statsOrUnknown().oldestReady) : QString();
+}
+
+bool QueueListModel::Entry::isStale() const
+{
+    const QueueStats* stats = selection.stats();
+    return stats &&
+           (isStaleOfJobs(stats->ready, *selection.monitor) || isStaleOfJobs(stats->oldestReady, *selection.monitor));
 }
 
 QueueListModel::QueueListModel(const Fleet& fleet, QObject* parent) : QAbstractListModel(parent), m_fleet(fleet)
@@ -46,50 +94,68 @@ QVariant QueueListModel::data(const QModelIndex& index, int role) const
     if (!index.isValid())
         return {};
     const Entry& shown = entry(index);
-    QString whole = say("%1: %2, %3", shown.title, healthName(shown.health), shown.subtitle);
-    if (const auto& queue = shown.selection.queue)
-        whole += say(", in %1, %2 ready, oldest %3", queue->table, shown.depth, shown.age);
-    switch (role) {
-    case Qt::DisplayRole:
+    if (role == Qt::DisplayRole)
         return shown.title;
-    case Qt::AccessibleTextRole:
-        return whole;
-    case Qt::ToolTipRole:
-        return plainTooltip(whole);
-    default:
+    if (role != Qt::AccessibleTextRole && role != Qt::ToolTipRole)
         return {};
-    }
+    QString whole = say("%1: %2, %3", shown.title, healthName(shown.health), shown.subtitle());
+    if (const auto& queue = shown.selection.queue)
+        whole += say(", in %1, %2 ready, oldest %3", queue->table, markedIfStale(shown.depth(), shown.isStale()),
+                     shown.age());
+    return role == Qt::ToolTipRole ? plainTooltip(whole) : whole;
 }
 
 std::vector<QueueListModel::Entry> QueueListModel::entriesOf(SourceView& monitor, const QString& filter)
 {
-    std::vector<Entry> entries;
-    const Freshness freshness{monitor.now(), monitor.interval()};
+    std::vector<Entry> queues;
+    queues.reserve(monitor.queues().size());
     for (const QueueId& id : monitor.queues()) {
         const QString label = monitor.latest().labelOf(id);
         if (!label.contains(filter, Qt::CaseInsensitive) && !id.system.contains(filter, Qt::CaseInsensitive))
             continue;
-        const Selection selection{&monitor, id};
-        static const QueueStats unknown;
-        const QueueStats* live = selection.stats();
-        const QueueStats& stats = live ? *live : unknown;
-        const char* note = stats.paused ? " · paused" : stats.deadLetter ? " · dead letters" : "";
-        entries.push_back({selection, monitor.healthOf(id), oneLine(label), id.system + note,
-                           formatReading(stats.ready), formatReading(stats.oldestReady), urgencyOf(stats),
-                           stats.ready.isKnown() && freshness.isOld(stats.ready.readAt())});
+        Entry& entry = queues.emplace_back(Entry{{&monitor, id}, monitor.healthOf(id), oneLine(label)});
+        entry.urgency = urgencyOf(entry.selection.statsOrUnknown());
     }
 
-    std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
-        // A note is no reason to come first.
-        const auto rank = [](const Entry& each) { return each.health == Health::Info ? Health::Healthy : each.health; };
-        return std::tuple(rank(a), a.urgency, b.title) > std::tuple(rank(b), b.urgency, a.title);
+    // An entry is dear to move, so each is moved once.
+    std::vector<Entry*> order;
+    order.reserve(queues.size());
+    for (Entry& entry : queues)
+        order.push_back(&entry);
+    std::ranges::stable_sort(order, [](const Entry* a, const Entry* b) {
+        const std::pair first(rankOfEntry(*a), a->urgency);
+        const std::pair second(rankOfEntry(*b), b->urgency);
+        return first != second ? first > second : a->title < b->title;
     });
-    const ServerInfo server = monitor.latest().server.valueOr({});
-    entries.insert(entries.begin(), {{&monitor},
-                                     monitor.verdict().health,
-                                     oneLine(monitor.source().name),
-                                     monitor.isLive() ? server.product + ' ' + server.version : "not connected"});
+    std::vector<Entry> entries;
+    entries.reserve(queues.size() + 1);
+    entries.push_back({{&monitor}, monitor.verdict().health, oneLine(monitor.source().name)});
+    for (Entry* entry : order)
+        entries.push_back(std::move(*entry));
     return entries;
+}
+
+std::vector<QueueListModel::Entry> QueueListModel::entriesOf(const std::vector<SourceView*>& monitors)
+{
+    std::vector<Entry> entries;
+    for (SourceView* monitor : monitors) {
+        std::vector<Entry> own = entriesOf(*monitor, {});
+        entries.insert(entries.end(), std::make_move_iterator(own.begin() + (own.size() > 1 ? 1 : 0)),
+                       std::make_move_iterator(own.end()));
+    }
+    if (monitors.size() > 1) {
+        std::ranges::stable_sort(entries, std::greater(),
+                                 [](const Entry& entry) { return std::pair(rankOfEntry(entry), entry.urgency); });
+    }
+    return entries;
+}
+
+Selection QueueListModel::lead() const
+{
+    SourceView* worst = m_entries.front().selection.monitor;
+    if (!worst || !m_filter.isEmpty() || worst->verdict().queue)
+        return worst ? leadOf(*worst) : Selection();
+    return m_entries[m_entries.size() > 1 && m_entries[1].selection.monitor == worst ? 1 : 0].selection;
 }
 
 Selection QueueListModel::leadOf(SourceView& monitor)
@@ -145,8 +211,8 @@ void QueueListModel::refresh()
     m_entries = std::move(entries);
     if (!sameRows)
         endResetModel();
-    else if (!m_entries.empty())
-        emit dataChanged(index(0), index(rowCount() - 1));
+    else
+        emit refreshed();
 }
 
 } // namespace qs

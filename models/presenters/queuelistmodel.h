@@ -20,32 +20,45 @@ struct Selection {
     {
         return queue && monitor && monitor->isLive() ? monitor->latest().queue(*queue) : nullptr;
     }
+    /// Every figure is unknown unless they are live.
+    const QueueStats& statsOrUnknown() const;
     bool operator==(const Selection&) const = default;
 };
+
+/// "paused", "dead letters" or nothing.
+QString stateWord(const QueueStats& queue);
 
 /// Each source followed by its queues, worst first.
 class QueueListModel : public QAbstractListModel
 {
+    Q_OBJECT
 public:
     struct Entry {
         Selection selection;
         Health health = Health::Unknown;
         QString title;
-        QString subtitle;
-        QString depth;
-        QString age;
         /// Orders queues of equal health. It is coarse: a list that reshuffles at every poll cannot be clicked.
         int urgency = 0;
-        bool isStale = false;
+
+        /// These are read when they are shown, so that they agree with the rest of the screen.
+        QString subtitle() const;
+        QString depth() const;
+        QString age() const;
+        bool isStale() const;
     };
 
     explicit QueueListModel(const Fleet& fleet, QObject* parent = nullptr);
 
     /// The source's own entry, and then those of its queues that match.
     static std::vector<Entry> entriesOf(SourceView& monitor, const QString& filter);
+    /// The queues of them all, worst first. A source with no queue stands for itself, so that none is left out.
+    static std::vector<Entry> entriesOf(const std::vector<SourceView*>& monitors);
 
     /// The queue that the verdict is about, or else the worst; only the source if it has none.
     static Selection leadOf(SourceView& monitor);
+
+    /// The same for the first source in the list, which must not be empty.
+    Selection lead() const;
 
     void setFilter(const QString& text);
     /// While it is held, no entry changes its place.
@@ -55,6 +68,10 @@ public:
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
+
+signals:
+    /// The rows are the same, and what they say may not be. Qt's views would walk every row of a dataChanged().
+    void refreshed();
 
 private:
     /// That source has changed, or with none any may have.

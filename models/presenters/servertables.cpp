@@ -98,6 +98,7 @@ Table sessionTable(const Sample& sample)
     };
     for (const Session& session : sessions)
         place(session, 0);
+    table.readAt = sample.health().sessions.readAt();
     if (sample.hasUndoHistory())
         table.removeColumn("Subxacts");
     return table;
@@ -121,6 +122,7 @@ Table holderTable(const Sample& sample)
                 {},
                 sample.health().horizon.isKnown() ? "Nothing is holding the xmin horizon"
                                                   : "The horizon cannot be seen"};
+    table.readAt = sample.health().horizon.readAt();
     for (const HorizonHolder& holder : lastingHolders(sample, 1s))
         table.rows.push_back(
             {holder.name,
@@ -137,6 +139,8 @@ Table vacuumTable(const Sample& sample)
     const ServerInfo server = sample.server.valueOr({});
     const bool held = !lastingHolders(sample, 4s).empty();
     for (const TableStats& stats : sample.tables) {
+        if (stats.deadTuples.isKnown())
+            table.readAt = std::min(stats.deadTuples.readAt(), table.readAt.value_or(Instant::max()));
         for (const PartitionStats& partition : stats.partitions) {
             const VacuumState state = vacuumStateOf(partition, server);
             const Health health = state == VacuumState::NotDue ? Health::Healthy

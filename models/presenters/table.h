@@ -3,7 +3,7 @@
 #include "models/alerts/verdict.h"
 #include "models/plans/plan.h"
 
-#include <QAbstractTableModel>
+#include <functional>
 
 namespace qs {
 
@@ -16,9 +16,13 @@ struct Cell {
     Cell(const std::optional<Seconds>& span) : Cell(span ? formatDuration(*span) : "", span.value_or(-1s).count()) {}
     template <typename T>
     Cell(const Reading<T>& reading)
-        : text(formatReading(reading)), number(Fact({}, reading).json.toDouble(-1)), tip(reading.reason())
+        : text(formatReading(reading)), number(reading.isKnown() ? plainNumber(reading.value()) : -1),
+          tip(reading.reason())
     {
     }
+
+    /// On one line, and marked if it is stale.
+    QString shownText() const;
 
     QString text;
     /// Set for a figure, which sorts by it and aligns right.
@@ -36,6 +40,10 @@ struct Row {
     /// What to show when it is selected.
     QString detail;
     std::vector<ActionRequest> offers;
+    /// For a long table: makes the cells that follow `cells`, from 0, as they are shown. No filter looks at them.
+    std::function<Cell(int)> laterCell;
+
+    Cell cell(int column) const;
 };
 
 /// Rows of text for a page or a terminal.
@@ -44,32 +52,15 @@ struct Table {
     std::vector<Row> rows;
     /// What to say in place of no rows.
     QString whenEmpty;
+    /// When its figures were read, if that can be long before the latest poll.
+    std::optional<Instant> readAt;
 
     /// Aligned columns; nothing at all without rows.
     QString toText() const;
     /// Leaves out the column with this title, if there is one.
     void removeColumn(const QString& title);
-    /// Puts the rows in the order that they have in the other, and new ones last.
-    void keepOrderOf(const Table& earlier);
-};
-
-class TableModel : public QAbstractTableModel
-{
-public:
-    enum Role { SortRole = Qt::UserRole, KeyRole, HealthRole, StaleRole };
-
-    using QAbstractTableModel::QAbstractTableModel;
-
-    void setTable(Table table);
-    const Table& table() const { return m_table; }
-
-    int rowCount(const QModelIndex& parent = {}) const override;
-    int columnCount(const QModelIndex& parent = {}) const override;
-    QVariant data(const QModelIndex& index, int role) const override;
-    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
-
-private:
-    Table m_table;
+    /// Marks every figure as stale, and gives this age in its tip.
+    void markStale(Seconds age);
 };
 
 /// A tooltip that shows its text as text; Qt would take markup in it for markup.

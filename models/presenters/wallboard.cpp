@@ -2,6 +2,7 @@
 
 #include "models/presenters/checkreport.h"
 #include "models/presenters/fleetverdict.h"
+#include "models/presenters/staleness.h"
 
 #include <map>
 
@@ -26,6 +27,13 @@ QString trendWord(const Selection& selection)
     // A few jobs either way are no trend.
     const float change = points.back().high - points.front().high;
     return std::abs(change) < std::max(20.0F, points.back().high / 10) ? "steady" : change > 0 ? "rising" : "falling";
+}
+
+QString depthLabelOf(const QueueListModel::Entry& entry)
+{
+    const QString state = stateWord(entry.selection.statsOrUnknown());
+    const QString trend = entry.isStale() ? QString() : trendWord(entry.selection);
+    return markedIfStale(!state.isEmpty() ? state : trend.isEmpty() ? "ready" : "ready, " + trend, entry.isStale());
 }
 
 Verdict wallVerdict(const SourceView& monitor)
@@ -55,15 +63,11 @@ Verdict wallVerdict(const SourceView& monitor)
 WallBoard::WallBoard(const Fleet& fleet)
 {
     const bool several = fleet.monitors().size() > 1;
-    std::vector<QueueListModel::Entry> entries;
     QStringList silent;
     for (const auto& monitor : fleet.monitors()) {
         isDark = isDark && !monitor->isLive();
         if (!monitor->isLive())
             silent << oneLine(monitor->source().name);
-        auto ownEntries = QueueListModel::entriesOf(*monitor, {});
-        // A source that has never answered has only its own entry to show.
-        entries.insert(entries.end(), ownEntries.begin() + (ownEntries.size() > 1 ? 1 : 0), ownEntries.end());
     }
     if (!fleet.monitors().empty()) {
         const FleetVerdict all(fleet);
@@ -80,15 +84,14 @@ WallBoard::WallBoard(const Fleet& fleet)
                     say("%1: %2.  ", oneLine(other.monitor->source().name), wallVerdict(*other.monitor).headline));
         }
     }
-    std::stable_sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) {
-        return std::tie(a.health, a.urgency) > std::tie(b.health, b.urgency);
-    });
 
     std::map<Health, qint64, std::greater<>> counts;
-    for (const auto& entry : entries) {
+    for (const auto& entry : QueueListModel::entriesOf(fleet.monitors())) {
         const SourceView& monitor = *entry.selection.monitor;
         ++counts[entry.health];
-        Tile& tile = tiles.emplace_back(Tile{entry, trendWord(entry.selection)});
+        Tile& tile = tiles.emplace_back(Tile{entry.selection, entry.health, entry.title,
+                                             entry.selection.queue ? entry.selection.queue->system : entry.subtitle(),
+                                             entry.depth(), depthLabelOf(entry), entry.age(), entry.isStale()});
         if (!monitor.isLive())
             tile.subtitle = "no data for " + formatDuration(monitor.silentFor());
         else if (several)

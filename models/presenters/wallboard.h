@@ -6,9 +6,16 @@ namespace qs {
 
 /// What the wall screen says, as plain text.
 struct WallBoard {
-    struct Tile : QueueListModel::Entry {
-        /// "rising", "falling" or "steady"; empty while that is not known.
-        QString trend;
+    struct Tile {
+        Selection selection;
+        Health health = Health::Unknown;
+        QString title;
+        QString subtitle;
+        QString depth;
+        /// "ready, rising", "paused" and so on.
+        QString depthLabel;
+        QString age;
+        bool isStale = false;
     };
 
     explicit WallBoard(const Fleet& fleet);

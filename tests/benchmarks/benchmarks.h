@@ -14,6 +14,7 @@ void measureSharedServe();
 void measureServerTime();
 void measureOtherStores();
 void measureManyQueues();
+void measureQueueTable();
 void measureDayOfHistory(int queues);
 void measureIdleWindow();
 void measureSilence();

@@ -18,6 +18,7 @@ int main(int argc, char** argv)
                                                {"server-time", measureServerTime},
                                                {"stores", measureOtherStores},
                                                {"queues", measureManyQueues},
+                                               {"table", measureQueueTable},
                                                {"memory", [] { measureDayOfHistory(100); }},
                                                {"pan", [] { measureDayOfHistory(2); }},
                                                {"idle", measureIdleWindow},

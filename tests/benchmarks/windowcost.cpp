@@ -11,6 +11,7 @@
 #include <QEventLoop>
 #include <QFileInfo>
 #include <QRegularExpression>
+#include <QScrollBar>
 #include <QSignalBlocker>
 #include <QTimer>
 
@@ -102,6 +103,67 @@ void measureManyQueues()
         printStalls(qPrintable(say("%1 of %2 queues, %3", formatCount(sources, "source"), queues,
                                    age > 0s ? "each with two alerts" : "healthy")));
     }
+}
+
+void measureQueueTable()
+{
+    constexpr int queues = 2000;
+    constexpr int pollsInFiveMinutes = 150;
+    applyTheme(ThemeKind::Light);
+    Fleet fleet(configFrom(), {.polls = false});
+    SourceMonitor& monitor = fleet.addMonitor(Source::resolve("dbname=synthetic", {}), fleet.config());
+    MainWindow window(fleet);
+    window.resize(1920, 1080);
+    window.showPage("queues");
+    window.show();
+    auto* table = window.findChild<TableView*>("All queues");
+
+    const auto millisecondsOf = [](const auto& work) {
+        const Seconds before = steadyNow();
+        work();
+        QCoreApplication::processEvents();
+        return (steadyNow() - before).count() * 1000;
+    };
+    std::mt19937 random(7);
+    std::vector<double> judging;
+    const auto poll = [&](Instant at) {
+        Sample sample = noisySample(at, queues, random);
+        const QSignalBlocker drawsLater(monitor);
+        judging.push_back(millisecondsOf([&] { monitor.accept(std::move(sample)); }));
+    };
+    const Instant start = clockNow() - 5min;
+    for (int past = 0; past < pollsInFiveMinutes; ++past)
+        poll(start + past * 2s);
+
+    const auto print = [](const char* what, const std::vector<double>& times) {
+        qInfo("%d queues at 1080p, %s: median %.1f ms, 95th percentile %.1f ms", queues, what, percentile(times, 0.5),
+              percentile(times, 0.95));
+    };
+    const auto measure = [&](const char* what, bool polls, bool scrolls) {
+        std::vector<double> frames;
+        for (int frame = 0; frame < 40; ++frame) {
+            if (polls)
+                poll(clockNow());
+            frames.push_back(millisecondsOf([&] {
+                if (polls)
+                    emit monitor.updated();
+                if (scrolls)
+                    table->verticalScrollBar()->setValue(frame * 47);
+            }));
+        }
+        print(what, frames);
+    };
+    measure("a frame of the table with new figures in every row", true, false);
+    measure("a frame of the table scrolled by more than a screen", false, true);
+    measure("both in one frame", true, true);
+    table->sortByColumn(3, Qt::DescendingOrder);
+    measure("both, sorted by Ready", true, true);
+    if (table->model()->rowCount() != queues || table->model()->index(0, 3).data().toInt() == 0)
+        throw Error("the table did not show the figures");
+    window.showPage("overview");
+    measure("a frame of the Overview with new figures", true, false);
+    print("storing and judging a poll, which is on the same thread", judging);
+    qInfo("%.0f MB resident", residentMegabytes());
 }
 
 void measureDayOfHistory(int queues)

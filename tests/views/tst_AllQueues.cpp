@@ -57,7 +57,9 @@ private slots:
         addBossJobs(first, "thumbnails", 40, 1h);
         QTRY_VERIFY_WITH_TIMEOUT(ui.verdict().contains("has been taken from thumbnails"), 30'000);
         QCOMPARE(ui.find<VerdictBanner>({})->height(), bannerHeight);
-        ui.click("showVerdictCharts");
+        ui.click("showVerdictIncident");
+        QCOMPARE(ui.window.currentPage(), "alerts");
+        ui.window.showPage("charts");
         QCOMPARE(charts->plotted("ready").back().y(), 40.0);
     }
 

@@ -36,7 +36,7 @@ private slots:
         ui.window.showPage("queues");
         QS_CONTAINS(ui.verdict(), "busy: ");
         QS_CONTAINS(WallBoard(ui.fleet).verdict.headline, "busy: Queue emails");
-        ui.click("showVerdictCharts");
+        ui.click("showVerdictIncident");
         QCOMPARE(list->selection().monitor, ui.fleet.monitors().back());
 
         list->pick({ui.fleet.monitors().front()});

@@ -1,5 +1,6 @@
 #include "views/pages/queuespage.h"
 
+#include "views/celldelegate.h"
 #include "views/pages/tablepage.h"
 #include "views/sparkline.h"
 #include "views/tableview.h"
@@ -7,41 +8,36 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QHeaderView>
 #include <QLineEdit>
-#include <QStyledItemDelegate>
 
 namespace qs {
 
 namespace {
 
-class SparklineDelegate : public QStyledItemDelegate
+class SparklineDelegate : public CellDelegate
 {
 public:
-    SparklineDelegate(const QHash<QString, Selection>& selections, QObject* parent)
-        : QStyledItemDelegate(parent), m_selections(selections)
+    SparklineDelegate(const QHash<QString, QueueListModel::Entry>& entries, TableView* table)
+        : CellDelegate(*static_cast<TableModel*>(table->model()), table), m_entries(entries)
     {
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        QStyledItemDelegate::paint(painter, option, index);
-        const Selection selection = m_selections.value(index.data(TableModel::KeyRole).toString());
-        if (!selection.stats())
+        CellDelegate::paint(painter, option, index);
+        const QueueListModel::Entry entry = m_entries.value(index.data(TableModel::KeyRole).toString());
+        if (!entry.selection.stats())
             return;
-        const auto health = static_cast<Health>(index.siblingAtColumn(0).data(TableModel::HealthRole).toInt());
         const Theme& theme = Theme::current();
-        painter->save();
-        painter->setRenderHint(QPainter::Antialiasing);
         QRectF box = QRectF(option.rect).adjusted(8, 3, -8, -4);
         box.setWidth(std::min(box.width(), 320.0));
-        paintSparkline(*painter, box, selection,
-                       QPen(health >= Health::Unknown ? theme.colorOf(health) : theme.accent, 1.3));
-        painter->restore();
+        // Qt draws a line of one pixel several times faster than a wider one.
+        paintSparkline(*painter, box, entry.selection,
+                       QPen(entry.health >= Health::Unknown ? theme.colorOf(entry.health) : theme.accent, 0));
     }
 
 private:
-    const QHash<QString, Selection>& m_selections;
+    const QHash<QString, QueueListModel::Entry>& m_entries;
 };
 
 } // namespace
@@ -56,7 +52,7 @@ QueuesPage::QueuesPage(const Fleet& fleet)
     m_table->limitColumnsTo(0.24);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setItemDelegateForColumn(static_cast<int>(AllQueues().table.columns.size()) - 1,
-                                      new SparklineDelegate(m_selections, this));
+                                      new SparklineDelegate(m_entries, m_table));
 
     auto* bar = new QHBoxLayout;
     bar->addWidget(m_sources);
@@ -73,20 +69,10 @@ QueuesPage::QueuesPage(const Fleet& fleet)
     connect(m_sources, &QComboBox::activated, this, [this](int index) {
         if (index > 0)
             emit selectionWanted({m_fleet.monitors().at(index - 1)});
-        m_pause.stop();
         showQueues();
         emit shownSourcesChanged();
     });
-    m_pause.setSingleShot(true);
-    connect(&m_pause, &QTimer::timeout, this, [this] {
-        if (m_isBehind)
-            showQueues();
-    });
-    connect(&fleet, &Fleet::updated, this, [this] {
-        listSources();
-        if (isVisible())
-            showQueues();
-    });
+    connect(&fleet, &Fleet::updated, this, &QueuesPage::listSources);
     listSources();
 }
 
@@ -113,26 +99,22 @@ void QueuesPage::display(const Selection&)
 
 void QueuesPage::showQueues()
 {
-    m_isBehind = m_pause.isActive();
-    if (m_isBehind)
-        return;
     listSources();
     const int source = m_sources->currentIndex();
     AllQueues queues(source > 0 ? std::vector{m_fleet.monitors().at(source - 1)} : m_fleet.monitors());
-    m_selections = std::move(queues.selections);
-    m_pause.start(m_selections.size() > 200 ? 1s : m_fleet.monitors().size() > 1 ? 250ms : 0ms);
+    m_entries = std::move(queues.entries);
     m_table->setTable(std::move(queues.table));
 }
 
 void QueuesPage::open(const QModelIndex& index)
 {
-    const Selection selection = m_selections.value(index.data(TableModel::KeyRole).toString());
+    const Selection selection = m_entries.value(index.data(TableModel::KeyRole).toString()).selection;
     if (!selection.monitor)
         return;
     emit selectionWanted(selection);
     const QueueStats* stats = selection.stats();
     const bool isOnFailed = m_table->model()->headerData(index.column(), Qt::Horizontal).toString() == u"Failed";
-    if (isOnFailed && stats && stats->failed.ifKnown() > 0 && selection.monitor->capabilities().browsesJobs)
+    if (isOnFailed && stats && stats->failed.ifKnown() > 0)
         emit jobsWanted({.table = stats->id.table, .queue = stats->id.name, .state = JobState::Failed});
     else
         emit pageWanted("charts");

@@ -3,8 +3,6 @@
 #include "models/presenters/allqueues.h"
 #include "views/pages/page.h"
 
-#include <QTimer>
-
 class QComboBox;
 
 namespace qs {
@@ -36,10 +34,7 @@ private:
     const Fleet& m_fleet;
     QComboBox* m_sources;
     TableView* m_table;
-    QHash<QString, Selection> m_selections;
-    /// Runs for a moment after each drawing, so that the polls of a large fleet are drawn together.
-    QTimer m_pause;
-    bool m_isBehind = false;
+    QHash<QString, QueueListModel::Entry> m_entries;
 };
 
 } // namespace qs

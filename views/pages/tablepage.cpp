@@ -1,5 +1,6 @@
 #include "views/pages/tablepage.h"
 
+#include "models/figures/bounds.h"
 #include "views/actionbar.h"
 #include "views/tableview.h"
 
@@ -48,6 +49,9 @@ void setPaneText(QPlainTextEdit& pane, const QString& text)
 TablePage::Section::Section(QString title, Table (*fromSample)(const Sample&))
     : name(std::move(title)), build([fromSample](const SourceView& monitor) {
           Table table = fromSample(monitor.latest());
+          const Instant readAt = table.readAt.value_or(monitor.latest().at);
+          if (Freshness{monitor.now(), monitor.interval()}.isOld(readAt))
+              table.markStale(monitor.now() - readAt);
           return monitor.isLive() ? table : Table{table.columns, {}, "Not connected"};
       })
 {
@@ -79,6 +83,7 @@ TablePage::TablePage(const std::vector<Section>& sections, const QString& detail
     layout->addLayout(bar);
     connect(m_actions, &ActionBar::chosen, this, &Page::actionChosen);
     layout->addWidget(splitter, 1);
+    setFocusProxy(views.front());
     connect(views.front(), &TableView::currentKeyChanged, this, &TablePage::showDetail);
 }
 

@@ -1,5 +1,6 @@
 #include "views/wall/wallscreen.h"
 
+#include "models/presenters/shortnames.h"
 #include "views/charts/chartstack.h"
 #include "views/sparkline.h"
 #include "views/theme.h"
@@ -26,11 +27,10 @@ void setWallFont(QPainter& painter, double pixels, QFont::Weight weight, const Q
     painter.setPen(color);
 }
 
-void writeElided(QPainter& painter, const QRectF& box, const QString& text, Qt::Alignment side = Qt::AlignLeft,
-                 Qt::TextElideMode mode = Qt::ElideRight)
+void writeElided(QPainter& painter, const QRectF& box, const QString& text, Qt::Alignment side = Qt::AlignLeft)
 {
     painter.drawText(box, static_cast<int>((side | Qt::AlignVCenter).toInt()) | Qt::TextSingleLine,
-                     painter.fontMetrics().elidedText(text, mode, static_cast<int>(box.width())));
+                     painter.fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(box.width())));
 }
 
 void paintWallPanel(QPainter& painter, const QRectF& box, Health health)
@@ -42,10 +42,10 @@ void paintWallPanel(QPainter& painter, const QRectF& box, Health health)
     painter.drawRoundedRect(box, 14, 14);
 }
 
-void paintTile(QPainter& painter, const QRectF& place, const WallBoard::Tile& tile)
+void paintTile(QPainter& painter, const QRectF& place, const WallBoard::Tile& tile, const QStringList& titles)
 {
     const Theme& theme = Theme::current();
-    const QColor ink = tile.health == Health::Unknown ? theme.muted : theme.text;
+    const QColor ink = tile.health == Health::Unknown || tile.isStale ? theme.muted : theme.text;
     paintWallPanel(painter, place, tile.health);
 
     // A larger tile has larger writing.
@@ -64,7 +64,11 @@ void paintTile(QPainter& painter, const QRectF& place, const WallBoard::Tile& ti
         if (painter.fontMetrics().horizontalAdvance(tile.title) + 44 < box.width())
             break;
     }
-    writeElided(painter, row(0, 44).adjusted(42, 0, 0, 0), tile.title, Qt::AlignLeft, Qt::ElideMiddle);
+    const QRectF heading = row(0, 44).adjusted(42, 0, 0, 0);
+    const auto elide = [&](const QString& title) {
+        return painter.fontMetrics().elidedText(title, Qt::ElideMiddle, static_cast<int>(heading.width()));
+    };
+    writeElided(painter, heading, elideApart(QStringList(tile.title) + titles, elide).front());
 
     for (const int size : {52, 46, 40, 34}) {
         setWallFont(painter, size, QFont::Bold, ink);
@@ -74,7 +78,7 @@ void paintTile(QPainter& painter, const QRectF& place, const WallBoard::Tile& ti
     writeElided(painter, row(44, 62), tile.depth);
     writeElided(painter, row(44, 62), tile.age, Qt::AlignRight);
     setWallFont(painter, 22, QFont::Normal, theme.muted);
-    writeElided(painter, row(102, 28), tile.trend.isEmpty() ? "ready" : "ready, " + tile.trend);
+    writeElided(painter, row(102, 28), tile.depthLabel);
     writeElided(painter, row(102, 28), "oldest", Qt::AlignRight);
 
     const bool hasLine = tile.selection.stats() != nullptr;
@@ -198,13 +202,16 @@ void WallScreen::paintEvent(QPaintEvent*)
     paintBanner(painter);
 
     const QSizeF step((m_grid.width() + wallGap) / m_columns, (m_grid.height() + wallGap) / m_rows);
+    QStringList titles;
+    for (const WallBoard::Tile* tile : visibleTiles())
+        titles << tile->title;
     int place = 0;
     for (const WallBoard::Tile* tile : visibleTiles()) {
         const auto [row, column] = std::div(place++, m_columns);
         paintTile(
             painter,
             {m_grid.topLeft() + QPointF(column * step.width(), row * step.height()), step - QSizeF(wallGap, wallGap)},
-            *tile);
+            *tile, titles);
     }
 
     setWallFont(painter, 34, QFont::DemiBold, m_board.isDark ? theme.muted : theme.text);
