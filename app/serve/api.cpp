@@ -26,15 +26,6 @@ TimeRange rangeIn(const QUrlQuery& query)
     return range;
 }
 
-/// The wall draws markers without their words, which may be a person's note or a worker's.
-StoredHistory publicPastOf(StoredHistory past)
-{
-    StoredHistory shown{.queue = past.queue, .range = past.range, .series = std::move(past.series)};
-    for (const Marker& marker : past.markers)
-        shown.markers.push_back({.at = marker.at, .table = marker.table});
-    return shown;
-}
-
 } // namespace
 
 Api::Api(Fleet& fleet, const Fleet& publicFleet) : m_fleet(fleet)
@@ -45,8 +36,8 @@ Api::Api(Fleet& fleet, const Fleet& publicFleet) : m_fleet(fleet)
         if (locations.contains(monitor.location()))
             continue;
         locations << monitor.location();
-        m_sources.push_back(std::make_unique<PublishedSource>(fleet, monitor, monitor));
-        m_publicSources.push_back(std::make_unique<PublishedSource>(publicFleet, *publicFleet.monitors()[i], monitor));
+        m_sources.push_back(std::make_unique<PublishedSource>(fleet, monitor, false));
+        m_publicSources.push_back(std::make_unique<PublishedSource>(publicFleet, *publicFleet.monitors()[i], true));
     }
 }
 
@@ -85,17 +76,17 @@ QHttpServerResponse Api::answerAbout(PublishedSource& source, const QString& wha
     if (isCommand && isPublic)
         return refuse(HttpStatus::Forbidden, "the wall cannot change anything");
     if (isCommand) {
-        m_fleet.perform(source.stored(), decodeMessage<SourceCommand>(request.body()));
+        m_fleet.perform(source.monitor(), decodeMessage<SourceCommand>(request.body()));
         return respond("application/json", "{}");
     }
     if (what == u"live" || what == u"past")
         return respondWith(what == u"live" ? source.live() : source.past(), request);
     if (what == u"history" || what == u"times")
-        return answerFromHistory(source.stored(), what == u"times", isPublic, request);
+        return answerFromHistory(source.monitor(), what == u"times", request);
     return refuse(HttpStatus::NotFound, "there is no such path");
 }
 
-QHttpServerResponse Api::answerFromHistory(const SourceView& monitor, bool wantsTimes, bool isPublic,
+QHttpServerResponse Api::answerFromHistory(const SourceView& monitor, bool wantsTimes,
                                            const QHttpServerRequest& request)
 {
     const QUrlQuery query = request.query();
@@ -124,8 +115,6 @@ QHttpServerResponse Api::answerFromHistory(const SourceView& monitor, bool wants
     const Seconds step = std::max(range.length() / mostPointsInAnswer, Seconds(text("step").toDouble()));
     if (wantsTimes)
         monitor.recallTimes(queue, range, this, keep);
-    else if (isPublic)
-        monitor.recall(queue, range, step, this, [keep](StoredHistory past) { keep(publicPastOf(std::move(past))); });
     else
         monitor.recall(queue, range, step, this, keep);
     return respond("application/json", "{}", HttpStatus::Accepted);

@@ -22,7 +22,7 @@ private:
     QHttpServerResponse answerAbout(PublishedSource& source, const QString& what, bool isPublic,
                                     const QHttpServerRequest& request);
     /// The history file is read on its own thread. Until that is done, the answer is "ask again".
-    QHttpServerResponse answerFromHistory(const SourceView& monitor, bool wantsTimes, bool isPublic,
+    QHttpServerResponse answerFromHistory(const SourceView& monitor, bool wantsTimes,
                                           const QHttpServerRequest& request);
 
     Fleet& m_fleet;

@@ -8,7 +8,7 @@ namespace qs {
 class PublicFleet : public Fleet
 {
 public:
-    /// The other must have all its sources.
+    /// The other must have all its sources, and poll them itself.
     explicit PublicFleet(const Fleet& watched);
 };
 

@@ -7,10 +7,9 @@ namespace qs {
 // HTTP's "deflate" is what qCompress() writes after the length.
 EncodedMessage::EncodedMessage(const QByteArray& json) : plain(json), deflated(qCompress(json, 1).mid(4)) {}
 
-PublishedSource::PublishedSource(const Fleet& fleet, const SourceView& monitor, const SourceView& stored)
-    : m_fleet(fleet), m_monitor(monitor),
-      m_stored(stored), m_listed{digestOf(monitor.location()), monitor.source().name,
-                                 &monitor == &stored ? monitor.location() : "hidden"}
+PublishedSource::PublishedSource(const Fleet& fleet, const SourceView& monitor, bool isPublic)
+    : m_fleet(fleet), m_monitor(monitor), m_listed{digestOf(monitor.location()), monitor.source().name,
+                                                   isPublic ? "hidden" : monitor.location()}
 {
     connect(&monitor, &SourceView::updated, this, &PublishedSource::noteChange);
     if (fleet.notifier()) {
@@ -57,8 +56,8 @@ const EncodedMessage& PublishedSource::live()
                     .interval = m_monitor.interval(),
                     .verdict = m_monitor.verdict(),
                     .onCall = m_onCall,
-                    .showsServerHealth = m_stored.capabilities().showsServerHealth,
-                    .keepsHistory = m_stored.capabilities().keepsHistory};
+                    .showsServerHealth = m_monitor.capabilities().showsServerHealth,
+                    .keepsHistory = m_monitor.capabilities().keepsHistory};
     std::ranges::copy_if(m_monitor.alerts(), std::back_inserter(state.openAlerts), &Alert::isOpen);
     for (const QueueId& queue : m_monitor.queues())
         state.queues.push_back({queue, m_monitor.healthOf(queue), m_monitor.waitTargetOf(queue)});

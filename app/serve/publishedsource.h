@@ -16,10 +16,9 @@ struct EncodedMessage {
 class PublishedSource : public QObject
 {
 public:
-    /// `stored` is the monitor that has its history, and is another for a public one.
-    PublishedSource(const Fleet& fleet, const SourceView& monitor, const SourceView& stored);
+    PublishedSource(const Fleet& fleet, const SourceView& monitor, bool isPublic);
 
-    const SourceView& stored() const { return m_stored; }
+    const SourceView& monitor() const { return m_monitor; }
     const ListedSource& listed() const { return m_listed; }
     const EncodedMessage& live();
     const EncodedMessage& past();
@@ -29,7 +28,6 @@ private:
 
     const Fleet& m_fleet;
     const SourceView& m_monitor;
-    const SourceView& m_stored;
     ListedSource m_listed;
     /// What tells whether the other parts of its state have changed.
     OnCallState m_onCall;

@@ -202,7 +202,7 @@ Capabilities SourceMonitor::capabilities() const
             .browsesJobs = true,
             .findsOtherTables = driver.otherTables != nullptr,
             .runsActions = true,
-            .keepsHistory = m_recorder != nullptr};
+            .keepsHistory = m_recorder || mirroredRecorder()};
 }
 
 void SourceMonitor::recall(const QueueId& queue, TimeRange range, Seconds step, QObject* context,
@@ -210,6 +210,9 @@ void SourceMonitor::recall(const QueueId& queue, TimeRange range, Seconds step, 
 {
     if (m_recorder)
         m_recorder->recall(m_source.key(), queue, range, step, context, std::move(take));
+    else if (m_mirrored)
+        m_mirrored->recall(queue, range, step, context,
+                           [take = std::move(take)](StoredHistory past) { take(publicHistoryOf(std::move(past))); });
 }
 
 void SourceMonitor::recallTimes(const QueueId& queue, TimeRange range, QObject* context,
@@ -217,6 +220,8 @@ void SourceMonitor::recallTimes(const QueueId& queue, TimeRange range, QObject* 
 {
     if (m_recorder)
         m_recorder->recallTimes(m_source.key(), queue, range, context, std::move(take));
+    else if (m_mirrored)
+        m_mirrored->recallTimes(queue, range, context, std::move(take));
 }
 
 std::optional<WaitTarget> SourceMonitor::waitTargetOf(const QueueId& queue) const

@@ -24,6 +24,9 @@ public:
     void mark(const Marker& marker);
     /// Takes its thresholds, descriptions and budget.
     void adopt(const Config& config);
+    /// For one that does not poll: makes it the public view of another, which must outlive it. It judges the public
+    /// part of that one's samples, and keeps its own alerts in that one's history file.
+    void mirror(const SourceMonitor& watched);
 
     /// Null where no history is kept.
     Recorder* recorder() const { return m_recorder; }
@@ -32,6 +35,7 @@ public:
     Capabilities capabilities() const override;
     Seconds interval() const override { return m_interval; }
     Instant now() const override { return m_style.clock->now(); }
+    Instant watchedSince() const override;
     const History& history() const override { return m_history; }
     const std::vector<QueueId>& queues() const override;
     const Reading<std::vector<JournalEntry>>& journal() const override { return m_journal; }
@@ -60,6 +64,10 @@ private:
     /// Adds those that it does not have yet.
     void takeMarks(const std::vector<Marker>& markers);
     void readMarks();
+    /// Of a public view: the history file, and what it has of this source.
+    Recorder* mirroredRecorder() const { return m_mirrored ? m_mirrored->m_recorder : nullptr; }
+    void readMirroredPast(Recorder& recorder);
+    void takeMirroredUpdate();
 
     /// The alerts that the history file should get anew.
     std::vector<Alert> takeUnrecordedAlerts();
@@ -79,6 +87,10 @@ private:
     Reading<std::vector<JournalEntry>> m_journal;
     std::vector<Marker> m_marks;
     Recorder* m_recorder;
+    /// Its recorder is not taken for this one's own, so that no read of the file is public unless it says so.
+    const SourceMonitor* m_mirrored = nullptr;
+    /// Where an earlier run left figures just before this one began.
+    std::optional<Instant> m_storedSince;
     std::optional<Past> m_past;
     /// By id: when each open alert was last recorded, and at which level.
     QHash<QString, std::pair<Instant, Severity>> m_recordedAlerts;
