@@ -20,7 +20,7 @@ void Fleet::keepHistory()
 void Fleet::sendNotices(bool hasDesktop, const QUrl& serveAddress)
 {
     m_config.notices.serveAddress = serveAddress;
-    m_notifier = std::make_unique<Notifier>(m_config.notices, hasDesktop);
+    m_notifier = std::make_unique<Notifier>(m_config.notices, m_config.serve.token, hasDesktop);
     connect(m_notifier.get(), &Notifier::changed, this, &Fleet::checkProblems);
 }
 

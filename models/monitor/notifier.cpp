@@ -4,12 +4,15 @@
 
 namespace qs {
 
-Notifier::Notifier(const NoticeSettings& settings, bool hasDesktop)
-    : m_dispatcher(
-          [this, settings, hasDesktop](const Thread::Post& post) {
+Notifier::Notifier(const NoticeSettings& settings, const Secret& serveToken, bool hasDesktop)
+    // A window sends no link, and need not have the token that its config names.
+    : m_keys(settings.serveAddress.isEmpty() || !serveToken.isSet() ? QString() : serveToken.value()),
+      m_dispatcher(
+          [this, settings, keys = m_keys, hasDesktop](const Thread::Post& post) {
               Dispatcher::Outlets outlets{[this, post](const NoticeState& state) {
                   post([this, state] {
                       m_state = state;
+                      m_hasReadIncidents = true;
                       emit changed();
                   });
               }};
@@ -18,7 +21,7 @@ Notifier::Notifier(const NoticeSettings& settings, bool hasDesktop)
                       post([this, title, text, what] { emit desktopNotice(title, text, what); });
                   };
               }
-              return std::make_unique<Dispatcher>(settings, outlets);
+              return std::make_unique<Dispatcher>(settings, keys, outlets);
           },
           [this](const QString& why) {
               m_failure = "Notices may not be sent: " + why;
@@ -60,10 +63,10 @@ void Notifier::release(const Source& source)
     m_dispatcher.call([key = source.key()](Dispatcher& dispatcher) { dispatcher.release(key); });
 }
 
-void Notifier::acknowledge(const Source& source, const QString& by)
+void Notifier::acknowledge(const Source& source, const QString& by, const QString& id)
 {
-    m_dispatcher.call([key = source.key(), by](Dispatcher& dispatcher) {
-        dispatcher.change([&](IncidentTracker& tracker) { tracker.acknowledge(key, by); });
+    m_dispatcher.call([key = source.key(), by, id](Dispatcher& dispatcher) {
+        dispatcher.change([&](IncidentTracker& tracker) { tracker.acknowledge(key, by, id); });
     });
 }
 

@@ -14,18 +14,23 @@ class Notifier : public QObject
     Q_OBJECT
 
 public:
-    Notifier(const NoticeSettings& settings, bool hasDesktop);
+    /// Links that were sent under another token of `serve` no longer work.
+    Notifier(const NoticeSettings& settings, const Secret& serveToken, bool hasDesktop);
 
     void observe(const SourceView& monitor);
     /// For a source that is no longer watched here.
     void release(const Source& source);
-    /// Stops further notices of the source's present incidents, but for their resolve.
-    void acknowledge(const Source& source, const QString& by);
+    /// Stops further notices of the source's present incidents, or of the one with this id, but for their resolve.
+    void acknowledge(const Source& source, const QString& by, const QString& id = {});
     void silence(const Source& source, const Silence& silence);
     void sendTest();
 
     OnCallState stateOf(const Source& source) const { return m_state.tracker.stateOf(source.key(), clockNow()); }
     QStringList problems() const;
+    /// False until the incidents of earlier runs are known.
+    bool hasReadIncidents() const { return m_hasReadIncidents; }
+    const std::vector<TrackedIncident>& incidents() const { return m_state.tracker.incidents; }
+    const LinkKeys& linkKeys() const { return m_keys; }
 
 signals:
     void changed();
@@ -35,6 +40,8 @@ signals:
 
 private:
     NoticeState m_state;
+    bool m_hasReadIncidents = false;
+    LinkKeys m_keys;
     /// The last exception that the dispatcher met.
     QString m_failure;
     Seconds m_failedAt{};

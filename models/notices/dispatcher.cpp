@@ -16,8 +16,9 @@ static bool escalates(const TrackedIncident& incident, const QString& channel, N
     return what == NoticeStage::Critical && incident.sent.value(channel) == NoticeStage::Warning;
 }
 
-Dispatcher::Dispatcher(NoticeSettings settings, Outlets outlets)
-    : m_wait(settings.wait), m_serveAddress(settings.serveAddress), m_outlets(std::move(outlets))
+Dispatcher::Dispatcher(NoticeSettings settings, LinkKeys keys, Outlets outlets)
+    : m_wait(settings.wait), m_serveAddress(settings.serveAddress), m_keys(std::move(keys)),
+      m_outlets(std::move(outlets))
 {
     for (Webhook& webhook : settings.webhooks)
         m_channels.push_back({std::move(webhook)});
@@ -87,8 +88,9 @@ void Dispatcher::deliverNext(Channel& channel)
         if (what == NoticeStage::Nothing || !incident.sent.contains(webhook.name))
             continue;
         channel.busy = true;
+        // A copy, since issuing its link may read the file anew.
         return deliver(
-            webhook, incident, what,
+            webhook, TrackedIncident(incident), what,
             [this, &channel, id = incident.id, what, hadCause = incident.trouble.hasCause](const Delivery& delivery) {
                 const QString& name = channel.webhook.name;
                 channel.busy = false;
@@ -111,6 +113,21 @@ void Dispatcher::deliverNext(Channel& channel)
     }
 }
 
+QUrl Dispatcher::issueLink(const TrackedIncident& incident)
+{
+    if (m_serveAddress.isEmpty())
+        return {};
+    const IncidentLink link = m_keys.linkTo(incident);
+    // Before it is sent, since a notice may arrive though its answer does not.
+    change([&](IncidentTracker& tracker) {
+        for (TrackedIncident& each : tracker.incidents) {
+            if (each.id == incident.id)
+                m_keys.admit(link, each);
+        }
+    });
+    return link.under(m_serveAddress);
+}
+
 void Dispatcher::deliver(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what,
                          const std::function<void(const Delivery&)>& done)
 {
@@ -131,7 +148,7 @@ void Dispatcher::send(const Webhook& webhook, const TrackedIncident& incident, N
                       const std::function<void(const Delivery&)>& done)
 {
     try {
-        sendWebRequest(m_network, webAddress(webhook.url), noticePayload(webhook, incident, what, m_serveAddress),
+        sendWebRequest(m_network, webAddress(webhook.url), noticePayload(webhook, incident, what, issueLink(incident)),
                        done);
     } catch (const Error& error) {
         done({error.message(), true});

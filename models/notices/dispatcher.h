@@ -3,6 +3,7 @@
 #include "models/config/noticesettings.h"
 #include "models/files/files.h"
 #include "models/notices/incidentfile.h"
+#include "models/notices/linkkeys.h"
 #include "models/notices/webrequest.h"
 
 #include <QMap>
@@ -31,7 +32,7 @@ public:
         std::function<void(const QString& title, const QString& text, NoticeStage)> desktop;
     };
 
-    Dispatcher(NoticeSettings settings, Outlets outlets);
+    Dispatcher(NoticeSettings settings, LinkKeys keys, Outlets outlets);
 
     /// Ignored while another process tracks that source.
     void track(IncidentTracker::Sighting sighting);
@@ -51,6 +52,8 @@ private:
 
     void tick();
     void deliverNext(Channel& channel);
+    /// The address of an incident, whose key works from now on; empty where no `serve` would answer it.
+    QUrl issueLink(const TrackedIncident& incident);
     /// PagerDuty gets a new alert when a warning turns critical, and the old one is then resolved.
     void deliver(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what,
                  const std::function<void(const Delivery&)>& done);
@@ -59,6 +62,7 @@ private:
 
     Seconds m_wait;
     QUrl m_serveAddress;
+    LinkKeys m_keys;
     Outlets m_outlets;
     std::vector<Channel> m_channels;
     IncidentFile m_file;

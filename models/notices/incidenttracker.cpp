@@ -151,11 +151,10 @@ void IncidentTracker::track(const Sighting& sighting, Seconds wait)
         incident.clearSince = clearSince;
         incident.resolved = now - clearSince >= wait || incident.announced == NoticeStage::Nothing;
     }
-    // A resolve has a day to be delivered.
     std::erase_if(incidents, [&](const TrackedIncident& incident) {
-        return incident.resolved
-                   ? incident.announced == NoticeStage::Nothing || now - incident.clearSince.value_or(now) > 24h
-                   : now - incident.seenAt > 30 * 24h;
+        return incident.resolved ? incident.announced == NoticeStage::Nothing ||
+                                       now - incident.clearSince.value_or(now) > TrackedIncident::keptFor
+                                 : now - incident.seenAt > 30 * 24h;
     });
     for (std::vector<Silence>& own : silences)
         std::erase_if(own, [&](const Silence& silence) { return silence.until <= now; });
@@ -170,10 +169,11 @@ bool IncidentTracker::isSilenced(const Trouble& trouble, const Sighting& sightin
     });
 }
 
-void IncidentTracker::acknowledge(const QString& source, const QString& by)
+void IncidentTracker::acknowledge(const QString& source, const QString& by, const QString& id)
 {
     for (TrackedIncident& incident : incidents) {
-        if (incident.source == source && !incident.resolved && !std::exchange(incident.acknowledged, true))
+        if (incident.source == source && (id.isEmpty() || incident.id == id) && !incident.resolved &&
+            !std::exchange(incident.acknowledged, true))
             incident.acknowledgedBy = by;
     }
 }

@@ -39,6 +39,9 @@ enum class NoticeStage { Nothing, Warning, Critical, Acknowledged, Resolved };
 
 /// A trouble over time. It lasts while any of its alerts is open, so a backlog that outlives its cause is no new one.
 struct TrackedIncident {
+    /// After its end: its resolve has this long to be delivered, and its links work.
+    static constexpr Seconds keptFor = 24h;
+
     QString id;
     QString source;
     QString sourceName;
@@ -57,6 +60,8 @@ struct TrackedIncident {
     QString acknowledgedBy;
     /// The channels that were told of a symptom, and have yet to hear the cause that was found later.
     QStringList owedCause;
+    /// What recognises the key of each link that was sent. No key can be made from it.
+    QStringList keyDigests;
 
     /// What a channel should be told next; nothing if it is up to date.
     NoticeStage nextFor(const QString& channel, bool criticalOnly) const;
@@ -81,7 +86,8 @@ struct IncidentTracker {
         Instant trustedFrom;
     };
     void track(const Sighting& sighting, Seconds wait);
-    void acknowledge(const QString& source, const QString& by = {});
+    /// All the open incidents of the source, or with an id only that one.
+    void acknowledge(const QString& source, const QString& by = {}, const QString& id = {});
     /// Replaces the one for the same queue and rule. One that has run out only removes that.
     void silence(const QString& source, const Silence& silence);
     OnCallState stateOf(const QString& source, Instant now) const;

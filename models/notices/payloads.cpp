@@ -1,11 +1,12 @@
 #include "models/notices/payloads.h"
 
 #include "models/figures/json.h"
-#include "models/notices/routing.h"
 
 namespace qs {
 
 namespace {
+
+constexpr auto linkLabel = "Open the incident";
 
 /// The limits are in bytes or characters by service; bytes satisfy both.
 QString clipped(QString text, qsizetype mostBytes)
@@ -42,9 +43,14 @@ QJsonObject slackPayload(const TrackedIncident& incident, NoticeStage what, cons
         clipped(title + ": " + trouble.summary, 600).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     const QString more = what <= NoticeStage::Critical ? '\n' + trouble.detail : "";
     QJsonArray blocks{block("header", title, 150), block("section", trouble.summary + placeOf(trouble) + more, 3000)};
-    if (!link.isEmpty())
-        blocks << block("section", say("Open it with: queuescope '%1'", link), 3000);
-    return {{"text", fallback}, {"mrkdwn", false}, {"blocks", blocks}};
+    if (!link.isEmpty()) {
+        // Not a button, whose click Slack marks as failed unless an app answers it.
+        const QJsonObject anchor{
+            {"type", "link"}, {"url", link}, {"text", linkLabel}, {"style", QJsonObject{{"bold", true}}}};
+        const QJsonObject line{{"type", "rich_text_section"}, {"elements", QJsonArray{anchor}}};
+        blocks << QJsonObject{{"type", "rich_text"}, {"elements", QJsonArray{line}}};
+    }
+    return {{"text", fallback}, {"mrkdwn", false}, {"unfurl_links", false}, {"blocks", blocks}};
 }
 
 QJsonObject pagerDutyPayload(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what,
@@ -58,17 +64,22 @@ QJsonObject pagerDutyPayload(const Webhook& webhook, const TrackedIncident& inci
     if (what > NoticeStage::Critical)
         return event;
     event["client"] = "Queuescope";
-    if (!link.isEmpty())
+    if (!link.isEmpty()) {
         event["client_url"] = link;
-    event["payload"] =
-        QJsonObject{{"summary", clipped(incident.sourceName + ": " + oneLine(trouble.summary), 1024)},
-                    {"source", clipped(incident.sourceName, 255)},
-                    {"severity", what == NoticeStage::Critical ? "critical" : "warning"},
-                    {"timestamp", formatIso(incident.since)},
-                    {"component", clipped(trouble.subject, 255)},
-                    {"group", clipped(trouble.table, 255)},
-                    {"class", trouble.rule},
-                    {"custom_details", QJsonObject{{"detail", clipped(trouble.detail + placeOf(trouble), 10'000)}}}};
+        event["links"] = QJsonArray{QJsonObject{{"href", link}, {"text", linkLabel}}};
+    }
+    QJsonObject payload{
+        {"summary", clipped(oneLine(incident.sourceName + ": " + trouble.summary), 1024)},
+        {"source", clipped(incident.sourceName, 255)},
+        {"severity", what == NoticeStage::Critical ? "critical" : "warning"},
+        {"timestamp", formatIso(incident.since)},
+        {"class", trouble.rule},
+        {"custom_details", QJsonObject{{"detail", clipped(trouble.detail + placeOf(trouble), 10'000)}}}};
+    if (!trouble.subject.isEmpty())
+        payload["component"] = clipped(trouble.subject, 255);
+    if (!trouble.table.isEmpty())
+        payload["group"] = clipped(trouble.table, 255);
+    event["payload"] = payload;
     return event;
 }
 
@@ -83,11 +94,9 @@ QString noticeTitle(const TrackedIncident& incident, NoticeStage what)
 }
 
 QJsonObject noticePayload(const Webhook& webhook, const TrackedIncident& incident, NoticeStage what,
-                          const QUrl& serveAddress)
+                          const QUrl& address)
 {
-    const QString link = serveAddress.isEmpty()
-                             ? QString()
-                             : IncidentLink::of(incident).under(serveAddress).toString(QUrl::FullyEncoded);
+    const QString link = address.toString(QUrl::FullyEncoded);
     if (webhook.kind == Webhook::Slack)
         return slackPayload(incident, what, link);
     if (webhook.kind == Webhook::PagerDuty)

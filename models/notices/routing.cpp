@@ -40,6 +40,7 @@ QUrl IncidentLink::under(QUrl serveAddress) const
 {
     serveAddress.setPath(serveAddress.adjusted(QUrl::StripTrailingSlash).path().remove(QRegularExpression("/$")) + '/');
     serveAddress.setQuery(QUrlQuery{{"source", source}, {"alert", alert}});
+    serveAddress.setFragment(key.isEmpty() ? QString() : "key=" + key);
     return serveAddress;
 }
 

@@ -8,11 +8,13 @@ namespace qs {
 /// Whether the webhook's lists of sources and queues take in the incident.
 bool isRoutedTo(const Webhook& webhook, const TrackedIncident& incident);
 
-/// What opens an alert in the window.
+/// What opens an incident, in the window or in a browser.
 struct IncidentLink {
     /// Digests of the source's key and of the alert's id.
     QString source;
     QString alert;
+    /// For a browser. It stands in the fragment, which reaches no server's or proxy's log.
+    QString key;
 
     static IncidentLink of(const TrackedIncident& incident);
     /// Empty unless the address is one that under() made.

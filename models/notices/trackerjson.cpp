@@ -38,6 +38,7 @@ QJsonObject IncidentTracker::toJson() const
                             {"escalated_on", QJsonArray::fromStringList(incident.escalatedOn)},
                             {"has_cause", trouble.hasCause},
                             {"owed_cause", QJsonArray::fromStringList(incident.owedCause)},
+                            {"key_digests", QJsonArray::fromStringList(incident.keyDigests)},
                             {"acknowledged_by", incident.acknowledgedBy}};
     }
     QJsonObject wholeSources;
@@ -80,6 +81,7 @@ IncidentTracker IncidentTracker::fromJson(const QJsonObject& json)
         incident.escalatedOn = item["escalated_on"].toVariant().toStringList();
         incident.trouble.hasCause = item["has_cause"].toBool(true);
         incident.owedCause = item["owed_cause"].toVariant().toStringList();
+        incident.keyDigests = item["key_digests"].toVariant().toStringList();
         incident.acknowledgedBy = item["acknowledged_by"].toString();
         const QJsonObject told = item["told"].toObject();
         for (const QString& channel : told.keys())

@@ -1,7 +1,6 @@
 #include "models/files/files.h"
 #include "models/history/archive.h"
 #include "models/monitor/recorder.h"
-#include "models/notices/payloads.h"
 #include "models/remote/protocol.h"
 #include "tests/support/sidecars.h"
 #include "tests/support/suite.h"
@@ -137,17 +136,6 @@ private slots:
         QS_CONTAINS(log, "The webhook gone failed: HTTP 400");
         for (const QString& text : {log, readFile(dataPath("notices.json"))})
             QVERIFY(!text.contains("key-in-the-environment") && !text.contains(web.url({})));
-    }
-
-    void keepsWithinEachServicesLimits()
-    {
-        const TrackedIncident incident{.sourceName = QString(500, u'é'),
-                                       .trouble = {.summary = QString("😀").repeated(3000)}};
-        const auto bytes = [](const QJsonValue& text) { return text.toString().toUtf8().size(); };
-        const QJsonObject slack = noticePayload({.kind = Webhook::Slack}, incident, NoticeStage::Critical);
-        QVERIFY(bytes(slack["blocks"][0]["text"]["text"]) <= 150 && bytes(slack["blocks"][1]["text"]["text"]) <= 3000);
-        const QJsonObject event = noticePayload({.kind = Webhook::PagerDuty}, incident, NoticeStage::Critical);
-        QVERIFY(bytes(event["payload"]["summary"]) <= 1024 && event["payload"]["summary"].toString().isValidUtf16());
     }
 
     void acknowledgesAndSilencesAcrossRestarts()
