@@ -1,4 +1,5 @@
 #include "models/remote/protocol.h"
+#include "tests/support/browser.h"
 #include "tests/support/sharedserve.h"
 #include "tests/support/suite.h"
 
@@ -168,25 +169,42 @@ private slots:
 
     void aBrowserShowsTheWallAndGoesGreyWithoutIt()
     {
+        const QString oddToken = "a&b=c %41+#é😀\"<100%>/?`0123";
         Database db;
         failWithPrivateError(db);
-        SharedServe serve(say("wall = true\nwall_token = '%1'\n%2", wallToken, sourceToml("prod", db.url())));
+        SharedServe serve(say("wall = true\nwall_token = '%1'\n%2", oddToken, sourceToml("prod", db.url())));
         QS_CONTAINS(serve.get("/wall.png", {}), "401");
-        const auto browser = Background::client("browser", {say("%1/wall#token=%2", serve.url(), wallToken)});
-        QJsonObject page;
-        const auto latest = [&] {
-            while (browser->process().canReadLine())
-                page = QJsonDocument::fromJson(browser->process().readLine()).object();
-            return page;
+        Browser browser({1280, 720});
+        const auto isShown = [&] {
+            return browser.evaluate("wall.naturalWidth >= 1920 && getComputedStyle(wall).filter === 'none'").toBool();
         };
-        QTRY_VERIFY_WITH_TIMEOUT(latest()["picture"].toInt() >= 1920 && !page["grey"].toBool(), 60'000);
-        QVERIFY(!page["scrolls"].toBool() && page["controls"] == 0);
+        browser.open(serve.url() + "/wall");
+        QTRY_VERIFY_WITH_TIMEOUT(browser.text().contains("This wall needs its token"), 60'000);
+        // Only the part after the # changes, so the page is not loaded again.
+        for (const QString& typed : QStringList{oddToken, QUrl::toPercentEncoding(oddToken)}) {
+            browser.open(serve.url() + "/wall#token=not%the&token");
+            QTRY_VERIFY_WITH_TIMEOUT(browser.text().contains("is wrong") && !isShown(), 60'000);
+            browser.open(serve.url() + "/wall#token=" + typed);
+            QTRY_VERIFY2_WITH_TIMEOUT(isShown(), qUtf8Printable(typed), 60'000);
+        }
+        QVERIFY(!browser.evaluate("document.documentElement.scrollHeight > innerHeight + 8").toBool(true));
+        QCOMPARE(browser.evaluate("document.querySelectorAll('a, button, input').length").toInt(-1), 0);
+
         serve.stop();
-        QTRY_VERIFY_WITH_TIMEOUT(latest()["grey"].toBool(), 60'000);
-        QS_CONTAINS(page["text"].toString(), "No data for");
+        const Instant stopped = clockNow();
+        QTRY_VERIFY_WITH_TIMEOUT(!isShown(), 60'000);
+        QS_CONTAINS(browser.text(), "No data for");
         serve.start();
-        QTRY_VERIFY_WITH_TIMEOUT(!latest()["grey"].toBool(), 60'000);
-        QCOMPARE(page["origins"].toArray(), QJsonArray{serve.url()});
+        QTRY_VERIFY_WITH_TIMEOUT(isShown(), 60'000);
+        // Its charts reach back from the present to then.
+        const auto chartsBegin = [&] {
+            const QByteArray live = serve.get(firstSourcePath(serve) + "/live?view=public");
+            return decodeMessage<LiveState>(live.mid(live.indexOf("\r\n\r\n"))).startedAt;
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(chartsBegin() != Instant() && chartsBegin() < stopped, 60'000);
+        browser.keepPictures("wall");
+        QCOMPARE(browser.requested().filter(serve.url()), browser.requested());
+        QCOMPARE(browser.faults(), QStringList());
     }
 };
 
