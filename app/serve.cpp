@@ -37,11 +37,11 @@ void listenOrKeepTrying(WebServer& web, const Options& options)
     timer->start(10s);
 }
 
-/// What notices name; empty if no client can attach.
+/// What notices name; empty while it has no port.
 QUrl addressForClients(const ServeSettings& settings, const WebServer& web)
 {
     QUrl address = settings.address.isEmpty() ? web.address() : settings.address;
-    if (!settings.token.isSet() || address.port() == 0)
+    if (address.port() == 0)
         return {};
     if (QList<QHostAddress>{QHostAddress::AnyIPv4, QHostAddress::AnyIPv6}.contains(QHostAddress(address.host())))
         address.setHost(QSysInfo::machineHostName());

@@ -1,5 +1,6 @@
 #include "app/serve/gate.h"
 
+#include "app/serve/http.h"
 #include "models/figures/format.h"
 
 #include <QCryptographicHash>
@@ -42,12 +43,10 @@ Gate::Gate(const ServeSettings& settings)
 bool Gate::admits(const QHttpServerRequest& request, Area area) const
 {
     const bool hasTokens = !m_main.isEmpty() || !m_wall.isEmpty() || !m_metrics.isEmpty();
-    if (!hasTokens || (area == Area::Metrics && m_isMetricsOpen) || (area == Area::Wall && m_isWallOpen))
+    if (!hasTokens || area == Area::Incident || (area == Area::Metrics && m_isMetricsOpen) ||
+        (area == Area::Wall && m_isWallOpen))
         return true;
-    const QByteArray header = request.value("Authorization");
-    if (header.left(7).toLower() != "bearer ")
-        return false;
-    const QByteArray given = tokenDigest(header.mid(7).trimmed());
+    const QByteArray given = tokenDigest(bearerOf(request));
     return isSameDigest(given, m_main) || (area == Area::Metrics && isSameDigest(given, m_metrics)) ||
            ((area == Area::Wall || area == Area::PublicApi) && isSameDigest(given, m_wall));
 }

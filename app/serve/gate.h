@@ -7,7 +7,14 @@
 namespace qs {
 
 /// What a request is for. Whatever is not listed by itself is Private.
-enum class Area { Metrics, Wall, PublicApi, Private };
+enum class Area {
+    Metrics,
+    Wall,
+    PublicApi,
+    /// What a notice's link leads to. It takes that link's key, and no token.
+    Incident,
+    Private
+};
 
 /// Decides which requests `serve` answers. Once any token is set, each area needs one, unless the config opens it.
 class Gate

@@ -9,15 +9,14 @@
 namespace qs {
 
 QHttpServerResponse respond(const QByteArray& type, const QByteArray& body, HttpStatus status,
-                            const QByteArray& encoding)
+                            const QByteArray& encoding, const QByteArray& policy)
 {
     QHttpServerResponse response(type, body, status);
     const std::pair<QByteArray, QByteArray> wanted[]{
         {"Cache-Control", "no-store"},
         {"X-Content-Type-Options", "nosniff"},
         {"Referrer-Policy", "no-referrer"},
-        {"Content-Security-Policy", "default-src 'none'; img-src blob: data:; connect-src 'self'; script-src "
-                                    "'unsafe-inline'; style-src 'unsafe-inline'"},
+        {"Content-Security-Policy", policy},
         {"WWW-Authenticate", status == HttpStatus::Unauthorized ? "Bearer" : ""},
         {"Content-Encoding", encoding}};
     for (const auto& [name, value] : wanted) {
@@ -32,6 +31,12 @@ QHttpServerResponse respond(const QByteArray& type, const QByteArray& body, Http
 #endif
     }
     return response;
+}
+
+QByteArray bearerOf(const QHttpServerRequest& request)
+{
+    const QByteArray header = request.value("Authorization");
+    return header.left(7).toLower() == "bearer " ? header.mid(7).trimmed() : QByteArray();
 }
 
 QHttpServerResponse refuse(HttpStatus status, const QString& why)

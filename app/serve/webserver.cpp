@@ -14,21 +14,15 @@ static Area areaOf(const QHttpServerRequest& request)
         return Area::Metrics;
     if (path == u"/wall" || path == u"/wall.png")
         return Area::Wall;
+    if (path == u"/incident" || (path == u"/" && IncidentLink::in(request.url())))
+        return Area::Incident;
     return path.startsWith("/api/") && request.query().queryItemValue("view") == u"public" ? Area::PublicApi
                                                                                            : Area::Private;
 }
 
-/// For whoever follows a notice's address in a browser.
-static QHttpServerResponse signpost(HttpStatus status)
-{
-    return respond("text/plain; charset=utf-8",
-                   "This is a Queuescope serve. To open it, or the incident that this address names, run:\n\n"
-                   "    queuescope 'THIS ADDRESS'\n",
-                   status);
-}
-
 WebServer::WebServer(const ServeSettings& settings)
-    : m_settings(settings), m_gate(settings), m_socket(createListener(settings).release())
+    : m_settings(settings), m_gate(settings), m_incidentPage(settings.token.isSet()),
+      m_socket(createListener(settings).release())
 {
     m_socket->setParent(&m_http);
 }
@@ -52,8 +46,11 @@ QUrl WebServer::address() const
 
 void WebServer::offer(Fleet& fleet)
 {
-    if (m_settings.token.isSet() || m_settings.showsWall)
+    const bool sendsLinks = !fleet.config().notices.webhooks.empty();
+    if (m_settings.token.isSet() || m_settings.showsWall || sendsLinks)
         m_publicFleet = std::make_unique<PublicFleet>(fleet);
+    if (m_publicFleet)
+        m_incidents = std::make_unique<WebIncidents>(*fleet.notifier(), *m_publicFleet);
     if (m_settings.token.isSet())
         m_api = std::make_unique<Api>(fleet, *m_publicFleet);
     if (m_settings.showsWall)
@@ -75,8 +72,8 @@ QHttpServerResponse WebServer::turnAway(const QHttpServerRequest& request) const
     const QString path = request.url().path();
     if (path == u"/wall" && m_wall)
         return WebWall::page(HttpStatus::Unauthorized);
-    if (path == u"/" && m_api)
-        return signpost(HttpStatus::Unauthorized);
+    if (path == u"/")
+        return m_incidentPage.respond(HttpStatus::Unauthorized);
     if (path.startsWith("/api/") && m_gate.admits(request, Area::PublicApi))
         return refuse(HttpStatus::Forbidden, "this token is only for the wall");
     return refuse(HttpStatus::Unauthorized, request.value("Authorization").isEmpty()
@@ -91,6 +88,8 @@ QHttpServerResponse WebServer::answer(const QHttpServerRequest& request, const F
         return m_api ? m_api->answer(path.section('/', 2), areaOf(request) == Area::PublicApi, request)
                      : refuse(HttpStatus::NotFound, "it has no API, since its config sets no token under [serve]");
     }
+    if (path == u"/incident" && m_incidents)
+        return m_incidents->answer(request);
     if (request.method() == QHttpServerRequest::Method::Get) {
         if (path == u"/metrics")
             return respond("text/plain; version=0.0.4; charset=utf-8", prometheusText(fleet).toUtf8());
@@ -98,8 +97,8 @@ QHttpServerResponse WebServer::answer(const QHttpServerRequest& request, const F
             return WebWall::page(HttpStatus::Ok);
         if (path == u"/wall.png" && m_wall)
             return m_wall->picture(request);
-        if (path == u"/" && m_api)
-            return signpost(HttpStatus::Ok);
+        if (path == u"/")
+            return m_incidentPage.respond(HttpStatus::Ok);
     }
     return refuse(HttpStatus::NotFound, "there is no such path");
 }

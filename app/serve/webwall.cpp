@@ -17,7 +17,10 @@ WebWall::WebWall(const Fleet& publicFleet) : m_fleet(publicFleet)
 
 QHttpServerResponse WebWall::page(HttpStatus status)
 {
-    return respond("text/html; charset=utf-8", themedResource("wall.html").toUtf8(), status);
+    // Old televisions know no hashes in a policy, and a dashboard may put the wall in a frame.
+    return respond("text/html; charset=utf-8", themedResource("wall.html").toUtf8(), status, {},
+                   "default-src 'none'; img-src blob: data:; connect-src 'self'; script-src 'unsafe-inline'; "
+                   "style-src 'unsafe-inline'");
 }
 
 QHttpServerResponse WebWall::picture(const QHttpServerRequest& request)

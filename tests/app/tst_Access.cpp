@@ -77,7 +77,7 @@ private slots:
         const bool hasApi = toml.startsWith("token");
         for (qsizetype i = 0; i < paths.size(); ++i) {
             for (auto token = tokens.begin(); token != tokens.end(); ++token) {
-                const bool exists = i < 3 || (hasApi && paths[i] != u"/elsewhere");
+                const bool exists = paths[i].startsWith("/api") ? hasApi : paths[i] != u"/elsewhere";
                 const bool isWallAtApi = i == 4 && token.key() == 'w' && toml.contains("wall_token");
                 const int expected = admitted[i] == u"*" || admitted[i].contains(token.key()) ? (exists ? 200 : 404)
                                      : isWallAtApi                                            ? 403
