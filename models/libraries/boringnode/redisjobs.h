@@ -13,6 +13,7 @@ public:
 
     QString table() const override { return m_prefix + "jobs"; }
     QStringList queues(const std::stop_token& stop) override;
+    std::vector<FieldPath> arguments() const override { return {{"payload"}}; }
     qint64 jobsIn(const QString& queue) override { return m_redis.command({"HLEN", key(queue, "data")}).integer(); }
     std::vector<JobDetail> page(const QString& queue, QString& cursor) override;
     std::vector<JobDetail> byId(const QString& queue, const QString& id) override;

@@ -19,8 +19,6 @@ static OperationOffers noOperationsInRedis()
 
 static void collect(Job job, const JobSearch& search, MatchCollector& collector)
 {
-    if (!passesFilter(job, search.filter, clockNow()))
-        return;
     const QString storedError = job.error;
     job.error = maskSecrets(storedError).left(Job::listedErrorLength);
     collector.count(job);
@@ -69,7 +67,8 @@ JobMatches RedisJobFinder::search(const JobSearch& search, const std::stop_token
             for (JobDetail& detail :
                  filter.id.isEmpty() ? library->page(queue, cursor) : library->byId(queue, filter.id)) {
                 ++seen;
-                collect(std::move(detail.job), search, collector);
+                if (passesFilter(detail, filter, library->arguments(), clockNow()))
+                    collect(std::move(detail.job), search, collector);
             }
             if (sink)
                 sink(soFar());

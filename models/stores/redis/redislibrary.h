@@ -34,6 +34,8 @@ public:
     /// As in QueueId.
     virtual QString table() const = 0;
     virtual QStringList queues(const std::stop_token& stop) = 0;
+    /// Where in a payload the application's own data is.
+    virtual std::vector<FieldPath> arguments() const = 0;
     virtual qint64 jobsIn(const QString& queue) = 0;
     /// The cursor begins at "0", and is "0" again after the last page.
     virtual std::vector<JobDetail> page(const QString& queue, QString& cursor) = 0;

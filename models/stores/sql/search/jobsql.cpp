@@ -1,9 +1,12 @@
 #include "models/stores/sql/search/jobsql.h"
 
 #include "models/figures/format.h"
+#include "models/jobs/payloadfields.h"
 #include "models/jobs/storedforms.h"
 #include "models/stores/sql/dialect.h"
 #include "models/text/secrets.h"
+
+#include <QRegularExpression>
 
 namespace qs {
 
@@ -16,6 +19,18 @@ constexpr JobState statesByRank[]{JobState::Running, JobState::Failed,    JobSta
 QString escapedForLike(QString text)
 {
     return text.replace('!', "!!").replace('%', "!%").replace('_', "!_");
+}
+
+/// As MySQL and SQLite write it. A number may be a place in an array or a key.
+QStringList jsonPathsOf(const FieldPath& path)
+{
+    QStringList paths{"$", "$"};
+    for (const QString& key : path) {
+        paths[0] += say(R"(."%1")", key);
+        paths[1] += say(key == QString::number(key.toUInt()) ? "[%1]" : R"(."%1")", key);
+    }
+    paths.removeDuplicates();
+    return paths;
 }
 
 } // namespace
@@ -138,6 +153,56 @@ QString JobSql::hasText(const QString& expression, const QString& text) const
     return '(' + conditions.join(" OR ") + ')';
 }
 
+QString JobSql::hasField(const FieldMatch& field) const
+{
+    const SoughtValue sought(field);
+    const bool hasOneSpelling = sought.literal.isEmpty() || !sought.literal.contains(QRegularExpression("[.eE]"));
+    SqlPieces pieces{{"payload", payload()},
+                     {"payload_text", asText(payload())},
+                     {"may_have", hasOneSpelling ? hasText(payload(), sought.text) : "true"},
+                     {"text", literals({sought.text})},
+                     {"literal", sought.literal.isEmpty() ? "NULL" : literals({sought.literal})},
+                     {"number", sought.isShortNumber ? sought.literal : "NULL"}};
+    std::vector<FieldPath> roots = argumentPaths(table().layout.listing.arguments.text);
+    roots.emplace_back();
+    QStringList conditions;
+    for (const FieldPath& root : roots) {
+        pieces["keys"] = literals({arrayParameter(root + field.path)});
+        for (const QString& path : jsonPathsOf(root + field.path)) {
+            pieces["path"] = literals({path});
+            conditions << sqlFile(dialectName(dialect()) + "/field_equals", pieces);
+        }
+    }
+    conditions.removeDuplicates();
+    return '(' + conditions.join(" OR ") + ')';
+}
+
+QString JobSql::hasEventSince(const TimeBound& time) const
+{
+    const QString age =
+        time.ago ? QString::number(time.ago->count(), 'f', 3)
+                 : say("(%1 - (%2))", epochNowSql(dialect()), QString::number(epochSeconds(time.at), 'f', 3));
+    const Layout& layout = table().layout;
+    // Where a job's creation is not recorded, the time at which it came due stands in for it.
+    const bool isCreationDated = layout.jobs.createdAt || layout.listing.changedAt;
+    QStringList isRecent;
+    QStringList isDated;
+    for (const SqlPart& event :
+         {layout.jobs.createdAt, layout.jobs.startedAt, layout.jobs.finishedAt, layout.listing.changedAt}) {
+        if (event) {
+            isRecent << say("%1 <= %2", ageOf(event.orElse({})), age);
+            isDated << event.orElse({}) + " IS NOT NULL";
+        }
+    }
+    if (const QString due = layout.jobs.dueAt.orElse({}); !isCreationDated && !due.isEmpty()) {
+        isRecent << say("%1 BETWEEN 0 AND %2", ageOf(due), age);
+        isDated << ageOf(due) + " >= 0";
+    }
+    if (isRecent.isEmpty())
+        throw Error("it records no times of its jobs");
+    return say("(CASE WHEN %1 THEN true WHEN %2 THEN false END)", isRecent.join(" OR "), isDated.join(" OR "));
+}
+
 std::optional<QStringList> JobSql::queuesNamed(const JobFilter& filter) const
 {
     if (!filter.table.isEmpty() && filter.table != table().mainTable)
@@ -188,8 +253,14 @@ std::optional<QString> JobSql::where(const JobFilter& filter) const
         throw Error("it does not record when a job was created");
     if (filter.olderThan)
         all << say("%1 > %2", ageOf(createdAt()), QString::number(filter.olderThan->count(), 'f', 3));
+    if (filter.since)
+        all << hasEventSince(*filter.since);
+    if (filter.until)
+        all << "NOT " + hasEventSince(*filter.until);
     if (!filter.payload.isEmpty())
         all << hasText(payload(), filter.payload);
+    for (const FieldMatch& field : filter.fields)
+        all << hasField(field);
     return all.isEmpty() ? "true" : all.join(" AND ");
 }
 

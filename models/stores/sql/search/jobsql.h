@@ -44,6 +44,9 @@ private:
     QString createdAt() const;
     QString isLike(const QString& expression, const QString& pattern, bool anyCase) const;
     QString hasText(const QString& expression, const QString& text) const;
+    QString hasField(const FieldMatch& field) const;
+    /// Whether its latest event is after that time; NULL if it has none.
+    QString hasEventSince(const TimeBound& time) const;
     QString amongPicked(const std::vector<JobRef>& picked) const;
 
     const JobTable* m_jobs;
