@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "models/alerts/knownfailures.h"
 #include "models/monitor/connector.h"
 #include "models/presenters/jobexport.h"
 #include "models/presenters/jobtables.h"
@@ -65,6 +66,48 @@ int listJobs(const Source& source, const Config& config, const Options& options)
     return matches.problems.isEmpty() ? 0 : exitRefusedOrFailed;
 }
 
+/// The counts are a watch's own, so that the verdict and the file agree.
+int acceptFailures(Options options)
+{
+    options.watchFor = 1s;
+    const auto fleet = startTimedWatch(options);
+    finishTimedWatch(*fleet, options.watchFor);
+    const SourceView& monitor = *fleet->monitors().front();
+    const Sample& sample = monitor.latest();
+    if (!sample.discovered)
+        throw Error(whyBlind(monitor));
+    const QString& name = options.search.filter.queue;
+    std::vector<QueueStats> queues = sample.queues;
+    std::erase_if(queues, [&](const QueueStats& queue) {
+        return !name.isEmpty() && queue.id.name != name && queue.id.withSchema() != name;
+    });
+    if (queues.empty())
+        throw Error(name.isEmpty() ? whyBlind(monitor) : say("No queue named %1 was found.", name));
+
+    KnownFailures known(monitor.location());
+    const bool undo = options.request.undo;
+    QString text;
+    for (const QueueStats& queue : queues) {
+        const Count& failed = failuresOf(queue);
+        if (undo ? known.of(queue.id) > 0 : failed.ifKnown() > 0)
+            text += say("  %1: %2\n", oneLine(sample.labelOf(queue.id)),
+                        undo ? formatCount(known.of(queue.id)) : formatReading(failed));
+        else if (!undo && !failed.isKnown() && failed.quality() != Quality::NotApplicable)
+            throw Error(say("The failed jobs of %1 could not be counted: %2.", queue.id.name, failed.reason()));
+    }
+    if (text.isEmpty()) {
+        print(undo ? "No failures are accepted as known.\n" : "There are no failed jobs to accept.\n");
+        return 0;
+    }
+    print((undo ? "These failed jobs will count in the verdict again:\n"
+                : "These failed jobs will be left out of alerts and the verdict, until newer ones come:\n") +
+          text);
+    if (options.apply)
+        undo ? known.forget(queues) : known.accept(queues, clockNow());
+    print(options.apply ? "\nDone. No job was changed.\n" : "\nNothing has been changed. Add --apply to run it.\n");
+    return 0;
+}
+
 } // namespace
 
 int runJobs(const Options& options)
@@ -76,6 +119,8 @@ int runJobs(const Options& options)
     if (source.serve())
         throw Error(needsOwnConnection);
     try {
+        if (options.acceptsFailures)
+            return acceptFailures(options);
         if (options.operation || options.request.undo || options.listsRuns)
             return operateOnJobs(source.fixer(config), options);
         return listJobs(source, config, options);

@@ -1,6 +1,7 @@
 #include "app/options.h"
 
 #include "models/files/files.h"
+#include "models/jobs/filterwords.h"
 
 #include <QCommandLineParser>
 #include <QHostAddress>
@@ -26,9 +27,32 @@ const QMap<QString, QStringList>& optionsByCommand()
         {"mark", {}},
         {"check", {"for", "format"}},
         {"fix", {"apply", "undo", "no-undo", "set", "format"}},
-        {"jobs", QStringList{"queue", "state",    "kind",   "error",   "match",  "id",    "older-than",
-                             "limit", "payloads", "reveal", "for",     "format", "apply", "undo",
-                             "rate",  "set",      "all",    "no-undo", "run",    "runs",  "restore-unsettled"} +
+        {"jobs", QStringList{"queue",
+                             "state",
+                             "kind",
+                             "error",
+                             "match",
+                             "id",
+                             "older-than",
+                             "limit",
+                             "payloads",
+                             "reveal",
+                             "for",
+                             "format",
+                             "apply",
+                             "undo",
+                             "rate",
+                             "set",
+                             "all",
+                             "no-undo",
+                             "run",
+                             "runs",
+                             "restore-unsettled",
+                             "field",
+                             "since",
+                             "until",
+                             "set-field",
+                             "accept-failures"} +
                      jobOperationFlags()},
         {"snapshot", {"for", "out", "size", "page", "wall", "theme"}},
     };
@@ -74,10 +98,24 @@ void readListenOption(const QString& text, Options& options)
         throw Error("--listen takes ADDRESS:PORT, such as 127.0.0.1:9187");
 }
 
+/// Reads each value of an option, and names the option if one is wrong.
+template <typename T>
+std::vector<T> parsedValues(const QCommandLineParser& parser, const QString& name, T (*parse)(const QString&))
+{
+    std::vector<T> values;
+    try {
+        for (const QString& text : parser.values(name))
+            values.push_back(parse(text));
+    } catch (const Error& error) {
+        throw Error(say("--%1: %2", name, error.message()));
+    }
+    return values;
+}
+
 JobFilter filterOptions(const QCommandLineParser& parser)
 {
     // An empty value is most often a variable that was not set, and must not widen an operation to every job.
-    for (const char* name : {"queue", "state", "kind", "error", "match", "id", "older-than"}) {
+    for (const char* name : {"queue", "state", "kind", "error", "match", "id", "older-than", "since", "until"}) {
         if (parser.isSet(name) && (parser.values(name).size() > 1 || parser.value(name).isEmpty()))
             throw Error(say("--%1 takes one value, which must not be empty", name));
     }
@@ -90,6 +128,11 @@ JobFilter filterOptions(const QCommandLineParser& parser)
         filter.state = static_cast<JobState>(jobStateNames.indexOf(choiceOption(parser, "state", jobStateNames)));
     if (parser.isSet("older-than"))
         filter.olderThan = durationOption(parser, "older-than", 0s, 36500 * 24h);
+    filter.fields = parsedValues(parser, "field", parseFieldMatch);
+    for (const auto& [name, bound] : {std::pair{"since", &filter.since}, {"until", &filter.until}}) {
+        if (parser.isSet(name))
+            *bound = parsedValues(parser, name, parseTimeBound).front();
+    }
     return filter;
 }
 
@@ -113,6 +156,19 @@ void readJobOptions(const QCommandLineParser& parser, Options& options)
     }
     if (parser.isSet("rate"))
         options.request.settings["rate"] = parser.value("rate");
+    options.request.edits = parsedValues(parser, "set-field", parseFieldEdit);
+    if (parser.isSet("set-field") && !parser.isSet("retry") && !parser.isSet("run-now") && !parser.isSet("clone"))
+        throw Error("--set-field needs --retry, --run-now or --clone");
+    options.acceptsFailures = parser.isSet("accept-failures");
+    if (options.acceptsFailures) {
+        static const QStringList allowed{"accept-failures", "queue", "undo", "apply", "config", "interval"};
+        for (const QString& name : parser.optionNames()) {
+            if (!allowed.contains(name))
+                throw Error(
+                    say("--accept-failures takes all the failures of a queue, so --%1 does not go with it", name));
+        }
+        return;
+    }
     options.listsRuns = parser.isSet("runs");
     if (options.listsRuns &&
         (options.operation || options.request.undo || search.filter != JobFilter() || options.format == Format::Csv))
@@ -197,11 +253,12 @@ Options parseOptions(const QStringList& arguments)
 {
     QCommandLineParser parser;
     for (const char* name :
-         {"config", "interval", "for",   "format", "out",   "size",  "page", "theme",      "incident", "set",  "last",
-          "listen", "queue",    "state", "kind",   "error", "match", "id",   "older-than", "limit",    "rate", "run"})
+         {"config",     "interval", "for",    "format", "out",   "size",  "page",  "theme",    "incident",
+          "set",        "last",     "listen", "queue",  "state", "kind",  "error", "match",    "id",
+          "older-than", "limit",    "rate",   "run",    "field", "since", "until", "set-field"})
         parser.addOption({name, {}, "value"});
     for (const QString& name : QStringList{"help", "h", "version", "list", "serve", "apply", "undo", "wall", "payloads",
-                                           "reveal", "all", "no-undo", "runs", "restore-unsettled"} +
+                                           "reveal", "all", "no-undo", "runs", "restore-unsettled", "accept-failures"} +
                                    jobOperationFlags())
         parser.addOption(QCommandLineOption(name));
     if (!parser.parse(arguments))

@@ -45,6 +45,7 @@ struct Options {
     /// Without its id and its filter.
     ActionRequest request;
     bool listsRuns = false;
+    bool acceptsFailures = false;
     JobSearch search;
     std::optional<JobOperation> operation;
     bool reveal = false;

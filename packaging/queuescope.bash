@@ -16,15 +16,15 @@ _queuescope() {
     --state) words="ready scheduled blocked running failed finished" ;;
     --page) words="queues charts kinds alerts jobs workers sessions vacuum indexes schedules upgrades journal checks" ;;
     --incident) words=$(queuescope demo --list 2>/dev/null | cut -d ' ' -f 1) ;;
-    --for | --last | --interval | --size | --listen | --set | --queue | --kind | --id | --error | --match | --older-than | --limit | --rate | --run) ;;
+    --for | --last | --interval | --size | --listen | --set | --queue | --kind | --id | --error | --match | --older-than | --field | --since | --until | --set-field | --limit | --rate | --run) ;;
     *)
         case $command in
         demo) words="--incident --list --serve --wall --theme" ;;
         check) words="--for --format" ;;
         fix) words="--apply --undo --no-undo --set --format" ;;
         jobs)
-            words="--queue --state --kind --id --error --match --older-than --limit --for --payloads --reveal --format"
-            words+=" --retry --run-now --cancel --delete --redrive --rate --all --no-undo --apply"
+            words="--queue --state --kind --id --error --match --field --since --until --older-than --limit --for --payloads --reveal --format"
+            words+=" --retry --run-now --clone --cancel --delete --redrive --set-field --accept-failures --rate --all --no-undo --apply"
             words+=" --undo --run --runs --restore-unsettled"
             ;;
         snapshot) words="--out --for --size --page --wall --theme" ;;

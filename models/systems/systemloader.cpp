@@ -114,6 +114,7 @@ OperationDescription readOperation(const TomlSection& section, Dialect dialect)
             if (list.filter("=") != list)
                 section.fail(key, R"(expected a list of "name = value")");
         }
+        read.changedColumns.emplace();
         return read;
     }
     if (const QString stop = read.stop.join(';');

@@ -111,12 +111,17 @@ private slots:
         if (system != u"delayed-job")
             watch.awaitAlert("stuck-jobs");
 
+        const QStringList clone{"--state", "scheduled", "--clone"};
+        QCOMPARE(applyToJobs(url, clone), "2 changed");
+        QCOMPARE(applyToJobs(url, {"--undo"}), "2 changed");
+        QCOMPARE(applyToJobs(url, clone), "2 changed");
+        QVERIFY(countJobs(url, {"--state", "ready", "--since", "1h"}) >= 2);
         QCOMPARE(applyToJobs(url, {"--run-now"}), "2 changed");
         // The PHP clients also take the job whose time has run out. delayed_job's columns round to whole seconds.
         QTest::qWait(1000);
-        QCOMPARE(runProgram(program, arguments << "drain").out.trimmed(), isPhp                      ? "9"
-                                                                          : system == u"delayed-job" ? "[8, 0]"
-                                                                                                     : "8");
+        QCOMPARE(runProgram(program, arguments << "drain").out.trimmed(), isPhp                      ? "11"
+                                                                          : system == u"delayed-job" ? "[10, 0]"
+                                                                                                     : "10");
     }
 };
 

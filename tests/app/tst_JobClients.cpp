@@ -57,7 +57,7 @@ private slots:
     {
         QTest::addColumn<QStringList>("operations");
         const QStringList always{"retry emails failed", "cancel emails ready", "delete emails finished",
-                                 "delete own ready"};
+                                 "clone own ready", "delete own ready"};
         QTest::newRow("10.4") << always;
         QTest::newRow("11.1") << always;
         const QStringList newer = always + QStringList{"run-now emails scheduled", "redrive dead ready"};
@@ -96,6 +96,51 @@ private slots:
         QCOMPARE(account["errors"].toArray(), QJsonArray());
     }
 
+    void aPgBossWorkerRunsTheEditedJobAndTheCopyOnce()
+    {
+        Database db;
+        runClient("pg-boss", {"12.40", db.url(), "failOrders", "3"});
+        QCOMPARE(applyToJobs(db.url(), {"--field", "order=48001", "--retry", "--set-field", R"(customer.zip="10115")"}),
+                 "1 changed");
+        QCOMPARE(applyToJobs(db.url(), {"--field", "order=48002", "--clone", "--set-field", "customer=null"}),
+                 "1 changed");
+        QCOMPARE(runClient("pg-boss", {"12.40", db.url(), "drain", "orders"}),
+                 R"({"order":48001,"api_key":"sk_live_1","customer":{"zip":"10115","email":"c1@example.com"}} )"
+                 R"({"order":48002,"api_key":"sk_live_2","customer":null})");
+        QCOMPARE(jobsByState(db.url(), {"--queue", "orders"}), "2 failed, 2 finished");
+        QCOMPARE(applyToJobs(db.url(), {"--clone", "--undo"}), "1 skipped_moved_on");
+    }
+
+    void aPgBossWorkerStopsAJobThatIsCancelled()
+    {
+        Database db;
+        const auto worker = Background::client("pg-boss", {"12.40", db.url(), "runUntilAborted"});
+        QCOMPARE(applyToJobs(db.url(), {"--id", worker->firstLine(), "--cancel"}), "1 changed");
+        QVERIFY(worker->process().waitForFinished());
+        QCOMPARE(worker->process().exitCode(), 0);
+        QCOMPARE(db.run("SELECT state FROM pgboss.job").at(0).text("state"), "cancelled");
+    }
+
+    void aGraphileWorkerRunsTheEditedJobAndTheCopyOnce()
+    {
+        Database db;
+        const auto client = installWithJobs(db, "graphile-worker");
+        QCOMPARE(countJobs(db.url(), {"--state", "failed", "--since", "10m"}), 1);
+        const QString rows =
+            "SELECT string_agg((to_jsonb(j) - '{id,run_at,created_at,updated_at}'::text[])::text, ',') AS rows "
+            "FROM graphile_worker._private_jobs j WHERE payload ->> 'fails' = 'true' AND attempts = 0";
+        QCOMPARE(applyToJobs(db.url(), {"--state", "failed", "--clone"}), "1 changed");
+        const QString ours = db.run(rows).at(0).text("rows");
+        QCOMPARE(applyToJobs(db.url(), {"--undo"}), "1 changed");
+        runClient("graphile-api", {db.url(), "clone"});
+        QCOMPARE(ours, db.run(rows).at(0).text("rows"));
+
+        QCOMPARE(applyToJobs(db.url(), {"--state", "failed", "--clone", "--set-field", "zip=1"}), "1 changed");
+        QCOMPARE(applyToJobs(db.url(), {"--retry", "--set-field", "zip=2"}), "1 changed");
+        QCOMPARE(runClient("graphile-api", {db.url(), "zips"}), R"({"fails":true,"zip":1} {"fails":true,"zip":2})");
+        QS_CONTAINS(applyToJobs(db.url(), {"--state", "running", "--cancel"}), "no way to stop a running job");
+    }
+
     void pgBossObeysAPause()
     {
         Database db;
@@ -127,6 +172,7 @@ private slots:
     {
         Database db;
         const auto client = installWithJobs(db, "delayed-job");
+        QS_CONTAINS(applyToJobs(db.url(), {"--retry", "--set-field", "zip=1"}), "its payload is not JSON");
         QCOMPARE(applyToJobs(db.url(), {"--retry"}), "1 changed");
         QCOMPARE(applyToJobs(db.url(), {"--run-now"}), "2 changed");
         // The retried job fails again.

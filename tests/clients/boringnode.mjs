@@ -93,6 +93,17 @@ const scenarios = {
     console.log(`${new Set(taken).size} of ${taken.length}`)
   },
 
+  // Takes every ready job, and prints the payloads that have a zip, each with its job's status once it is done.
+  async zips() {
+    const runs = []
+    for (let next; (next = await adapter.popFrom('media')); ) {
+      await adapter.completeJob(next.id, 'media', false)
+      const { status } = await adapter.getJob(next.id, 'media')
+      if (next.payload.zip) runs.push(`${status} ${JSON.stringify(next.payload)}`)
+    }
+    console.log(runs.sort().join(', '))
+  },
+
   async work() {
     console.log('started')
     for (;;) {

@@ -12,6 +12,13 @@ const operations = {
   retry: () => utils.rescheduleJobs(ids, { runAt: new Date(), attempts: '0' }),
   'run-now': () => utils.rescheduleJobs(ids, { runAt: new Date() }),
   delete: () => utils.completeJobs(ids),
+  clone: () => utils.addJob('emails', { fails: true }, { maxAttempts: 1 }),
+  // Prints the payloads that have a zip, of each run.
+  async zips() {
+    const runs = []
+    await runOnce({ ...options, taskList: { emails: (payload) => void (payload.zip && runs.push(JSON.stringify(payload))) } })
+    console.log(runs.sort().join(' '))
+  },
   async drain() {
     const runs = []
     await runOnce({ ...options, taskList: { emails: (_, { job }) => void runs.push(job.id) } })

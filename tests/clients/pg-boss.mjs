@@ -90,9 +90,40 @@ const scenarios = {
       cancel: () => boss.cancel(queue, ids),
       delete: () => boss.deleteJob(queue, ids),
       'run-now': () => Promise.all(ids.map((id) => boss.update(queue, undefined, { id, startAfter }))),
+      async clone() {
+        for (const id of ids) {
+          const { data, priority } = await boss.getJobById(queue, id)
+          await boss.send(queue, data, { priority })
+        }
+      },
       redrive: () => boss.redrive(queue),
       fetch: async () => console.log((await boss.fetch(queue)).length),
     }[operation]()
+  },
+
+  // Runs a queue's ready jobs with a worker, and prints the payload of each run.
+  async drain(queue) {
+    const boss = await start({ migrate: false })
+    const runs = []
+    await boss.work(queue, { batchSize: 100, pollingIntervalSeconds: 0.5 }, async (jobs) => void runs.push(...jobs.map((job) => job.data)))
+    const left = `SELECT FROM ${schema}.job WHERE name = $1 AND state < 'completed'`
+    while ((await boss.getDb().executeSql(left, [queue])).rows.length > 0) await sleep(20)
+    console.log(runs.map((data) => JSON.stringify(data)).sort().join(' '))
+  },
+
+  // Prints the id of a job that it runs until it is told to stop, and then exits.
+  async runUntilAborted() {
+    const boss = await start()
+    await boss.createQueue('exports', { heartbeatSeconds: 10 })
+    await boss.send('exports', {})
+    await new Promise((aborted) =>
+      boss.work('exports', { heartbeatRefreshSeconds: 1 }, async ([job]) => {
+        console.log(job.id)
+        await once(job.signal, 'abort')
+        aborted()
+      }),
+    )
+    await boss.stop({ graceful: true })
   },
 
   // Finds and retries a queue's failed jobs, so many to a call, and prints the seconds that it took.

@@ -66,6 +66,10 @@ public:
                        filterOfRequest(request, operation), rateOfRequest(request), m_connection.setup.stopPlanning});
         if (m_context->tables.empty())
             throw Error("No queue was found in this database.");
+        const bool takesEdits =
+            operation == JobOperation::Retry || operation == JobOperation::RunNow || operation == JobOperation::Clone;
+        if (!request.edits.empty() && !takesEdits)
+            throw Error("A payload can be edited only for a retry, a run-now or a clone.");
         m_task = operation >= JobOperation::Pause ? pauseQueueTask(*m_context)
                  : request.undo                   ? undoJobsTask(*m_context)
                                                   : changeJobsTask(*m_context);

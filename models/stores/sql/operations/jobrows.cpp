@@ -20,14 +20,18 @@ JobRows::JobRows(SqlLink& link, const OperationSql& operation, const ImageColumn
       m_table(describe(operation.sql.table().reference, operation.sql.table().bareName))
 {
     const QueueTable& table = operation.sql.table();
-    // The payload can be large, and an undo writes it only into a row that is gone.
+    m_tableColumns = m_table.columns;
+    const auto& changed = operation.description.changedColumns;
+    // The payload can be large, so it is watched only where an undo would replace it or remove a copy.
+    const QString payload = table.layout.jobs.payload.text;
+    const bool isEdited = changed && !changed->contains(payload) && !saved.empty() && saved.front().contains(payload);
     m_watched = m_table.digestReaders;
-    if (const qsizetype payload = m_table.columns.indexOf(table.layout.jobs.payload.text); payload >= 0)
-        m_watched.removeAt(payload);
+    if (m_table.columns.contains(payload) && !isEdited && operation.description.operation != JobOperation::Clone)
+        m_watched.removeAt(m_table.columns.indexOf(payload));
     const QString id = table.layout.jobs.id ? table.layout.jobs.id.text : "id";
     m_reusesIds = !m_table.reusedKey.isEmpty() && (id == m_table.reusedKey || id == link.identifier(m_table.reusedKey));
     // A later description may set other columns, and have more parts, than the one that saved the rows.
-    if (const auto& changed = operation.description.changedColumns) {
+    if (changed) {
         for (qsizetype i = m_table.columns.size() - 1; i >= 0; --i) {
             if (!(saved.empty() ? *changed : saved.front()).contains(m_table.columns[i])) {
                 m_table.columns.removeAt(i);
@@ -75,6 +79,19 @@ ImageColumns JobRows::columns() const
     ImageColumns all{m_table.columns};
     for (const StoredTable& part : m_parts)
         all.push_back(part.columns);
+    return all;
+}
+
+ImageColumns JobRows::columnsWithPayload() const
+{
+    const QString payload = m_operation.sql.table().layout.jobs.payload.text;
+    ImageColumns all = columns();
+    all.front() = m_tableColumns;
+    all.front().removeIf([&](const QString& column) {
+        const QRegularExpression named(say(R"((?<!\w)%1(?!\w))", QRegularExpression::escape(column)),
+                                       QRegularExpression::CaseInsensitiveOption);
+        return !m_table.columns.contains(column) && !payload.contains(named);
+    });
     return all;
 }
 
@@ -158,6 +175,11 @@ std::vector<JobImage> JobRows::lock(const QString& queue, const QStringList& ids
     }
     readParts(jobs, &StoredTable::readers);
     return jobs;
+}
+
+QStringList JobRows::lockHeld(const QString& queue, const QStringList& ids, const QString& condition)
+{
+    return idsOf(readRows(say("%1 AND %2", m_operation.sql.among(queue, ids), condition), true));
 }
 
 bool JobRows::updatesInOneStatement() const

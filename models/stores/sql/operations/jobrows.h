@@ -52,11 +52,17 @@ public:
 
     const OperationSql& operation() const { return m_operation; }
     ImageColumns columns() const;
+    /// The same, and those that hold the payload.
+    ImageColumns columnsWithPayload() const;
+    /// All that can be written.
+    const QStringList& tableColumns() const { return m_tableColumns; }
     /// A deleted job's id can go to a new job.
     bool reusesIds() const { return m_reusesIds; }
 
     /// Locks those that meet the condition and that no worker holds, and reads them. It never waits for a row.
     std::vector<JobImage> lock(const QString& queue, const QStringList& ids, const QString& condition);
+    /// Locks those that meet the condition although a worker holds them, and returns their ids.
+    QStringList lockHeld(const QString& queue, const QStringList& ids, const QString& condition);
     /// Whether the table and the operation allow lockAndUpdate().
     bool updatesInOneStatement() const;
     /// Like lock(), and runs the operation too. One job in `every` gets its state before.
@@ -96,6 +102,7 @@ private:
     OperationSql m_operation;
     /// With only the columns that the operation may change.
     StoredTable m_table;
+    QStringList m_tableColumns;
     /// What a row's digest is made from.
     QStringList m_watched;
     std::vector<StoredTable> m_parts;

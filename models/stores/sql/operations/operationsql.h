@@ -34,6 +34,12 @@ public:
         return bound(text,
                      {{"queue", sql.literals({queue})}, {"jobs", sql.among(queue, ids)}, {"ids", sql.literals(ids)}});
     }
+    QStringList filled(QStringList statements, const QString& queue, const QStringList& ids) const
+    {
+        for (QString& statement : statements)
+            statement = filled(statement, queue, ids);
+        return statements;
+    }
     /// With the description's own placeholders only.
     QString bound(const QString& text, SqlPieces more = {}) const
     {

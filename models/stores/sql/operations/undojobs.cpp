@@ -1,4 +1,5 @@
 #include "models/figures/format.h"
+#include "models/stores/sql/operations/jobcopies.h"
 #include "models/stores/sql/operations/settlement.h"
 #include "models/stores/sql/undo/savedrows.h"
 #include "models/stores/sql/undo/undomigration.h"
@@ -44,13 +45,16 @@ public:
             if (!plan.tables.contains(table))
                 plan.tables << table;
         }
-        plan.pass(
-            say("The rows of %1 were saved. A job that anything has touched since, such as a worker, is left as it is.",
-                formatCount(m_planned, "job")));
+        const QString jobs = formatCount(m_planned, "job");
+        plan.pass(say(
+            isClone() ? "The run made %1. A copy that has started, or that anything else has touched, is left as it is."
+                      : "The rows of %1 were saved. A job that anything has touched since, such as a worker, is left "
+                        "as it is.",
+            jobs));
         plan.locks = m_context.locks();
         plan.expectedTime = 100ms + Seconds(static_cast<double>(m_planned) / 3000);
         plan.reversal = Reversal::Undoable;
-        plan.steps.push_back({.title = say("Restore up to %1, in batches", formatCount(m_planned, "job")),
+        plan.steps.push_back({.title = say("%1 up to %2, in batches", isClone() ? "Remove" : "Restore", jobs),
                               .sql = "-- The rows in " + m_record.rowsPath()});
     }
 
@@ -63,7 +67,8 @@ public:
             const std::vector<DueJob> due = dueJobs(entry.second);
             const SavedBatch batch = due.empty() ? SavedBatch() : m_rows->at(entry.first);
             m_runner->run(std::ssize(due), std::ssize(due), [&](qsizetype first, qsizetype count) {
-                return restore(entry.first, batch, std::span(due).subspan(first, count));
+                const auto some = std::span(due).subspan(first, count);
+                return isClone() ? removeCopies(entry.first, batch, some) : restore(entry.first, batch, some);
             });
         }
         m_log->sync();
@@ -76,7 +81,7 @@ public:
 
     void addOutcome(Result& result) const override
     {
-        addTally(m_runner.get(), m_planned, "restored", result);
+        addTally(m_runner.get(), m_planned, isClone() ? "removed" : "restored", result);
         if (m_unsettled > 0 && !m_takesUnsettled)
             result.message += say(" Left as unsettled: %1.", formatCount(m_unsettled, "job"));
     }
@@ -95,6 +100,8 @@ private:
 
         bool isHeld(const QString& id) const { return states[id].exists && !locked.contains(id); }
     };
+
+    bool isClone() const { return m_context.operation == JobOperation::Clone; }
 
     JobRows& rowsOf(const QString& table, const ImageColumns& columns) const
     {
@@ -181,6 +188,34 @@ private:
         return present;
     }
 
+    JobTally removeCopies(qint64 offset, const SavedBatch& batch, std::span<const DueJob> due) const
+    {
+        JobRows& rows = rowsOf(batch.table, batch.columns);
+        const Present present = lockAndRead(rows, batch.queue, imagesOf(batch, due));
+        JobTally tally;
+        std::vector<JobImage> removed;
+        LoggedTransaction transaction{.restores = true, .batch = offset};
+        for (const DueJob& each : due) {
+            const SavedJob& copy = batch.jobs[each.place];
+            if (present.states[copy.before.id].digest != copy.digestAfter) {
+                ++tally.movedOn;
+            } else if (present.isHeld(copy.before.id)) {
+                ++tally.held;
+            } else {
+                removed.push_back(copy.before);
+                transaction.jobs << each.place;
+            }
+        }
+        tally.changed = std::ssize(removed);
+        if (removed.empty())
+            return tally;
+        changeAndLog(m_context, *m_log, rows, batch.queue, removed, [&] {
+            m_context.execute(removingCopies(rows, batch.queue, idsOf(removed)));
+            return transaction;
+        });
+        return tally;
+    }
+
     JobTally restore(qint64 offset, const SavedBatch& batch, std::span<const DueJob> due) const
     {
         JobRows& rows = rowsOf(batch.table, batch.columns);
@@ -227,8 +262,7 @@ private:
         tally.changed = std::ssize(restored);
         if (restored.empty())
             return tally;
-        for (const QString& statement : operation.description.afterUndo)
-            statements << operation.filled(statement, batch.queue, idsOf(restored));
+        statements << operation.filled(operation.description.afterUndo, batch.queue, idsOf(restored));
         changeAndLog(m_context, *m_log, rows, batch.queue, restored, [&] {
             m_context.execute(statements);
             return transaction;

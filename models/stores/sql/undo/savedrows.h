@@ -6,10 +6,11 @@
 namespace qs {
 
 /// One job as it was before an operation, and how to tell that nothing has touched it since.
+/// A clone saves each copy instead, as it was made.
 struct SavedJob {
     JobImage before;
     QString digestAfter;
-    /// The new row that took its place, where the operation made one.
+    /// The new row that took its place, where the operation made one; or the job that a copy was made from.
     QString madeQueue;
     QString madeId;
     QString madeDigest;

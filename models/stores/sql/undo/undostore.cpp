@@ -55,7 +55,8 @@ UndoRecord readUndoRecord(const QFileInfo& info)
             json["finished"].toBool(),
             json["undone"].toBool(),
             json["no_undo"].toString(),
-            format};
+            format,
+            json["edits"].toString()};
 }
 
 } // namespace
@@ -65,7 +66,21 @@ QString digestOfFilter(const JobFilter& filter)
     QStringList parts{filter.describe(), filter.table, filter.payload};
     for (const JobRef& job : filter.picked)
         parts << job.id;
+    for (const FieldMatch& field : filter.fields)
+        parts << field.value;
+    for (const auto& bound : {filter.since, filter.until}) {
+        if (bound)
+            parts << (bound->ago ? QString::number(bound->ago->count(), 'f', 3) : formatIso(bound->at));
+    }
     return digestOf(parts.join('\n'));
+}
+
+QString digestOfEdits(const std::vector<FieldEdit>& edits)
+{
+    QStringList parts;
+    for (const FieldEdit& edit : edits)
+        parts << edit.path.join('.') << edit.json;
+    return edits.empty() ? QString() : digestOf(parts.join('\n'));
 }
 
 UndoStore::UndoStore(const QString& database, ServerCopy server) : m_database(database), m_server(std::move(server))
@@ -140,6 +155,8 @@ void UndoStore::save(const UndoRecord& record)
                      {"finished", record.isFinished},
                      {"undone", record.isUndone},
                      {"no_undo", record.whyNoUndo}};
+    if (!record.edits.isEmpty())
+        json["edits"] = record.edits;
     if (const auto& server = record.server)
         json["server"] =
             QJsonObject{{"lineage", server->lineage}, {"instance", server->instance}, {"address", server->address}};

@@ -26,12 +26,16 @@ struct UndoRecord {
     /// Why no rows were saved; empty if they were.
     QString whyNoUndo;
     int format = newestFormat;
+    /// digestOfEdits().
+    QString edits;
 
     QString rowsPath() const { return path + ".rows"; }
     QString logPath() const { return path + ".log"; }
 };
 
 QString digestOfFilter(const JobFilter& filter);
+/// Empty for none.
+QString digestOfEdits(const std::vector<FieldEdit>& edits);
 
 /// The runs on one server, in files that only this user can read.
 class UndoStore
