@@ -17,6 +17,43 @@ static QString jobNamedBy(const Alert& alert)
     return aboutOneJob.contains(alert.rule) && isJob ? job : QString();
 }
 
+static bool isAboutNewFailures(const Alert& alert)
+{
+    return alert.rule == u"failure-spike" && alert.finding.subject.queue;
+}
+
+static void keepToTimeOf(const Alert& alert, JobFilter& filter)
+{
+    // The rule counts the minute before a reading, which can be a few polls old.
+    const Instant counted = std::min<Instant>(alert.since - 90s, alert.began());
+    filter.since = {.at = alert.beganAfter ? std::min(counted, alert.beganAfter->at) : counted};
+    if (alert.closedAt)
+        filter.until = {.at = *alert.closedAt};
+}
+
+ActionRequest fixOfAlert(const Alert& alert, const QString& action)
+{
+    ActionRequest request{ActionId::parse(action)};
+    const QString& kind = request.id.kind;
+    if (isAboutNewFailures(alert) &&
+        (kind == actionKindOf(JobOperation::Retry) || kind == actionKindOf(JobOperation::Redrive)))
+        keepToTimeOf(alert, request.jobs.emplace());
+    return request;
+}
+
+ActionRequest withinItsIncident(const ActionRequest& request, const SourceView& source)
+{
+    const QString action = request.id.toString();
+    ActionRequest narrowed = request;
+    for (const Alert* alert : request.jobs || request.undo ? std::vector<const Alert*>() : source.allAlerts()) {
+        if (alert->finding.actions.contains(action)) {
+            narrowed.jobs = fixOfAlert(*alert, action).jobs;
+            break;
+        }
+    }
+    return narrowed;
+}
+
 std::optional<JobFilter> jobsOfAlert(const Alert& alert, const SourceView& source)
 {
     static const std::map<QString, JobState> states{
@@ -34,6 +71,8 @@ std::optional<JobFilter> jobsOfAlert(const Alert& alert, const SourceView& sourc
     JobFilter filter{.table = queue->table, .queue = queue->name, .id = jobNamedBy(alert)};
     if (const auto state = states.find(alert.rule); state != states.end() && filter.id.isEmpty())
         filter.state = state->second;
+    if (isAboutNewFailures(alert))
+        keepToTimeOf(alert, filter);
     // Dead letters wait in their queue as ready jobs.
     const QueueStats* stats = source.latest().queue(*queue);
     if (filter.state == JobState::Failed && stats && stats->deadLetter)
