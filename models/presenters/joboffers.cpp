@@ -42,4 +42,16 @@ JobOffer offerOf(JobOperation operation, const JobFilter& filter, const JobMatch
     return {.request = {.id = {actionKindOf(operation), jobs.queue}, .jobs = jobs}};
 }
 
+JobOffer offerForJob(JobOperation operation, const Job& job, const JobMatches& matches)
+{
+    JobOffer offer = offerOf(operation, {.table = job.queue.table, .queue = job.queue.name, .id = job.id}, matches, {});
+    if (!offer.refusal.isEmpty())
+        return offer;
+    if (operation == JobOperation::Retry && job.state != JobState::Failed)
+        offer.refusal = "Only a job that has failed or is scheduled can be edited. A copy of it can.";
+    if (operation == JobOperation::Cancel && (job.state == JobState::Failed || job.state == JobState::Finished))
+        offer.refusal = "The job has ended.";
+    return offer;
+}
+
 } // namespace qs

@@ -16,5 +16,7 @@ struct JobOffer {
 /// For the picked jobs, or with none for all that match. Pause and Resume are for the filter's queue.
 JobOffer offerOf(JobOperation operation, const JobFilter& filter, const JobMatches& matches,
                  const std::vector<JobRef>& picked);
+/// For one job, where its state allows that.
+JobOffer offerForJob(JobOperation operation, const Job& job, const JobMatches& matches);
 
 } // namespace qs

@@ -4,7 +4,7 @@
 #include "views/elidedlabel.h"
 
 #include <QBoxLayout>
-#include <QButtonGroup>
+#include <QCheckBox>
 #include <QPushButton>
 
 namespace qs {
@@ -12,39 +12,37 @@ namespace qs {
 static QString operationLabel(JobOperation operation)
 {
     static const QStringList labels{"Retry",     "Run now",        "Cancel",      "Delete",
-                                    "Send back", "Enqueue a copy", "Pause queue", "Resume queue"};
+                                    "Send back", "Enqueue copies", "Pause queue", "Resume queue"};
     return labels[static_cast<int>(operation)];
 }
 
-JobActionBar::JobActionBar()
-    : m_onSelection(new QPushButton), m_onAll(new QPushButton), m_note(new ElidedLabel(TextStyle::Muted, 2))
+void showOffer(QPushButton& button, const QString& refusal)
+{
+    button.setEnabled(refusal.isEmpty());
+    button.setToolTip(plainTooltip(refusal.isEmpty() ? "Shows the plan first" : refusal));
+    button.setAccessibleDescription(refusal);
+}
+
+JobActionBar::JobActionBar() : m_onAll(new QCheckBox), m_note(new ElidedLabel(TextStyle::Muted))
 {
     setObjectName("jobActions");
-    m_onSelection->setObjectName("actOnSelection");
     m_onAll->setObjectName("actOnAll");
+    // Wide enough for most counts, so that the buttons beside it stay where they are.
+    m_onAll->setMinimumWidth(fontMetrics().horizontalAdvance("All 88,888 matches") + 24);
     m_note->setObjectName("jobActionNote");
-    m_note->setAlignment(Qt::AlignTop);
+    connect(m_onAll, &QCheckBox::toggled, this, &JobActionBar::updateButtons);
 
     auto* row = new QHBoxLayout;
-    row->addWidget(plainLabel("Act on", TextStyle::Muted));
-    auto* scope = new QButtonGroup(this);
-    for (QPushButton* button : {m_onSelection, m_onAll}) {
-        button->setCheckable(true);
-        // Wide enough for most counts, so that the buttons beside it stay where they are.
-        button->setMinimumWidth(
-            fontMetrics().horizontalAdvance(button == m_onAll ? "All 888,888 matches" : "888 selected") + 24);
-        scope->addButton(button);
-        row->addWidget(button);
-    }
-    m_onAll->setChecked(true);
-    connect(scope, &QButtonGroup::buttonClicked, this, &JobActionBar::updateButtons);
-    row->addSpacing(12);
-    for (int i = 0; i < jobOperationNames.size(); ++i) {
-        const auto operation = static_cast<JobOperation>(i);
+    row->setSpacing(6);
+    row->addWidget(m_onAll);
+    using enum JobOperation;
+    for (const JobOperation operation : {Retry, RunNow, Redrive, Clone, Cancel, Delete, Pause, Resume}) {
         auto* button = m_buttons[operation] = new QPushButton(operationLabel(operation) + "…");
         button->setObjectName(actionKindOf(operation));
+        button->setProperty("danger", operation == Cancel || operation == Delete);
+        button->setMinimumWidth(56);
         connect(button, &QPushButton::clicked, this, [this, operation] { emit chosen(offer(operation).request); });
-        if (operation == JobOperation::Pause)
+        if (operation == Pause)
             row->addStretch();
         row->addWidget(button);
     }
@@ -61,8 +59,13 @@ void JobActionBar::display(const JobFilter& filter, const JobMatches& matches, c
     m_filter = filter;
     m_matches = matches;
     if (std::exchange(m_selected, selected) != selected)
-        (selected.empty() ? m_onAll : m_onSelection)->setChecked(true);
+        disarm();
     updateButtons();
+}
+
+void JobActionBar::disarm()
+{
+    m_onAll->setChecked(false);
 }
 
 void JobActionBar::setPaused(bool isPaused)
@@ -73,33 +76,38 @@ void JobActionBar::setPaused(bool isPaused)
 
 JobOffer JobActionBar::offer(JobOperation operation) const
 {
-    return offerOf(operation, m_filter, m_matches, m_onSelection->isChecked() ? m_selected : std::vector<JobRef>());
+    JobOffer offered =
+        offerOf(operation, m_filter, m_matches, m_onAll->isChecked() ? std::vector<JobRef>() : m_selected);
+    if (offered.refusal.isEmpty() && operation < JobOperation::Pause && !m_onAll->isChecked() && m_selected.empty())
+        offered.refusal = "Select jobs in the list, or tick all matches.";
+    return offered;
 }
 
 void JobActionBar::updateButtons()
 {
-    m_onSelection->setText(formatCount(std::ssize(m_selected)) + " selected");
-    m_onSelection->setEnabled(!m_selected.empty());
     m_onAll->setText(m_matches.isComplete && m_matches.matched > 1
                          ? say("All %1 matches", formatCount(m_matches.matched))
                          : "All matches");
-    const QString scope =
-        m_onSelection->isChecked()
-            ? say("the %1",
-                  m_selected.size() == 1 ? "selected job" : formatCount(std::ssize(m_selected), "selected job"))
-            : (m_filter.id.isEmpty() ? "all " : "") + m_filter.describe();
-
+    m_onAll->setEnabled(m_matches.matched > 0);
     QStringList notes;
     for (const auto& [operation, button] : m_buttons) {
         const JobOffer offered = offer(operation);
-        const bool isShown = operation != (m_isPaused ? JobOperation::Pause : JobOperation::Resume);
+        // Most systems have no dead letters.
+        const bool isShown = operation != (m_isPaused ? JobOperation::Pause : JobOperation::Resume) &&
+                             !(operation == JobOperation::Redrive && offered.isLacking);
         button->setVisible(isShown);
-        button->setEnabled(offered.refusal.isEmpty());
-        button->setToolTip(plainTooltip(offered.refusal.isEmpty() ? "Shows the plan first" : offered.refusal));
+        showOffer(*button, offered.refusal);
         if (isShown && offered.isLacking)
             notes << say("%1: %2", operationLabel(operation), offered.refusal);
     }
-    notes.prepend(say("The buttons act on %1.", scope));
+    if (m_onAll->isChecked())
+        notes.prepend(say("The buttons act on %1%2.", m_filter.id.isEmpty() ? "all " : "", m_filter.describe()));
+    else if (!m_selected.empty())
+        notes.prepend(say("The buttons act on the %1.", m_selected.size() == 1
+                                                            ? "selected job"
+                                                            : formatCount(std::ssize(m_selected), "selected job")));
+    else
+        notes = QStringList{"Select jobs in the list, or tick all matches. Each button shows its plan first."};
     m_note->setFullText(notes.join(" · "));
 }
 

@@ -4,13 +4,18 @@
 
 #include <QWidget>
 
+class QCheckBox;
 class QPushButton;
 
 namespace qs {
 
 class ElidedLabel;
 
-/// The operations on the selected jobs or on all that match. A click opens a plan, and changes nothing yet.
+/// Enables a button as it is offered, and says why where it is not.
+void showOffer(QPushButton& button, const QString& refusal);
+
+/// The operations on the jobs that the user has chosen: the selected ones, or all that match. A click opens a plan, and
+/// changes nothing yet.
 class JobActionBar : public QWidget
 {
     Q_OBJECT
@@ -19,6 +24,8 @@ public:
 
     /// A new selection becomes what the buttons act on.
     void display(const JobFilter& filter, const JobMatches& matches, const std::vector<JobRef>& selected);
+    /// All matches have to be chosen anew after each search.
+    void disarm();
     void setPaused(bool isPaused);
 
 signals:
@@ -32,8 +39,7 @@ private:
     JobMatches m_matches;
     std::vector<JobRef> m_selected;
     bool m_isPaused = false;
-    QPushButton* m_onSelection;
-    QPushButton* m_onAll;
+    QCheckBox* m_onAll;
     std::map<JobOperation, QPushButton*> m_buttons;
     ElidedLabel* m_note;
 };

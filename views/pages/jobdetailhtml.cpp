@@ -106,6 +106,11 @@ QString jobDetailHtml(const JobDetail& detail, Instant now)
     QString html;
     for (const QString& problem : detail.problems)
         html += say("<p style='color:%1'>%2</p>", theme.warning.name(), problem.toHtmlEscaped());
+    // In a short pane, the attempts are out of sight.
+    if (!job.error.isEmpty()) {
+        html += say("<p style='margin:0 0 4px 0; font-weight:600; color:%1'>%2</p>", theme.critical.name(),
+                    job.error.section('\n', 0, 0).left(200).toHtmlEscaped());
+    }
     return html + say("<table cellspacing=1>%1</table>", rows) + attemptsHtml(detail);
 }
 

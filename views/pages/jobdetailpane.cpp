@@ -22,9 +22,9 @@ static JobDetail withoutPayload(JobDetail detail)
     return detail;
 }
 
-JobDetailPane::JobDetailPane()
-    : m_title(new ElidedLabel(TextStyle::Muted)), m_copy(new QPushButton("Copy details")), m_text(new QTextEdit),
-      m_payload(new JobPayloadPane)
+JobDetailPane::JobDetailPane(QWidget* buttons)
+    : m_title(new ElidedLabel(TextStyle::Muted)), m_copy(new QPushButton("Copy details")), m_parts(new QSplitter),
+      m_text(new QTextEdit), m_payload(new JobPayloadPane)
 {
     m_text->setObjectName("Job detail");
     m_text->setAccessibleName("Job detail");
@@ -35,18 +35,19 @@ JobDetailPane::JobDetailPane()
     m_copy->setToolTip("Copies the job with all its attempts, without its payload");
 
     auto* bar = new QHBoxLayout;
+    bar->setSpacing(6);
     bar->addWidget(m_title, 1);
+    bar->addWidget(buttons);
     bar->addWidget(m_copy);
-    auto* facts = new QWidget;
-    auto* layout = new QVBoxLayout(facts);
+    m_parts->addWidget(m_text);
+    m_parts->addWidget(m_payload);
+    m_parts->setHandleWidth(6);
+    m_parts->setSizes({5700, 4300});
+    auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(4);
     layout->addLayout(bar);
-    layout->addWidget(m_text, 1);
-    addWidget(facts);
-    addWidget(m_payload);
-    setHandleWidth(6);
-    setSizes({5700, 4300});
+    layout->addWidget(m_parts, 1);
 
     m_pause.setSingleShot(true);
     m_pause.setInterval(80);
@@ -117,7 +118,7 @@ void JobDetailPane::showDetail()
 
 void JobDetailPane::changeEvent(QEvent* event)
 {
-    QSplitter::changeEvent(event);
+    QWidget::changeEvent(event);
     // The text has the theme's colours in it.
     if (event->type() == QEvent::StyleChange && m_detail)
         showDetail();

@@ -1,11 +1,15 @@
 #include "views/pages/jobspage.h"
 
+#include "views/dialogs/dialogparts.h"
 #include "views/pages/jobactionbar.h"
+#include "views/pages/jobbuttons.h"
 #include "views/pages/jobdetailpane.h"
 #include "views/pages/jobexportmenu.h"
-#include "views/pages/jobfilterbar.h"
 #include "views/pages/jobgroups.h"
+#include "views/pages/jobpayloadeditor.h"
+#include "views/pages/jobsearchbox.h"
 #include "views/pages/jobstatusbar.h"
+#include "views/pages/knownfailuresbutton.h"
 #include "views/tableview.h"
 
 #include <QBoxLayout>
@@ -31,28 +35,66 @@ qint64 endedActions(const SourceView& source)
 } // namespace
 
 JobsPage::JobsPage()
-    : m_filters(new JobFilterBar), m_exports(new JobExportMenu(this)), m_status(new JobStatusBar(m_exports)),
-      m_groups(new JobGroups), m_list(new TableView("Jobs")), m_detail(new JobDetailPane), m_actions(new JobActionBar)
+    : m_box(new JobSearchBox), m_known(new KnownFailuresButton), m_exports(new JobExportMenu(this)),
+      m_status(new JobStatusBar(m_known, m_exports)), m_groups(new JobGroups), m_list(new TableView("Jobs")),
+      m_buttons(new JobButtons), m_detail(new JobDetailPane(m_buttons)), m_jobs(new QSplitter(Qt::Vertical)),
+      m_actions(new JobActionBar)
 {
-    m_list->limitColumnsTo(0.22);
-    auto* jobs = new QSplitter(Qt::Vertical);
-    jobs->addWidget(m_list);
-    jobs->addWidget(m_detail);
-    jobs->setHandleWidth(6);
-    jobs->setSizes({4800, 5200});
+    m_list->limitColumnsTo(0.16);
+    m_jobs->addWidget(m_list);
+    m_jobs->addWidget(m_detail);
+    m_jobs->setHandleWidth(6);
+    m_jobs->setSizes({5200, 4800});
     auto* body = new QSplitter;
     body->addWidget(m_groups);
-    body->addWidget(jobs);
+    body->addWidget(m_jobs);
     body->setHandleWidth(6);
-    body->setSizes({2500, 7500});
+    body->setStretchFactor(1, 1);
+    body->setSizes({250, 750});
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 6, 0, 0);
-    layout->addWidget(m_filters);
+    layout->addWidget(m_box);
     layout->addWidget(m_status);
     layout->addWidget(body, 1);
     layout->addWidget(m_actions);
+    setFocusProxy(m_box);
     connectControls();
+    connectOperations();
+}
+
+void JobsPage::resizeEvent(QResizeEvent* event)
+{
+    Page::resizeEvent(event);
+    const bool isWide = width() > 1500;
+    if (isWide == (m_jobs->orientation() == Qt::Horizontal))
+        return;
+    m_jobs->setOrientation(isWide ? Qt::Horizontal : Qt::Vertical);
+    m_jobs->setSizes(isWide ? QList{5500, 4500} : QList{5200, 4800});
+    m_detail->setOrientation(isWide ? Qt::Vertical : Qt::Horizontal);
+}
+
+void JobsPage::connectOperations()
+{
+    const auto choose = [this](const ActionRequest& request) {
+        emit selectionWanted(m_selection);
+        emit actionChosen(request);
+    };
+    connect(m_actions, &JobActionBar::chosen, this, choose);
+    connect(m_buttons, &JobButtons::chosen, this, choose);
+    connect(m_buttons, &JobButtons::editWanted, this, [this, choose](const JobRef& job, const ActionRequest& request) {
+        if (!m_selection.monitor)
+            return;
+        emit selectionWanted(m_selection);
+        auto* editor = new JobPayloadEditor(*m_selection.monitor, job, request, this);
+        connect(editor, &JobPayloadEditor::chosen, this,
+                [this, choose, source = m_selection.monitor](const ActionRequest& edited) {
+                    if (source && source == m_selection.monitor)
+                        choose(edited);
+                });
+        openDialog(editor);
+    });
+    connect(m_known, &KnownFailuresButton::reported, this, &JobsPage::reported);
 }
 
 void JobsPage::connectControls()
@@ -61,9 +103,16 @@ void JobsPage::connectControls()
         if (filter != m_search.filter)
             searchAsAsked(filter, m_search.timeLimit);
     };
-    connect(m_filters, &JobFilterBar::submitted, this, [this] { searchAsTyped(wholeSearchTime); });
-    connect(m_filters, &JobFilterBar::changed, this, [this] { searchAsTyped(unaskedSearchTime); });
-    connect(m_filters, &JobFilterBar::typingStarted, this, [this] { emit selectionWanted(m_selection); });
+    connect(m_box, &JobSearchBox::submitted, this, [this](const std::vector<JobFilter>& filters) {
+        searchAsAsked(filters.front(), wholeSearchTime);
+        m_readings.assign(filters.begin() + 1, filters.end());
+        if (filters.size() > 1)
+            m_plainReading = filters[filters.size() - 2];
+    });
+    connect(m_box, &JobSearchBox::refused, m_status, &JobStatusBar::showProblem);
+    connect(m_box, &JobSearchBox::chipRemoved, this,
+            [this](const JobFilter& filter) { searchAsAsked(filter, unaskedSearchTime); });
+    connect(m_box, &JobSearchBox::typingStarted, this, [this] { emit selectionWanted(m_selection); });
     connect(m_groups, &JobGroups::chosen, this, [this, refine](JobGrouping grouping, const QString& key) {
         refine(withGroup(m_search.filter, grouping, key));
     });
@@ -83,10 +132,6 @@ void JobsPage::connectControls()
         showSelectedJobs();
         emit selectionWanted(m_selection);
     });
-    connect(m_actions, &JobActionBar::chosen, this, [this](const ActionRequest& request) {
-        emit selectionWanted(m_selection);
-        emit actionChosen(request);
-    });
     connect(m_exports, &JobExportMenu::reported, this, &JobsPage::reported);
     addAction("Search again", QKeySequence::Refresh, this,
               [this] { searchAsAsked(m_search.filter, m_search.timeLimit); });
@@ -95,7 +140,7 @@ void JobsPage::connectControls()
 void JobsPage::display(const Selection& selection)
 {
     const SourceView& source = *selection.monitor;
-    m_filters->setQueues(source.queues());
+    m_box->setNames({source.queues(), source.marks()});
     if (selection != m_selection) {
         setSource(selection.monitor);
         m_selection = selection;
@@ -106,7 +151,10 @@ void JobsPage::display(const Selection& selection)
     }
     const QueueStats* stats = selection.queue ? source.latest().queue(*selection.queue) : nullptr;
     m_actions->setPaused(stats && stats->paused);
-    m_actions->setVisible(source.capabilities().runsActions && !source.source().readOnly);
+    const bool runsActions = source.capabilities().runsActions && !source.source().readOnly;
+    m_actions->setVisible(runsActions);
+    m_buttons->setVisible(runsActions);
+    m_known->display(m_selection);
 }
 
 bool JobsPage::isLoading() const
@@ -117,6 +165,8 @@ bool JobsPage::isLoading() const
 void JobsPage::showJobs(SourceView* source, const JobFilter& filter)
 {
     setSource(source);
+    if (source)
+        m_box->setNames({source->queues(), source->marks()});
     searchAsAsked(filter, unaskedSearchTime);
 }
 
@@ -130,13 +180,21 @@ void JobsPage::setSource(SourceView* source)
     m_hasSearched = false;
 }
 
-void JobsPage::searchAsTyped(Seconds timeLimit)
+bool JobsPage::tryNextReading()
 {
-    try {
-        searchAsAsked(m_filters->filter(), timeLimit);
-    } catch (const Error& error) {
-        m_status->showProblem(error.message());
+    std::vector<JobFilter> readings = std::exchange(m_readings, {});
+    const std::optional<JobFilter> plain = std::exchange(m_plainReading, std::nullopt);
+    if (!m_matches.isComplete || m_matches.matched > 0 || !plain)
+        return false;
+    if (readings.empty()) {
+        m_box->setFilter(m_search.filter = *plain);
+        m_exports->setJobs(m_selection.monitor, *plain);
+        return false;
     }
+    searchAsAsked(readings.front(), m_search.timeLimit);
+    m_readings.assign(readings.begin() + 1, readings.end());
+    m_plainReading = plain;
+    return true;
 }
 
 void JobsPage::searchAsAsked(const JobFilter& filter, Seconds timeLimit)
@@ -155,10 +213,14 @@ void JobsPage::searchAsAsked(const JobFilter& filter, Seconds timeLimit)
 void JobsPage::search(const JobFilter& filter, Seconds timeLimit)
 {
     m_request.reset();
+    m_readings.clear();
+    m_plainReading.reset();
+    m_actions->disarm();
+    m_known->display(m_selection);
     m_endedActions = endedActions(*m_selection.monitor);
     const bool isAgain = std::exchange(m_hasSearched, true) && filter == m_search.filter;
     m_search = {.filter = filter, .limit = isAgain ? m_search.limit : jobsListedAtFirst, .timeLimit = timeLimit};
-    m_filters->setFilter(filter);
+    m_box->setFilter(filter);
     m_exports->setJobs(m_selection.monitor, filter);
     m_readAt = m_selection.monitor->now();
     m_matches = {};
@@ -183,7 +245,8 @@ void JobsPage::takeMatches(const JobMatches& matches, const QString& error)
         m_matches.isComplete = false;
         m_matches.problems << error;
     }
-    showMatches();
+    if (!m_matches.hasEnded || !tryNextReading())
+        showMatches();
 }
 
 void JobsPage::showMatches()
@@ -198,22 +261,23 @@ void JobsPage::showSelectedJobs()
 {
     const QSet<QString> keys = m_list->selectedKeys();
     std::vector<JobRef> selected;
+    const Job* shown = m_matches.jobs.empty() ? nullptr : &m_matches.jobs.front();
     for (const Job& job : m_matches.jobs) {
-        if (keys.contains(jobRowKey(job.ref())))
-            selected.push_back(job.ref());
+        if (!keys.contains(jobRowKey(job.ref())))
+            continue;
+        shown = selected.empty() ? &job : shown;
+        selected.push_back(job.ref());
     }
-    m_actions->display(m_search.filter, m_matches, selected);
-
-    const QString& sought = m_search.filter.payload;
-    if (selected.size() == 1)
-        m_detail->display(selected.front(), "The selected job", sought);
-    else if (!selected.empty())
-        m_detail->display(selected.front(), "The newest of the selected jobs", sought);
-    else if (!m_matches.jobs.empty())
-        m_detail->display(m_matches.jobs.front().ref(), m_matches.matched == 1 ? "The match" : "The newest match",
-                          sought);
-    else
-        m_detail->display(std::nullopt, {}, {});
+    const JobFilter& filter = m_search.filter;
+    m_actions->display(filter, m_matches, selected);
+    m_buttons->display(shown, selected.size() == 1 || (!filter.id.isEmpty() && m_matches.matched == 1), m_matches);
+    if (!shown)
+        return m_detail->display(std::nullopt, {}, {});
+    const char* title = selected.size() == 1     ? "The selected job"
+                        : !selected.empty()      ? "The newest of the selected jobs"
+                        : m_matches.matched == 1 ? "The match"
+                                                 : "The newest match";
+    m_detail->display(shown->ref(), title, filter.fields.empty() ? filter.payload : filter.fields.front().value);
 }
 
 } // namespace qs

@@ -3,14 +3,18 @@
 #include "models/monitor/requests.h"
 #include "views/pages/page.h"
 
+class QSplitter;
+
 namespace qs {
 
 class JobActionBar;
+class JobButtons;
 class JobDetailPane;
 class JobExportMenu;
-class JobFilterBar;
 class JobGroups;
+class JobSearchBox;
 class JobStatusBar;
+class KnownFailuresButton;
 class TableView;
 
 /// Finds jobs, shows one in full, and offers the operations on them. It reads when asked, not at each poll.
@@ -29,10 +33,15 @@ signals:
     void selectionWanted(const qs::Selection& selection);
     void reported(const QString& text);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void connectControls();
     void setSource(SourceView* source);
-    void searchAsTyped(Seconds timeLimit);
+    void connectOperations();
+    /// Takes the next reading of the typed words, since the last found nothing. Returns whether a search has begun.
+    bool tryNextReading();
     void searchAsAsked(const JobFilter& filter, Seconds timeLimit);
     void search(const JobFilter& filter, Seconds timeLimit);
     void takeMatches(const JobMatches& matches, const QString& error);
@@ -46,12 +55,18 @@ private:
     bool m_hasSearched = false;
     /// The source's actions that had ended when the search began.
     qint64 m_endedActions = 0;
-    JobFilterBar* m_filters;
+    /// The other ways to read the words that were typed, and the one to show if none finds a job.
+    std::vector<JobFilter> m_readings;
+    std::optional<JobFilter> m_plainReading;
+    JobSearchBox* m_box;
+    KnownFailuresButton* m_known;
     JobExportMenu* m_exports;
     JobStatusBar* m_status;
     JobGroups* m_groups;
     TableView* m_list;
+    JobButtons* m_buttons;
     JobDetailPane* m_detail;
+    QSplitter* m_jobs;
     JobActionBar* m_actions;
     SourceRequest m_request;
 };

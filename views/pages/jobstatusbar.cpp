@@ -9,7 +9,7 @@
 
 namespace qs {
 
-JobStatusBar::JobStatusBar(QMenu* exports)
+JobStatusBar::JobStatusBar(QWidget* knownFailures, QMenu* exports)
     : m_status(new ElidedLabel(TextStyle::Body)), m_problem(new ElidedLabel(TextStyle::Problem)),
       m_progress(new QProgressBar)
 {
@@ -21,8 +21,6 @@ JobStatusBar::JobStatusBar(QMenu* exports)
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(0, 0, 0, 0);
-    m_pattern = addButton({}, "errorPattern");
-    m_pattern->setProperty("chip", true);
     row->addWidget(m_status, 1);
     row->addWidget(m_problem, 1);
     row->addWidget(m_progress);
@@ -30,14 +28,14 @@ JobStatusBar::JobStatusBar(QMenu* exports)
     m_searchAll = addButton("Search all", "searchAll");
     m_allQueues = addButton("Look in all queues", "searchAllQueues");
     m_listMore = addButton("List more", "listMoreJobs");
-    m_clear = addButton("Clear filters", "clearJobFilters");
+    m_clear = addButton("Clear", "clearJobFilters");
+    m_clear->setAccessibleName("Clear the search");
+    row->addWidget(knownFailures);
     addButton("Export", "exportJobs")->setMenu(exports);
 
     connect(m_stop, &QPushButton::clicked, this, &JobStatusBar::stopWanted);
     connect(m_searchAll, &QPushButton::clicked, this, &JobStatusBar::wholeSearchWanted);
     connect(m_listMore, &QPushButton::clicked, this, &JobStatusBar::longerListWanted);
-    connect(m_pattern, &QPushButton::clicked, this,
-            [this] { emit filterWanted(withGroup(m_filter, JobGrouping::Error, {})); });
     connect(m_clear, &QPushButton::clicked, this,
             [this] { emit filterWanted({.table = m_filter.table, .queue = m_filter.queue}); });
     connect(m_allQueues, &QPushButton::clicked, this, [this] {
@@ -73,12 +71,7 @@ void JobStatusBar::display(const JobSearch& search, const JobMatches& matches, I
     m_allQueues->setVisible(matches.isComplete && matches.matched == 0 && !m_filter.queue.isEmpty());
     m_listMore->setVisible(matches.hasEnded && matches.matched > std::ssize(matches.jobs) &&
                            search.limit < longestOnScreen);
-    m_clear->setEnabled(m_filter != JobFilter{.table = m_filter.table, .queue = m_filter.queue});
-
-    QString pattern = fontMetrics().elidedText(oneLine(m_filter.errorPattern), Qt::ElideRight, 190);
-    m_pattern->setText(say("Error: %1  ×", pattern.replace('&', "&&")));
-    m_pattern->setToolTip(plainTooltip("Remove this filter: " + m_filter.errorPattern));
-    m_pattern->setVisible(!m_filter.errorPattern.isEmpty());
+    m_clear->setVisible(m_filter != JobFilter{.table = m_filter.table, .queue = m_filter.queue});
 }
 
 void JobStatusBar::showProblem(const QString& text)

@@ -17,7 +17,7 @@ class JobStatusBar : public QWidget
 {
     Q_OBJECT
 public:
-    explicit JobStatusBar(QMenu* exports);
+    JobStatusBar(QWidget* knownFailures, QMenu* exports);
 
     void display(const JobSearch& search, const JobMatches& matches, Instant readAt);
     /// Until the next display.
@@ -36,7 +36,6 @@ private:
     ElidedLabel* m_status;
     ElidedLabel* m_problem;
     QProgressBar* m_progress;
-    QPushButton* m_pattern;
     QPushButton* m_stop;
     QPushButton* m_searchAll;
     QPushButton* m_allQueues;
