@@ -179,7 +179,7 @@ void MainWindow::openActionDialog(const ActionRequest& request)
     if (!monitor.capabilities().runsActions)
         return narrate("To run actions, save your own connection to this database under the same name.");
     // Not modal: while a build waits for a session, one may need to go and end that session.
-    auto* dialog = new ActionDialog(monitor.source(), m_fleet.config(), request, this);
+    auto* dialog = new ActionDialog(monitor.source(), m_fleet.config(), withinItsIncident(request, monitor), this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->show();
 }
