@@ -24,14 +24,12 @@ QString JobFilter::describe() const
         clauses << "older than " + formatDuration(*olderThan);
     for (const FieldMatch& field : fields)
         clauses << say(R"(with the given "%1")", field.path.join('.'));
-    if (since) {
-        clauses << (since->ago ? "with an event in the last " + formatDuration(*since->ago)
-                               : "with an event since " + formatDate(since->at));
-    }
-    if (until) {
-        clauses << (until->ago ? "with no event in the last " + formatDuration(*until->ago)
-                               : "with no event after " + formatDate(until->at));
-    }
+    if (since)
+        clauses << (since->ago ? "last changed within " + formatDuration(*since->ago)
+                               : "last changed after " + formatDate(since->at));
+    if (until)
+        clauses << (until->ago ? say("last changed over %1 ago", formatDuration(*until->ago))
+                               : "last changed before " + formatDate(until->at));
     return clauses.isEmpty() ? text : text + ' ' + clauses.join(", ");
 }
 
