@@ -128,7 +128,13 @@ private slots:
                                                            {"--apply"},
                                                            {"--delete", "--limit", "1"},
                                                            {"--limit", "100001"},
-                                                           {"--older-than", "5"}})
+                                                           {"--older-than", "5"},
+                                                           {"--field", "order"},
+                                                           {"--field", "order=", "--delete"},
+                                                           {"--since", "soon"},
+                                                           {"--until", "5"},
+                                                           {"--delete", "--set-field", "a=1"},
+                                                           {"--accept-failures", "--kind", "k"}})
             QCOMPARE(runJobs(db.url(), wrong).code, 3);
     }
 
