@@ -116,8 +116,26 @@ void FigureTile::paintEvent(QPaintEvent*)
     paintFigure(painter, box);
     painter.drawText(box, Qt::AlignTop, fontMetrics().elidedText(m_card.note, Qt::ElideRight, box.width()));
     box.setTop(box.top() + fontMetrics().height() + 6);
-    if (box.height() >= 10 && !m_card.trend.empty())
-        Sparkline{m_card.trend, m_range}.paint(painter, box, QPen(ink, 1.5), true);
+    paintTrends(painter, box, ink);
+}
+
+void FigureTile::paintTrends(QPainter& painter, const QRect& box, const QColor& ink) const
+{
+    if (box.height() < 10 || m_card.trend.empty())
+        return;
+    const Sparkline trend{m_card.trend, m_range};
+    if (m_card.flow.empty() || box.height() < 3 * fontMetrics().height() + 8)
+        return trend.paint(painter, box, QPen(ink, 1.5), true);
+    // A queue that keeps up has no depth, and shows its work only in its flow.
+    const Theme& theme = Theme::current();
+    const int labels = fontMetrics().horizontalAdvance("ready") + 8;
+    const auto paintStrip = [&](const Sparkline& line, const char* label, int top, const QColor& color) {
+        const QRect strip(box.left(), top, box.width(), box.height() / 2 - 4);
+        painter.drawText(strip, Qt::AlignBottom, label);
+        line.paint(painter, strip.adjusted(labels, 0, 0, 0), QPen(color, 1.5), true);
+    };
+    paintStrip(trend, "ready", box.top(), ink);
+    paintStrip({m_card.flow, m_range, 1}, "out", box.center().y() + 4, m_card.isStale ? theme.muted : theme.teal);
 }
 
 } // namespace qs

@@ -29,6 +29,7 @@ private:
     /// Each takes its line off the top of the box.
     void paintTitle(QPainter& painter, QRect& box) const;
     void paintFigure(QPainter& painter, QRect& box) const;
+    void paintTrends(QPainter& painter, const QRect& box, const QColor& ink) const;
 
     double m_figureScale;
     FigureCard m_card;

@@ -197,7 +197,7 @@ void MainWindow::showVerdict()
         return;
     const PageSwitcher::Entry& front = m_pages->current();
     const FleetVerdict all(m_fleet, isAboutAllSources() ? nullptr : selection.monitor.data());
-    const Verdict verdict = all.lead();
+    const Verdict verdict = all.lead(front.page == m_overview);
     m_verdictSource = all.sources.front().monitor;
     m_verdict->setJobs(jobsOfVerdict(verdict, *m_verdictSource));
     const bool showsItsCharts = front.page == m_charts && m_verdictSource == selection.monitor &&
@@ -224,7 +224,8 @@ void MainWindow::refresh()
         m_onCall->display({selection.monitor, selection.queue ? selection.queue : verdict.queue},
                           verdict.alertId.section('/', 0, 0));
     }
-    m_status->setText(watchStatus(monitor));
+    const QString of = m_fleet.monitors().size() > 1 ? oneLine(monitor.source().name).left(40) + ": " : QString();
+    m_status->setText(of + watchStatus(monitor));
     const PageSwitcher::Entry& front = m_pages->current();
     const bool hasSidebar = front.place != WindowPlace::Database && front.page->usesSidebar();
     const bool picksSource = !hasSidebar && m_fleet.monitors().size() > 1 && front.place != WindowPlace::Overview &&

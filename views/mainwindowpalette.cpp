@@ -62,16 +62,19 @@ void MainWindow::openPalette()
             const Finding& finding = alert.finding;
             const Selection about{monitor, finding.subject.queue};
             if (alert.causes.empty()) {
-                commands.push_back({{oneLine(asSentence(finding.summary, finding.subject)),
-                                     say("Incident · %1 · %2", alert.rule, source), healthOf(finding.severity)},
-                                    on(about, [this, id = alert.id()] { showIncident(id); })});
+                // Not its summary, whose figures would grow old while the palette is open.
+                commands.push_back(
+                    {{oneLine(say("%1: %2", alert.rule, finding.subject.name)),
+                      say("Incident · %1 · since %2", source, formatClock(alert.since)), healthOf(finding.severity)},
+                     on(about, [this, id = alert.id()] { showIncident(id); })});
             }
             for (const QString& id : finding.actions) {
                 if (offered.contains(id))
                     continue;
                 offered << id;
                 const ActionRequest request{ActionId::parse(id)};
-                fixes.push_back({{oneLine(say("%1 %2", actionTitle(request), request.id.target)) + "…",
+                fixes.push_back({{oneLine(say(request.id.target.isEmpty() ? "%1%2…" : "%1: %2…", actionTitle(request),
+                                              request.id.target)),
                                   say("Fix for %1 · %2 · shows its plan first", alert.rule, source)},
                                  on(about, [this, request] { openActionDialog(request); })});
             }
@@ -79,8 +82,10 @@ void MainWindow::openPalette()
     }
     commands.insert(commands.end(), fixes.begin(), fixes.end());
     for (const PageSwitcher::Entry& entry : m_pages->entries()) {
-        commands.push_back({{entry.title, "Page · " + PageSwitcher::titleOf(entry.place)},
-                            [this, name = entry.name] { showPage(name); }});
+        commands.push_back({{entry.title, "Page · " + PageSwitcher::titleOf(entry.place)}, [this, name = entry.name] {
+                                showPage(name);
+                                m_pages->focusPage();
+                            }});
     }
     for (const QueueListModel::Entry& entry : QueueListModel::entriesOf(m_fleet.monitors())) {
         const Selection& selection = entry.selection;

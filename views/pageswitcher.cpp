@@ -46,6 +46,9 @@ void PageSwitcher::add(Entry entry)
 {
     if (entry.name.isEmpty())
         entry.name = entry.title.toLower().replace(' ', '-');
+    // Tab would jump from the page to its proxy, past the controls before that and back from those after.
+    m_firstControls[entry.page] = entry.page->focusProxy();
+    entry.page->setFocusProxy(nullptr);
     m_stack->addWidget(entry.page);
     QTabBar* tabs = tabsOf(entry.place);
     const QSignalBlocker building(tabs);
@@ -58,7 +61,7 @@ void PageSwitcher::addCommandsTo(QMenu& menu)
     for (int place = 0; place < count(); ++place) {
         menu.addAction(tabText(place), QKeySequence(say("Ctrl+%1", place + 1)), this, [this, place] {
             setCurrentIndex(place);
-            m_stack->currentWidget()->setFocus();
+            focusPage();
         });
     }
     menu.addAction("&Next page", QKeySequence("Ctrl+PgDown"), this, [this] { turnPage(1); });
@@ -66,11 +69,17 @@ void PageSwitcher::addCommandsTo(QMenu& menu)
     showCurrent();
 }
 
+void PageSwitcher::focusPage()
+{
+    QWidget* first = m_firstControls.value(m_stack->currentWidget());
+    (first ? first : m_stack->currentWidget())->setFocus();
+}
+
 void PageSwitcher::turnPage(int step)
 {
     QTabBar* tabs = tabsOf(current().place);
     tabs->setCurrentIndex((tabs->currentIndex() + step + tabs->count()) % tabs->count());
-    m_stack->currentWidget()->setFocus();
+    focusPage();
 }
 
 QStringList PageSwitcher::names() const

@@ -9,7 +9,7 @@ void Sparkline::paint(QPainter& painter, const QRectF& box, const QPen& pen, boo
     float peak = leastPeak;
     std::vector<QPolygonF> runs(1);
     for (const Point& point : points)
-        peak = point.isGap() ? peak : std::max(peak, point.high);
+        peak = point.isGap() ? peak : std::max(peak, point.high * (isFilled ? 1.15F : 1));
     for (const Point& point : points) {
         if (point.isGap()) {
             runs.emplace_back();

@@ -153,7 +153,8 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
             verdict.health = std::max(verdict.health, healthOf(alert->finding.severity));
             if (alert->causes.empty() && alert != loud.front())
                 ++otherRoots;
-            else if (otherRoots == 0 && !alert->causes.empty())
+            // One that is clearing still has the figures of its last poll.
+            else if (otherRoots == 0 && !alert->causes.empty() && !alert->isClearing)
                 symptoms << alert->finding.summary;
         }
         if (!symptoms.isEmpty())
@@ -163,7 +164,7 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
                                        : say("Its cause, %1, has ended.", former.front().rule));
         details << root.nextStep << loud.front()->coincidence();
         if (otherRoots > 0)
-            details << formatCount(otherRoots, "other problem") + " under Alerts.";
+            details << formatCount(otherRoots, "other problem") + " under Incidents.";
     } else if (!blind.isEmpty()) {
         verdict = {Health::Unknown, blind};
         inHeadline = doubtLeads ? 1 : 0;
@@ -174,7 +175,7 @@ Verdict verdictOf(const Sample& sample, const AlertBook& book)
     }
     verdict.checks = book.checks();
     if (notes > 0)
-        details << formatCount(notes, "note") + " under Alerts.";
+        details << formatCount(notes, "note") + " under Incidents.";
     if (!sample.isConnected())
         details << "Trying again at every poll.";
     verdict.isInDoubt = !blind.isEmpty();

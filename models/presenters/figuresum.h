@@ -4,7 +4,7 @@
 
 namespace qs {
 
-/// Adds up one figure of many queues or tables. With a part missing, the sum is a lower bound.
+/// Adds up one figure of many queues. With a part missing, the sum is a lower bound.
 template <Figure T>
 class FigureSum
 {

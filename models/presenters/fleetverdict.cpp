@@ -33,7 +33,7 @@ FleetVerdict::FleetVerdict(const Fleet& fleet, const SourceView* preferred) : m_
         sources.push_back(std::move(each.second));
 }
 
-Verdict FleetVerdict::lead() const
+Verdict FleetVerdict::lead(bool isBesideIncidents) const
 {
     const bool namesSources =
         sources.size() > 1 && (m_isAboutAll || std::ranges::any_of(sources, &OfSource::isFailing));
@@ -53,7 +53,8 @@ Verdict FleetVerdict::lead() const
     constexpr qsizetype mostNamed = 3;
     QStringList others;
     for (const OfSource& source : sources) {
-        if (&source != &sources.front() && source.isFailing())
+        if (&source != &sources.front() && source.isFailing() &&
+            (!isBesideIncidents || source.verdict.alertId.isEmpty()))
             others << sentenceOf(source);
     }
     if (others.size() > mostNamed)

@@ -16,8 +16,9 @@ struct FleetVerdict {
     /// The preferred source leads unless a failing one has worse health.
     explicit FleetVerdict(const Fleet& fleet, const SourceView* preferred = nullptr);
 
-    /// The first one's verdict, as a sentence. Its detail names the other sources that fail.
-    Verdict lead() const;
+    /// The first one's verdict, as a sentence. Its detail names the other sources that fail, but beside a list of
+    /// incidents only those that have none.
+    Verdict lead(bool isBesideIncidents = false) const;
 
     std::vector<OfSource> sources;
 

@@ -52,12 +52,15 @@ FigureCard totalCard(const char* title, const OverviewEntries& entries, Reading<
     T most{};
     qint64 having = 0;
     qint64 unseen = 0;
+    qint64 unseenSources = 0;
+    QString reason;
     for (const QueueListModel::Entry& entry : entries) {
         const SourceView& monitor = *entry.selection.monitor;
         const Reading<T>& part = entry.selection.statsOrUnknown().*figure;
         sum.add(part, isStaleOfJobs(part, monitor),
                 monitor.history().series(metric, entry.selection.queue.value_or(QueueId())));
-        unseen += part.quality() == Quality::Unavailable ? 1 : 0;
+        (entry.selection.queue ? unseen : unseenSources) += part.quality() == Quality::Unavailable ? 1 : 0;
+        reason = reason.isEmpty() ? part.reason() : reason;
         having += part.ifKnown() > 0 ? 1 : 0;
         if (part.ifKnown() > most) {
             most = part.value();
@@ -68,12 +71,14 @@ FigureCard totalCard(const char* title, const OverviewEntries& entries, Reading<
     card.figure = formatReading(sum.total());
     card.isStale = sum.isStale();
     card.trend = sum.trend(range);
-    if (unseen > 0)
-        card.note = sum.total().isKnown() ? "not known for " + formatCount(unseen, "queue") : "not known";
-    else if (having > 0)
-        card.note.prepend(having == 1 ? "in " : "most in ");
+    if (!sum.total().isKnown())
+        card.note = reason.isEmpty() ? "not known" : oneLine(reason);
+    else if (unseenSources > 0 && unseen > 0)
+        card.note = say("without %1 and %2", formatCount(unseenSources, "source"), formatCount(unseen, "queue"));
+    else if (unseenSources + unseen > 0)
+        card.note = "not known for " + formatCount(unseenSources + unseen, unseen > 0 ? "queue" : "source");
     else
-        card.note = sum.total().isKnown() ? "in no queue" : "not kept by this library";
+        card.note.prepend(having == 0 ? "none" : having == 1 ? "in " : "most in ");
     return card;
 }
 
@@ -143,14 +148,17 @@ FigureCard queueCard(const QueueListModel::Entry& entry, bool namesSource, TimeR
     note("oldest %1", stats.oldestReady, stats.oldestReady.ifKnown() >= 1s);
     note("%1 failed", stats.failed, stats.failed.ifKnown() > 0);
     note("%1 out", stats.jobsOut, stats.jobsOut.isKnown());
+    note("%1 scheduled", stats.scheduled, stats.scheduled.ifKnown() > 0);
     if (!monitor.isLive())
         notes << "no data for " + formatDuration(monitor.silentFor());
     else if (!selection.queue)
         notes << "no queue is known";
     notes.removeAll(QString());
     card.note = notes.join(" · ");
-    if (selection.queue)
+    if (selection.queue) {
         card.trend = monitor.history().series(Metric::Ready, *selection.queue).over(range, 100);
+        card.flow = monitor.history().series(Metric::JobsOut, *selection.queue).over(range, 100);
+    }
     return card;
 }
 
@@ -173,7 +181,7 @@ std::vector<FigureCard> worstSignals(const Fleet& fleet, const SourceView* lead,
         worst.resize(own.size());
         for (size_t i = 0; i < own.size(); ++i) {
             if (fleet.monitors().size() > 1)
-                own[i].note = say("%1: %2", oneLine(monitor->source().name), own[i].note);
+                own[i].note = say("%1 · %2", own[i].note, oneLine(monitor->source().name));
             if (own[i].health > worst[i].health || (own[i].health == worst[i].health && monitor == lead))
                 worst[i] = std::move(own[i]);
         }
@@ -190,6 +198,8 @@ IncidentLine incidentLine(SourceView& monitor, const Alert& alert, bool namesSou
         line.when = say(alert.isOpen() ? "unconfirmed, since %1" : "began %1, its end was not seen", line.when);
     } else if (alert.closedAt) {
         line.when = say("resolved; lasted %1 from %2", formatDuration(*alert.closedAt - alert.since), line.when);
+    } else if (alert.isClearing) {
+        line.when = "just ended; began " + line.when;
     } else {
         line.health = healthOf(alert.finding.severity);
         line.when = say("%1 since %2", alert.finding.matters() ? healthName(line.health) : "note", line.when);
@@ -223,6 +233,22 @@ std::vector<IncidentLine> recentIncidents(const Fleet& fleet, const Alert* leadi
     return lines;
 }
 
+/// Those that could not be made come first.
+std::vector<IncidentLine> checkLines(const FleetVerdict::OfSource& source, bool namesSource)
+{
+    const QString of = namesSource ? " · " + oneLine(source.monitor->source().name) : QString();
+    std::vector<IncidentLine> lines;
+    for (const CheckResult::State state : {CheckResult::Unknown, CheckResult::Passed}) {
+        for (const CheckResult& check : source.verdict.checks) {
+            if (check.state == state) {
+                lines.push_back({state == CheckResult::Passed ? Health::Healthy : Health::Unknown, oneLine(check.why),
+                                 say("%1 · %2%3", checkStateName(state), check.rule, of), source.monitor});
+            }
+        }
+    }
+    return lines;
+}
+
 } // namespace
 
 Overview::Overview(const Fleet& fleet, size_t mostQueues) : range(trendRange(fleet))
@@ -231,9 +257,14 @@ Overview::Overview(const Fleet& fleet, size_t mostQueues) : range(trendRange(fle
         return;
     const FleetVerdict::OfSource lead = FleetVerdict(fleet).sources.front();
     const Alert* leading = lead.verdict.alertId.isEmpty() ? nullptr : lead.monitor->alert(lead.verdict.alertId);
-    if (leading)
+    // The figures of one that has just ended are no longer those on the screen.
+    if (leading && !leading->isClearing)
         causes = causesBeyond(lead.verdict, *leading);
     incidents = recentIncidents(fleet, leading);
+    if (incidents.empty() && !lead.isFailing() && !leading) {
+        incidentsTitle = "No incident on record. Checked:";
+        incidents = checkLines(lead, fleet.monitors().size() > 1);
+    }
     whenNoIncident = leading ? "No other incident is on record" : "No incident is on record";
     serverSignals = worstSignals(fleet, lead.monitor, range);
 

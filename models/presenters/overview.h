@@ -15,6 +15,8 @@ struct FigureCard {
     std::optional<Health> health;
     bool isStale = false;
     std::vector<Point> trend;
+    /// A queue's jobs out, beside its depth.
+    std::vector<Point> flow;
     Selection selection;
     QString page;
 };
@@ -25,6 +27,7 @@ struct IncidentLine {
     /// Its state and time, and its source if there are several.
     QString when;
     QPointer<SourceView> monitor;
+    /// Empty for a check.
     QString alertId;
 };
 
@@ -40,8 +43,9 @@ struct Overview {
     QString queuesTitle;
     /// Each from the server where it is worst; none unless a source has them.
     std::vector<FigureCard> serverSignals;
-    /// Open ones first, without the leading one.
+    /// Open ones first, without the leading one. With none, and all well, the checks that say so.
     std::vector<IncidentLine> incidents;
+    QString incidentsTitle = "Recent incidents";
     QString whenNoIncident;
     /// Of every trend: whole minutes, up to five.
     TimeRange range;

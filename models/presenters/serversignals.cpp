@@ -1,7 +1,6 @@
 #include "models/presenters/serversignals.h"
 
 #include "models/figures/holders.h"
-#include "models/presenters/figuresum.h"
 #include "models/presenters/staleness.h"
 
 namespace qs {
@@ -53,16 +52,14 @@ FigureCard horizonSignal(const SourceView& monitor, const Sample& sample, TimeRa
 FigureCard deadTupleSignal(const SourceView& monitor, const Sample& sample, TimeRange range)
 {
     FigureCard card{.title = "Dead tuples", .page = "vacuum"};
-    FigureSum<qint64> dead;
-    for (const TableStats& table : sample.tables) {
-        dead.add(table.deadTuples, isStale(table.deadTuples, monitor),
-                 monitor.history().series(Metric::DeadTuples, {.table = table.name}));
-    }
-    if (dead.total().isKnown()) {
-        card.figure = formatReading(dead.total());
-        card.note = "in " + formatCount(std::ssize(sample.tables), "queue table");
-        card.isStale = dead.isStale();
-        card.trend = dead.trend(range);
+    // Of one table and not the sum, so that it is the figure that an alert states.
+    const auto most =
+        std::ranges::max_element(sample.tables, {}, [](const TableStats& table) { return table.deadTuples.ifKnown(); });
+    if (most != sample.tables.end() && most->deadTuples.isKnown()) {
+        card.figure = formatReading(most->deadTuples);
+        card.note = "in " + oneLine(most->name);
+        card.isStale = isStale(most->deadTuples, monitor);
+        card.trend = monitor.history().series(Metric::DeadTuples, {.table = most->name}).over(range, 100);
     }
     return card;
 }

@@ -18,9 +18,17 @@ static qsizetype partingPlace(const QStringList& names)
     return shared > 0 && least[shared - 1].isHighSurrogate() ? shared - 1 : shared;
 }
 
+/// The start of its first word, which is what told a name from others so far.
+static QString headOfName(const QString& name)
+{
+    const QString head = name.left(4);
+    return head.left(std::ranges::find_if(head, [](QChar each) { return !each.isLetterOrNumber(); }) - head.begin());
+}
+
 QStringList elideApart(const QStringList& names, const std::function<QString(const QString&)>& elide)
 {
     QStringList rest = names;
+    QStringList heads(names.size());
     QStringList shown;
     for (const QString& name : names)
         shown << elide(name);
@@ -36,8 +44,10 @@ QStringList elideApart(const QStringList& names, const std::function<QString(con
             if (start == 0)
                 continue;
             hasCut = true;
-            for (const qsizetype i : group)
-                shown[i] = elide("…" + rest[i].remove(0, start));
+            for (const qsizetype i : group) {
+                heads[i] += headOfName(rest[i].left(start)) + "…";
+                shown[i] = elide(heads[i] + rest[i].remove(0, start));
+            }
         }
     }
     return shown;

@@ -75,17 +75,19 @@ void TableModel::show(std::vector<size_t> shown, std::optional<Table> table)
 {
     const int before = rowCount();
     const int after = static_cast<int>(shown.size());
-    if (after > before)
-        beginInsertRows({}, before, after - 1);
-    else if (after < before)
+    if (after < before) {
         beginRemoveRows({}, after, before - 1);
-    m_shown = std::move(shown);
+        m_shown.resize(after);
+        endRemoveRows();
+    }
+    m_shown.assign(shown.begin(), shown.begin() + std::min(before, after));
     if (table)
         m_table = std::move(*table);
-    if (after > before)
+    if (after > before) {
+        beginInsertRows({}, before, after - 1);
+        m_shown = std::move(shown);
         endInsertRows();
-    else if (after < before)
-        endRemoveRows();
+    }
 }
 
 void TableModel::announceRows(int first, int last)

@@ -15,8 +15,8 @@ static QString describeCost(const SourceView& monitor)
         return say("Watching takes %1 of a server core (limit %2)%3", share, limit, rationed);
     // The share is the mean of the last minute.
     if (monitor.latest().at - monitor.watchedSince() <= 1min)
-        return say("Watching has taken %1 of a server core so far. The first reading is outside the limit of %2", share,
-                   limit);
+        return say("Watching has taken %1 of a server core so far. The limit of %2 does not apply to the first reading",
+                   share, limit);
     return say("Watching took %1 of a server core in the last minute, more than its present limit of %2%3", share,
                limit, rationed);
 }

@@ -166,7 +166,7 @@ private slots:
         QCOMPARE(selection.queue.value_or(QueueId()).name, "emails");
         goTo(ui, "vacu");
         QCOMPARE(ui.window.currentPage(), "vacuum");
-        goTo(ui, "incident taken");
+        goTo(ui, "incident stalled");
         QCOMPARE(ui.window.currentPage(), "alerts");
         goTo(ui, "dark");
         QCOMPARE(currentThemeKind(), ThemeKind::Dark);
@@ -215,7 +215,7 @@ private slots:
         table->setFilter("api");
         QCOMPARE(table->model()->index(0, 3).data().toString(), "12 (old)");
         QCOMPARE(table->model()->index(0, 6).data().toString(), "3");
-        QS_CONTAINS(watchStatus(monitor), "The first reading is outside the limit of 10%");
+        QS_CONTAINS(watchStatus(monitor), "The limit of 10% does not apply to the first reading");
     }
 
     void aPageThatASourceCannotOfferSaysWhy()
@@ -262,12 +262,12 @@ private slots:
     {
         std::mt19937 random(5);
         const auto elide = [](const QString& name) {
-            return name.size() > 16 ? name.left(8) + "…" + name.right(7) : name;
+            return name.size() > 18 ? name.left(9) + "…" + name.right(8) : name;
         };
         for (int round = 0; round < 300; ++round) {
             QStringList names;
             for (int i = 0; i < 12; ++i)
-                names << say("production-billing-%1-invoice-delivery-%2-high-priority", random() % 4, random() % 4);
+                names << say("production-billing-%1-invoice-delivery-%2-high-priority", random() % 12, random() % 4);
             names.removeDuplicates();
             QStringList shown = elideApart(names, elide);
             QVERIFY2(shown.removeDuplicates() == 0, qUtf8Printable(names.join('\n')));

@@ -18,12 +18,14 @@ OverviewPage::OverviewPage(const Fleet& fleet)
     : m_fleet(fleet), m_totals(makeTiles("total", 6, 2.3)),
       m_queues(makeTiles("queue", mostQueueColumns * mostQueueRows, 1.7)), m_signals(makeTiles("signal", 4, 1.4)),
       m_queuesTitle(plainLabel({}, TextStyle::Heading)), m_span(plainLabel({}, TextStyle::Muted)),
-      m_signalsTitle(plainLabel("Database", TextStyle::Heading)), m_incidentList(new TwoLineList("Recent incidents"))
+      m_signalsTitle(plainLabel("Database", TextStyle::Heading)), m_incidentsTitle(plainLabel({}, TextStyle::Heading)),
+      m_incidentList(new TwoLineList("Recent incidents"))
 {
     m_queuesTitle->setObjectName("overviewQueues");
     auto* heading = new QHBoxLayout;
     heading->addWidget(m_queuesTitle, 1);
     heading->addWidget(m_span);
+    heading->addSpacing(16);
     auto* left = new QVBoxLayout;
     left->setSpacing(4);
     left->addLayout(heading);
@@ -33,7 +35,7 @@ OverviewPage::OverviewPage(const Fleet& fleet)
     right->setSpacing(4);
     right->addWidget(m_signalsTitle);
     right->addWidget(m_signals.box, 3);
-    right->addWidget(plainLabel("Recent incidents", TextStyle::Heading));
+    right->addWidget(m_incidentsTitle);
     right->addWidget(m_incidentList, 2);
     m_incidentList->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_incidentList->setMinimumHeight(56);
@@ -151,6 +153,7 @@ void OverviewPage::refresh()
     m_queues.display(std::move(overview.queues), queueColumns, overview.range);
     m_signals.display(std::move(overview.serverSignals), 2, overview.range);
 
+    m_incidentsTitle->setText(overview.incidentsTitle);
     m_incidents = std::move(overview.incidents);
     std::vector<TwoLineList::Line> lines;
     lines.reserve(m_incidents.size());
@@ -175,7 +178,10 @@ void OverviewPage::openIncident(const QModelIndex& index)
     if (!incident.monitor)
         return;
     emit selectionWanted({incident.monitor});
-    emit incidentWanted(incident.alertId);
+    if (incident.alertId.isEmpty())
+        emit pageWanted("checks");
+    else
+        emit incidentWanted(incident.alertId);
 }
 
 } // namespace qs

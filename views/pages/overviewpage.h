@@ -58,6 +58,7 @@ private:
     QLabel* m_queuesTitle;
     QLabel* m_span;
     QLabel* m_signalsTitle;
+    QLabel* m_incidentsTitle;
     TwoLineList* m_incidentList;
     std::vector<IncidentLine> m_incidents;
 };
