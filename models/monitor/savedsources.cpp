@@ -11,6 +11,9 @@ namespace qs {
 void saveSource(Fleet& fleet, SavedSource source, const SavedSource& before, const QString& password, QObject* context,
                 const std::function<void(const QString&)>& done)
 {
+    // A notice's link may be pasted as the address of its serve.
+    if (source.url.startsWith("http", Qt::CaseInsensitive))
+        source.url = source.url.section("#key=", 0, 0);
     source.usesKeychain = source.passwordCommand.isEmpty() && (before.usesKeychain || !password.isEmpty());
     const auto write = [&fleet, source, before, context, done](const QString& keychainError) {
         try {
