@@ -1,10 +1,10 @@
 #include "app/serve/webincidents.h"
 
 #include "models/figures/clock.h"
-#include "models/figures/json.h"
 #include "views/report/exports.h"
 
 #include <QJsonDocument>
+#include <QJsonObject>
 
 namespace qs {
 
@@ -98,12 +98,10 @@ QHttpServerResponse WebIncidents::describe(const TrackedIncident& incident, Sour
     const bool isNamePublic = incident.acknowledgedBy.endsWith(fromBrowser);
     const QJsonObject state{
         {"source", monitor.source().name},
-        {"severity", severityName(incident.trouble.severity)},
         {"isAcknowledged", incident.acknowledged},
         {"acknowledgedBy", isNamePublic ? incident.acknowledgedBy.chopped(fromBrowser.size()) : QString()},
         {"hasEnded", incident.resolved},
         {"expiresAt", incident.resolved ? formatDate(end + TrackedIncident::keptFor, true) : QString()},
-        {"silentFor", monitor.isLive() ? QString() : formatDuration(monitor.silentFor())},
         {"html", html ? QJsonValue(*html) : QJsonValue()}};
     return respond("application/json", QJsonDocument(state).toJson(QJsonDocument::Compact));
 }

@@ -13,7 +13,6 @@ static QString publicRecordOf(const Source& source)
 void SourceMonitor::mirror(const SourceMonitor& watched)
 {
     m_mirrored = &watched;
-    m_journal = Reading<std::vector<JournalEntry>>::unavailable("the journal is not shown on this public screen");
     connect(&watched, &SourceView::updated, this, &SourceMonitor::takeMirroredUpdate);
     if (Recorder* recorder = mirroredRecorder())
         readMirroredPast(*recorder);
@@ -54,7 +53,7 @@ void SourceMonitor::takeMirroredUpdate()
     accept(publicPartOf(watched.latest()));
     for (const Marker& marker : watched.m_marks) {
         if (marker.alert.isEmpty() && !std::ranges::binary_search(m_marks, marker.at, {}, &Marker::at))
-            takeMarks({{.at = marker.at, .label = "…"}});
+            takeMarks({{.at = marker.at, .label = "(words not shown)"}});
     }
     if (Recorder* recorder = mirroredRecorder()) {
         if (std::vector<Alert> changed = takeUnrecordedAlerts(); !changed.empty())

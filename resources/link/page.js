@@ -4,12 +4,10 @@
 /**
  * @typedef {object} Incident
  * @property {string} source
- * @property {string} severity
  * @property {boolean} isAcknowledged
  * @property {string} acknowledgedBy
  * @property {boolean} hasEnded
  * @property {string} expiresAt
- * @property {string} silentFor for how long the source has not been read; empty while it is
  * @property {?string} html null while it is being drawn
  */
 
@@ -69,7 +67,7 @@ function showMessage(which) {
   const [title, text] = messages[which]
   shown = null
   shownHtml = main.innerHTML = ''
-  for (const id of ['source', 'standing', 'ended']) write(id, '')
+  for (const id of ['standing', 'ended']) write(id, '')
   write('messageTitle', title)
   write('messageText', text)
   part('message').hidden = false
@@ -97,15 +95,12 @@ function showBody(html) {
 /** @param {Incident} incident */
 function showIncident(incident) {
   shown = incident
-  const [kind, standing] = incident.hasEnded ? ['ended', 'Ended']
-    : incident.isAcknowledged ? ['acknowledged', 'Acknowledged' + (incident.acknowledgedBy && ' by ' + incident.acknowledgedBy)]
-    : [incident.severity, 'Not acknowledged']
-  write('source', incident.source)
-  write('standing', standing)
-  part('standing').className = kind
+  const taken = 'Acknowledged' + (incident.acknowledgedBy && ' by ' + incident.acknowledgedBy)
+  write('standing', incident.isAcknowledged ? taken : incident.hasEnded ? '' : 'Not acknowledged')
+  part('standing').classList.toggle('taken', incident.isAcknowledged)
   write('ended', incident.hasEnded ? `This incident has ended. This link works until ${incident.expiresAt}.` : '')
   part('take').hidden = incident.hasEnded || incident.isAcknowledged
-  document.title = `${standing}: incident on ${incident.source}`
+  document.title = `${incident.hasEnded ? 'Ended incident' : 'Incident'} on ${incident.source}`
   if (incident.html === null) {
     write('messageTitle', 'Opening the incident…')
     write('messageText', '')
@@ -122,10 +117,9 @@ function showAge() {
   const since = new Date(heardAt).toLocaleTimeString()
   const why = !shownHtml || shown.hasEnded ? ''
     : isLost ? `Queuescope is not answering. This page is as it was at ${since}.`
-    : seconds > 20 ? `This page is as it was at ${since}.`
-    : shown.silentFor && `Queuescope has not read ${shown.source} for ${shown.silentFor}, so these figures are not current.`
-  write('stale', why)
-  document.body.classList.toggle('stale', !!why)
+    : seconds > 20 ? `This page is as it was at ${since}.` : ''
+  write('outdated', why)
+  document.body.classList.toggle('outdated', !!why)
   write('updated', `Updated ${age} ago.`)
 }
 

@@ -1,3 +1,4 @@
+#include "models/monitor/savedsources.h"
 #include "models/notices/linkkeys.h"
 #include "tests/support/browser.h"
 #include "tests/support/sharedserve.h"
@@ -114,7 +115,7 @@ private slots:
         for (const QString& bad : QStringList{"", "[", R"({"by": 1})", say(R"({"by": "%1"})", QString(81, 'x'))})
             QS_CONTAINS(post(serve, link, bad), "HTTP/1.1 400");
         m_phone->open(link);
-        QTRY_VERIFY_WITH_TIMEOUT(offersAcknowledge(), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(offersAcknowledge() && !body().isEmpty(), 60'000);
         m_phone->click("#name");
         m_phone->type("<i>Ann</i>");
         m_phone->click("#acknowledge");
@@ -134,7 +135,7 @@ private slots:
         const QString second = latestLink();
         QS_CONTAINS(post(serve, withKey(second, keyOf(link)), R"({"by": ""})"), "HTTP/1.1 401");
         open(second);
-        QS_SHOWS("77 ");
+        QS_SHOWS("77 ready");
         QVERIFY(offersAcknowledge());
 
         // A restart.
@@ -147,11 +148,11 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(!m_phone->text().contains("is not answering"), 60'000);
         m_phone->click("#acknowledge");
         QTRY_COMPARE_WITH_TIMEOUT(notices(web, "acknowledge", m_oddName).size(), 2, 60'000);
-        QS_SHOWS("77 ");
+        QS_SHOWS("77 ready");
         open(link);
         QS_SHOWS("taken from " + m_oddName);
         QS_SHOWS("This incident has ended");
-        QVERIFY(body().contains("40 ") && !body().contains("77 ") && !offersAcknowledge());
+        QVERIFY(body().contains("40 ready") && !body().contains("77 ready") && !offersAcknowledge());
         m_phone->keepPictures("ended");
 
         // A day later.
@@ -193,11 +194,24 @@ private slots:
         QS_SHOWS("The key in this link is wrong");
         m_phone->open(link);
         QS_SHOWS("annot reach the database");
-        QS_SHOWS("Queuescope has not read prod for");
         QVERIFY(!m_phone->text().contains("private_path") && !m_phone->text().contains("queuescope '"));
         m_phone->keepPictures("unseen");
         m_phone->click("#acknowledge");
         QTRY_COMPARE_WITH_TIMEOUT(notices(web, "acknowledge").size(), 1, 60'000);
+    }
+
+    void aLinkIsSavedAsASourceWithoutItsKey()
+    {
+        const QTemporaryDir home;
+        Config config = configFrom();
+        config.path = home.filePath("config.toml");
+        Fleet fleet(config);
+        QString error = "not done";
+        saveSource(fleet, {.name = "team", .url = "http://127.0.0.1:1/?source=a&alert=b#key=0123abcd"}, {}, {}, this,
+                   [&](const QString& why) { error = why; });
+        QCOMPARE(error, "");
+        QS_CONTAINS(readFile(config.path), "alert=b");
+        QVERIFY(!readFile(config.path).contains("0123abcd"));
     }
 
     void aKeyOutlastsItsProcessButNotItsToken()

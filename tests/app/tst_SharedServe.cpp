@@ -202,7 +202,6 @@ private slots:
             return decodeMessage<LiveState>(live.mid(live.indexOf("\r\n\r\n"))).startedAt;
         };
         QTRY_VERIFY_WITH_TIMEOUT(chartsBegin() != Instant() && chartsBegin() < stopped, 60'000);
-        browser.keepPictures("wall");
         QCOMPARE(browser.requested().filter(serve.url()), browser.requested());
         QCOMPARE(browser.faults(), QStringList());
     }
