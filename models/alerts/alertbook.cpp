@@ -186,6 +186,11 @@ void AlertBook::extendPictures(const History& history)
         if (!pictures.isBegun())
             pictures.begin(history, std::ranges::min_element(incident, {}, &Alert::began)->began(),
                            m_holdTimes.interval);
+        // A queue that joins brings the backlog that it had already, which would look like a sudden rise.
+        const Instant now = history.latest().at;
+        if (std::ranges::any_of(incident, [&](const Alert& alert) { return now - alert.since < 1min; }) &&
+            pictures.backlog.from >= std::max(history.startedAt(), now - KindLog::span))
+            pictures.backlog = {pictures.backlog.from, pictures.backlog.step};
         pictures.extend(history, queues);
     }
 }
@@ -198,17 +203,23 @@ void AlertBook::noteMarks(const std::vector<Marker>& marks, Instant watchedSince
     for (const std::span<Alert> incident : openIncidents()) {
         Alert& root = incident.front();
         const Instant began = std::ranges::min_element(incident, {}, &Alert::began)->began();
-        // What an earlier watch noted stays.
-        if (root.since >= watchedSince)
-            root.beganAfter.reset();
-        for (Alert& symptom : incident.subspan(1))
-            symptom.beganAfter.reset();
+        // What an earlier watch noted stays, and passes to a cause that is found later.
+        std::optional<Marker> earlier;
+        for (Alert& alert : incident) {
+            const auto noted = std::exchange(alert.beganAfter, std::nullopt);
+            if (noted && noted->at < watchedSince && noted->at <= began)
+                earlier = noted;
+        }
+        root.beganAfter = earlier;
         for (auto mark = std::ranges::upper_bound(marks, began - shortlyBefore, {}, &Marker::at);
              mark != marks.end() && mark->at <= began; ++mark) {
             const bool wasCalm = mark->at >= watchedSince || began - watchedSince > settledAfter;
             if (mark->alert.isEmpty() && root.finding.matters() && wasCalm)
                 root.beganAfter = *mark;
         }
+        // The time from the marker is that of the whole incident.
+        if (root.beganAfter)
+            root.onset = began;
     }
 }
 
