@@ -72,6 +72,30 @@ std::vector<Marker> ChartData::markers() const
     return found;
 }
 
+std::vector<Marker> ChartData::marksWithin(TimeRange range) const
+{
+    std::vector<Marker> found;
+    std::ranges::copy_if(selection.monitor->marks(), std::back_inserter(found), [&](const Marker& marker) {
+        if (marker.at < range.from || marker.at > range.to)
+            return false;
+        const Alert* noted = marker.alert.isEmpty() ? nullptr : selection.monitor->alert(marker.alert);
+        return noted ? noted->finding.subject.reaches(queue()) : marker.alert.isEmpty();
+    });
+    return found;
+}
+
+std::vector<Marker> ChartData::actionsWithin(TimeRange range) const
+{
+    std::vector<Marker> found;
+    if (const auto& journal = selection.monitor->journal(); journal.isKnown()) {
+        for (const JournalEntry& entry : journal.value()) {
+            if (entry.at >= range.from && entry.at <= range.to && entry.reaches(queue()))
+                found.push_back({entry.at, {}, (entry.undo ? "undo " : "") + ActionId::parse(entry.action).kind});
+        }
+    }
+    return found;
+}
+
 QString ChartData::toCsv(TimeRange range) const
 {
     const QString names =
@@ -89,6 +113,15 @@ QString ChartData::toCsv(TimeRange range) const
         }
     }
     return csv;
+}
+
+std::vector<Point> heldUntilKnown(std::vector<Point> points, Seconds step)
+{
+    for (size_t i = 0; i + 1 < points.size(); ++i) {
+        if (points[i].low < points[i].high)
+            points[i].at = std::min(points[i + 1].at, points[i].at + std::max(step, Series::rollUpStep));
+    }
+    return points;
 }
 
 } // namespace qs

@@ -18,7 +18,11 @@ struct ChartData {
     /// As Series::over.
     std::vector<Point> over(Metric metric, TimeRange range, int buckets) const;
     Point at(Metric metric, Instant time) const;
+    /// Its table's vacuums.
     std::vector<Marker> markers() const;
+    /// The source's markers, and the notes and actions that were about this queue, its table or the server.
+    std::vector<Marker> marksWithin(TimeRange range) const;
+    std::vector<Marker> actionsWithin(TimeRange range) const;
     /// Every point in the range, one to a line.
     QString toCsv(TimeRange range) const;
 
@@ -28,5 +32,8 @@ private:
     Instant seam() const;
     Instant seamOf(Metric metric) const;
 };
+
+/// A point that covers a stretch of time bears its start. This moves it to the end, so that it shows nothing early.
+std::vector<Point> heldUntilKnown(std::vector<Point> points, Seconds step);
 
 } // namespace qs

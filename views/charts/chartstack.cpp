@@ -33,7 +33,8 @@ ChartStack::ChartStack(Audience audience) : m_plot(new QCustomPlot(this)), m_aud
 {
     setObjectName("charts");
     setAccessibleName("Charts");
-    setAccessibleDescription("Arrow keys pan, plus and minus zoom, End goes back to live");
+    setAccessibleDescription(
+        "Arrow keys pan, plus and minus zoom, End goes back to live, a digit folds or opens that chart");
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setMinimumHeight(290);
@@ -43,7 +44,7 @@ ChartStack::ChartStack(Audience audience) : m_plot(new QCustomPlot(this)), m_aud
     buildLanes(true);
     new Overlay(m_plot, [this](QCPPainter* painter) {
         for (LaneChart* lane : m_lanes)
-            lane->drawOverlay(painter, pointedAt());
+            lane->drawOverlay(painter, pointedAt(), !m_isPicture);
         painter->setPen(hasFocus() ? Theme::current().accent : Theme::current().border);
         painter->drawRect(rect().adjusted(0, 0, -1, -2));
     });
@@ -58,12 +59,8 @@ void ChartStack::buildLanes(bool withServerHealth)
         if (spec.needsServerHealth() && !withServerHealth)
             continue;
         m_lanes.push_back(new LaneChart(m_plot, spec, m_audience));
-        m_lanes.back()->setShowsTimes(false);
         m_plot->plotLayout()->addElement(static_cast<int>(m_lanes.size()) - 1, 0, m_lanes.back());
     }
-    m_lanes.back()->setShowsTimes(true);
-    m_plot->plotLayout()->setRowStretchFactor(0, 1.25);
-    m_plot->plotLayout()->setRowStretchFactor(static_cast<int>(m_lanes.size()) - 1, 1.4);
 }
 
 void ChartStack::display(const Selection& selection)
@@ -195,12 +192,69 @@ void ChartStack::redraw()
     recallShareIfNeeded();
     m_plot->setBackground(Theme::current().surface);
     m_plot->setFont(font());
-    for (LaneChart* lane : m_lanes) {
-        lane->display(m_data, m_range, !isEnabled());
-        if (!m_isDragging)
-            lane->updateFold();
+    const auto fill = [this] {
+        for (LaneChart* lane : m_lanes)
+            lane->display(m_data, m_range, !isEnabled());
+    };
+    fill();
+    if (!m_isDragging && foldLanes()) {
+        // A lane is scaled by its height, which only drawing works out.
+        m_plot->replot();
+        fill();
     }
     m_plot->replot();
+}
+
+bool ChartStack::foldLanes()
+{
+    const int line = fontMetrics().height();
+    const int heading = m_lanes.front()->margins().top() + 2;
+    const int room = height() - heading * static_cast<int>(m_lanes.size()) - line - 6;
+
+    std::vector<LaneChart*> open = m_lanes;
+    if (m_audience == Audience::Desk) {
+        const auto chosenAt = [&](const LaneChart* lane) {
+            return static_cast<size_t>(m_opened.indexOf(lane->spec().title));
+        };
+        std::erase_if(open, [&](const LaneChart* lane) {
+            return m_closed.contains(lane->spec().title) || (lane->isIdle() && !m_opened.contains(lane->spec().title));
+        });
+        std::ranges::sort(open, {}, [&](const LaneChart* lane) {
+            return std::tuple(chosenAt(lane), !lane->spec().isFirst(), !lane->isAlerted(), lane->spec().rank);
+        });
+        open.resize(std::min<size_t>(open.size(), std::max(room / (line * 5), 1)));
+    }
+
+    bool hasChanged = false;
+    bool hasTimes = false;
+    const double share = std::max(room, 1) / std::max<double>(static_cast<double>(open.size()), 1);
+    for (size_t row = m_lanes.size(); row-- > 0;) {
+        LaneChart* lane = m_lanes[row];
+        const bool isOpen = std::ranges::find(open, lane) != open.end();
+        hasChanged = hasChanged || isOpen == lane->isFolded();
+        lane->setFolded(!isOpen);
+        lane->setShowsTimes(isOpen && !std::exchange(hasTimes, true));
+        m_plot->plotLayout()->setRowStretchFactor(static_cast<int>(row), (isOpen ? share : 0) + lane->margins().top() +
+                                                                             lane->margins().bottom());
+    }
+    return hasChanged;
+}
+
+void ChartStack::toggleFold(const LaneChart& lane)
+{
+    const QString& title = lane.spec().title;
+    m_opened.removeAll(title);
+    m_closed.removeAll(title);
+    (lane.isFolded() ? m_opened : m_closed).prepend(title);
+    redraw();
+}
+
+int ChartStack::leastLaneHeight() const
+{
+    int least = height();
+    for (const LaneChart* lane : m_lanes)
+        least = lane->isFolded() ? least : std::min(least, lane->height());
+    return least;
 }
 
 void ChartStack::moveTo(TimeRange range)
@@ -224,7 +278,9 @@ void ChartStack::mousePressEvent(QMouseEvent* event)
     for (LaneChart* lane : m_lanes) {
         if (lane->hasHelpAt(event->pos()))
             ManualWindow::openAt(this, lane->spec().manual());
-        else if (lane->toggleLineAt(event->pos()) || lane->toggleFoldAt(event->pos()))
+        else if (lane->hasTitleAt(event->pos()))
+            toggleFold(*lane);
+        else if (lane->toggleLineAt(event->pos()))
             redraw();
     }
 }
@@ -265,6 +321,8 @@ void ChartStack::keyPressEvent(QKeyEvent* event)
     case Qt::Key_End:
         return backToLive();
     default:
+        if (const int row = event->key() - Qt::Key_1; row >= 0 && row < std::ssize(m_lanes) && !event->modifiers())
+            return toggleFold(*m_lanes[static_cast<size_t>(row)]);
         QWidget::keyPressEvent(event);
     }
 }

@@ -14,6 +14,7 @@ namespace qs {
 class LaneChart;
 
 /// The charts, stacked on one time axis under one crosshair. Drag or use the arrows to pan; scroll, + or - to zoom.
+/// A click on a title, or its number, folds or opens a lane.
 class ChartStack : public QWidget
 {
     Q_OBJECT
@@ -31,6 +32,8 @@ public:
     std::vector<QPointF> plotted(const QString& label) const;
     /// The titles of the lanes that are folded.
     QStringList folded() const;
+    /// Of the least tall of the open lanes, without its heading.
+    int leastLaneHeight() const;
 
     void setSpan(std::optional<Seconds> span);
     void backToLive();
@@ -51,6 +54,9 @@ private:
     /// Lanes that mean nothing on the source's store are left out.
     void buildLanes(bool withServerHealth);
     void redraw();
+    /// Opens as many lanes as are tall enough to read, and returns whether that changed anything.
+    bool foldLanes();
+    void toggleFold(const LaneChart& lane);
     /// Asks the history file for the range on show, unless what it last gave will do.
     void recallIfNeeded();
     /// The same for the share of jobs that met the wait target.
@@ -59,6 +65,9 @@ private:
 
     QCustomPlot* m_plot;
     std::vector<LaneChart*> m_lanes;
+    /// The user's choices, by title; the lane that was opened last comes first.
+    QStringList m_opened;
+    QStringList m_closed;
     Audience m_audience;
     ChartData m_data;
     bool m_isRecalling = false;

@@ -121,28 +121,59 @@ void LaneChart::display(const ChartData& data, TimeRange range, bool greyed)
     axis(QCPAxis::atRight)->setVisible(right.has_value());
 }
 
-void LaneChart::updateFold()
+bool LaneChart::isAlerted() const
 {
-    m_isFolded = m_foldChosen.value_or(m_spec.folds && m_isEmpty);
+    if (m_spec.rules.isEmpty())
+        return false;
+    for (const Alert& alert : m_data.selection.monitor->alerts()) {
+        if (!alert.isOpen())
+            break;
+        if (m_spec.rules.contains(alert.rule) && alert.finding.subject.reaches(m_data.queue()))
+            return true;
+    }
+    return false;
+}
+
+void LaneChart::setFolded(bool isFolded)
+{
+    m_isFolded = isFolded;
     setMinimumSize(100, m_isFolded ? 0 : 20);
     setMaximumSize(QWIDGETSIZE_MAX, m_isFolded ? 0 : QWIDGETSIZE_MAX);
     for (const auto side : {QCPAxis::atLeft, QCPAxis::atRight})
         axis(side)->setTickLabels(!m_isFolded);
 }
 
-bool LaneChart::toggleFoldAt(QPoint position)
+void LaneChart::setShowsTimes(bool shows)
 {
-    if (m_title.contains(position))
-        m_foldChosen = !m_isFolded;
-    return m_title.contains(position);
+    axis(QCPAxis::atBottom)->setTickLabels(shows);
+    styleAxes();
+}
+
+bool LaneChart::isStale() const
+{
+    const SourceView& monitor = *m_data.selection.monitor;
+    return !monitor.history().isEmpty() && !monitor.isLive() && m_range.to > monitor.now() - monitor.silentFor();
+}
+
+QColor LaneChart::colorOf(const Line& line) const
+{
+    const Theme& theme = Theme::current();
+    const QColor& own = theme.*line.spec->color;
+    return m_greyed ? theme.muted : isStale() ? theme.tinted(own, 0.4F) : own;
 }
 
 double LaneChart::fillLine(Line& line, TimeRange range)
 {
-    const std::vector<Point> points = m_data.over(line.spec->metric, range, std::max(width(), 400) / 3);
+    const int buckets = std::max(width(), 400) / 3;
+    const Seconds step = range.length() / buckets;
+    const std::vector<Point> points = heldUntilKnown(m_data.over(line.spec->metric, range, buckets), step);
     QVector<QCPGraphData> data;
     double peak = 0;
     for (const Point& point : points) {
+        // A reading holds until the next. A slope would rise before whatever raised it.
+        if (!data.empty() && !point.isGap() && !std::isnan(data.back().value) && data.back().value != point.low &&
+            (point.low == point.high || epochSeconds(point.at) - data.back().key > 2 * step.count()))
+            data.push_back({epochSeconds(point.at), data.back().value});
         if (point.low < point.high)
             data.push_back({epochSeconds(point.at), point.low});
         data.push_back({epochSeconds(point.at), point.high});
@@ -238,6 +269,7 @@ void LaneChart::draw(QCPPainter* painter)
         drawLimit(painter, *m_spec.limit, theme.muted);
     if (m_target)
         drawLimit(painter, m_target->within.count(), theme.critical);
+    drawSilence(painter);
     drawMarkers(painter);
 }
 
@@ -257,7 +289,7 @@ QString LaneChart::note() const
     return m_range.to < m_data.selection.monitor->latest().at - 1min ? QString() : laneNote(m_spec, m_data.selection);
 }
 
-void LaneChart::drawOverlay(QCPPainter* painter, std::optional<Instant> pointedAt)
+void LaneChart::drawOverlay(QCPPainter* painter, std::optional<Instant> pointedAt, bool isClickable)
 {
     if (!m_data.selection.monitor)
         return;
@@ -299,11 +331,19 @@ void LaneChart::drawOverlay(QCPPainter* painter, std::optional<Instant> pointedA
     const QString said = pointedAt && m_spec.isFirst() ? "at " + formatClock(*pointedAt) : note();
     painter->drawText(QRect(x, y, right() - x, line), Qt::AlignRight | Qt::AlignVCenter,
                       painter->fontMetrics().elidedText(said, Qt::ElideRight, right() - x));
-    m_helpMark = QRect(left() - line - 10, y, line, line);
-    painter->setPen(theme.accent);
-    painter->drawText(m_helpMark, Qt::AlignCenter, "?");
-    painter->setPen(theme.muted);
-    if (pointedAt)
+    if (!isClickable)
+        return;
+    m_helpMark = QRect(right() + 10, y + 1, line - 2, line - 2);
+    m_title.setLeft(left() - line - 4);
+    const QPointF hinge(left() - 11, y + line / 2.0);
+    const QPolygonF chevron(m_isFolded ? QList<QPointF>{{-2, -4}, {2, 0}, {-2, 4}}
+                                       : QList<QPointF>{{-4, -2}, {0, 2}, {4, -2}});
+    painter->setAntialiasing(true);
+    painter->drawPolyline(chevron.translated(hinge));
+    painter->drawEllipse(m_helpMark);
+    painter->setAntialiasing(false);
+    painter->drawText(m_helpMark.translated(1, 1), Qt::AlignCenter, "i");
+    if (pointedAt && !m_isFolded)
         painter->drawLine(QLineF(pixelOf(*pointedAt), top(), pixelOf(*pointedAt), bottom()));
 }
 

@@ -14,20 +14,22 @@ public:
     LaneChart(QCustomPlot* plot, const LaneSpec& spec, Audience audience);
 
     const LaneSpec& spec() const { return m_spec; }
-    /// Only the lowest lane does.
-    void setShowsTimes(bool shows) { axis(QCPAxis::atBottom)->setTickLabels(shows); }
+    /// Only the lowest open lane does.
+    void setShowsTimes(bool shows);
 
     /// When greyed, every line is drawn muted.
     void display(const ChartData& data, TimeRange range, bool greyed);
     /// Draws the heading and crosshair, with the figures at a time or else the latest.
-    void drawOverlay(QCPPainter* painter, std::optional<Instant> pointedAt);
+    void drawOverlay(QCPPainter* painter, std::optional<Instant> pointedAt, bool isClickable);
     /// Shows or hides the line whose legend entry is there.
     bool toggleLineAt(QPoint position);
-    /// Folds or unfolds it if its title is there.
-    bool toggleFoldAt(QPoint position);
+    bool hasTitleAt(QPoint position) const { return m_title.contains(position); }
     bool hasHelpAt(QPoint position) const { return m_helpMark.contains(position); }
-    /// Folds it if it has nothing to show, unless the user has chosen.
-    void updateFold();
+    /// It folds to its heading, since it has nothing to show.
+    bool isIdle() const { return m_spec.folds && m_isEmpty; }
+    /// Whether an open alert is about what it shows.
+    bool isAlerted() const;
+    void setFolded(bool isFolded);
     bool isFolded() const { return m_isFolded; }
 
 protected:
@@ -50,13 +52,13 @@ private:
     void drawLooseEnds(QCPPainter* painter, const Line& line) const;
     void drawLimit(QCPPainter* painter, double value, const QColor& color) const;
     void drawMarkers(QCPPainter* painter);
+    void drawSilence(QCPPainter* painter);
     /// Labels it too, unless that would run into another label.
     void drawMarker(QCPPainter* painter, Instant at, const QString& label, const QColor& color);
     QString note() const;
-    QColor colorOf(const Line& line) const
-    {
-        return m_greyed ? Theme::current().muted : Theme::current().*line.spec->color;
-    }
+    /// The source has stopped answering, and the view reaches past its last figures.
+    bool isStale() const;
+    QColor colorOf(const Line& line) const;
     QString figureOf(const Line& line, std::optional<Instant> pointedAt) const;
     double pixelOf(Instant at) const { return axis(QCPAxis::atBottom)->coordToPixel(epochSeconds(at)); }
 
@@ -74,7 +76,6 @@ private:
     std::optional<WaitTarget> m_target;
     bool m_isEmpty = true;
     bool m_isFolded = false;
-    std::optional<bool> m_foldChosen;
     std::vector<Line> m_lines;
     Audience m_audience;
     ChartData m_data;

@@ -8,15 +8,10 @@ void LaneChart::drawMarkers(QCPPainter* painter)
     const Theme& theme = Theme::current();
     const SourceView& monitor = *m_data.selection.monitor;
     const auto labelled = [&](const QString& label) { return m_spec.isFirst() ? label : QString(); };
-    for (const Marker& marker : monitor.marks())
+    for (const Marker& marker : m_data.marksWithin(m_range))
         drawMarker(painter, marker.at, labelled(marker.label), theme.violet);
-    if (const auto& journal = monitor.journal(); journal.isKnown()) {
-        for (const JournalEntry& entry : journal.value()) {
-            if (entry.tables.isEmpty() || entry.tables.contains(m_data.queue().table))
-                drawMarker(painter, entry.at,
-                           labelled((entry.undo ? "undo " : "") + ActionId::parse(entry.action).kind), theme.text);
-        }
-    }
+    for (const Marker& action : m_data.actionsWithin(m_range))
+        drawMarker(painter, action.at, labelled(action.label), theme.text);
     if (const auto until = monitor.source().madeUpUntil; until && *until > m_range.from) {
         const QRectF band(QPointF(left(), top()), QPointF(std::min<double>(pixelOf(*until), right()), bottom()));
         painter->fillRect(band, QBrush(theme.border, Qt::BDiagPattern));
@@ -31,6 +26,20 @@ void LaneChart::drawMarkers(QCPPainter* painter)
         return;
     for (const Marker& marker : markers)
         drawMarker(painter, marker.at, marker.label, m_greyed ? theme.muted : theme.healthy);
+}
+
+void LaneChart::drawSilence(QCPPainter* painter)
+{
+    if (!isStale())
+        return;
+    const SourceView& monitor = *m_data.selection.monitor;
+    const Instant heardAt = monitor.now() - monitor.silentFor();
+    const Theme& theme = Theme::current();
+    const QRectF band(QPointF(std::max<double>(pixelOf(heardAt), left()), top()), QPointF(right(), bottom()));
+    painter->fillRect(band, theme.surface);
+    painter->fillRect(band, QBrush(theme.border, Qt::FDiagPattern));
+    drawMarker(painter, std::max(heardAt, m_range.from),
+               m_spec.isFirst() ? "no data since " + formatClock(heardAt) : "", theme.warning);
 }
 
 void LaneChart::drawMarker(QCPPainter* painter, Instant at, const QString& label, const QColor& color)

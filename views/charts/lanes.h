@@ -30,6 +30,9 @@ struct LaneSpec {
     std::optional<double> limit;
     /// It folds to its heading while it has nothing to show.
     bool folds = false;
+    /// Where there is not room for all, lanes of a lower rank stay open, and before those the ones of an open alert.
+    int rank = 0;
+    QStringList rules;
 
     bool isFirst() const { return lines.front().metric == Metric::Ready; }
     bool needsServerHealth() const { return !isOfQueue(lines.front().metric); }
