@@ -36,7 +36,6 @@ std::unique_ptr<Fleet> openHistory(const Options& options)
 int runReport(const Options& options)
 {
     Output output(options, "FILE.html");
-    applyTheme(options.theme.value_or(ThemeKind::Light));
     const Instant started = clockNow();
     const auto fleet = options.last ? openHistory(options) : startTimedWatch(options);
     if (!options.last)
@@ -44,10 +43,13 @@ int runReport(const Options& options)
 
     QEventLoop loop;
     QString html;
-    withReport(fleet->monitors(), {started - options.last.value_or(0s), clockNow()}, &loop, [&](const QString& page) {
-        html = page;
-        loop.quit();
-    });
+    withReport(
+        fleet->monitors(), {started - options.last.value_or(0s), clockNow()}, &loop,
+        [&](const QString& page) {
+            html = page;
+            loop.quit();
+        },
+        options.theme);
     loop.exec();
     output.write(html.toUtf8());
     return !options.last && complainOfUnseen(*fleet) ? exitCouldNotSee : 0;

@@ -6,7 +6,7 @@
 
 namespace qs {
 
-QString alertHtml(const Alert& alert, const std::vector<Marker>& marks, bool showsValues)
+static QString alertHtml(const Alert& alert, const std::vector<Marker>& marks)
 {
     const Finding& finding = alert.finding;
     QString rows;
@@ -48,8 +48,7 @@ QString alertHtml(const Alert& alert, const std::vector<Marker>& marks, bool sho
                                  : QString();
         if (each.question != Observation::Hurt)
             addRow(labels[each.question],
-                   each.text + part +
-                       (!showsValues || each.deskValue.isEmpty() ? "" : ". The value is " + each.deskValue));
+                   each.text + part + (each.deskValue.isEmpty() ? "" : ". The value is " + each.deskValue));
     }
     for (const Observation& each : measured.ruledOut)
         addRow("Ruled out", each.text);
@@ -73,7 +72,7 @@ AlertPane::AlertPane(const QString& name)
 
 void AlertPane::display(const Alert* alert, const std::vector<Marker>& marks)
 {
-    const QString html = alert ? alertHtml(*alert, marks, true) : QString();
+    const QString html = alert ? alertHtml(*alert, marks) : QString();
     if (html == m_shownHtml || (textCursor().hasSelection() && hasFocus()))
         return;
     const int scrolled = verticalScrollBar()->value();

@@ -6,11 +6,7 @@
 
 namespace qs {
 
-/// An alert's cause, next step and evidence, with everything from the server escaped.
-/// The values of payload fields are only for a screen, and never for a file.
-QString alertHtml(const Alert& alert, const std::vector<Marker>& marks = {}, bool showsValues = false);
-
-/// Shows that, and keeps the reader's place and selection while the alert changes.
+/// Shows an alert's cause, next step and evidence, and keeps the reader's place and selection while it changes.
 class AlertPane : public QTextEdit
 {
 public:

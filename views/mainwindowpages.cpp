@@ -108,6 +108,8 @@ void MainWindow::connectPages()
 
     connect(m_alerts, &AlertsPage::noteWanted, this,
             [this](const QString& id) { askForMark(m_fleet, *m_queues->selection().monitor, id, this); });
+    m_alerts->acknowledgeThrough(m_fleet);
+    connect(m_alerts, &AlertsPage::reported, this, &MainWindow::narrate);
     connect(m_alerts, &AlertsPage::jobsWanted, this, &MainWindow::showJobs);
     connect(m_alerts, &AlertsPage::chartsWanted, this, [this](const QString& id) {
         showPage("charts");
@@ -118,7 +120,7 @@ void MainWindow::connectPages()
 void MainWindow::showIncident(const QString& alertId)
 {
     showPage("incidents");
-    m_alerts->selectAlert(alertId);
+    m_alerts->showIncident(alertId);
 }
 
 void MainWindow::showJobs(const JobFilter& filter)

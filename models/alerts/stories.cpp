@@ -5,6 +5,9 @@
 
 namespace qs {
 
+constexpr auto alsoMeasured = "Also measured:";
+constexpr auto causeNotFound = "The cause was not found.";
+
 void addExplanation(const QString& rule, Finding& finding, const Sample& sample, Explainer& explainer)
 {
     const auto id = finding.delays.empty() ? finding.subject.queue : finding.delays.front();
@@ -38,12 +41,28 @@ void tellMeasuredCause(const QString& rule, Finding& finding)
             more << each.text;
     }
     if (!more.isEmpty())
-        finding.cause += say(" Also measured: %1.", more.join("; "));
+        finding.cause += say(" %1 %2.", alsoMeasured, more.join("; "));
     if (finding.lacksCause)
-        finding.cause += " The cause was not found.";
+        finding.cause += say(" %1", causeNotFound);
     if (finding.lacksCause && !measured.unmeasured.isEmpty())
         finding.cause += say(" Not measured: %1.", measured.unmeasured.join("; "));
     finding.cause = finding.cause.trimmed();
+}
+
+QString ownSummary(const Finding& finding)
+{
+    const QString& lead = finding.explanation.lead;
+    for (const char* joint : {": ", "; "}) {
+        if (const qsizetype place = finding.summary.indexOf(joint + lead); !lead.isEmpty() && place > 0)
+            return QString(finding.summary).remove(place, lead.size() + 2);
+    }
+    return finding.summary;
+}
+
+QString ownCause(const Finding& finding)
+{
+    const QString own = finding.cause.section(alsoMeasured, 0, 0).section(causeNotFound, 0, 0).trimmed();
+    return finding.cause.contains(causeNotFound) ? (own + ' ' + causeNotFound).trimmed() : own;
 }
 
 } // namespace qs

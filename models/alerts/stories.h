@@ -10,4 +10,8 @@ void addExplanation(const QString& rule, Finding& finding, const Sample& sample,
 /// For a finding that no other alert explains: puts the measured cause into its words, or says that none was found.
 void tellMeasuredCause(const QString& rule, Finding& finding);
 
+/// A finding's summary and cause without those additions, for a page that shows the measurements by themselves.
+QString ownSummary(const Finding& finding);
+QString ownCause(const Finding& finding);
+
 } // namespace qs

@@ -1,31 +1,61 @@
 #include "models/presenters/incidents.h"
 
 #include "models/alerts/causes.h"
+#include "models/alerts/stories.h"
 #include "models/alerts/verdict.h"
+
+#include <map>
+#include <numeric>
 
 namespace qs {
 
 namespace {
 
-bool isSymptomOf(const Alert& symptom, const PastIncident& incident)
+bool overlapInTime(const Alert& a, const Alert& b)
 {
-    const auto& causes = symptom.causes.empty() ? symptom.lastCauses : symptom.causes;
-    return std::ranges::any_of(incident.alerts, [&](const Alert& cause) {
-        return std::ranges::find(causes, cause.key()) != causes.end() &&
-               cause.since <= symptom.closedAt.value_or(Instant::max()) &&
-               symptom.since <= cause.closedAt.value_or(Instant::max());
-    });
+    return a.since <= b.closedAt.value_or(Instant::max()) && b.since <= a.closedAt.value_or(Instant::max());
 }
 
-void sumUp(PastIncident& incident)
+/// For each alert, the place of its root cause.
+std::vector<size_t> rootsOf(const std::vector<const Alert*>& alerts)
 {
+    QHash<AlertKey, std::vector<size_t>> places;
+    for (size_t i = 0; i < alerts.size(); ++i)
+        places[alerts[i]->key()].push_back(i);
+    std::vector<size_t> causeOf(alerts.size());
+    std::iota(causeOf.begin(), causeOf.end(), 0);
+    const auto rootOf = [&](size_t place) {
+        while (causeOf[place] != place)
+            place = causeOf[place];
+        return place;
+    };
+    for (size_t i = 0; i < alerts.size(); ++i) {
+        const Alert& symptom = *alerts[i];
+        for (const AlertKey& key : symptom.causes.empty() ? symptom.lastCauses : symptom.causes) {
+            for (const size_t cause : places[key]) {
+                // Two with one culprit may each have been the other's cause at some time.
+                if (causeOf[i] == i && overlapInTime(*alerts[cause], symptom) && rootOf(cause) != i)
+                    causeOf[i] = cause;
+            }
+        }
+    }
+    for (size_t i = 0; i < alerts.size(); ++i)
+        causeOf[i] = rootOf(i);
+    return causeOf;
+}
+
+void sumUp(AlertGroup& incident)
+{
+    std::stable_sort(incident.alerts.begin() + 1, incident.alerts.end(),
+                     [](const Alert* a, const Alert* b) { return causeRank(a->rule) < causeRank(b->rule); });
     std::map<QueueId, Impact> byQueue;
-    incident.since = Instant::max();
+    incident.since = incident.began = Instant::max();
     Instant end;
-    for (const Alert& alert : incident.alerts) {
-        byQueue[alert.finding.subject.queue.value_or(QueueId())].cover(alert.impact);
-        incident.since = std::min(incident.since, alert.since);
-        end = std::max(end, alert.closedAt.value_or(Instant::max()));
+    for (const Alert* alert : incident.alerts) {
+        byQueue[alert->finding.subject.queue.value_or(QueueId())].cover(alert->impact);
+        incident.since = std::min(incident.since, alert->since);
+        incident.began = std::min(incident.began, alert->began());
+        end = std::max(end, alert->closedAt.value_or(Instant::max()));
     }
     for (const auto& entry : byQueue)
         incident.impact.add(entry.second);
@@ -33,86 +63,118 @@ void sumUp(PastIncident& incident)
         incident.endedAt = end;
 }
 
-bool wasSeenToEnd(const PastIncident& incident)
-{
-    return incident.endedAt && std::ranges::none_of(incident.alerts, &Alert::unconfirmed);
-}
-
-QString describeLength(const PastIncident& incident, TimeRange range)
-{
-    const Instant end = incident.endedAt.value_or(range.to);
-    const QString length = formatDuration(std::max<Seconds>(end - incident.since, 0s));
-    if (wasSeenToEnd(incident))
-        return say("It was seen for %1, from %2 to %3.", length, formatClock(incident.since), formatClock(end));
-    return say("It was seen for %1 from %2, and %3.", length, formatClock(incident.since),
-               incident.endedAt ? "its end was not recorded" : "it has not ended");
-}
-
-QString describeActions(const PastIncident& incident, const std::vector<JournalEntry>& journal, TimeRange range)
-{
-    QStringList sentences;
-    const Instant end = incident.endedAt.value_or(Instant::max());
-    std::optional<Instant> lastBeforeEnd;
-    for (const JournalEntry& entry : journal) {
-        const bool touches = entry.tables.isEmpty() || std::ranges::any_of(incident.alerts, [&](const Alert& alert) {
-                                 const QString& table = alert.finding.subject.table;
-                                 return table.isEmpty() || entry.tables.contains(table);
-                             });
-        if (entry.at < incident.since || entry.at > range.to || !touches || entry.at - 1h > end)
-            continue;
-        sentences << say("At %1: %2. %3", formatClock(entry.at), entry.summary, entry.result.message).trimmed();
-        if (entry.result.status == Result::Done && entry.at <= end)
-            lastBeforeEnd = entry.at;
-    }
-    if (sentences.isEmpty())
-        return "No action was run from Queuescope.";
-    if (lastBeforeEnd && wasSeenToEnd(incident))
-        sentences << say("The incident ended %1 after the last action.", formatDuration(end - *lastBeforeEnd));
-    else if (lastBeforeEnd && !incident.endedAt)
-        sentences << "The incident has not ended since.";
-    return sentences.join(' ');
-}
-
 } // namespace
 
-std::vector<PastIncident> incidentsWithin(const std::vector<const Alert*>& alerts, TimeRange range)
+const Alert& AlertGroup::speaker() const
 {
-    std::vector<Alert> within;
+    const auto open = std::ranges::find_if(alerts, &Alert::isOpen);
+    return open == alerts.end() ? root() : **open;
+}
+
+bool AlertGroup::has(const QString& alertId) const
+{
+    return std::ranges::any_of(
+        alerts, [&](const Alert* alert) { return alertId.startsWith(alert->rule) && alert->id() == alertId; });
+}
+
+bool AlertGroup::matters() const
+{
+    return std::ranges::any_of(
+        alerts, [](const Alert* alert) { return alert->peak > Severity::Info || alert->finding.matters(); });
+}
+
+bool AlertGroup::wasSeenToEnd() const
+{
+    return endedAt && std::ranges::none_of(alerts, &Alert::unconfirmed);
+}
+
+Health AlertGroup::health() const
+{
+    Severity worst = Severity::Info;
+    for (const Alert* alert : alerts)
+        worst = std::max(worst, endedAt ? alert->peak : alert->isOpen() ? alert->finding.severity : worst);
+    return healthOf(worst);
+}
+
+Health AlertGroup::badge(bool isLive) const
+{
+    if (endedAt)
+        return wasSeenToEnd() ? Health::Healthy : Health::Unknown;
+    return !isLive || speaker().unconfirmed ? Health::Unknown : health();
+}
+
+QString AlertGroup::state(bool isLive) const
+{
+    if (endedAt)
+        return wasSeenToEnd() ? "Resolved" : "End not seen";
+    if (badge(isLive) == Health::Unknown)
+        return "Unconfirmed";
+    if (std::ranges::all_of(alerts, [](const Alert* alert) { return alert->isClearing || !alert->isOpen(); }))
+        return "Clearing";
+    return health() == Health::Critical ? "Critical" : health() == Health::Warning ? "Warning" : "Note";
+}
+
+QString AlertGroup::headline() const
+{
+    return asSentence(ownSummary(speaker().finding), speaker().finding.subject);
+}
+
+std::vector<QueueId> AlertGroup::queues() const
+{
+    std::vector<QueueId> found;
+    QSet<QueueId> known;
+    const auto add = [&](const QueueId& queue) {
+        if (!known.contains(queue))
+            found.push_back(queue);
+        known << queue;
+    };
     for (const Alert* alert : alerts) {
-        if (alert->since > range.to || alert->closedAt.value_or(range.to) < range.from)
-            continue;
-        within.push_back(*alert);
-        within.back().finding = alert->worst;
+        if (alert->finding.subject.queue)
+            add(*alert->finding.subject.queue);
+        std::ranges::for_each(alert->finding.delays, add);
     }
-    // So that a cause is placed before its symptoms look for it.
-    std::ranges::stable_sort(within, {}, [](const Alert& alert) { return causeRank(alert.rule); });
-    std::vector<PastIncident> incidents;
-    for (Alert& alert : within) {
-        const auto own = std::ranges::find_if(incidents, [&](const auto& each) { return isSymptomOf(alert, each); });
-        (own == incidents.end() ? incidents.emplace_back() : *own).alerts.push_back(std::move(alert));
+    return found;
+}
+
+std::vector<AlertGroup> groupIntoIncidents(const std::vector<const Alert*>& alerts)
+{
+    const std::vector<size_t> roots = rootsOf(alerts);
+    std::vector<AlertGroup> incidents;
+    QHash<size_t, size_t> placeOfRoot;
+    for (size_t i = 0; i < alerts.size(); ++i) {
+        if (!placeOfRoot.contains(roots[i])) {
+            placeOfRoot[roots[i]] = incidents.size();
+            incidents.push_back({.alerts = {alerts[roots[i]]}});
+        }
+        if (roots[i] != i)
+            incidents[placeOfRoot[roots[i]]].alerts.push_back(alerts[i]);
     }
     std::ranges::for_each(incidents, sumUp);
-    std::ranges::stable_sort(incidents, std::greater(), [&](const PastIncident& incident) {
-        return std::tuple(incident.alerts.front().finding.matters(), incident.impact.jobsHurt(),
-                          std::ranges::max(incident.alerts, {}, &Alert::peak).peak,
-                          incident.endedAt.value_or(range.to) - incident.since);
-    });
+    std::ranges::stable_sort(incidents, std::greater(),
+                             [](const AlertGroup& each) { return each.endedAt.value_or(Instant::max()); });
     return incidents;
 }
 
-std::vector<std::pair<QString, QString>> accountOf(const PastIncident& incident,
-                                                   const Reading<std::vector<JournalEntry>>& journal, TimeRange range)
+std::optional<AlertGroup> incidentWithAlert(const std::vector<const Alert*>& alerts, const QString& alertId)
 {
-    const Alert& root = incident.alerts.front();
-    std::vector<std::pair<QString, QString>> lines{
-        {"How long", describeLength(incident, range)},
-        {"Impact", incident.impact.describe()},
-        {"Why", root.finding.cause},
-        {"Just before", root.coincidence()},
-        {"What was done", journal.isKnown() ? describeActions(incident, journal.value(), range) : QString()},
-        {"Next step", root.finding.nextStep}};
-    std::erase_if(lines, [](const auto& line) { return line.second.isEmpty(); });
-    return lines;
+    for (AlertGroup& incident : groupIntoIncidents(alerts)) {
+        if (incident.has(alertId))
+            return std::move(incident);
+    }
+    return std::nullopt;
+}
+
+std::vector<AlertGroup> incidentsWithin(const std::vector<const Alert*>& alerts, TimeRange range)
+{
+    std::vector<AlertGroup> incidents = groupIntoIncidents(alerts);
+    std::erase_if(incidents, [&](const AlertGroup& each) {
+        return each.since > range.to || each.endedAt.value_or(range.to) < range.from;
+    });
+    std::ranges::stable_sort(incidents, std::greater(), [&](const AlertGroup& each) {
+        return std::tuple(each.matters(), each.impact.jobsHurt(), each.health(),
+                          each.endedAt.value_or(range.to) - each.since);
+    });
+    return incidents;
 }
 
 } // namespace qs

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/sourceview.h"
+#include "models/presenters/incidentstory.h"
 
 namespace qs {
 
@@ -8,30 +8,24 @@ namespace qs {
 struct IncidentSummary {
     IncidentSummary(const SourceView& monitor, TimeRange within);
 
-    struct Event {
-        Instant at;
-        /// Our own words, and then the server's.
-        QString what;
-        QString detail;
-    };
-
     QString source;
     TimeRange range;
-    /// Each root cause followed by its symptoms, the incident with the greatest impact first.
-    std::vector<Alert> alerts;
-    std::vector<JournalEntry> actions;
-    /// Why the actions are not known, if they are not.
-    QString journalProblem;
-    std::vector<Event> timeline;
-    /// The queues worth a chart, the most troubled first.
+    /// The one that hurt the most jobs first, and notes last.
+    std::vector<IncidentStory> incidents;
+    /// Those beyond the first few dozen.
+    size_t moreIncidents = 0;
+    /// What is said of a time without a warning; empty otherwise.
+    QString quietText;
+    /// For such a time, the deepest queues.
     std::vector<QueueId> queues;
-    Health health = Health::Unknown;
-    QString headline;
-    /// About the first incident, each under its label: how long, the impact, the cause, and what was done.
-    std::vector<std::pair<QString, QString>> account;
+    /// The markers and actions that belong to none of the incidents.
+    std::vector<IncidentEvent> otherEvents;
+    std::vector<JournalEntry> otherActions;
 
     /// For a chat. Server text stands in code spans, where no markup, link or mention works.
     QString toMarkdown() const;
 };
+
+QString incidentMarkdown(const IncidentStory& story);
 
 } // namespace qs

@@ -210,7 +210,7 @@ private slots:
         QS_CONTAINS(ui.find<QTextEdit>("Evidence")->toPlainText(), "ready\n40");
 
         ui.choose("copySummary");
-        QS_CONTAINS(QGuiApplication::clipboard()->text(), "`no job has been taken from <!channel>");
+        QS_CONTAINS(QGuiApplication::clipboard()->text(), "`No job has been taken from <!channel>");
         const auto saved = [&](const char* action, const QString& name) {
             ui.choose(action);
             auto* dialog = ui.find<QFileDialog>({});
@@ -231,7 +231,7 @@ private slots:
         QVERIFY2(report.code == 0, qUtf8Printable(report.err));
         for (const QString& html : {fromWindow, readFile(m_home->filePath("b.html"))}) {
             for (const char* part : {"Root cause: consumer-stalled", "Symptom: backlog-age", "resolved after",
-                                     "data:image/png", "Proof", "&lt;script&gt;"})
+                                     "<svg class='plot'", "Proof", "&lt;script&gt;"})
                 QVERIFY2(html.contains(part), part);
             QVERIFY(!html.contains("<script") && !html.contains("http://") && !html.contains("https://"));
         }

@@ -1,7 +1,9 @@
+#include "models/presenters/chartdata.h"
 #include "models/presenters/incidentsummary.h"
 #include "tests/support/manytables.h"
 #include "tests/support/skipahead.h"
 #include "tests/support/suite.h"
+#include "tests/support/windowdriver.h"
 
 class PostmortemTest : public QObject
 {
@@ -37,11 +39,11 @@ private slots:
             return !watch.openAlert("failure-spike");
         }));
         const IncidentSummary summary(watch.monitor(), {began, watch.monitor().now()});
-        QS_CONTAINS(summary.alerts.at(0).firstSummary, "40 jobs of thumbnails failed");
-        QS_CONTAINS(summary.headline, "2,04");
+        QS_CONTAINS(summary.incidents.at(0).alerts.at(0).firstSummary, "40 jobs of thumbnails failed");
+        QS_CONTAINS(summary.incidents.at(0).headline, "2,04");
         QS_CONTAINS(summary.toMarkdown(), "**Impact:** `2,048 jobs failed.`");
         QS_CONTAINS(summary.toMarkdown(), "No action was run");
-        QCOMPARE(summary.queues.at(0).name, "thumbnails");
+        QCOMPARE(summary.incidents.at(0).queue.value_or(QueueId()).name, "thumbnails");
 
         db.run("DELETE FROM pgboss.job WHERE name = 'emails'");
         QVERIFY(watch.until([&] {
@@ -53,7 +55,43 @@ private slots:
         QCOMPARE(watch.verdict().health, Health::Info);
     }
 
-    void aMarkerReachesServeAndItsReportAsACoincidence()
+    void anIncidentTellsOnlyOfItsOwnActions()
+    {
+        Database db;
+        db.runFile("river_layout");
+        db.run("INSERT INTO river_queue (name) VALUES ('mail');"
+               "INSERT INTO river_job (queue, created_at, scheduled_at) SELECT 'orders', now() - interval '10 min', "
+               "now() - interval '10 min' FROM generate_series(1, 40);"
+               "INSERT INTO river_job (queue, scheduled_at) VALUES ('mail', now() + interval '1 h')");
+        const Instant began = clockNow();
+        const auto fix = [&](const char* action) { return runQueuescope({"fix", db.url(), action, "--apply"}).code; };
+        QCOMPARE(fix("pause-queue:orders"), 0);
+        WindowDriver ui(db.url());
+        SourceView& monitor = *ui.fleet.monitors().at(0);
+        QTRY_VERIFY_WITH_TIMEOUT(
+            !monitor.alerts().empty() && monitor.alerts().front().finding.summary.contains("is paused"), 30'000);
+        QCOMPARE(fix("tune-autovacuum"), 0);
+        QCOMPARE(runQueuescope({"jobs", db.url(), "--queue", "mail", "--delete", "--apply"}).code, 0);
+        QCOMPARE(runQueuescope({"jobs", db.url(), "--queue", "orders", "--id", "1", "--delete", "--apply"}).code, 0);
+        QTRY_VERIFY_WITH_TIMEOUT(monitor.journal().valueOr({}).size() == 4 &&
+                                     monitor.journal()->back().result.status == Result::Done,
+                                 30'000);
+
+        const TimeRange range{began, clockNow()};
+        const IncidentSummary summary(monitor, range);
+        const IncidentStory& story = summary.incidents.at(0);
+        QS_CONTAINS(story.chain.cause, "It was paused from Queuescope at");
+        QCOMPARE(story.actions.size(), 1U);
+        QS_CONTAINS(story.actions.at(0).summary, "orders");
+        QCOMPARE(summary.otherActions.size(), 2U);
+
+        QStringList drawn;
+        for (const Marker& marker : ChartData{{&monitor, story.queue}}.actionsWithin(range))
+            drawn << marker.label;
+        QCOMPARE(drawn, QStringList({"pause-queue", "tune-autovacuum", "delete-jobs"}));
+    }
+
+    void aMarkerReachesServeAndItsReport()
     {
         Database db;
         db.runFile("pg_boss_layout");

@@ -55,7 +55,7 @@ private slots:
         ui.click("addMark");
         const auto& marks = other.fleet.monitors().at(0)->marks();
         QTRY_COMPARE_WITH_TIMEOUT(marks.size(), 1U, 30'000);
-        QTRY_VERIFY_WITH_TIMEOUT(ui.find<QTextEdit>("Alert detail")->toPlainText().contains("<b>I am on it</b>"),
+        QTRY_VERIFY_WITH_TIMEOUT(ui.find<QTextEdit>("Incident timeline")->toPlainText().contains("<b>I am on it</b>"),
                                  30'000);
 
         const SourceView& own = *ui.fleet.monitors().at(0);

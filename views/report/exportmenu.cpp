@@ -19,7 +19,7 @@ ExportMenu::ExportMenu(Shown shown, QWidget* parent) : QMenu("&Report", parent),
     addAction("Save &report as HTML…", QKeySequence::Save, this, [this] {
         askWhere("html", [this](const Selection& selection, TimeRange range, const QString& path) {
             withReport({selection.monitor.data()}, range, this,
-                       [this, path](const QString& html) { save(path, html.toUtf8()); });
+                       [this, path](const QString& html) { emit finished(saveAndTell(path, html.toUtf8())); });
         });
     })->setObjectName("saveReport");
     addAction("Copy &summary", QKeySequence("Ctrl+Shift+C"), this, [this] {
@@ -31,14 +31,16 @@ ExportMenu::ExportMenu(Shown shown, QWidget* parent) : QMenu("&Report", parent),
     addSeparator();
     addAction("Save charts as &PNG…", this, [this] {
         askWhere("png", [this](const Selection& selection, TimeRange range, const QString& path) {
-            withChartData(selection, range, this,
-                          [this, range, path](const ChartData& charts) { save(path, chartPng(charts, range)); });
+            withChartData(selection, range, this, [this, range, path](const ChartData& charts) {
+                emit finished(saveAndTell(path, chartPng(charts, range)));
+            });
         });
     })->setObjectName("savePng");
     addAction("Save charts as &CSV…", this, [this] {
         askWhere("csv", [this](const Selection& selection, TimeRange range, const QString& path) {
-            withChartData(selection, range, this,
-                          [this, range, path](const ChartData& charts) { save(path, charts.toCsv(range).toUtf8()); });
+            withChartData(selection, range, this, [this, range, path](const ChartData& charts) {
+                emit finished(saveAndTell(path, charts.toCsv(range).toUtf8()));
+            });
         });
     })->setObjectName("saveCsv");
 }
@@ -49,25 +51,30 @@ void ExportMenu::askWhere(const QString& suffix,
     const auto shown = m_shown();
     if (!shown.first.monitor)
         return;
-    auto* dialog = new QFileDialog(parentWidget(), "Save as " + suffix.toUpper(), {}, "*." + suffix);
+    askWhereToSave(parentWidget(), suffix, [shown, write](const QString& path) {
+        if (shown.first.monitor)
+            write(shown.first, shown.second, path);
+    });
+}
+
+void askWhereToSave(QWidget* parent, const QString& suffix, const std::function<void(const QString&)>& write)
+{
+    auto* dialog = new QFileDialog(parent, "Save as " + suffix.toUpper(), {}, "*." + suffix);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix(suffix);
     dialog->selectFile(say("queuescope-%1.%2", QDateTime::currentDateTime().toString("yyyy-MM-dd-HHmm"), suffix));
-    connect(dialog, &QFileDialog::fileSelected, this, [shown, write](const QString& path) {
-        if (shown.first.monitor)
-            write(shown.first, shown.second, path);
-    });
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, write);
     dialog->open();
 }
 
-void ExportMenu::save(const QString& path, const QByteArray& bytes)
+QString saveAndTell(const QString& path, const QByteArray& bytes)
 {
     try {
         saveFile(path, bytes);
-        emit finished("Saved " + path);
+        return "Saved " + path;
     } catch (const Error& error) {
-        emit finished("Failed: " + error.message());
+        return "Failed: " + error.message();
     }
 }
 

@@ -8,6 +8,11 @@
 
 namespace qs {
 
+/// Opens a file dialog, and later calls back with the chosen path.
+void askWhereToSave(QWidget* parent, const QString& suffix, const std::function<void(const QString&)>& write);
+/// Returns what to tell the user.
+QString saveAndTell(const QString& path, const QByteArray& bytes);
+
 /// Turns what the charts show into a report, a summary, a picture or a table.
 class ExportMenu : public QMenu
 {
@@ -22,7 +27,6 @@ signals:
 
 private:
     void askWhere(const QString& suffix, const std::function<void(const Selection&, TimeRange, const QString&)>& write);
-    void save(const QString& path, const QByteArray& bytes);
 
     Shown m_shown;
 };

@@ -12,8 +12,29 @@
 
 namespace qs {
 
+static void withPlots(SourceView& monitor, const IncidentStory& story, QObject* context,
+                      const std::function<void(const IncidentPlots&)>& take)
+{
+    withChartData(
+        {&monitor, story.queue}, story.range, context,
+        [story, take](const ChartData& data) {
+            take({story, data});
+        },
+        IncidentPlots::stepFor(story.range));
+}
+
+static QString cssIn(std::optional<ThemeKind> theme)
+{
+    if (!theme)
+        return incidentCss();
+    const bool isDark = theme == ThemeKind::Dark;
+    return incidentCss()
+        .replace("screen and (prefers-color-scheme: dark)", isDark ? "screen" : "not all")
+        .replace("light dark", isDark ? "dark" : "light");
+}
+
 void withChartData(const Selection& selection, TimeRange range, QObject* context,
-                   const std::function<void(const ChartData&)>& take)
+                   const std::function<void(const ChartData&)>& take, Seconds step)
 {
     const auto answer = [selection, take](const std::shared_ptr<const StoredHistory>& past) {
         if (selection.monitor)
@@ -21,7 +42,7 @@ void withChartData(const Selection& selection, TimeRange range, QObject* context
     };
     if (!selection.monitor->capabilities().keepsHistory)
         return QTimer::singleShot(0, context, [answer] { answer(nullptr); });
-    selection.monitor->recall(selection.queue.value_or(QueueId()), range, 0s, context, [answer](StoredHistory past) {
+    selection.monitor->recall(selection.queue.value_or(QueueId()), range, step, context, [answer](StoredHistory past) {
         answer(std::make_shared<const StoredHistory>(std::move(past)));
     });
 }
@@ -29,42 +50,60 @@ void withChartData(const Selection& selection, TimeRange range, QObject* context
 QByteArray chartPng(const ChartData& data, TimeRange range)
 {
     QBuffer buffer;
-    ChartStack::picture(data, range, {1120, 680}).save(&buffer, "PNG");
+    ChartStack::picture(data, range, {1120, 760}).save(&buffer, "PNG");
     return buffer.data();
 }
 
 void withReport(const std::vector<SourceView*>& monitors, TimeRange range, QObject* context,
-                const std::function<void(const QString&)>& take)
+                const std::function<void(const QString&)>& take, std::optional<ThemeKind> theme)
 {
     const auto sections = std::make_shared<std::vector<ReportSection>>();
     const auto waiting = std::make_shared<size_t>(1);
-    const auto finishOne = [sections, waiting, take] {
+    const auto finishOne = [sections, waiting, take, theme] {
         if (--*waiting == 0)
-            take(reportHtml(*sections));
+            take(standaloneHtml("Queue report", reportHtml(*sections), cssIn(theme)));
     };
     for (SourceView* monitor : monitors) {
         ReportSection& section = sections->emplace_back(ReportSection{{*monitor, range}});
-        section.charts.resize(section.summary.queues.size());
-        for (size_t chart = 0; chart < section.charts.size(); ++chart) {
+        const auto nextChart = [&] {
             ++*waiting;
-            withChartData({monitor, section.summary.queues[chart]}, range, context,
-                          [=, index = sections->size() - 1](const ChartData& data) {
-                              (*sections)[index].charts[chart] = chartPng(data, range);
-                              finishOne();
-                          });
-        }
+            section.charts.emplace_back();
+            return [=, index = sections->size() - 1, chart = section.charts.size() - 1](const IncidentPlots& plots) {
+                (*sections)[index].charts[chart] = plots;
+                finishOne();
+            };
+        };
+        for (const IncidentStory& story : section.summary.incidents)
+            withPlots(*monitor, story, context, nextChart());
+        for (const QueueId& queue : section.summary.queues)
+            withChartData(
+                {monitor, queue}, range, context,
+                [range, keep = nextChart()](const ChartData& data) {
+                    keep({data, range});
+                },
+                IncidentPlots::stepFor(range));
     }
     QTimer::singleShot(0, context, finishOne);
+}
+
+void withIncidentReport(SourceView& monitor, const QString& alertId, QObject* context,
+                        const std::function<void(const QString&)>& take)
+{
+    const auto incident = incidentWithAlert(monitor.allAlerts(), alertId);
+    withIncidentHtml(monitor, alertId, context,
+                     [take, title = incident ? incident->headline() : QString()](const QString& html) {
+                         take(html.isEmpty() ? html : standaloneHtml(title, html, incidentCss()));
+                     });
 }
 
 void withIncidentHtml(SourceView& monitor, const QString& alertId, QObject* context,
                       const std::function<void(const QString&)>& take)
 {
-    const Alert* alert = monitor.alert(alertId);
-    const QString html = alert ? say("<h1>%1</h1><p>%2</p><p>%3</p>", alert->finding.summary.toHtmlEscaped(),
-                                     alert->finding.cause.toHtmlEscaped(), alert->finding.nextStep.toHtmlEscaped())
-                               : QString();
-    QTimer::singleShot(0, context, [take, html] { take(html); });
+    const auto incident = incidentWithAlert(monitor.allAlerts(), alertId);
+    if (!incident)
+        return QTimer::singleShot(0, context, [take] { take({}); });
+    const IncidentStory story(monitor, *incident);
+    withPlots(monitor, story, context, [story, take](const IncidentPlots& plots) { take(incidentHtml(story, plots)); });
 }
 
 QString incidentCss()
