@@ -138,10 +138,10 @@ void MainWindow::openIncident(const IncidentLink& link)
             return;
         m_fleet.disconnect(waiting);
         m_queues->pick({monitor});
-        showPage("charts");
+        showPage("incidents");
         for (const Alert* alert : monitor->allAlerts()) {
             if (digestOf(alert->id()) == link.alert)
-                return m_charts->showAlert(alert->id());
+                return showIncident(alert->id());
         }
     });
 }

@@ -39,7 +39,7 @@ private slots:
         const WindowDriver other(laptop(serve.url()));
         WindowDriver ui(laptop(link.toString(), sourceToml("prod", db.url()) + "watch = false"));
         ui.window.openIncident(IncidentLink::in(link).value_or(IncidentLink()));
-        QTRY_VERIFY_WITH_TIMEOUT(ui.find<QTextEdit>("Evidence")->isVisible(), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.find<QTextEdit>("Alert detail")->isVisible(), 30'000);
         QTRY_VERIFY_WITH_TIMEOUT(ui.find<QPushButton>("acknowledge")->isVisible(), 30'000);
         ui.click("acknowledge");
         QTRY_COMPARE_WITH_TIMEOUT(other.find<QPushButton>("acknowledge")->text(), "Acknowledged by " + thisUser(),

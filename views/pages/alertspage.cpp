@@ -218,7 +218,7 @@ void AlertsPage::showStory(const AlertGroup& incident)
     const IncidentStory story(*m_monitor, incident);
     recallIfNeeded(story);
     m_view->display(story, {story, m_charts});
-    m_actions->offer(m_monitor->capabilities().runsActions ? story.fixes : QStringList());
+    m_actions->offer(story.fixes);
     m_showJobs->setVisible(jobsOfIncident(incident, *m_monitor).has_value());
     m_copySql->setVisible(!sqlOfIncident(incident).isEmpty());
     showOnCall(incident);
