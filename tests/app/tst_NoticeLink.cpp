@@ -53,6 +53,10 @@ class NoticeLinkTest : public QObject
     }
 
     bool offersAcknowledge() { return m_phone->evaluate("!!document.querySelector('button').offsetWidth").toBool(); }
+    int chartCount()
+    {
+        return m_phone->evaluate("document.querySelectorAll('main svg[role=img]:has(path)').length").toInt();
+    }
     QString body() { return m_phone->evaluate("document.querySelector('main')?.innerText").toString(); }
 
 private slots:
@@ -95,6 +99,7 @@ private slots:
         QVERIFY(!body().contains("emails"));
         QCOMPARE(m_phone->evaluate("document.querySelectorAll('img, #top b').length").toInt(-1), 0);
         QCOMPARE(m_phone->evaluate("document.documentElement.scrollWidth").toInt(), 390);
+        QVERIFY(chartCount() > 0);
         m_phone->keepPictures("open");
         QCOMPARE(SharedServe::client({"mark", link, "the same address attaches"}).err, "");
 
@@ -116,6 +121,9 @@ private slots:
             QS_CONTAINS(post(serve, link, bad), "HTTP/1.1 400");
         m_phone->open(link);
         QTRY_VERIFY_WITH_TIMEOUT(offersAcknowledge() && !body().isEmpty(), 60'000);
+        m_phone->evaluate("document.querySelector('details:not([open])').open = true");
+        const QString unfolded = "document.querySelectorAll('details[open]').length";
+        const QJsonValue before = m_phone->evaluate(unfolded);
         m_phone->click("#name");
         m_phone->type("<i>Ann</i>");
         m_phone->click("#acknowledge");
@@ -128,6 +136,7 @@ private slots:
         // The open page sees it end. The same trouble is then another incident.
         db.run("DELETE FROM pgboss.job WHERE name = $1", {m_oddName});
         QS_SHOWS("This incident has ended");
+        QVERIFY(m_phone->evaluate(unfolded).toInt() >= before.toInt());
         QS_CONTAINS(post(serve, link, R"({"by": ""})"), "HTTP/1.1 409");
         addBossJobs(db, m_oddName, 77, 7min);
         const auto latestLink = [&] { return notices(web, "trigger", m_oddName).back().value("url").toString(); };
@@ -153,6 +162,7 @@ private slots:
         QS_SHOWS("taken from " + m_oddName);
         QS_SHOWS("This incident has ended");
         QVERIFY(body().contains("40 ready") && !body().contains("77 ready") && !offersAcknowledge());
+        QVERIFY(chartCount() > 0);
         m_phone->keepPictures("ended");
 
         // A day later.
