@@ -46,9 +46,6 @@ void PageSwitcher::add(Entry entry)
 {
     if (entry.name.isEmpty())
         entry.name = entry.title.toLower().replace(' ', '-');
-    // Tab would jump from the page to its proxy, past the controls before that and back from those after.
-    m_firstControls[entry.page] = entry.page->focusProxy();
-    entry.page->setFocusProxy(nullptr);
     m_stack->addWidget(entry.page);
     QTabBar* tabs = tabsOf(entry.place);
     const QSignalBlocker building(tabs);
@@ -71,8 +68,8 @@ void PageSwitcher::addCommandsTo(QMenu& menu)
 
 void PageSwitcher::focusPage()
 {
-    QWidget* first = m_firstControls.value(m_stack->currentWidget());
-    (first ? first : m_stack->currentWidget())->setFocus();
+    if (m_stack->currentWidget() == current().page)
+        current().page->firstControl()->setFocus();
 }
 
 void PageSwitcher::turnPage(int step)

@@ -46,7 +46,6 @@ public:
     QStringList names() const;
     /// A place's name stands for its first page.
     void showPage(const QString& name);
-    /// Puts the keyboard on the control that the page in front was built with as its focus proxy.
     void focusPage();
     const Entry& current() const;
     /// Shows the page in front for this selection, or why its source has nothing for it.
@@ -61,7 +60,6 @@ private:
     void showCurrent();
 
     std::vector<Entry> m_entries;
-    QHash<const QWidget*, QWidget*> m_firstControls;
     std::array<QTabBar*, 5> m_tabs{};
     QWidget* m_pageTabs;
     QStackedWidget* m_stack;

@@ -112,7 +112,9 @@ private slots:
             if (const QSize least = ui.window.minimumSizeHint(); least.width() > 1280 || least.height() > 720)
                 offenders << say("%1: needs %2x%3", page, least.width(), least.height());
         }
-        QVERIFY2(offenders.isEmpty(), qUtf8Printable(offenders.join('\n')));
+        for (const QString& offender : std::as_const(offenders))
+            qWarning("%s", qUtf8Printable(offender));
+        QCOMPARE(offenders.size(), 0);
     }
 
     void everyReleasedPageNameLeadsToItsPlace()

@@ -6,7 +6,7 @@
 
 namespace qs {
 
-/// A tab of the main window. Only the one in front is kept up to date.
+/// A page of the main window. Only the one in front is kept up to date.
 class Page : public QWidget
 {
     Q_OBJECT
@@ -17,8 +17,16 @@ public:
     virtual bool isLoading() const { return false; }
     virtual bool usesSidebar() const { return true; }
 
+    /// Names the control that gets the keyboard when the page is chosen by a key. It hides QWidget's function, with
+    /// which Qt 6.4 lets Tab skip controls, and all of them if the page's first child is a menu.
+    void setFocusProxy(QWidget* control) { m_firstControl = control; }
+    QWidget* firstControl() { return m_firstControl ? m_firstControl : this; }
+
 signals:
     void actionChosen(const qs::ActionRequest& request);
+
+private:
+    QWidget* m_firstControl = nullptr;
 };
 
 } // namespace qs
