@@ -36,7 +36,9 @@ std::vector<std::pair<QString, QString>> causesBeyond(const Verdict& verdict, co
     };
     add("Why", alert.finding.cause);
     for (const Observation& finding : alert.finding.explanation.findings) {
-        if (finding.question != Observation::Hurt)
+        // A headline may tell of the same change, measured over another span.
+        const bool isTold = finding.question == Observation::Moved && said.contains(finding.text.section(' ', 0, 1));
+        if (finding.question != Observation::Hurt && !isTold)
             add(labels[finding.question], finding.text);
     }
     return lines;
