@@ -27,13 +27,27 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
         font.setItalic(true);
     painter->setFont(font);
     painter->setPen(cell.isStale ? theme.muted : theme.text);
-    // Laying text out is the dear part, so a text that surely fits is laid out once.
-    QString text = cell.shownText();
-    if (text.size() * option.fontMetrics.height() > box.width())
-        text = option.fontMetrics.elidedText(text.left(box.width()), option.textElideMode, box.width());
-    const int left = cell.number ? box.right() + 1 - option.fontMetrics.horizontalAdvance(text) : box.left();
-    painter->drawText(left, box.top() + (box.height() - option.fontMetrics.height()) / 2 + option.fontMetrics.ascent(),
-                      text);
+    // No letter is narrower than a pixel.
+    const QString whole = cell.shownText().left(std::max(box.width(), 1));
+    QStaticText text = laidOut(whole, font);
+    if (text.size().width() > box.width())
+        text = laidOut(QFontMetrics(font).elidedText(whole, option.textElideMode, box.width()), font);
+    painter->drawStaticText(cell.number ? box.right() + 1 - qRound(text.size().width()) : box.left(),
+                            box.top() + (box.height() - option.fontMetrics.height()) / 2, text);
+}
+
+const QStaticText& CellDelegate::laidOut(const QString& text, const QFont& font) const
+{
+    constexpr qsizetype mostKept = 2000;
+    if (m_texts.size() > mostKept)
+        m_texts.clear();
+    QStaticText& kept = m_texts[{text, font}];
+    if (kept.text() != text) {
+        kept.setTextFormat(Qt::PlainText);
+        kept.setText(text);
+        kept.prepare({}, font);
+    }
+    return kept;
 }
 
 QSize CellDelegate::sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const

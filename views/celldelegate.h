@@ -1,6 +1,8 @@
 #pragma once
 
 #include <QAbstractItemDelegate>
+#include <QHash>
+#include <QStaticText>
 
 namespace qs {
 
@@ -16,7 +18,11 @@ public:
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
 
 private:
+    /// Laying text out is the dear part of drawing it, and most texts come again.
+    const QStaticText& laidOut(const QString& text, const QFont& font) const;
+
     const TableModel& m_model;
+    mutable QHash<std::pair<QString, QFont>, QStaticText> m_texts;
 };
 
 } // namespace qs

@@ -170,7 +170,11 @@ QString oneLine(const QString& text)
 {
     static const QRegularExpression control(R"([\p{Cc}\x{2028}\x{2029}\x{202A}-\x{202E}]+ *)");
     // Most text is plain, and a long table asks for thousands at each poll.
-    if (std::ranges::all_of(text, [](QChar each) { return each.unicode() >= ' ' && each.unicode() <= '~'; }))
+    const auto isControl = [](QChar each) {
+        const char16_t code = each.unicode();
+        return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e);
+    };
+    if (std::ranges::none_of(text, isControl))
         return text.trimmed();
     return QString(text).replace(control, " ").trimmed();
 }

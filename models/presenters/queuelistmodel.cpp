@@ -170,8 +170,8 @@ void QueueListModel::invalidate(const SourceView* changed)
 {
     if (!changed)
         m_bySource.clear();
-    // The polls of a large fleet are drawn a few times a second, not one by one.
-    const bool canWait = changed && m_fleet.monitors().size() > 4 && m_bySource.contains(changed);
+    // A large fleet or source is put in order a few times a second, and not in the frame that draws its poll.
+    const bool canWait = changed && m_bySource.contains(changed) && (m_fleet.monitors().size() > 4 || rowCount() > 200);
     m_bySource[changed].clear();
     if (!canWait)
         refresh();
