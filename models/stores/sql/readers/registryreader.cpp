@@ -2,7 +2,21 @@
 
 #include "models/stores/sql/readers/statusreader.h"
 
+#include <QJsonArray>
+#include <QJsonDocument>
+
 namespace qs {
+
+/// The column `slots` is one number for all of a worker's queues, or JSON: [[QUEUES, SLOTS], …].
+static std::vector<SlotPool> slotPoolsOf(const DbRow& row)
+{
+    std::vector<SlotPool> pools{{row.text("queues"), row.text("slots").toInt()}};
+    for (const auto& pool : QJsonDocument::fromJson(row.text("slots").toUtf8()).array())
+        pools.push_back({pool.toArray().at(0).toString(), pool.toArray().at(1).toInt()});
+    std::erase_if(
+        pools, [](const SlotPool& pool) { return pool.queues.isEmpty() || pool.size <= 0 || pool.size > 1'000'000; });
+    return pools;
+}
 
 static Query<std::vector<Consumer>> registryQuery(const SqlPart& sql)
 {
@@ -18,7 +32,8 @@ static Query<std::vector<Consumer>> registryQuery(const SqlPart& sql)
                                  .origin = row.flag("whole_queue") ? Consumer::QueueHeartbeat : Consumer::Registry,
                                  .sinceStart = row.seconds("since_start"),
                                  .version = row.text("version"),
-                                 .application = row.text("application")});
+                                 .application = row.text("application"),
+                                 .pools = slotPoolsOf(row)});
         }
         return consumers;
     };
