@@ -76,12 +76,24 @@ QJsonObject recurringJobJson(const RecurringJob& job)
 Table scheduleTable(const Sample& sample)
 {
     Table table{{"State", "Schedule", "System", "Runs", "Last run", "Next run", "Note"}, {}, "No schedules"};
+    std::vector<std::pair<QString, QString>> tablesAndNames;
+    QHash<QString, int> namesakes;
+    const auto add = [&](const TableStats& stats, const QString& name, Row row) {
+        table.rows.push_back(std::move(row));
+        tablesAndNames.emplace_back(stats.name, name);
+        ++namesakes[name];
+    };
     for (const TableStats& stats : sample.tables) {
         for (const Schedule& schedule : stats.schema.valueOr({}).boringnode.value_or(BoringnodeState()).schedules)
-            table.rows.push_back(boringnodeScheduleRow(stats, schedule));
+            add(stats, schedule.id, boringnodeScheduleRow(stats, schedule));
+        const Seconds readAgo = std::max<Seconds>(sample.at - stats.recurringJobs.readAt(), 0s);
         for (const RecurringJob& job : stats.recurringJobs.valueOr({}).jobs)
-            table.rows.push_back(
-                recurringJobRow(stats, job, std::max<Seconds>(sample.at - stats.recurringJobs.readAt(), 0s)));
+            add(stats, job.name, recurringJobRow(stats, job, readAgo));
+    }
+    // The plan says why, where a system's schedules cannot be run.
+    for (size_t i = 0; i < table.rows.size(); ++i) {
+        const auto& [owner, name] = tablesAndNames[i];
+        table.rows[i].offers = {{{"run-schedule", namesakes[name] > 1 ? owner + '.' + name : name}}};
     }
     std::stable_partition(table.rows.begin(), table.rows.end(),
                           [](const Row& row) { return row.cells.front().health == Health::Warning; });

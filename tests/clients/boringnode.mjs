@@ -2,7 +2,7 @@
 // The real library with 0.7's layout, on whichever store the URL names.
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { QueueSchemaService } from '@boringnode/queue'
+import { Job, Locator, QueueSchemaService, Worker } from '@boringnode/queue'
 import { KnexAdapter } from '@boringnode/queue/drivers/knex_adapter'
 import { RedisAdapter } from '@boringnode/queue/drivers/redis_adapter'
 import { Redis } from 'ioredis'
@@ -77,6 +77,13 @@ const scenarios = {
       await adapter.updateSchedule(id, { nextRunAt: new Date(id === 'x' ? '2021-07-01T07:00:00Z' : '2036-01-15T08:00:00Z') })
     }
     await adapter.updateSchedule("it's paused", { status: 'paused' })
+  },
+
+  // A worker of another queue makes jobs of the schedules that are due.
+  async dispatchSchedule() {
+    Locator.register('Report', class extends Job { static options = { queue: 'reports', priority: 2 } })
+    const worker = new Worker({ default: 'own', adapters: { own: () => adapter } })
+    await worker.processCycle(['other'])
   },
 
   // A job of low priority that has waited an hour.

@@ -9,6 +9,7 @@
 #include "models/stores/mysql/mysqlreader.h"
 #include "models/stores/mysql/mysqlsession.h"
 #include "models/stores/sql/operations/jobactions.h"
+#include "models/stores/sql/recurring/runschedule.h"
 #include "models/stores/sql/sqlactionconnection.h"
 
 #include <QCryptographicHash>
@@ -181,6 +182,7 @@ std::unique_ptr<ActionConnection> connectToMySqlForAction(const Place& place, Ac
 std::vector<Action> mySqlActions()
 {
     std::vector<Action> actions = jobActions();
+    actions.push_back(runScheduleAction());
     for (const QString& kind : QStringList{"cancel-query", "terminate-session", indexBuildKind.toString()}) {
         actions.push_back({.kind = kind,
                            .isExclusive = kind == indexBuildKind,

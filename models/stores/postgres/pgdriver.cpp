@@ -5,6 +5,7 @@
 #include "models/stores/postgres/candidates.h"
 #include "models/stores/postgres/postgresreader.h"
 #include "models/stores/sql/operations/jobactions.h"
+#include "models/stores/sql/recurring/runschedule.h"
 #include "models/stores/sql/search/sqljobfinder.h"
 
 namespace qs {
@@ -31,6 +32,7 @@ static std::vector<Proposal> otherPostgresTables(StoreSession& session, const Re
 static std::vector<Action> postgresActions()
 {
     std::vector<Action> actions = jobActions();
+    actions.push_back(runScheduleAction());
     for (const auto make :
          {cancelQueryAction, terminateSessionAction, vacuumAction, tuneAutovacuumAction, limitIdleTransactionsAction})
         actions.push_back(make().at(Action::Server));

@@ -2,6 +2,7 @@
 
 #include "models/stores/sql/operations/jobactions.h"
 #include "models/stores/sql/portablereader.h"
+#include "models/stores/sql/recurring/runschedule.h"
 #include "models/stores/sql/search/sqljobfinder.h"
 #include "models/stores/sql/sqlactionconnection.h"
 #include "models/stores/sqlite/sqlitelink.h"
@@ -61,6 +62,13 @@ private:
     SqliteSession m_session;
 };
 
+std::vector<Action> sqliteActions()
+{
+    std::vector<Action> actions = jobActions();
+    actions.push_back(runScheduleAction());
+    return actions;
+}
+
 } // namespace
 
 Driver sqliteDriver()
@@ -78,7 +86,7 @@ Driver sqliteDriver()
             .connectForAction = [](const Place& place, ActionSetup setup) -> std::unique_ptr<ActionConnection> {
                 return std::make_unique<SqliteActionConnection>(std::get<Endpoint>(place), std::move(setup));
             },
-            .actions = jobActions};
+            .actions = sqliteActions};
 }
 
 } // namespace qs
