@@ -2,6 +2,7 @@
 
 #include "models/alerts/alertrecord.h"
 #include "models/figures/json.h"
+#include "models/presenters/capacity.h"
 #include "models/presenters/gauges.h"
 #include "models/presenters/schedules.h"
 #include "models/presenters/tables.h"
@@ -27,7 +28,7 @@ QJsonObject withFigures(const Rows& rows, const Of& subject, QJsonObject json)
     return json;
 }
 
-QJsonObject queueJson(const QueueStats& queue, const SourceView& monitor)
+QJsonObject queueJson(const QueueStats& queue, const Capacity& capacity, const SourceView& monitor)
 {
     const Instant now = monitor.now();
     QJsonObject json{{"system", queue.id.system},
@@ -43,6 +44,7 @@ QJsonObject queueJson(const QueueStats& queue, const SourceView& monitor)
             json[QString(row.id) + "_exact"] = (queue.**count).isExact();
     }
     json["label"] = monitor.latest().labelOf(queue.id);
+    json["capacity"] = capacityJson(capacity);
     addTimesJson(json, queue, monitor.waitTargetOf(queue.id));
     json["oldest_running_seconds"] = orNull(queue.attempts.valueOr({}).longestRunning.value_or(NamedJob()).runningFor);
     json["blocked_on"] = arrayOf(queue.blockers, [](const JobGroup& group) {
@@ -126,6 +128,10 @@ QJsonObject sourceJson(const SourceView& monitor)
     const auto blindSpotJson = [](const BlindSpot& spot) {
         return QJsonObject{{"what", spot.what}, {"why", spot.why}, {"grant", orNull(spot.grant)}};
     };
+    const std::vector<Capacity> capacities = capacitiesOf(monitor.history(), monitor.interval());
+    QJsonArray queues;
+    for (size_t i = 0; i < sample.queues.size(); ++i)
+        queues << queueJson(sample.queues[i], capacities[i], monitor);
     const Verdict verdict = monitor.verdict();
     return withFigures(
         serverFigures, sample.health(),
@@ -138,7 +144,7 @@ QJsonObject sourceJson(const SourceView& monitor)
          {"monitor_core_share", orNull(sample.cost.coreShare.ifKnown())},
          {"monitor_allowed_share", sample.cost.allowedShare > 0 ? sample.cost.allowedShare : QJsonValue()},
          {"monitor_rationed", sample.cost.isRationed},
-         {"queues", arrayOf(sample.queues, [&](const QueueStats& queue) { return queueJson(queue, monitor); })},
+         {"queues", queues},
          {"tables", arrayOf(sample.tables, tableJson)},
          {"gauges", gaugesJson(sample)},
          {"alerts", arrayOf(monitor.alerts(), alertJson)},

@@ -2,6 +2,7 @@
 
 #include "models/presenters/checkreport.h"
 #include "models/presenters/gauges.h"
+#include "models/rules/capacity.h"
 
 #include <cmath>
 #include <map>
@@ -102,6 +103,19 @@ void exposeQueue(Exposition& out, const QueueStats& queue, const TableStats* tab
             table ? table->jobsOut : Rate());
 }
 
+void exposeCapacities(Exposition& out, const SourceView& monitor, const Labels& source)
+{
+    const std::vector<Capacity> capacities = capacitiesOf(monitor.history(), monitor.interval());
+    for (size_t i = 0; i < capacities.size(); ++i) {
+        const QueueId& id = monitor.latest().queues[i].id;
+        const Labels labels = source + Labels{{"system", id.system}, {"table", id.table}, {"queue", id.name}};
+        out.add("queue_busy_slots", "The mean number of running jobs.", labels, capacities[i].busySlots);
+        out.add("queue_slots", "Jobs that its workers can run at a time.", labels, capacities[i].slotCount);
+        exposeFigure(out, "queue_slots_needed", "Slots that would keep up with its arrivals.", labels,
+                     capacities[i].slotsNeeded);
+    }
+}
+
 void exposePercentiles(Exposition& out, const QString& prefix, const JobTimes& times, const Labels& labels)
 {
     for (const auto& [name, share] : reportedPercentiles) {
@@ -190,6 +204,7 @@ void exposeSource(Exposition& out, const SourceView& monitor)
         exposeQueue(out, queue, sample.table(queue.id.table), monitor.now(), source);
         exposeTimes(out, queue, monitor, source);
     }
+    exposeCapacities(out, monitor, source);
     const auto addFigures = [&](const auto& rows, const auto& subject, const Labels& labels) {
         for (const auto& row : rows) {
             if (row.metric)

@@ -6,6 +6,7 @@ namespace qs::test {
 
 /// Each prints its figures.
 void measureStartAndActions();
+void measureCapacity();
 void measureDepth();
 void measureDistant();
 void measureFreeze();

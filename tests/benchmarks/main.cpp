@@ -10,6 +10,7 @@
 int main(int argc, char** argv)
 {
     const QMap<QString, void (*)()> benchmarks{{"start", measureStartAndActions},
+                                               {"capacity", measureCapacity},
                                                {"depth", measureDepth},
                                                {"distant", measureDistant},
                                                {"freeze", measureFreeze},
