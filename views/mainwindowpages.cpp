@@ -9,6 +9,7 @@
 #include "views/dialogs/markdialog.h"
 #include "views/mainwindow.h"
 #include "views/pages/alertspage.h"
+#include "views/pages/capacitypage.h"
 #include "views/pages/chartspage.h"
 #include "views/pages/jobspage.h"
 #include "views/pages/kindspage.h"
@@ -56,10 +57,15 @@ void MainWindow::buildPages()
     const auto tables = [](const std::vector<TablePage::Section>& sections, const QString& hint = {}) {
         return new TablePage(sections, hint);
     };
+    auto* capacity = new CapacityPage;
+    connect(capacity, &CapacityPage::selectionWanted, m_queues, &QueueList::pick);
+    connect(capacity, &CapacityPage::pageWanted, this, &MainWindow::showPage);
+    connect(capacity, &CapacityPage::jobsWanted, this, &MainWindow::showJobs);
     const PageSwitcher::Entry pages[]{
         {Overview, "Overview", m_overview = new OverviewPage(m_fleet)},
         {Queues, "All queues", m_allQueues = new QueuesPage(m_fleet), nullptr, "queues"},
         {Queues, "Charts", m_charts = new ChartsPage},
+        {Queues, "Capacity", capacity},
         {Queues, "Kinds", new KindsPage},
         {Queues, "Workers", tables({{"Workers", workerTable}}), withoutStatistics},
         {Queues, "Schedules", tables({{"Schedules", scheduleTable}})},

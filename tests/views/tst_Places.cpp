@@ -123,7 +123,7 @@ private slots:
         const auto* places = ui.find<QTabBar>("places");
         const std::map<QString, QStringList> pages{
             {"Overview", {"overview"}},
-            {"Queues", {"queues", "charts", "kinds", "workers", "schedules"}},
+            {"Queues", {"queues", "charts", "capacity", "kinds", "workers", "schedules"}},
             {"Jobs", {"jobs"}},
             {"Incidents", {"incidents", "alerts"}},
             {"Database", {"database", "sessions", "vacuum", "indexes", "upgrades", "journal", "checks"}}};
