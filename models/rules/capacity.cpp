@@ -59,12 +59,20 @@ public:
 
     SlotUse measure() const
     {
-        SlotUse use;
-        for (const Seconds window : {30s, 120s, 600s}) {
-            use = measureOver(window);
+        Seconds window = 30s;
+        SlotUse use = measureOver(window);
+        for (const Seconds longer : {120s, 600s}) {
             const bool hasWork = use.busy > 0 || use.ready > 0;
             if (!hasWork || use.starts.value_or(0) * window.count() >= enoughRuns)
                 break;
+            SlotUse wider = measureOver(longer);
+            // Workers that have just stopped must not be judged by what they did before.
+            if (!use.isTaken() && wider.starts.value_or(0) * window.count() >= 5) {
+                use.runTime = wider.runTime;
+                break;
+            }
+            use = std::move(wider);
+            window = longer;
         }
         return use;
     }
@@ -306,7 +314,7 @@ QString obstacleOf(const SlotUse& use, const QString& lockWait)
     if (!queue.heldKeys.empty() &&
         (queue.heldKeys.front().holdsAll || use.ready < static_cast<double>(queue.heldKeys.front().held) * 2))
         return "most of its jobs wait for another job with their key, so more workers would not take them";
-    if (use.starts == 0 && use.busy > 0)
+    if (use.starts == 0 && use.busy > 0 && use.runTime.value_or(0) < 30)
         return "its workers are inside jobs, and have started none lately";
     return lockWait;
 }

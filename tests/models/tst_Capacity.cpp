@@ -96,6 +96,18 @@ private slots:
         QS_CONTAINS(clearingSentence(capacityOf(unmarked), 4), "With 4× the workers it clears in about 2.1 min");
     }
 
+    void workersThatHaveStoppedPromiseNothing()
+    {
+        ScriptedWatch watch;
+        watch.run(121s, [](double t) {
+            return t < 80 ? TrueQueue{600 - t, 60, 1, 2, 4} : TrueQueue{440 + t, t, 1, 0, 0};
+        });
+        const QJsonValue json = watch.json()["queues"][0]["capacity"];
+        QCOMPARE(json["busy_slots"], 0);
+        QVERIFY(json["slots"].isNull() && json["clears_in_seconds"].isNull());
+        QS_CONTAINS(clearingSentence(capacityOf(watch), 20), "at best");
+    }
+
     void oneBurstIsNotARateOfArrivals()
     {
         ScriptedWatch watch;
