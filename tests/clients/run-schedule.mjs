@@ -17,6 +17,8 @@ if (step === 'create') {
   await boss.schedule('single', '0 0 1 1 *')
   const options = { priority: 4, retryBackoff: true, expireInSeconds: 77, retentionSeconds: 5000, singletonKey: 'k', singletonSeconds: 3600, group: { id: 'g' } }
   await boss.schedule('digests', '* * * * *', { to: "o'hara" }, options)
+  // A new schedule would first run in the next minute.
+  if (version === '12.40') await boss.getDb().executeSql("UPDATE pgboss.schedule SET sent_on = now() - interval '1 h'")
 } else {
   const sent = "SELECT FROM pgboss.job WHERE name IN ('plain', 'digests') GROUP BY name HAVING count(*) > 1"
   while ((await boss.getDb().executeSql(sent)).rows.length < 2) await sleep(50)
