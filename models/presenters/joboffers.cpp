@@ -1,5 +1,7 @@
 #include "models/presenters/joboffers.h"
 
+#include <set>
+
 namespace qs {
 
 static JobFilter filterOfPicked(const JobFilter& filter, const std::vector<JobRef>& picked)
@@ -11,6 +13,28 @@ static JobFilter filterOfPicked(const JobFilter& filter, const std::vector<JobRe
     if (std::ranges::all_of(picked, [&](const JobRef& job) { return job.queue == first; }))
         jobs.queue = first.name;
     return jobs;
+}
+
+/// Why the operation suits none of these jobs; empty if it may suit one. The plan decides for each job.
+static QString whyNotInTheirStates(JobOperation operation, const JobMatches& matches, const std::vector<JobRef>& picked)
+{
+    if (picked.empty() && !matches.isComplete)
+        return {};
+    std::set<JobState> states;
+    for (const auto& [state, jobs] : picked.empty() ? matches.byState : std::map<JobState, qint64>())
+        states.insert(state);
+    for (const Job& job : matches.jobs) {
+        if (!states.contains(job.state) && std::ranges::find(picked, job.ref()) != picked.end())
+            states.insert(job.state);
+    }
+    // Some libraries leave it to a retry to take back the job of a worker that has died.
+    if (operation == JobOperation::Retry && !states.contains(JobState::Failed) && !states.contains(JobState::Running))
+        return "None of these jobs has failed.";
+    const bool haveEnded = std::ranges::all_of(
+        states, [](JobState state) { return state == JobState::Failed || state == JobState::Finished; });
+    const bool isForWaiting =
+        operation == JobOperation::RunNow || operation == JobOperation::Cancel || operation == JobOperation::Redrive;
+    return haveEnded && isForWaiting ? "These jobs have ended." : "";
 }
 
 JobOffer offerOf(JobOperation operation, const JobFilter& filter, const JobMatches& matches,
@@ -39,13 +63,14 @@ JobOffer offerOf(JobOperation operation, const JobFilter& filter, const JobMatch
         return {.refusal = reasons.join(' '), .isLacking = true};
     if (!isForQueue && matches.isComplete && matches.matched == 0)
         return {.refusal = "No job matches."};
-    return {.request = {.id = {actionKindOf(operation), jobs.queue}, .jobs = jobs}};
+    return {.request = {.id = {actionKindOf(operation), jobs.queue}, .jobs = jobs},
+            .refusal = whyNotInTheirStates(operation, matches, picked)};
 }
 
 JobOffer offerForJob(JobOperation operation, const Job& job, const JobMatches& matches)
 {
     JobOffer offer = offerOf(operation, {.table = job.queue.table, .queue = job.queue.name, .id = job.id}, matches, {});
-    if (!offer.refusal.isEmpty())
+    if (offer.isLacking)
         return offer;
     if (operation == JobOperation::Retry && job.state != JobState::Failed)
         offer.refusal = "Only a job that has failed or is scheduled can be edited. A copy of it can.";

@@ -137,6 +137,7 @@ private slots:
         ui.clickRow("Jobs by error", 0);
         QS_COMES_TO_SHOW(ui.status(), "150 jobs match");
         ui.tick("actOnAll");
+        QVERIFY(ui.offers("delete-jobs") && !ui.offers("cancel-jobs"));
         QS_CONTAINS(ui.note(), "all failed jobs in orders whose error is like");
 
         ui.click("retry-jobs");
@@ -235,6 +236,8 @@ private slots:
         db.run("UPDATE pgboss.job SET created_on = created_on - interval '1 day', started_on = started_on - interval "
                "'1 day', "
                "completed_on = completed_on - interval '1 day' WHERE (data ->> 'order')::int < 48120");
+        // With no worker, these would take the banner.
+        db.run("DELETE FROM pgboss.job WHERE name = 'mail'");
         JobsScreen ui(db.url());
         QS_COMES_TO_SHOW(ui.verdict(), "jobs of orders failed");
         ui.click("Verdict fix 1");

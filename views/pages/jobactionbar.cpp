@@ -11,7 +11,7 @@ namespace qs {
 
 static QString operationLabel(JobOperation operation)
 {
-    static const QStringList labels{"Retry",     "Run now",        "Cancel",      "Delete",
+    static const QStringList labels{"Retry",     "Run now",        "Cancel jobs", "Delete jobs",
                                     "Send back", "Enqueue copies", "Pause queue", "Resume queue"};
     return labels[static_cast<int>(operation)];
 }

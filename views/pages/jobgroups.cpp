@@ -14,6 +14,16 @@ class TwoLineDelegate : public QStyledItemDelegate
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        // The same margins as in the tables above and below it.
+        QStyleOptionViewItem padded = option;
+        padded.rect.adjust(5, 0, -5, 0);
+        if (option.state & QStyle::State_Selected)
+            option.widget->style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, option.widget);
+        QStyledItemDelegate::paint(painter, padded, index);
+    }
+
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         return {QStyledItemDelegate::sizeHint(option, index).width(), option.fontMetrics.height() * 2 + 10};
