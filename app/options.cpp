@@ -1,5 +1,6 @@
 #include "app/options.h"
 
+#include "models/config/servesettings.h"
 #include "models/files/files.h"
 #include "models/jobs/filterwords.h"
 
@@ -87,15 +88,12 @@ QSize sizeOption(const QString& text)
 
 void readListenOption(const QString& text, Options& options)
 {
-    const auto match = QRegularExpression(R"(^(?:\[?(.*?)\]?:)?(\d{1,5})$)").match(text);
-    const QString host = match.captured(1);
-    if (!host.isEmpty() && host != u"localhost")
-        options.listenAddress = QHostAddress(host);
-    options.isListenGiven = true;
-    bool isPort = false;
-    options.listenPort = match.captured(2).toUShort(&isPort);
-    if (!isPort || options.listenAddress.isNull())
+    const auto address = ListenAddress::parse(text);
+    if (!address)
         throw Error("--listen takes ADDRESS:PORT, such as 127.0.0.1:9187");
+    options.listenAddress = QHostAddress(address->host);
+    options.listenPort = address->port;
+    options.isListenGiven = true;
 }
 
 /// Reads each value of an option, and names the option if one is wrong.

@@ -1,5 +1,7 @@
 #include "app/commands.h"
 #include "app/serve/webserver.h"
+#include "models/monitor/savedsecrets.h"
+#include "models/monitor/savedsources.h"
 #include "models/notices/webrequest.h"
 
 #include <QCoreApplication>
@@ -72,9 +74,15 @@ void startHeartbeat(const Fleet& fleet, QObject* owner)
 
 } // namespace
 
-int runServe(const Options& options)
+int runServe(const Options& given)
 {
-    Fleet fleet(configFor(options));
+    Fleet fleet(withKeychainSecrets(configFor(given)));
+    Options options = given;
+    if (const auto listen = fleet.config().serve.listen; listen && !given.isListenGiven) {
+        options.listenAddress = QHostAddress(listen->host);
+        options.listenPort = listen->port;
+        options.isListenGiven = true;
+    }
     std::vector<Source> sources = requiredSources(options, fleet.config());
     // Better now than at the first incident.
     for (const Webhook& webhook : fleet.config().notices.webhooks) {
@@ -98,6 +106,7 @@ int runServe(const Options& options)
     for (Source& source : sources)
         fleet.add(std::move(source));
     http.offer(fleet);
+    followConfigFile(fleet, &http, complain);
 
     QStringList logged;
     const auto logProblems = [&] {

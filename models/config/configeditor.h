@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/config/config.h"
+#include "models/config/owntable.h"
 
 #include <QStringConverter>
 
@@ -17,6 +18,18 @@ public:
     /// Adds a source, or with a name in `replaces` changes that one.
     void putSource(const SavedSource& source, const QString& replaces = {});
     void removeSource(const QString& name);
+    /// The same for a webhook. Of its secrets, only where they are kept is written.
+    void putWebhook(const Webhook& webhook, const QString& replaces = {});
+    void removeWebhook(const QString& name);
+    /// The descriptions that name their table.
+    std::vector<OwnTable> ownTables() const;
+    /// Adds a description, or changes one of ownTables(). Keys that an OwnTable does not have stay.
+    void putTable(const OwnTable& table, const std::optional<OwnTable>& replaces = {});
+    void removeTable(const OwnTable& table);
+    /// Writes where a secret is kept, as KEY_env or KEY_keychain, and takes out its other forms.
+    void setSecret(const QStringList& table, const QString& key, const Secret& secret);
+    /// Takes out a key or a table, if it is there. Its comments stay.
+    void remove(const QStringList& keys);
     /// Sets a key to a value written as TOML, in the table that these keys lead to.
     void set(const QStringList& table, const QString& key, const QString& value);
     /// Adds one more [[name]] table at the end.
@@ -27,6 +40,9 @@ public:
 
 private:
     qsizetype sourceIndex(const QString& name) const;
+    qsizetype webhookIndex(const QString& name) const;
+    qsizetype tableIndex(const OwnTable& table) const;
+    void putRetry(const QString& index, const QString& assignments);
 
     QString m_path;
     QString m_text;
@@ -37,5 +53,6 @@ private:
 
 /// Text as a TOML value.
 QString tomlText(const QString& text);
+QString tomlTexts(const QStringList& texts);
 
 } // namespace qs

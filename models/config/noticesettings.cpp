@@ -10,7 +10,9 @@ namespace qs {
 
 Secret readSecret(const TomlSection& section, const QString& key)
 {
-    Secret secret{section.text(key), section.text(key + "_env")};
+    Secret secret{section.text(key), section.text(key + "_env"), section.text(key + "_keychain")};
+    if (!secret.keychainEntry.isEmpty() && !(secret.text + secret.variable).isEmpty())
+        section.fail(key + "_keychain", say("expected only one of this, %1 and %1_env", key));
     if (!secret.text.isEmpty() && !secret.variable.isEmpty())
         section.fail(key, say("expected either this or %1_env", key));
     static const QRegularExpression variableName(R"(^\w*$)");
@@ -27,10 +29,10 @@ Secret readSecret(const TomlSection& section, const QString& key)
 
 static Webhook readWebhook(const TomlSection& section)
 {
-    section.allowOnly(
-        {"name", "kind", "url", "url_env", "routing_key", "routing_key_env", "severity", "sources", "queues"});
+    section.allowOnly({"name", "kind", "url", "url_env", "url_keychain", "routing_key", "routing_key_env",
+                       "routing_key_keychain", "severity", "sources", "queues"});
     const QString kind = section.requiredText("kind").toLower();
-    const qsizetype index = QStringList{"slack", "pagerduty", "json"}.indexOf(kind);
+    const qsizetype index = webhookKindNames.indexOf(kind);
     if (index < 0)
         section.fail("kind", "expected slack, pagerduty or json");
     const QString severity = section.text("severity").toLower();
@@ -47,7 +49,7 @@ static Webhook readWebhook(const TomlSection& section)
     if (webhook.routingKey.isSet() != (webhook.kind == Webhook::PagerDuty))
         section.fail("routing_key", "expected for kind pagerduty, and for no other");
     if (!webhook.url.isSet() && webhook.kind == Webhook::PagerDuty)
-        webhook.url.text = "https://events.pagerduty.com/v2/enqueue";
+        webhook.url.text = pagerDutyAddress;
     if (!webhook.url.isSet())
         section.fail("url", "missing; expected url or url_env");
     return webhook;
@@ -55,6 +57,8 @@ static Webhook readWebhook(const TomlSection& section)
 
 QString Secret::value() const
 {
+    if (!keychainEntry.isEmpty() && text.isEmpty())
+        throw Error(keychainError.isEmpty() ? "the keychain has not answered yet" : keychainError);
     QString found = variable.isEmpty() ? text : qEnvironmentVariable(qUtf8Printable(variable)).trimmed();
     if (found.isEmpty() && isSet())
         throw Error(say("the environment variable %1 is not set", variable));

@@ -119,6 +119,8 @@ QList<std::pair<QString, QString>> Proposal::toToml(const QString& source) const
 {
     QList<std::pair<QString, QString>> values{
         {"name", tomlText(name)}, {"source", tomlText(source)}, {"table", tomlText(table)}};
+    if (source.isEmpty())
+        values.removeAt(1);
     for (const auto& [key, expression] : expressions.asKeyValueRange()) {
         if (!expression.isEmpty())
             values.emplace_back(key, tomlText(expression));

@@ -4,6 +4,16 @@
 
 namespace qs {
 
+struct ListenAddress {
+    /// An IP address.
+    QString host;
+    quint16 port = 0;
+
+    /// From ADDRESS:PORT, or a port on loopback; empty if it is not that.
+    static std::optional<ListenAddress> parse(const QString& text);
+    QString toString() const;
+};
+
 struct ServeSettings {
     static constexpr qsizetype shortestToken = 16;
 
@@ -21,6 +31,8 @@ struct ServeSettings {
     QString keyPath;
     /// Where clients reach it, if that is not where it listens.
     QUrl address;
+    /// Unless --listen is given.
+    std::optional<ListenAddress> listen;
 };
 
 ServeSettings readServeSettings(const TomlSection& root);

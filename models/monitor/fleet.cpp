@@ -1,11 +1,16 @@
 #include "models/monitor/fleet.h"
 
 #include "models/monitor/remotemonitor.h"
+#include "models/monitor/savedsecrets.h"
 #include "models/monitor/sourcemonitor.h"
 
 namespace qs {
 
-Fleet::Fleet(Config config, WatchStyle style) : m_config(std::move(config)), m_style(std::move(style)) {}
+Fleet::Fleet(Config config, WatchStyle style) : m_config(std::move(config)), m_style(std::move(style))
+{
+    m_secretRetry.setSingleShot(true);
+    connect(&m_secretRetry, &QTimer::timeout, this, &Fleet::passOnWebhooks);
+}
 
 Fleet::~Fleet() = default;
 
@@ -22,6 +27,22 @@ void Fleet::sendNotices(bool hasDesktop, const QUrl& serveAddress)
     m_config.notices.serveAddress = serveAddress;
     m_notifier = std::make_unique<Notifier>(m_config.notices, m_config.serve.token, hasDesktop);
     connect(m_notifier.get(), &Notifier::changed, this, &Fleet::checkProblems);
+    passOnWebhooks();
+}
+
+void Fleet::passOnWebhooks()
+{
+    if (!m_notifier)
+        return;
+    m_secretFetch = requestSecrets(m_config.notices.webhooks, [this](const std::vector<Webhook>& fetched) {
+        m_notifier->setWebhooks(fetched);
+        const auto isMissing = [](const Webhook& each) {
+            return !each.url.keychainError.isEmpty() || !each.routingKey.keychainError.isEmpty();
+        };
+        // The keychain may be unlocked later.
+        if (std::ranges::any_of(fetched, isMissing))
+            m_secretRetry.start(1min);
+    });
 }
 
 SourceView& Fleet::add(Source source)
@@ -55,7 +76,7 @@ void Fleet::takeUpdate(ServeLink& link, ServeUpdate update)
     if (!update.error.isEmpty()) {
         for (RemoteMonitor* monitor : unused)
             monitor->loseContact(update.error);
-        return;
+        return resumeYielded();
     }
     // All are there before the first is shown, so that nobody takes one source for the whole.
     std::vector<RemoteMonitor*> matched;
@@ -69,6 +90,47 @@ void Fleet::takeUpdate(ServeLink& link, ServeUpdate update)
         matched[i]->accept(std::move(update.sources[i]), update.clockOffset);
     if (!unused.empty())
         dropRemotes([&](const RemoteMonitor& each) { return std::ranges::find(unused, &each) != unused.end(); });
+    resumeYielded();
+    yieldToServes();
+}
+
+/// A copy of a database has its identity, and "localhost" is a different one on each machine, so it takes both.
+static bool showsSameDatabase(const RemoteMonitor& remote, const SourceView& own, bool isPublic)
+{
+    if (!remote.isLive() || !own.latest().server.isKnown() || own.source().isThrowaway)
+        return false;
+    const bool hasSamePlace = remote.id() == digestOf(own.location());
+    const bool hasSameName = remote.source().name == own.source().name;
+    // The public view has no identity.
+    if (isPublic)
+        return hasSamePlace && hasSameName;
+    const ServerInfo theirs = remote.latest().server.valueOr({});
+    return (hasSamePlace || hasSameName) && theirs.identity == own.latest().server->identity &&
+           theirs.isStandby == own.latest().server->isStandby;
+}
+
+void Fleet::yieldToServes()
+{
+    for (const auto& remote : m_remotes) {
+        const auto own = std::ranges::find_if(
+            m_monitors, [&](const auto& each) { return showsSameDatabase(*remote, *each, m_style.isPublic); });
+        if (own == m_monitors.end())
+            continue;
+        const Source source = (*own)->source();
+        m_yielded.emplace_back(source, remote.get());
+        remove(own->get());
+        emit yielded(say("%1 now comes from serve, and is watched from here only while serve is lost.", source.name));
+    }
+}
+
+void Fleet::resumeYielded()
+{
+    for (auto& [source, remote] : std::exchange(m_yielded, {})) {
+        if ((remote && remote->isLive()) || m_monitors.size() >= Config::mostSources)
+            m_yielded.emplace_back(std::move(source), remote);
+        else
+            addMonitor(std::move(source), m_config);
+    }
 }
 
 void Fleet::dropRemotes(const std::function<bool(const RemoteMonitor&)>& isMeant)
@@ -142,7 +204,7 @@ void Fleet::remove(const SourceView* monitor)
         const ServeLink* link = &remote->link();
         dropRemotes([&](const RemoteMonitor& each) { return &each.link() == link; });
         std::erase_if(m_links, [&](const auto& each) { return each.get() == link; });
-        return;
+        return resumeYielded();
     }
     if (m_recorder)
         m_recorder->release(monitor->source().key());
@@ -158,6 +220,9 @@ void Fleet::adopt(const Config& saved)
     m_config.sources = saved.sources;
     m_config.systems = saved.systems;
     m_config.rules = saved.rules;
+    m_config.serve = saved.serve;
+    if (std::exchange(m_config.notices.webhooks, saved.notices.webhooks) != saved.notices.webhooks)
+        passOnWebhooks();
     for (const auto& monitor : m_monitors)
         monitor->adopt(saved);
     checkProblems();

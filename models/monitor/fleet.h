@@ -5,6 +5,9 @@
 #include "models/monitor/watchstyle.h"
 #include "models/remote/protocol.h"
 
+#include <QPointer>
+#include <QTimer>
+
 #include <memory>
 #include <vector>
 
@@ -34,7 +37,7 @@ public:
     /// The same with a config of its own, for callers that also drive the monitor. Its own recorder must outlive it.
     SourceMonitor& addMonitor(Source source, const Config& config, Recorder* ownRecorder = nullptr);
     void remove(const SourceView* monitor);
-    /// Takes the sources, systems and thresholds of a config that has just been saved.
+    /// Takes the sources, systems, thresholds and webhooks of a config that has just been saved.
     void adopt(const Config& saved);
 
     /// Does it here, or sends it to the source's `serve`. Throws an Error if it is past a limit.
@@ -54,6 +57,8 @@ signals:
     /// Null when a source was removed.
     void updated(qs::SourceView* monitor);
     void problemsChanged();
+    /// A source is no longer watched from here, since a `serve` shows it.
+    void yielded(const QString& explanation);
     /// Something that was asked of a `serve` did not get through.
     void failed(const QString& why);
 
@@ -63,6 +68,12 @@ private:
     RemoteMonitor& addRemote(ServeLink& link);
     void takeUpdate(ServeLink& link, ServeUpdate update);
     void dropRemotes(const std::function<bool(const RemoteMonitor&)>& isMeant);
+    /// Gives the notifier the config's webhooks, and again once the keychain has given their secrets.
+    void passOnWebhooks();
+    /// A database that an attached `serve` shows is not watched from here too.
+    void yieldToServes();
+    /// Watches again those that no `serve` shows any more.
+    void resumeYielded();
 
     Config m_config;
     WatchStyle m_style;
@@ -74,6 +85,10 @@ private:
     std::vector<std::unique_ptr<RemoteMonitor>> m_remotes;
     /// Both kinds of monitor, as views see them.
     std::vector<SourceView*> m_views;
+    /// Those that are left to a `serve`, each with the view that stands for it.
+    std::vector<std::pair<Source, QPointer<RemoteMonitor>>> m_yielded;
+    std::unique_ptr<Thread> m_secretFetch;
+    QTimer m_secretRetry;
 };
 
 } // namespace qs

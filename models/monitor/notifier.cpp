@@ -77,10 +77,15 @@ void Notifier::silence(const Source& source, const Silence& silence)
     });
 }
 
-void Notifier::sendTest()
+void Notifier::setWebhooks(const std::vector<Webhook>& webhooks)
 {
-    m_dispatcher.call([this, post = m_dispatcher.replier()](Dispatcher& dispatcher) {
-        dispatcher.sendTest([this, post](const QString& webhook, const QString& error) {
+    m_dispatcher.call([webhooks](Dispatcher& dispatcher) { dispatcher.setWebhooks(webhooks); });
+}
+
+void Notifier::sendTest(const std::vector<Webhook>& webhooks)
+{
+    m_dispatcher.call([this, webhooks, post = m_dispatcher.replier()](Dispatcher& dispatcher) {
+        dispatcher.sendTest(webhooks, [this, post](const QString& webhook, const QString& error) {
             post([this, webhook, error] { emit tested(webhook, error); });
         });
     });

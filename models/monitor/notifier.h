@@ -23,7 +23,9 @@ public:
     /// Stops further notices of the source's present incidents, or of the one with this id, but for their resolve.
     void acknowledge(const Source& source, const QString& by, const QString& id = {});
     void silence(const Source& source, const Silence& silence);
-    void sendTest();
+    void setWebhooks(const std::vector<Webhook>& webhooks);
+    /// They need not be saved ones. With none, the desktop gets it.
+    void sendTest(const std::vector<Webhook>& webhooks);
 
     OnCallState stateOf(const Source& source) const { return m_state.tracker.stateOf(source.key(), clockNow()); }
     QStringList problems() const;

@@ -4,6 +4,10 @@
 #include "models/config/configeditor.h"
 #include "models/stores/keychain.h"
 
+#include <QDateTime>
+#include <QFileInfo>
+#include <QTimer>
+
 #include <functional>
 
 namespace qs {
@@ -56,6 +60,30 @@ void forgetSource(Fleet& fleet, const SourceView& monitor)
     if (!source.access.keychainEntry.isEmpty())
         writeKeychain(source.access.keychainEntry, {}, &fleet, [](const QString&) {});
     fleet.remove(&monitor);
+}
+
+void followConfigFile(Fleet& fleet, QObject* context, const std::function<void(const QString&)>& report)
+{
+    const auto stamp = [path = fleet.config().path] {
+        const QFileInfo file(path);
+        return std::pair{file.lastModified(), file.size()};
+    };
+    // By the clock, since editors replace the file, and it may not exist yet.
+    auto* timer = new QTimer(context);
+    QObject::connect(
+        timer, &QTimer::timeout, context, [&fleet, report, stamp, seen = stamp(), taken = stamp()]() mutable {
+            // One that is being written may be cut short, so it must have stood still for a tick.
+            const auto now = stamp();
+            if (std::exchange(seen, now) != now || std::exchange(taken, now) == now)
+                return;
+            try {
+                fleet.adopt(loadConfig(fleet.config().path, defaultRuleBook()));
+                report("took over the config's thresholds, tables and webhooks; other changes need a restart");
+            } catch (const Error& error) {
+                report("the changed config is not used: " + error.message());
+            }
+        });
+    timer->start(500ms);
 }
 
 } // namespace qs

@@ -15,4 +15,7 @@ void saveSource(Fleet& fleet, SavedSource source, const SavedSource& before, con
 /// Stops watching it, and takes it out of the config file and the keychain. Its history stays. Throws an Error.
 void forgetSource(Fleet& fleet, const SourceView& monitor);
 
+/// Has the fleet adopt its config file whenever that changes, and says so. A file with an error changes nothing.
+void followConfigFile(Fleet& fleet, QObject* context, const std::function<void(const QString&)>& report);
+
 } // namespace qs

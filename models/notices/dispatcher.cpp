@@ -16,16 +16,32 @@ static bool escalates(const TrackedIncident& incident, const QString& channel, N
     return what == NoticeStage::Critical && incident.sent.value(channel) == NoticeStage::Warning;
 }
 
-Dispatcher::Dispatcher(NoticeSettings settings, LinkKeys keys, Outlets outlets)
+Dispatcher::Dispatcher(const NoticeSettings& settings, LinkKeys keys, Outlets outlets)
     : m_wait(settings.wait), m_serveAddress(settings.serveAddress), m_keys(std::move(keys)),
       m_outlets(std::move(outlets))
 {
-    for (Webhook& webhook : settings.webhooks)
-        m_channels.push_back({std::move(webhook)});
+    setWebhooks(settings.webhooks);
     // Slack takes one message a second.
     connect(&m_timer, &QTimer::timeout, this, &Dispatcher::tick);
     m_timer.start(1100ms);
     tick();
+}
+
+void Dispatcher::setWebhooks(const std::vector<Webhook>& webhooks)
+{
+    for (Channel& channel : m_channels)
+        channel.isRemoved = true;
+    for (const Webhook& webhook : webhooks) {
+        auto channel = std::ranges::find(m_channels, webhook.name, [](const auto& each) { return each.webhook.name; });
+        if (channel == m_channels.end())
+            channel = m_channels.insert(channel, {webhook});
+        // What failed before says nothing about a new address.
+        if (channel->webhook != webhook) {
+            *channel = {webhook, channel->busy};
+            m_problems.remove(webhook.name);
+        }
+        channel->isRemoved = false;
+    }
 }
 
 void Dispatcher::release(const QString& source)
@@ -50,6 +66,13 @@ void Dispatcher::change(const std::function<void(IncidentTracker&)>& apply)
 
 void Dispatcher::tick()
 {
+    m_channels.remove_if([this](const Channel& channel) {
+        if (!channel.isRemoved || channel.busy)
+            return false;
+        m_problems.remove(channel.webhook.name);
+        m_locks.release("deliver " + channel.webhook.name);
+        return true;
+    });
     change([&](IncidentTracker& tracker) {
         for (const auto& entry : std::exchange(m_sightings, {}))
             tracker.track(entry.second, m_wait);
@@ -155,7 +178,8 @@ void Dispatcher::send(const Webhook& webhook, const TrackedIncident& incident, N
     }
 }
 
-void Dispatcher::sendTest(const std::function<void(const QString&, const QString&)>& done)
+void Dispatcher::sendTest(const std::vector<Webhook>& webhooks,
+                          const std::function<void(const QString&, const QString&)>& done)
 {
     const TrackedIncident test{
         .id = QUuid::createUuid().toString(QUuid::WithoutBraces),
@@ -163,10 +187,9 @@ void Dispatcher::sendTest(const std::function<void(const QString&, const QString
         .trouble =
             {{}, "test", "test", Severity::Warning, "This is a test; nothing is wrong.", "It resolves by itself."},
         .since = clockNow()};
-    if (m_outlets.desktop)
+    if (m_outlets.desktop && webhooks.empty())
         m_outlets.desktop(noticeTitle(test, NoticeStage::Warning), test.trouble.summary, NoticeStage::Warning);
-    for (const Channel& channel : m_channels) {
-        const Webhook& webhook = channel.webhook;
+    for (const Webhook& webhook : webhooks) {
         send(webhook, test, NoticeStage::Warning, [this, webhook, test, done](const Delivery& triggered) {
             if (!triggered.error.isEmpty())
                 return done(webhook.name, triggered.error);

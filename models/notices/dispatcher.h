@@ -11,6 +11,7 @@
 #include <QTimer>
 
 #include <functional>
+#include <list>
 #include <map>
 
 namespace qs {
@@ -32,15 +33,17 @@ public:
         std::function<void(const QString& title, const QString& text, NoticeStage)> desktop;
     };
 
-    Dispatcher(NoticeSettings settings, LinkKeys keys, Outlets outlets);
+    Dispatcher(const NoticeSettings& settings, LinkKeys keys, Outlets outlets);
 
     /// Ignored while another process tracks that source.
     void track(IncidentTracker::Sighting sighting);
     /// Leaves the source to whichever other process watches it.
     void release(const QString& source);
     void change(const std::function<void(IncidentTracker&)>& apply);
-    /// Triggers and resolves a test incident on each webhook, without retrying.
-    void sendTest(const std::function<void(const QString& webhook, const QString& error)>& done);
+    void setWebhooks(const std::vector<Webhook>& webhooks);
+    /// Triggers and resolves a test incident on each of these, without retrying; with none, on the desktop.
+    void sendTest(const std::vector<Webhook>& webhooks,
+                  const std::function<void(const QString& webhook, const QString& error)>& done);
 
 private:
     struct Channel {
@@ -48,6 +51,8 @@ private:
         bool busy = false;
         Seconds notBefore{};
         Seconds backOff{};
+        /// It goes once no request is under way.
+        bool isRemoved = false;
     };
 
     void tick();
@@ -64,7 +69,7 @@ private:
     QUrl m_serveAddress;
     LinkKeys m_keys;
     Outlets m_outlets;
-    std::vector<Channel> m_channels;
+    std::list<Channel> m_channels;
     IncidentFile m_file;
     ProcessLocks m_locks;
     std::map<QString, IncidentTracker::Sighting> m_sightings;

@@ -73,7 +73,7 @@ private slots:
         editor.removeSource("a");
         editor.save({});
         QCOMPARE(readFile(m_path),
-                 "# first\n# old\n\n# second\n[[source]]\nread_only = true\nname = 'b'\nurl = \"z\" # why\n\n"
+                 "# first\n# old\n\n# second\n[[source]]\nname = 'b'\nurl = \"z\" # why\nread_only = true\n\n"
                  "[[source]]\nname = \"c\\\"\"\nurl = \"w\"\n");
     }
 

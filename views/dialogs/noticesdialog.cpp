@@ -41,7 +41,8 @@ NoticesDialog::NoticesDialog(const Fleet& fleet, QWidget* parent) : QDialog(pare
                 });
     }
     layout->addRow(buttons);
-    connect(test, &QPushButton::clicked, fleet.notifier(), &Notifier::sendTest);
+    connect(test, &QPushButton::clicked, fleet.notifier(),
+            [&fleet] { fleet.notifier()->sendTest(fleet.config().notices.webhooks); });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
 
