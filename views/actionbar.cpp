@@ -1,20 +1,13 @@
 #include "views/actionbar.h"
 
-#include "models/actions/action.h"
 #include "models/presenters/table.h"
+#include "views/dialogs/actionlabels.h"
+#include "views/dialogs/dialogparts.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
 
 namespace qs {
-
-static QString buttonLabel(const ActionRequest& request)
-{
-    if (request.id.kind == u"terminate-session" || request.id.kind == u"cancel-query")
-        return say(request.id.kind == u"cancel-query" ? "Cancel query of %1…" : "End session %1…",
-                   request.id.target.toInt());
-    return actionTitle(request) + "…";
-}
 
 ActionBar::ActionBar(const QString& name)
 {
@@ -23,7 +16,6 @@ ActionBar::ActionBar(const QString& name)
     for (size_t i = 0; i < mostButtons; ++i) {
         auto* button = m_buttons.emplace_back(new QPushButton);
         button->setObjectName(say("%1 fix %2", name, i + 1));
-        button->setProperty("primary", i == 0);
         connect(button, &QPushButton::clicked, this, [this, i] { emit chosen(ActionRequest(m_requests[i])); });
         layout->addWidget(button);
     }
@@ -37,7 +29,8 @@ void ActionBar::offer(const std::vector<ActionRequest>& requests)
     for (size_t i = 0; i < mostButtons; ++i) {
         m_buttons[i]->setVisible(i < requests.size());
         if (i < requests.size()) {
-            m_buttons[i]->setText(buttonLabel(requests[i]));
+            m_buttons[i]->setText(actionLabel(requests[i]) + "…");
+            styleButton(*m_buttons[i], isDestructive(requests[i]), i == 0);
             m_buttons[i]->setToolTip(plainTooltip("Shows the plan of " + requests[i].id.toString()));
         }
     }

@@ -58,6 +58,7 @@ void QuitGuard::ask()
         m_question->addButton(isCleaningUp ? "Quit now" : "Cancel it and quit", QMessageBox::DestructiveRole);
     stay->setObjectName("stay");
     quit->setObjectName("quit");
+    styleButton(*quit, true, false);
     m_question->setDefaultButton(stay);
     connect(quit, &QPushButton::clicked, this, [this, isCleaningUp] {
         m_isForced = isCleaningUp;

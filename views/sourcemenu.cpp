@@ -3,12 +3,13 @@
 #include "models/monitor/savedsources.h"
 #include "views/dialogs/connectdialog.h"
 #include "views/dialogs/dialogparts.h"
+#include "views/dialogs/owntablesdialog.h"
+#include "views/dialogs/servedialog.h"
 #include "views/dialogs/tabledialog.h"
 #include "views/dialogs/thresholdsdialog.h"
 
 #include <QAction>
 #include <QMenu>
-#include <QMessageBox>
 #include <QPointer>
 #include <QPushButton>
 
@@ -29,9 +30,16 @@ SourceMenu::SourceMenu(Fleet& fleet, QueueList& list, QWidget* window)
         openDialog(new TableDialog(m_fleet, *m_list.selection().monitor, parentWidget()));
     });
     another->setObjectName("anotherTable");
+    addAction("&Your own tables…", this, [this] {
+        openDialog(new OwnTablesDialog(m_fleet, m_list.selection().monitor, parentWidget()));
+    })->setObjectName("ownTables");
     addAction("&Thresholds…", QKeySequence("Ctrl+T"), this, [this] {
         openDialog(new ThresholdsDialog(m_fleet, parentWidget()));
     })->setObjectName("thresholds");
+    addSeparator();
+    addAction("&Share with the team…", this, [this] {
+        openDialog(new ServeDialog(m_fleet, parentWidget()));
+    })->setObjectName("serveSettings");
 
     const auto enable = [this, edit, remove, another] {
         const SourceView* monitor = m_list.selection().monitor;
@@ -55,13 +63,9 @@ void SourceMenu::openConnectDialog(SourceView* edited)
 void SourceMenu::confirmRemoval()
 {
     const QPointer monitor = m_list.selection().monitor;
-    auto* box = new QMessageBox(QMessageBox::Question, "Remove this source", {}, QMessageBox::Cancel, parentWidget());
-    box->setTextFormat(Qt::PlainText);
-    box->setText(say("Stop watching %1%2? Its history stays.", oneLine(monitor->origin().name),
-                     monitor->origin().isSaved ? ", and take it out of the config file" : ""));
-    QPushButton* confirm = box->addButton("Remove", QMessageBox::DestructiveRole);
-    confirm->setObjectName("confirmRemoval");
-    connect(confirm, &QPushButton::clicked, this, [this, monitor] {
+    const QString question = say("Stop watching %1%2? Its history stays.", oneLine(monitor->origin().name),
+                                 monitor->origin().isSaved ? ", and take it out of the config file" : "");
+    askBeforeRemoving(parentWidget(), question, "Remove the source", [this, monitor] {
         try {
             if (monitor)
                 forgetSource(m_fleet, *monitor);
@@ -69,7 +73,6 @@ void SourceMenu::confirmRemoval()
             emit failed("Not removed: " + error.message());
         }
     });
-    openDialog(box);
 }
 
 } // namespace qs

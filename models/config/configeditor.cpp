@@ -336,8 +336,12 @@ void ConfigEditor::putWebhook(const Webhook& webhook, const QString& replaces)
         set(table, "name", tomlText(webhook.name));
         set(table, "kind", kind);
     }
-    if (webhook.url != before.url)
+    if (webhook.url != before.url) {
         setSecret(table, "url", webhook.url);
+        // PagerDuty's own addresses are no secret.
+        if (webhook.url == Secret{pagerDutyEuropeAddress})
+            set(table, "url", tomlText(webhook.url.text));
+    }
     if (webhook.routingKey != before.routingKey)
         setSecret(table, "routing_key", webhook.routingKey);
     if (webhook.criticalOnly != before.criticalOnly)

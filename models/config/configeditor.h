@@ -7,6 +7,8 @@
 
 namespace qs {
 
+inline constexpr auto pagerDutyEuropeAddress = "https://events.eu.pagerduty.com/v2/enqueue";
+
 /// Changes a config file in place. Comments, order, spacing, encoding and line ends stay as the user wrote them.
 /// Every call throws an Error, and nothing is written, if the result would not be a valid config.
 class ConfigEditor

@@ -126,7 +126,7 @@ void saveWithSecrets(Fleet& fleet, std::vector<Secret> secrets, const std::funct
                           saveWithSecrets(fleet, secrets, edit, &fleet, finish);
                       else
                           finish(say("%1. A secret is never written to a file, so unlock or install a keychain, or "
-                                     "choose an environment variable.",
+                                     "choose \"In a variable\".",
                                      error));
                   });
 }

@@ -3,6 +3,7 @@
 #include "models/figures/clock.h"
 #include "models/notices/payloads.h"
 #include "models/notices/routing.h"
+#include "models/threads/failures.h"
 
 #include <QTimer>
 #include <QUuid>
@@ -98,9 +99,28 @@ void Dispatcher::tick()
         }
     });
     for (Channel& channel : m_channels) {
-        if (!channel.busy && steadyNow() >= channel.notBefore && m_locks.tryAcquire("deliver " + channel.webhook.name))
+        if (!channel.busy && !standsBack(channel.webhook) && steadyNow() >= channel.notBefore &&
+            m_locks.tryAcquire("deliver " + channel.webhook.name))
             deliverNext(channel);
     }
+}
+
+bool Dispatcher::standsBack(const Webhook& webhook)
+{
+    const auto missing = failureOf([&] {
+        webhook.url.value();
+        webhook.routingKey.value();
+    });
+    if (!missing)
+        return false;
+    m_locks.release("deliver " + webhook.name);
+    const bool isWaiting = std::ranges::any_of(m_file.tracker().incidents, [&](const TrackedIncident& each) {
+        return each.sent.contains(webhook.name) &&
+               each.nextFor(webhook.name, webhook.criticalOnly) != NoticeStage::Nothing;
+    });
+    m_problems[webhook.name] =
+        isWaiting ? say("The webhook %1 failed: %2. Trying again.", webhook.name, *missing) : QString();
+    return true;
 }
 
 void Dispatcher::deliverNext(Channel& channel)

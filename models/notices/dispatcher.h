@@ -56,6 +56,8 @@ private:
     };
 
     void tick();
+    /// Without its secret, it leaves the webhook to a process that has it.
+    bool standsBack(const Webhook& webhook);
     void deliverNext(Channel& channel);
     /// The address of an incident, whose key works from now on; empty where no `serve` would answer it.
     QUrl issueLink(const TrackedIncident& incident);

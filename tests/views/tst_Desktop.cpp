@@ -1,13 +1,18 @@
+#include "models/stores/keychain.h"
+#include "tests/support/sharedserve.h"
+#include "tests/support/sidecars.h"
 #include "tests/support/suite.h"
 #include "tests/support/windowdriver.h"
 #include "views/wall/stayawake.h"
 
+#include <QClipboard>
 #include <QComboBox>
 #include <QDBusConnection>
 #include <QDBusConnectionInterface>
 #include <QDBusMessage>
 #include <QDBusVirtualObject>
 #include <QFileInfo>
+#include <QGuiApplication>
 #include <QHostAddress>
 #include <QLabel>
 #include <QLineEdit>
@@ -148,6 +153,58 @@ private slots:
         QCOMPARE(m_desktop.calls.value("Notify").at(3), "Warning on prod");
         QS_CONTAINS(m_desktop.calls.value("Notify").at(4).toString(), "&lt;b&gt; is 2");
         QTRY_COMPARE(ui.find<QSystemTrayIcon>({})->toolTip(), "Queuescope: warning");
+    }
+
+    void serveUsesTheSecretsThatTheWindowPutInTheKeychain()
+    {
+        Database db;
+        db.runFile("pg_boss_layout");
+        addBossJobs(db, "emails", 40, 6min);
+        WebReceiver web;
+        writeFile(m_config, say("interval = '300ms'\n[notifications]\nwait = '0s'\n%1watch = false\n"
+                                "[[webhook]]\nkind = 'pagerduty'\nurl = '%2'\nrouting_key = 'plain-key'\n",
+                                sourceToml("paged", db.url()), web.url("pagerduty"))
+                                .toUtf8());
+        const WindowDriver ui{QFileInfo(m_config)};
+        const Config& config = ui.fleet.config();
+        ui.choose("notifications");
+        ui.click("addWebhook");
+        ui.type("webhook", web.url("secret-path"));
+        ui.click("saveWebhook");
+        QTRY_COMPARE_WITH_TIMEOUT(config.notices.webhooks.size(), 2U, 30'000);
+        ui.click("Test slack");
+        QTRY_COMPARE_WITH_TIMEOUT(ui.find<QLabel>("webhook slack")->text(), "The test arrived.", 30'000);
+        ui.click("Edit pagerduty");
+        ui.find<QComboBox>("webhook storage")->setCurrentText("In the keychain");
+        ui.click("saveWebhook");
+        QTRY_VERIFY_WITH_TIMEOUT(!readFile(m_config).contains("plain-key"), 30'000);
+        ui.find<QDialog>({})->reject();
+
+        ui.choose("serveSettings");
+        ui.type("serveListen", "0");
+        ui.click("Generate token");
+        ui.click("saveServe");
+        QTRY_VERIFY_WITH_TIMEOUT(config.serve.token.isSet(), 30'000);
+        ui.choose("serveSettings");
+        ui.click("Copy token");
+        QTRY_COMPARE_WITH_TIMEOUT(QGuiApplication::clipboard()->text().size(), 48, 30'000);
+        const QString token = QGuiApplication::clipboard()->text();
+        QVERIFY(!readFile(m_config).contains(token) && !readFile(m_config).contains("secret-path"));
+
+        const Background serve("env", {"XDG_DATA_HOME=" + m_files.filePath("serve"), programPath(), "serve", "paged",
+                                       "--config", m_config});
+        QTRY_VERIFY_WITH_TIMEOUT(web.requests("secret-path").size() > 2 && !web.requests("pagerduty").empty(), 60'000);
+        QCOMPARE(web.requests("pagerduty").front().body["routing_key"], "plain-key");
+        const QString url = serve.firstLine().section("/metrics", 0, 0);
+        QS_CONTAINS(runQueuescope({"check", url, "--for", "0s"}, {"QUEUESCOPE_TOKEN=" + token}).out, "emails");
+        const Finished headless = runQueuescope({"serve", "paged", "--config", m_config},
+                                                {"DBUS_SESSION_BUS_ADDRESS=unix:path=" + m_files.filePath("none")});
+        QS_CONTAINS(headless.err, "name an environment variable");
+
+        const QString entry = config.serve.token.keychainEntry;
+        ui.click("Remove token");
+        ui.click("saveServe");
+        QVERIFY_THROWS_EXCEPTION(Error, readKeychain(entry, {}));
     }
 
     void keepsTheDisplayAwake()

@@ -2,14 +2,17 @@
 
 #include "models/threads/failures.h"
 #include "views/actionbar.h"
+#include "views/dialogs/actionlabels.h"
 #include "views/dialogs/dialogparts.h"
 #include "views/dialogs/planhtml.h"
 #include "views/elidedlabel.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QBoxLayout>
 #include <QLineEdit>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QScreen>
 #include <QTextEdit>
 
 namespace qs {
@@ -17,18 +20,17 @@ namespace qs {
 ActionDialog::ActionDialog(Source source, const Config& config, ActionRequest request, QWidget* parent)
     : QDialog(parent), m_source(std::move(source)), m_config(config), m_request(std::move(request)),
       m_title(new ElidedLabel(TextStyle::Heading, 2)), m_body(new QTextEdit),
-
       m_password(hintedField("rolePassword", "Its password, if not in .pgpass")),
-
+      m_confirmationLabel(warningLabel("confirmationLabel", {})),
       m_confirmation(hintedField("confirmation", "The database's name")), m_bar(new QProgressBar),
-      m_status(new ElidedLabel(TextStyle::Muted, 2)), m_followUps(new ActionBar("Next")), m_run(new QPushButton("Run")),
-      m_undo(new QPushButton("Undo…")), m_close(new QPushButton("Close"))
+      m_status(new ElidedLabel(TextStyle::Muted, 2)), m_followUps(new ActionBar("Next")),
+      m_options(sideButton("&Options", "actionOptions")), m_run(new QPushButton), m_undo(new QPushButton("Undo…")),
+      m_close(new QPushButton("Close"))
 {
     // Here the user types the database's name where the command line needs a flag.
     m_request.saving = Saving::WherePossible;
     m_request.mayTakeEveryJob = true;
     setWindowTitle("Fix on " + oneLine(m_source.name));
-    resize(900, 620);
     m_body->setObjectName("actionBody");
     m_body->setAccessibleName("Plan and proof");
     m_body->setReadOnly(true);
@@ -37,14 +39,15 @@ ActionDialog::ActionDialog(Source source, const Config& config, ActionRequest re
     m_bar->setTextVisible(false);
     m_status->setObjectName("actionStatus");
     m_run->setObjectName("runAction");
-    m_run->setProperty("primary", true);
+    m_options->setCheckable(true);
+    m_options->setToolTip("Another role, and this action's settings");
     m_undo->setObjectName("undoAction");
     m_close->setObjectName("closeAction");
 
     auto* buttons = new QHBoxLayout;
-    buttons->addWidget(m_confirmation, 1);
+    buttons->addWidget(m_options);
     buttons->addWidget(m_status, 1);
-    buttons->addWidget(m_followUps);
+    buttons->addWidget(m_confirmation, 1);
     for (QPushButton* button : m_followUps->findChildren<QPushButton*>())
         button->setAutoDefault(false);
     for (QPushButton* button : {m_undo, m_close, m_run}) {
@@ -58,8 +61,14 @@ ActionDialog::ActionDialog(Source source, const Config& config, ActionRequest re
     layout->addWidget(m_body, 1);
     layout->addWidget(m_settings = buildSettings());
     layout->addWidget(m_bar);
+    layout->addWidget(m_confirmationLabel);
+    layout->addWidget(m_followUps, 0, Qt::AlignRight);
     layout->addLayout(buttons);
+    sizeToContent(this, 780);
 
+    connect(m_body->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
+            &ActionDialog::fitBody);
+    connect(m_options, &QPushButton::toggled, this, &ActionDialog::updateControls);
     connect(m_confirmation, &QLineEdit::textChanged, this, &ActionDialog::updateControls);
     connect(m_followUps, &ActionBar::chosen, this, &ActionDialog::openFollowUp);
     connect(m_run, &QPushButton::clicked, this, &ActionDialog::run);
@@ -155,7 +164,9 @@ void ActionDialog::makePlan()
     m_request.settings = typedSettings();
     m_plannedPassword = m_password->text();
     m_status->setFullText({});
-    m_title->setFullText(m_request.id.toString());
+    m_title->setFullText(actionLabel(m_request));
+    m_run->setText(actionLabel(m_request));
+    styleButton(*m_run, isDestructive(m_request), true);
     m_body->setPlainText("Making the plan…");
     updateControls();
     m_thread = std::make_unique<Thread>(
@@ -174,9 +185,16 @@ void ActionDialog::showPlan(const Plan& plan)
     m_title->setFullText(plan.summary);
     m_body->setHtml(planHtml(plan));
     m_confirmation->clear();
-    m_confirmation->setPlaceholderText(
-        say("%1. Type \"%2\" to confirm",
-            plan.reversal == Reversal::Irreversible ? "It cannot be undone" : "It takes every job", plan.database));
+    m_confirmationLabel->setText(
+        say("%1. Type \"%2\" to confirm.",
+            plan.reversal == Reversal::Irreversible ? "It cannot be undone" : "It takes every job",
+            oneLine(plan.database)));
+    m_confirmation->setAccessibleName(m_confirmationLabel->text());
+    m_run->setText(actionLabel(plan).replace('&', "&&"));
+    styleButton(*m_run, isDestructive(plan), true);
+    // Another role or a setting may lift the refusal.
+    if (!plan.refusal().isEmpty())
+        m_options->setChecked(true);
     updateControls();
 }
 
@@ -211,7 +229,7 @@ void ActionDialog::showResult(const Result& result)
     m_body->setHtml(resultHtml(result));
     m_status->setFullText(result.status == Result::Refused || result.status == Result::NothingToDo
                               ? "Nothing was changed."
-                              : "It is recorded on the Journal page.");
+                              : "It is recorded in the journal.");
     updateControls();
 }
 
@@ -235,6 +253,7 @@ void ActionDialog::updateControls()
     const bool needsName = runnable && (m_plan.reversal == Reversal::Irreversible || m_plan.takesEveryJob);
     const bool succeeded = m_stage == Stage::Finished && m_result.status == Result::Done;
     m_confirmation->setVisible(needsName);
+    m_confirmationLabel->setVisible(needsName);
     m_status->setVisible(!needsName);
     m_run->setEnabled(runnable && (!needsName || m_confirmation->text().trimmed() == m_plan.database));
     m_run->setVisible(m_stage != Stage::Finished);
@@ -242,8 +261,18 @@ void ActionDialog::updateControls()
     m_undo->setVisible((succeeded || hasChangedJobs) && m_plan.reversal == Reversal::Undoable && !m_request.undo);
     m_followUps->offer(succeeded ? m_result.followUps : QStringList());
     m_close->setText(m_stage == Stage::Running ? "Stop" : "Close");
-    m_settings->setVisible(m_stage != Stage::Running && !succeeded);
+    const bool isSettable = m_stage != Stage::Running && !succeeded;
+    const bool mustShowSettings = m_stage == Stage::Finished || isPlanStale() || !m_request.settings.isEmpty();
+    m_options->setVisible(isSettable);
+    m_settings->setVisible(isSettable && (m_options->isChecked() || mustShowSettings));
     m_bar->setVisible(m_stage == Stage::Running);
+}
+
+void ActionDialog::fitBody()
+{
+    constexpr int otherRows = 280;
+    const int needed = qCeil(m_body->document()->size().height()) + m_body->frameWidth() * 2;
+    m_body->setFixedHeight(std::min(needed, std::max(200, screen()->availableGeometry().height() - otherRows)));
 }
 
 } // namespace qs

@@ -43,6 +43,7 @@ private:
     void showProgress(const Progress& progress);
     void showResult(const Result& result);
     void updateControls();
+    void fitBody();
 
     enum class Stage { Planning, Planned, Running, Finished };
 
@@ -61,10 +62,12 @@ private:
     /// Each is named for its setting.
     std::vector<QLineEdit*> m_fields;
     QLineEdit* m_password;
+    QLabel* m_confirmationLabel;
     QLineEdit* m_confirmation;
     QProgressBar* m_bar;
     ElidedLabel* m_status;
     ActionBar* m_followUps;
+    QPushButton* m_options;
     QPushButton* m_run;
     QPushButton* m_undo;
     QPushButton* m_close;

@@ -2,7 +2,6 @@
 
 #include "models/monitor/savedsources.h"
 #include "views/dialogs/dialogparts.h"
-#include "views/theme.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
@@ -39,28 +38,25 @@ ConnectDialog::ConnectDialog(Fleet& fleet, SourceView* edited, QWidget* parent)
       m_ssh(hintedField("ssh", "Optional: user@bastion, or a Host from ~/.ssh/config")),
       m_actionUrl(hintedField("actionUrl", "Optional: a direct connection, or another role")),
       m_readOnly(new QCheckBox("Refuse every &action")), m_saves(new QCheckBox("Sa&ve this source")),
-      m_result(resultLabel("testResult", 4))
+      m_result(resultLabel("testResult", 1))
 {
     setWindowTitle(edited ? "Edit source" : "Connect to a database");
-    setMinimumWidth(640);
     m_password->setEchoMode(QLineEdit::Password);
     m_saves->setObjectName("saveSource");
     m_saves->setChecked(true);
     if (edited)
         showSaved();
 
-    QDialogButtonBox* buttons = acceptButtons(this, edited ? "Save" : "Watch", "watch");
+    QDialogButtonBox* buttons = acceptButtons(this, edited ? "Save the source" : "Watch the database", "watch");
     auto* test = buttons->addButton("Test connection", QDialogButtonBox::ResetRole);
     test->setObjectName("testConnection");
     test->setAutoDefault(false);
     connect(test, &QPushButton::clicked, this, &ConnectDialog::testConnection);
 
     auto* layout = new QFormLayout(this);
-    layout->setContentsMargins(18, 18, 18, 14);
     layout->addRow("&Connection", m_connection);
-    layout->addRow("", plainLabel("Anything psql takes; mysql://, redis:// or sqlite:PATH; or https:// for a serve, "
-                                  "with its token as the password.",
-                                  TextStyle::Muted));
+    layout->addRow("", hintLabel("Anything psql takes; mysql://, redis:// or sqlite:PATH; or https:// for a serve, "
+                                 "with its token as the password."));
     layout->addRow("&Password", m_password);
     layout->addRow("&Name", m_name);
     layout->addRow("Password co&mmand", m_passwordCommand);
@@ -70,6 +66,7 @@ ConnectDialog::ConnectDialog(Fleet& fleet, SourceView* edited, QWidget* parent)
     layout->addRow("", m_saves);
     layout->addRow(m_result);
     layout->addRow(buttons);
+    sizeToContent(this, 640);
 }
 
 void ConnectDialog::showSaved()

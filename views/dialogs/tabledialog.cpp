@@ -5,13 +5,12 @@
 #include "models/presenters/tablepreview.h"
 #include "views/dialogs/dialogparts.h"
 #include "views/tableview.h"
-#include "views/theme.h"
 
 #include <QAbstractItemView>
+#include <QBoxLayout>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
-#include <QGridLayout>
 #include <QLineEdit>
 #include <QMap>
 #include <QPushButton>
@@ -19,34 +18,40 @@
 
 namespace qs {
 
-TableDialog::TableDialog(Fleet& fleet, const SourceView& monitor, QWidget* parent)
-    : QDialog(parent), m_fleet(fleet), m_source(monitor.source()),
-      m_list(new TableView("Tables that look like a queue")), m_preview(new TableView("Preview")),
-      m_note(resultLabel("previewNote", 3))
+TableDialog::TableDialog(Fleet& fleet, QWidget* parent)
+    : QDialog(parent), m_fleet(fleet), m_list(new TableView("Tables that look like a queue")),
+      m_preview(new TableView("Preview")), m_note(resultLabel("previewNote", 2)),
+      m_proposeRetry(sideButton("&Propose", "proposeRetry"))
 {
-    setWindowTitle("Watch another table on " + oneLine(m_source.name));
-    resize(960, 600);
     m_list->setSelectionMode(QAbstractItemView::SingleSelection);
     m_list->setTable({{"Table"}, {}, "Looking…"});
-    m_preview->setTable({{}, {}, "Its counts appear here"});
+    m_list->setFixedWidth(280);
+    m_list->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Ignored);
     QDialogButtonBox* buttons = acceptButtons(this, "Save and watch", "saveTable");
     m_save = buttons->findChild<QPushButton*>("saveTable");
     m_save->setEnabled(false);
 
-    auto* layout = new QGridLayout(this);
-    layout->addWidget(plainLabel(m_list->objectName(), TextStyle::Muted), 0, 0);
-    layout->addWidget(plainLabel("The conditions are SQL over one row, and run read-only.", TextStyle::Muted), 0, 1);
-    layout->addWidget(m_list, 1, 0);
-    layout->addLayout(buildForm(), 1, 1);
-    layout->addWidget(m_preview, 2, 0, 1, 2);
-    layout->addWidget(m_note, 3, 0, 1, 2);
-    layout->addWidget(buttons, 4, 0, 1, 2);
-    layout->setColumnStretch(0, 2);
-    layout->setColumnStretch(1, 3);
-    layout->setRowStretch(2, 1);
+    auto* top = new QHBoxLayout;
+    top->addWidget(m_list);
+    top->addLayout(buildForm(), 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(hintLabel("The conditions are SQL over one row, and run read-only."));
+    layout->addLayout(top);
+    layout->addWidget(m_preview);
+    layout->addWidget(m_note);
+    layout->addWidget(buttons);
+    showPreview({{}, {}, "Its counts appear here"});
 
     m_typingPause.setSingleShot(true);
     connect(&m_typingPause, &QTimer::timeout, this, &TableDialog::preview);
+    connect(m_proposeRetry, &QPushButton::clicked, this, &TableDialog::proposeRetry);
+}
+
+TableDialog::TableDialog(Fleet& fleet, const SourceView& monitor, QWidget* parent) : TableDialog(fleet, parent)
+{
+    m_source = monitor.source();
+    setWindowTitle("Watch another table on " + oneLine(m_source->name));
+    sizeToContent(this, 920);
     connect(m_list, &TableView::currentKeyChanged, this, [this] {
         for (const Proposal& candidate : m_candidates) {
             if (candidate.table == m_list->currentKey())
@@ -55,6 +60,26 @@ TableDialog::TableDialog(Fleet& fleet, const SourceView& monitor, QWidget* paren
     });
     m_search = monitor.findOtherTables(
         [this](const std::vector<Proposal>& found, const QString& error) { showCandidates(found, error); });
+}
+
+TableDialog::TableDialog(Fleet& fleet, const SourceView* monitor, const OwnTable& edited, QWidget* parent)
+    : TableDialog(fleet, parent)
+{
+    if (monitor && monitor->capabilities().findsOtherTables && !edited.isForOtherStores)
+        m_source = monitor->source();
+    m_edited = edited;
+    setWindowTitle("Edit the description of " + oneLine(edited.description.table));
+    sizeToContent(this, 720);
+    m_list->hide();
+    m_preview->setVisible(m_source.has_value());
+    m_save->setText("Save the description");
+    fill(edited.description);
+    m_fields["retry"]->setText(edited.retry);
+    if (edited.hasHandWrittenRetry) {
+        m_fields["retry"]->setPlaceholderText("It has its own statements in the config file, which stay");
+        m_fields["retry"]->setEnabled(false);
+        m_proposeRetry->setEnabled(false);
+    }
 }
 
 QLayout* TableDialog::buildForm()
@@ -67,11 +92,19 @@ QLayout* TableDialog::buildForm()
         {"failed", "&Failed", "Optional: attempts >= 10"},
         {"due_at", "&Due at", "Optional, for backlog age: created_at"},
         {"queue", "&Queue", "Optional: topic"},
-        {"fetch_order", "Fetch &order", "Optional, for index advice: the workers' ORDER BY"}};
+        {"fetch_order", "Fetch &order", "Optional, for index advice: the workers' ORDER BY"},
+        {"id", "&Id", "Optional: the column that names a row, if not id"},
+        {"retry", "Retry &sets", "Optional, for failed rows: status = 'new', attempts = 0"}};
     auto* form = new QFormLayout;
     for (const auto& [key, label, hint] : rows) {
         QLineEdit* field = m_fields[key] = hintedField(key, hint);
-        form->addRow(label, field);
+        auto* caption = new QLabel(label);
+        caption->setBuddy(field);
+        auto* row = new QHBoxLayout;
+        row->addWidget(field);
+        if (field->objectName() == u"retry")
+            row->addWidget(m_proposeRetry);
+        form->addRow(caption, row);
         connect(field, &QLineEdit::textChanged, this, [this] {
             m_previewer.reset();
             m_save->setEnabled(false);
@@ -103,26 +136,60 @@ void TableDialog::fill(const Proposal& proposal)
         field->setText(values.value(key));
 }
 
-Proposal TableDialog::typed() const
+OwnTable TableDialog::typed() const
 {
-    Proposal proposal;
-    for (const auto& [key, field] : m_fields.asKeyValueRange())
-        proposal.expressions[key] = field->text().trimmed();
+    OwnTable table = m_edited ? *m_edited : OwnTable{.source = m_source.value_or(Source()).name};
+    Proposal& proposal = table.description;
+    for (const auto& [key, field] : m_fields.asKeyValueRange()) {
+        // A field shows several lines as one, which must not count as a change.
+        if (!m_edited || field->text() != proposal.expressions.value(key))
+            proposal.expressions[key] = field->text().trimmed();
+    }
+    table.retry = proposal.expressions.take("retry");
     proposal.name = proposal.expressions.take("name");
     proposal.table = proposal.expressions.take("table");
     if (proposal.name.isEmpty())
         proposal.name = proposal.table;
-    return proposal;
+    return table;
+}
+
+void TableDialog::proposeRetry()
+{
+    const OwnTable table = typed();
+    if (table.description.expressions["failed"].isEmpty())
+        m_note->setText("A retry needs the condition for a failed row.");
+    else if (const QString retry = table.proposeRetry(); retry.isEmpty())
+        m_note->setText("The conditions do not show what makes a failed row ready. Type it as after SET.");
+    else
+        m_fields["retry"]->setText(retry);
+}
+
+void TableDialog::showPreview(const Table& queues)
+{
+    m_preview->setTable(queues);
+    const auto rows = std::clamp<qsizetype>(std::ssize(queues.rows), 1, 5);
+    m_preview->setFixedHeight(static_cast<int>(rows + 1) * (fontMetrics().height() + 10) + 14);
 }
 
 void TableDialog::preview()
 {
-    if (typed().table.isEmpty() || typed().expressions["ready"].isEmpty())
+    const OwnTable table = typed();
+    if (table.description.table.isEmpty() || table.description.expressions["ready"].isEmpty())
         return m_note->setText("It needs a table, and the condition for a ready row.");
-    m_previewer = requestTablePreview(m_source, typed(), [this](const Sample& sample, const QString& error) {
+    Proposal checked;
+    try {
+        checked = table.withRetryChecked();
+    } catch (const Error& error) {
+        return m_note->setText("It cannot be saved: " + error.message());
+    }
+    if (!m_source) {
+        m_note->setText("The SQL cannot be tried, since this window does not watch the table on PostgreSQL.");
+        return m_save->setEnabled(true);
+    }
+    m_previewer = requestTablePreview(*m_source, checked, [this](const Sample& sample, const QString& error) {
         const TablePreview seen =
             error.isEmpty() ? tablePreview(sample, m_fleet.config().interval) : TablePreview{.note = error};
-        m_preview->setTable(seen.queues);
+        showPreview(seen.queues);
         m_note->setText(seen.note);
         m_save->setEnabled(seen.works);
     });
@@ -132,7 +199,7 @@ void TableDialog::accept()
 {
     try {
         ConfigEditor editor(m_fleet.config().path);
-        editor.append("system", typed().toToml(m_source.name));
+        editor.putTable(typed(), m_edited);
         m_fleet.adopt(editor.save(defaultRuleBook()));
         QDialog::accept();
     } catch (const Error& error) {

@@ -51,10 +51,10 @@ QString settingText(const RuleSettings& settings, const Limits& limits, const QS
 } // namespace
 
 ThresholdsDialog::ThresholdsDialog(Fleet& fleet, QWidget* parent)
-    : QDialog(parent), m_fleet(fleet), m_scope(new QComboBox), m_result(resultLabel("thresholdResult", 2))
+    : QDialog(parent), m_fleet(fleet), m_scope(new QComboBox), m_result(resultLabel("thresholdResult", 1))
 {
     setWindowTitle("Thresholds");
-    resize(720, 640);
+    resize(760, 640);
     std::set<QString> queues;
     for (const auto& monitor : fleet.monitors()) {
         for (const QueueId& queue : monitor->queues())
@@ -74,10 +74,15 @@ ThresholdsDialog::ThresholdsDialog(Fleet& fleet, QWidget* parent)
     m_result->setText(say("Changes go to %1, and its comments stay.", fleet.config().path));
 
     auto* layout = new QFormLayout(this);
+    layout->setContentsMargins(18, 16, 18, 14);
+    const QString served = describeServedSources(fleet, "thresholds");
+    if (!served.isEmpty())
+        layout->addRow(warningLabel("servedSources", served));
     layout->addRow("&For", m_scope);
     layout->addRow(scroll);
     layout->addRow(m_result);
-    layout->addRow(acceptButtons(this, "Save", "saveThresholds"));
+    layout->addRow(
+        acceptButtons(this, served.isEmpty() ? "Save the thresholds" : "Save in this config file", "saveThresholds"));
     connect(m_scope, &QComboBox::currentIndexChanged, this, [this] {
         keepChanges();
         showScope();
