@@ -97,6 +97,8 @@ int showWindow(const Options& options, bool startWithDemo)
             window.setChartSpan(5min);
         });
         QObject::connect(demo.get(), &Demo::guided, window.guide(), &GuideBar::guide);
+        QObject::connect(window.guide(), &GuideBar::pageWanted, demo.get(),
+                         [&](const QString& page) { window.showPage(page); });
         QObject::connect(window.guide(), &GuideBar::advanced, demo.get(), &Demo::advance);
         QObject::connect(demo.get(), &Demo::failed, &window,
                          [&](const QString& why) { window.narrate("The demo failed: " + why); });

@@ -15,16 +15,19 @@ class GuideBar : public QFrame
 public:
     GuideBar();
 
-    /// With no label for the button, there is nothing to go on to.
-    void guide(const QString& title, const QString& text, const QString& button);
+    /// With no label for the button, there is nothing to go on to. With a page, it offers the way there.
+    void guide(const QString& title, const QString& text, const QString& button, const QString& page);
 
 signals:
     void advanced();
+    void pageWanted(const QString& name);
 
 private:
     ElidedLabel* m_title;
     ElidedLabel* m_text;
+    QPushButton* m_show;
     QPushButton* m_next;
+    QString m_page;
 };
 
 } // namespace qs

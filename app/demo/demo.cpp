@@ -31,6 +31,8 @@ void Demo::run(const QString& incident, const std::stop_token& stop)
     stage.run("CREATE EXTENSION pg_stat_statements");
     createDemoLayouts(stage);
     startHealthyLoad(stage);
+    if (incident.isEmpty())
+        setUpStory(stage);
     if (m_hasUser)
         writeMadeUpHistory(historyPath(), source(server.url("demo")).key());
     if (!incident.isEmpty())
@@ -40,7 +42,7 @@ void Demo::run(const QString& incident, const std::stop_token& stop)
     if (incident.isEmpty())
         tellStory(stage, stop);
     else
-        emit guided("Demo", say("In this incident, %1.", incidentNamed(incident).description), {});
+        emit guided("Demo", say("In this incident, %1.", incidentNamed(incident).description), {}, "incidents");
     while (sleepUnlessStopped(stop, 1h)) {
     }
 }
@@ -48,28 +50,31 @@ void Demo::run(const QString& incident, const std::stop_token& stop)
 void Demo::tellStory(Stage& stage, const std::stop_token& stop)
 {
     emit guided("Demo",
-                "Five queue systems are at work on a throwaway PostgreSQL, and all keep up. The history before "
-                "this moment is made up. Look around, and then mend three incidents.",
-                "Start");
-    await(stop);
+                "Five queue systems are at work on a throwaway PostgreSQL. The history before this moment is made up.",
+                {}, {});
+    // A cause is measured against the time before it.
+    sleepUnlessStopped(stop, 4s);
     for (const Chapter& chapter : demoStory()) {
         if (stop.stop_requested())
             return;
         if (!chapter.marker.isEmpty())
             emit marked(chapter.marker);
         chapter.open(stage);
-        emit guided(chapter.title, chapter.task, "Skip this incident");
-        if (await(stop, [&] { return stage.run(say("SELECT %1 AS is_so", chapter.isMended)).at(0).flag("is_so"); })) {
-            emit guided(chapter.title, chapter.outcome, &chapter == &demoStory().back() ? "Finish" : "Next incident");
+        const bool hasTask = !chapter.isMended.isEmpty();
+        emit guided(chapter.title, chapter.task, hasTask ? "Skip" : "Next", chapter.page);
+        if (await(stop, [&] {
+                return hasTask && stage.run(say("SELECT %1 AS is_so", chapter.isMended)).at(0).flag("is_so");
+            })) {
+            emit guided(chapter.title, chapter.outcome, &chapter == &demoStory().back() ? "Finish" : "Next", {});
             await(stop);
         }
         if (!stop.stop_requested())
             chapter.close(stage);
     }
     emit guided("The end",
-                "For a postmortem of all this, choose 15 min on the Charts page, and then Report. The Sources "
-                "menu connects to your own database.",
-                {});
+                "Ctrl+P finds any queue, job, page or action. The Sources menu connects to your own database, and On "
+                "call sets up webhooks.",
+                {}, {});
 }
 
 bool Demo::await(const std::stop_token& stop, const std::function<bool()>& condition)

@@ -31,8 +31,8 @@ public:
 
 signals:
     void ready(const QString& url);
-    /// The button's label is empty at the end.
-    void guided(const QString& title, const QString& text, const QString& button);
+    /// The button's label is empty at the end, and the page where the text is about none.
+    void guided(const QString& title, const QString& text, const QString& button, const QString& page);
     void marked(const QString& text);
     void failed(const QString& why);
 

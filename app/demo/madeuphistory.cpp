@@ -10,28 +10,31 @@ namespace {
 
 struct MadeUpQueue {
     QueueId id;
-    QString kind;
+    QStringList kinds;
     double jobsPerSecond;
     /// Zero where the system keeps no times.
     Seconds runTime;
 };
 
-const MadeUpQueue madeUpQueues[]{{{"pg-boss", "pgboss.job", "emails"}, "emails", 60, 200ms},
-                                 // Faster than it runs in the demo, so that the Kinds page has something to show.
-                                 {{"pg-boss", "pgboss.job", "thumbnails"}, "thumbnails", 20, 150ms},
-                                 {{"river", "public.river_job", "orders"}, "charge_card", 12, 300ms},
-                                 {{"boringnode", "public.queue_jobs", "transcode"}, {}, 5, 0s},
-                                 {{"fedify", "public.fedify_message_v2", "fedify_message_v2"}, {}, 6, 0s},
-                                 {{"inbox", "public.inbox_entries", "inbox_entries"}, {}, 13, 0s}};
+const MadeUpQueue madeUpQueues[]{
+    {{"pg-boss", "pgboss.job", "emails"}, {"emails"}, 60, 200ms},
+    {{"pg-boss", "pgboss.job", "thumbnails"}, {"thumbnails"}, 20, 400ms},
+    {{"river", "public.river_job", "orders"}, {"charge_card", "reserve_stock", "send_receipt"}, 12, 300ms},
+    {{"boringnode", "public.queue_jobs", "transcode"}, {}, 5, 0s},
+    {{"fedify", "public.fedify_message_v2", "fedify_message_v2"}, {}, 6, 0s},
+    {{"inbox", "public.inbox_entries", "inbox_entries"}, {}, 13, 0s}};
 
-JobTimes madeUpTimes(const MadeUpQueue& queue, Seconds span, std::mt19937& random)
+/// Since then, charge_card takes twice as long.
+constexpr Seconds earlierDeployAgo = 20min;
+
+JobTimes madeUpTimes(double jobs, Seconds runTime, std::mt19937& random)
 {
     constexpr int drawn = 200;
-    JobTimes times{.ended = queue.jobsPerSecond * span.count()};
+    JobTimes times{.ended = jobs};
     std::lognormal_distribution<double> spread(0, 0.4);
     for (int i = 0; i < drawn; ++i) {
         times.wait.add(Histogram::bucketOf(140ms * spread(random)), times.ended / drawn);
-        times.run.add(Histogram::bucketOf(queue.runTime * std::pow(spread(random), 0.1)), times.ended / drawn);
+        times.run.add(Histogram::bucketOf(runTime * std::pow(spread(random), 0.1)), times.ended / drawn);
     }
     return times;
 }
@@ -54,7 +57,13 @@ Additions madeUpPoll(Instant at, Seconds span, std::mt19937& random)
         add(Metric::OldestReady, queue.id, 0.15 * std::pow(noise(random), 4));
         if (queue.runTime == 0s)
             continue;
-        const JobTimes times = added.times[{queue.id, queue.kind}] = madeUpTimes(queue, span, random);
+        const double jobs = queue.jobsPerSecond * span.count();
+        for (const QString& kind : queue.kinds) {
+            const bool isSlowed = kind == u"charge_card" && clockNow() - at < earlierDeployAgo;
+            added.times[{queue.id, kind}] =
+                madeUpTimes(jobs / static_cast<double>(queue.kinds.size()), queue.runTime * (isSlowed ? 2 : 1), random);
+        }
+        const JobTimes times = madeUpTimes(jobs, queue.runTime, random);
         const QueueStats timed{.times = Reading<QueueTimes>::estimate({times})};
         for (const auto& row : queueFigures) {
             row.read(timed, [&](const auto& reading) {
@@ -79,10 +88,11 @@ void writeMadeUpHistory(const QString& path, const QString& source)
         archive.interrupt(source);
     }
     for (Instant at = now - 6h; at < clockNow();) {
-        const Seconds step = now - at > 6min ? 90s : 4s;
+        const Seconds step = now - at > 40min ? 90s : now - at > 6min ? 30s : 4s;
         archive.record(source, madeUpPoll(at, step, random));
         at += step;
     }
+    archive.mark(source, {now - earlierDeployAgo, {}, "deploy v2.3.9"});
 }
 
 } // namespace qs

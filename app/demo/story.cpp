@@ -16,47 +16,96 @@ void catchUpOnEmails(Stage& stage)
     startBossWorker(stage, "emails", 40, 200ms);
 }
 
-Chapter heldHorizon()
+/// One slot: it runs one job at a time, and its handler uses the database.
+void startOrderSlot(Stage& stage)
 {
-    return {.title = "1 of 3: A backlog",
-            .task = "The emails queue is falling behind. When the banner names the cause, click its \"End session\" "
-                    "button, read the plan, and run it.",
-            .open = incidentNamed("horizon-held").stage,
-            .isMended = "NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'reporting')",
-            .outcome =
-                "The old transaction has ended, so vacuum can remove the dead tuples. The dialog shows the proof, "
-                "and the Journal page keeps it.",
-            .close = [](Stage& stage) {
-                stage.dismiss("reporting");
-                catchUpOnEmails(stage);
-            }};
+    stage.enter("orders-worker", [](PgConnection& connection, const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            const DbRows claimed = connection.execute({sqlFile("demo/story_order_claim")});
+            if (claimed.empty()) {
+                sleepUnlessStopped(stop, 200ms);
+                continue;
+            }
+            const DbRow& job = claimed.front();
+            if (job.text("kind") == u"reserve_stock")
+                connection.execute({sqlFile("demo/story_reserve_stock"), {job.text("id")}});
+            sleepUnlessStopped(stop, job.text("kind") == u"charge_card" ? 600ms : 300ms);
+            connection.execute({sqlFile("demo/river_finish"), {job.text("ids")}});
+        }
+    });
 }
 
-Chapter badDeploy()
+Chapter blockedWorkers()
 {
     return {
-        .title = "2 of 3: A bad deploy",
-        .task = "2,048 orders have failed, with two errors. Click \"Show jobs\", click the timeout error at the side, "
-                "and retry those jobs. You can also search the payloads for order 48151.",
+        .title = "1 of 6: An incident",
+        .task = "A deploy has just gone out, and orders will back up within seconds. Open the incident to see where "
+                "the workers' time goes. Then click \"End session\", and type demo to confirm.",
+        .page = "incidents",
         .marker = "deploy v2.4.0",
-        .open =
-            [](Stage& stage) {
-                stage.runFile("story_bad_deploy");
-                startBossWorker(stage, "checkout", 60, 200ms);
-            },
-        .isMended =
-            "NOT EXISTS (SELECT FROM pgboss.job WHERE state = 'failed' AND output ->> 'message' LIKE '%ETIMEDOUT%')",
-        .outcome = "The workers are running those orders again. The other error is a bug, so its jobs stay failed, "
-                   "and the Queues page goes on showing them.",
-        .close =
-            [](Stage& stage) { stage.run("DELETE FROM pgboss.job WHERE name = 'checkout' AND state = 'failed'"); }};
+        .open = [](Stage& stage) { stage.hold("migration", sqlFile("demo/story_migration")); },
+        .isMended = "NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'migration')",
+        .outcome = "The migration's lock is gone, and the workers run again. The incident's page keeps what you did, "
+                   "and \"Save report\" makes a postmortem of it.",
+        .close = [](Stage& stage) { stage.dismiss("migration"); }};
+}
+
+Chapter capacityChapter()
+{
+    return {.title = "2 of 6: Capacity",
+            .task =
+                "Pick orders under Queues. Capacity shows its busy slots, its running jobs, and how soon more slots "
+                "would clear it. Under Kinds, compare with \"deploy v2.3.9\": one kind became slower.",
+            .page = "capacity"};
+}
+
+Chapter failedJobs()
+{
+    return {.title = "3 of 6: Failed jobs",
+            .task = "2,048 checkouts failed after deploy v2.3.9. In Jobs, search for order=48151 and click \"Edit and "
+                    "retry\": its zip must be in quotes. Those that only timed out can all be retried as they are.",
+            .page = "jobs",
+            .isMended = "EXISTS (SELECT FROM pgboss.job WHERE name = 'checkout' AND state = 'completed' "
+                        "AND data ->> 'order' IN ('47420', '48151', '48903'))",
+            .outcome = "The worker has run the mended job. Now retry the timeouts, and accept the rest as known, which "
+                       "takes them out of the verdict."};
+}
+
+Chapter scheduleChapter()
+{
+    return {.title = "4 of 6: A schedule",
+            .task = "The sales report runs each night, and someone needs it now. Under Queues, open Schedules, select "
+                    "sales-report, and run it.",
+            .page = "schedules",
+            .isMended = "EXISTS (SELECT FROM pgboss.job WHERE name = 'sales-report')",
+            .outcome =
+                "Its job is enqueued, and the next regular run comes as usual. The journal, under Database, lists "
+                "every action with its proof."};
+}
+
+Chapter heldHorizon()
+{
+    return {
+        .title = "5 of 6: The database",
+        .task = "A report has left its transaction open, so dead rows pile up and emails falls behind. Database shows "
+                "the session and the dead rows. End the session, and then run the Vacuum that it offers.",
+        .page = "sessions",
+        .open = incidentNamed("horizon-held").stage,
+        .isMended = "NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'reporting')",
+        .outcome =
+            "The old transaction has ended, so a vacuum can now remove the dead rows. Autovacuum will, if you do not.",
+        .close = [](Stage& stage) {
+            stage.dismiss("reporting");
+            catchUpOnEmails(stage);
+        }};
 }
 
 Chapter oldSchema()
 {
-    return {.title = "3 of 3: An upgrade",
-            .task = "The demo has put pg-boss back to 12.29, whose index makes each fetch sort 50,000 jobs. Open the "
-                    "Upgrades page, and click \"Upgrade pg-boss\".",
+    return {.title = "6 of 6: An upgrade",
+            .task = "The demo has put pg-boss back to 12.29, whose index makes each fetch sort 50,000 jobs. Under "
+                    "Database, open Upgrades, and click \"Upgrade pg-boss\".",
+            .page = "upgrades",
             .open =
                 [](Stage& stage) {
                     stage.dismiss("emails-worker");
@@ -73,9 +122,25 @@ Chapter oldSchema()
 
 } // namespace
 
+void setUpStory(Stage& stage)
+{
+    stage.dismiss("shop-api");
+    stage.dismiss("river-worker");
+    stage.runFile("story_shop");
+    stage.runFile("story_bad_deploy");
+    stage.repeat("shop-api", sqlFile("demo/story_order_enqueue"), 250ms);
+    for (int slot = 0; slot < 8; ++slot)
+        startOrderSlot(stage);
+    stage.work("checkout-worker", sqlFile("demo/pg_boss_claim", {{"queue", "'checkout'"}, {"count", "100"}}), 200ms,
+               sqlFile("demo/story_checkout_finish"));
+    startBossWorker(stage, "sales-report", 1, 20s);
+    stage.repeat("pg-boss-cron", "UPDATE pgboss.version SET cron_on = now()", 30s);
+}
+
 const std::vector<Chapter>& demoStory()
 {
-    static const std::vector<Chapter> story{heldHorizon(), badDeploy(), oldSchema()};
+    static const std::vector<Chapter> story{blockedWorkers(),  capacityChapter(), failedJobs(),
+                                            scheduleChapter(), heldHorizon(),     oldSchema()};
     return story;
 }
 

@@ -50,7 +50,12 @@ Outcome judgeSubxactOverflow(const RuleInput& input)
     if (outcome.allUnknown)
         outcome.whyUnknown = say("cannot see subtransactions (%1), nor their traffic (%2)", seen.overflowed.reason(),
                                  seen.slruAccesses.reason());
-    if (!seen.overflowed.isKnown() && trafficSuggestsOverflow(input)) {
+    if (!seen.overflowed.isKnown() && input.bounds(seen.deepest).provesAtLeast(subtransactionLimit + 1)) {
+        outcome.firing.push_back(overflowFinding(
+            input, {"server"},
+            say("a transaction has overflowed its %1 subtransactions, with %2; naming the session needs PostgreSQL 16",
+                subtransactionLimit, formatReading(seen.deepest))));
+    } else if (!seen.overflowed.isKnown() && trafficSuggestsOverflow(input)) {
         outcome.firing.push_back(overflowFinding(
             input, {"server"},
             "subtransaction overflow is suspected from pg_subtrans traffic; naming the session needs PostgreSQL 16"));

@@ -138,7 +138,7 @@ private slots:
         Background demo(programPath(), {"demo", "--serve"});
         const QString directory = demo.firstLine().section("host=", 1);
         const QString server = readFile(directory + "/data/postmaster.pid").section('\n', 0, 0);
-        QCOMPARE(check(demo.firstLine(), {}, "1s").source()["queues"].toArray().size(), 7);
+        QCOMPARE(check(demo.firstLine(), {}, "1s").source()["queues"].toArray().size(), 9);
 
         const Finished stopped = demo.stop();
         QCOMPARE(stopped.err, "");

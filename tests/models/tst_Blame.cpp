@@ -270,7 +270,7 @@ private slots:
         db.repeat("writer", "INSERT INTO river_job (state) VALUES ('completed')", 50ms);
         startSavepointPasses(db, major >= 16 ? 0s : 500ms);
         QS_CONTAINS(watch.awaitAlert("subxact-overflow").finding.summary,
-                    major >= 16 ? "river-scheduler" : "suspected");
+                    major >= 16 ? "river-scheduler" : "needs PostgreSQL 16");
     }
 
     void saysWhyVacuumIsBehind_data()

@@ -24,6 +24,32 @@ private slots:
             [&] { return watch.sample().health().subtransactions.slruAccesses.ifKnown().value_or(0) > 200; }));
     }
 
+    void anOlderServerGivesABoundForItsSubtransactions()
+    {
+        const auto server = startServer({}, installedServers().firstKey());
+        Database db(*server);
+        db.runFile("river_layout");
+        const auto savepoints = [](int count) {
+            return "BEGIN;" + QString("SAVEPOINT s; INSERT INTO river_job DEFAULT VALUES; RELEASE s;").repeated(count);
+        };
+        // The snapshot ends at the newest id that has committed.
+        const auto bound = [&] {
+            db.run("SELECT txid_current()");
+            return db.run(sqlFile("postgres/subtransactions_open")).at(0).integer("deepest");
+        };
+        db.run(savepoints(200) + "COMMIT");
+        QCOMPARE(bound(), 0);
+        db.hold("deep", savepoints(300));
+        QCOMPARE(bound(), 300);
+        db.hold("shallow", savepoints(10));
+        QCOMPARE(bound(), 155);
+
+        db.repeat("reader", "SELECT count(*) FROM river_job", 10ms);
+        Watch watch(db.url());
+        QVERIFY(watch.until([&] { return watch.sample().health().subtransactions.deepest.ifKnown() > 64; }));
+        QCOMPARE(watch.sample().health().subtransactions.deepest.quality(), Quality::AtLeast);
+    }
+
     void sumsDeadTuplesAndThresholdsOverPartitions_data() { addServerVersionRows(); }
     void sumsDeadTuplesAndThresholdsOverPartitions()
     {

@@ -41,6 +41,8 @@ bool ServerReader::prepare(Round& round, const Statement& changeCounters)
         files << "session_functions";
     if (const DbRows& server = m_answers["server"].rows; !server.empty() && server.front().flag("standby"))
         files << StandbyTracker::statementFiles();
+    if (m_readsOpenIds)
+        files << "subtransactions_open";
     for (const QString& file : std::as_const(files))
         statements[file] = {sqlFile("postgres/" + file)};
     if (!m_answers.offer(round, statements))
@@ -183,7 +185,7 @@ void ServerReader::understandSubtransactions(Instant at)
         const QString why = !sessions.isKnown()                 ? sessions.reason()
                             : m_sessions.serverVersion < 160000 ? "needs PostgreSQL 16"
                                                                 : "their function is denied";
-        out.deepest = Count::unavailable(why);
+        out.deepest = boundOfSubtransactions(at).value_or(Count::unavailable(why));
         out.overflowed = decltype(out.overflowed)::unavailable(why);
         return m_sample.blindSpots.push_back(
             {"subtransaction counts", why, {}, sessions.isKnown() && m_sessions.serverVersion < 160000});
@@ -203,6 +205,22 @@ void ServerReader::understandSubtransactions(Instant at)
     out.overflowed = {overflowed, Quality::Exact, at};
     // Traffic shows savepoints, not overflow. Whether there is one takes a closer look.
     m_huntsOverflow = out.slruAccesses.isKnown() && out.slruAccesses.value() >= subtransactionLimit / 2.0;
+}
+
+std::optional<Count> ServerReader::boundOfSubtransactions(Instant at)
+{
+    // It looks up 1,500 ids, so only while the traffic suggests an overflow.
+    const bool isSuspected = m_sample.health().subtransactions.slruAccesses.ifKnown() >= 3000 &&
+                             m_sample.server.isKnown() && !m_sample.server->isStandby;
+    if (std::exchange(m_readsOpenIds, isSuspected)) {
+        for (const DbRow& row : m_answers["subtransactions_open"].rows) {
+            if (row.integer("deepest") > subtransactionLimit)
+                m_deepestByIds = {row.integer("deepest"), Quality::AtLeast, at};
+        }
+    }
+    // An overflow is often briefer than a poll.
+    return m_deepestByIds.isKnown() && at - m_deepestByIds.readAt() < 10s ? std::optional(m_deepestByIds)
+                                                                          : std::nullopt;
 }
 
 Query<std::vector<Session>> ServerReader::sessionSampleQuery(bool withIdle)

@@ -51,6 +51,8 @@ private:
     void understandStandby(Instant at);
     void understandTraffic(Instant at);
     void understandSubtransactions(Instant at);
+    /// For a server that does not count them: a lower bound, if an overflow was seen lately.
+    std::optional<Count> boundOfSubtransactions(Instant at);
 
     struct Meters {
         RateMeter recentIds;
@@ -76,6 +78,8 @@ private:
     HorizonTracker m_horizon;
     StandbyTracker m_standby;
     bool m_huntsOverflow = false;
+    bool m_readsOpenIds = false;
+    Count m_deepestByIds;
     std::vector<Session> m_glimpsedOverflow;
 };
 

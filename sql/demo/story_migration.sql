@@ -1,0 +1,3 @@
+-- It never commits.
+BEGIN;
+UPDATE stock SET warehouse = 'berlin' WHERE warehouse IS NULL
