@@ -109,7 +109,7 @@ Result Fixer::apply(const Plan& confirmed, const std::stop_token& cancel, const 
         connection = open(request.settings.value("role"), true);
         if (actionFor(request, driverOf(m_place)).isExclusive)
             connection->takeTurn(cancel);
-        Plan plan{.request = request, .selection = confirmed.selection};
+        Plan plan{.request = request, .selection = confirmed.selection, .targets = confirmed.targets};
         task = planOn(*connection, plan);
         plan.run = entry.run;
         if (const QString refusal = plan.refusal(); !refusal.isEmpty())

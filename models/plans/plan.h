@@ -150,6 +150,8 @@ struct Plan {
     QStringList followUps;
     /// More for the proof to measure: an expression in SQL for each label.
     QMap<QString, QString> probes;
+    /// Of a request that names none. When it is planned again for its run, it keeps to these.
+    std::optional<QStringList> targets;
 
     void pass(const QString& text) { note(Check::Passed, text); }
     void warn(const QString& text) { note(Check::Note, text); }

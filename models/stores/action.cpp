@@ -6,7 +6,11 @@ void Task::planTargets(Plan& plan, const std::function<void(const QString& targe
 {
     const QString& named = plan.request.id.target;
     QStringList summaries;
-    for (const QString& target : named.isEmpty() ? targets(plan.request) : QStringList{named}) {
+    QStringList wanted = named.isEmpty() ? targets(plan.request) : QStringList{named};
+    // On a busy server, another table may have come to qualify while the user read the plan.
+    wanted.removeIf([&](const QString& target) { return plan.targets && !plan.targets->contains(target); });
+    plan.targets = wanted;
+    for (const QString& target : std::as_const(wanted)) {
         planOne(target);
         summaries << plan.summary;
     }

@@ -29,6 +29,23 @@ class ActionSafetyTest : public QObject
     static bool canRun(const WindowDriver& ui) { return ui.find<QPushButton>("runAction")->isEnabled(); }
 
 private slots:
+    void aRunKeepsToTheTablesOfItsPlan()
+    {
+        Database db;
+        db.runFile("pg_boss_layout");
+        db.runFile("river_layout");
+        db.run("ALTER TABLE pgboss.job_common SET (autovacuum_enabled = off); ALTER TABLE river_job SET "
+               "(autovacuum_enabled = off)");
+        db.runAndFlush(
+            "INSERT INTO pgboss.job (name) SELECT 'emails' FROM generate_series(1, 2000); DELETE FROM pgboss.job");
+        const Fixer fixer = Source::resolve(db.url(), {}).fixer(configFrom({}));
+        const Plan plan = fixer.plan({{"vacuum"}});
+        db.runAndFlush("INSERT INTO river_job (kind) SELECT 'a' FROM generate_series(1, 2000); DELETE FROM river_job");
+        QS_CONTAINS(fixer.plan({{"vacuum"}}).summary, "river_job");
+        QCOMPARE(fixer.apply(plan, {}, [](auto&) {}).status, Result::Done);
+        QCOMPARE(db.number("SELECT pg_stat_get_vacuum_count('river_job'::regclass) n"), 0);
+    }
+
     void quittingAsksFirstAndLetsTheActionCleanUp()
     {
         Database db;

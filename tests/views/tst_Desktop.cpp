@@ -11,6 +11,7 @@
 #include <QDBusConnectionInterface>
 #include <QDBusMessage>
 #include <QDBusVirtualObject>
+#include <QDialog>
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QHostAddress>
