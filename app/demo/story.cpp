@@ -87,17 +87,25 @@ Chapter heldHorizon()
 {
     return {
         .title = "5 of 6: The database",
-        .task = "A report has left its transaction open, so dead rows pile up and emails falls behind. Database shows "
-                "the session and the dead rows. End the session, and then run the Vacuum that it offers.",
+        .task = "A report has left its transaction open, and autovacuum is off for pg-boss's table, so dead rows pile "
+                "up. Database shows both. End the session, and then run the Vacuum that it offers.",
         .page = "sessions",
-        .open = incidentNamed("horizon-held").stage,
-        .isMended = "NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'reporting')",
+        .open =
+            [](Stage& stage) {
+                stage.run("ALTER TABLE pgboss.job_common SET (autovacuum_enabled = off)");
+                incidentNamed("horizon-held").stage(stage);
+            },
+        .isMended = "(SELECT last_vacuum > now() - interval '1 min' AND n_dead_tup < 10000 FROM pg_stat_user_tables "
+                    "WHERE relname = 'job_common') "
+                    "AND NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'reporting')",
         .outcome =
-            "The old transaction has ended, so a vacuum can now remove the dead rows. Autovacuum will, if you do not.",
-        .close = [](Stage& stage) {
-            stage.dismiss("reporting");
-            catchUpOnEmails(stage);
-        }};
+            "The dead rows are gone, and the proof shows how many. The demo turns autovacuum back on as you go on.",
+        .close =
+            [](Stage& stage) {
+                stage.dismiss("reporting");
+                stage.run("ALTER TABLE pgboss.job_common RESET (autovacuum_enabled)");
+                catchUpOnEmails(stage);
+            }};
 }
 
 Chapter oldSchema()

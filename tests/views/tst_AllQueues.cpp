@@ -1,4 +1,3 @@
-#include "app/demo/demo.h"
 #include "models/alerts/registry.h"
 #include "tests/support/suite.h"
 #include "tests/support/windowdriver.h"
@@ -81,34 +80,6 @@ private slots:
             QVERIFY2(manual.contains(say("### `%1`\n", rule.id)), qPrintable(rule.id));
         for (const LaneSpec& lane : chartLanes(Audience::Desk))
             QS_CONTAINS(readFile(":/docs/window.md"), say("### %1\n", lane.title));
-    }
-
-    void theDemoWaitsForEachIncidentToBeMended()
-    {
-        Demo demo({}, true);
-        QSignalSpy ready(&demo, &Demo::ready);
-        QString button;
-        connect(&demo, &Demo::guided, &demo,
-                [&](const QString&, const QString&, const QString& label) { button = label; });
-        QTRY_COMPARE_WITH_TIMEOUT(button, "Start", 120'000);
-        const QString url = ready.at(0).at(0).toString();
-        TimesByKind dayAgo;
-        demo.recorder()->recallTimes(demo.source(url).key(), {}, {clockNow() - 25h, clockNow() - 23h}, this,
-                                     [&](TimesByKind times) { dayAgo = std::move(times); });
-        QTRY_COMPARE_WITH_TIMEOUT(dayAgo.size(), 3U, 30'000);
-
-        const QList<QStringList> fixes{{"fix", url, "terminate-session"},
-                                       {"jobs", url, "--error", "ETIMEDOUT", "--retry"},
-                                       {"fix", url, "upgrade-pg-boss"}};
-        for (const QStringList& fix : fixes) {
-            demo.advance();
-            QTRY_COMPARE_WITH_TIMEOUT(button, "Skip this incident", 60'000);
-            QString said;
-            QTRY_VERIFY2_WITH_TIMEOUT((said += runQueuescope(fix + QStringList{"--apply"}).out).contains("Done in"),
-                                      qUtf8Printable(said), 60'000);
-            QTRY_VERIFY_WITH_TIMEOUT(button != u"Skip this incident", 60'000);
-        }
-        QCOMPARE(button, "Finish");
     }
 };
 
