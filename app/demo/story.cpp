@@ -62,12 +62,14 @@ Chapter capacityChapter()
 Chapter failedJobs()
 {
     return {.title = "3 of 6: Failed jobs",
-            .task = "2,048 checkouts failed after deploy v2.3.9. In Jobs, search for order=48151 and click \"Edit and "
-                    "retry\": its zip must be in quotes. Those that only timed out can all be retried as they are.",
+            .task =
+                "2,048 jobs failed after deploy v2.3.9. In Jobs, pick checkout, search for order=48151, select it, and "
+                "click \"Edit and retry\": its zip must be in quotes.",
             .page = "jobs",
             .isMended = "EXISTS (SELECT FROM pgboss.job WHERE name = 'checkout' AND state = 'completed' "
                         "AND data ->> 'order' IN ('47420', '48151', '48903'))",
-            .outcome = "The worker has run the mended job. Now retry the timeouts, and accept the rest as known, which "
+            .outcome = "The worker has run the mended job. Nearly all the others only timed out: retry those, and "
+                       "accept the rest as known, which "
                        "takes them out of the verdict."};
 }
 

@@ -227,9 +227,9 @@ void ActionDialog::showResult(const Result& result)
     m_stage = Stage::Finished;
     m_result = result;
     m_body->setHtml(resultHtml(result));
-    m_status->setFullText(result.status == Result::Refused || result.status == Result::NothingToDo
-                              ? "Nothing was changed."
-                              : "It is recorded in the journal.");
+    m_status->setFullText(result.status == Result::Refused       ? "Nothing was changed."
+                          : result.status == Result::NothingToDo ? "It was no longer needed, so nothing was changed."
+                                                                 : "It is recorded in the journal.");
     updateControls();
 }
 
@@ -263,7 +263,7 @@ void ActionDialog::updateControls()
     m_close->setText(m_stage == Stage::Running ? "Stop" : "Close");
     const bool isSettable = m_stage != Stage::Running && !succeeded;
     const bool mustShowSettings = m_stage == Stage::Finished || isPlanStale() || !m_request.settings.isEmpty();
-    m_options->setVisible(isSettable);
+    m_options->setVisible(isSettable && m_stage != Stage::Finished);
     m_settings->setVisible(isSettable && (m_options->isChecked() || mustShowSettings));
     m_bar->setVisible(m_stage == Stage::Running);
 }
