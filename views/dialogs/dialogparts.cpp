@@ -31,9 +31,13 @@ public:
         if (std::exchange(m_needed, needed) == needed || dialog->isMaximized())
             return false;
         const QRect room = dialog->screen()->availableGeometry();
+        const int before = dialog->height();
         dialog->resize(dialog->width(), std::min(needed, room.height() - 60));
-        if (const int overhang = dialog->frameGeometry().bottom() - room.bottom(); overhang > 0 && dialog->isVisible())
-            dialog->move(dialog->x(), std::max(room.top(), dialog->y() - overhang));
+        // Where it would hang over the screen's edge, it grows around its middle.
+        const int overhang = dialog->frameGeometry().bottom() - room.bottom();
+        if (overhang > -40 && dialog->height() > before && dialog->isVisible())
+            dialog->move(dialog->x(),
+                         std::max(room.top(), dialog->y() - std::max(overhang, (dialog->height() - before) / 2)));
         return false;
     }
 
@@ -108,6 +112,7 @@ void styleButton(QPushButton& button, bool isDestructive, bool leads)
 void sizeToContent(QDialog* dialog, int width)
 {
     dialog->layout()->setContentsMargins(18, 16, 18, 14);
+    dialog->layout()->setSpacing(8);
     dialog->resize(width, 0);
     dialog->installEventFilter(new ContentFitter(dialog));
 }

@@ -48,7 +48,7 @@ ServeDialog::ServeDialog(Fleet& fleet, QWidget* parent)
     m_form->addRow("TLS &certificate", m_certificate);
     m_form->addRow("TLS &key", m_key);
     m_form->addRow("", m_wall);
-    addToken("token", "Team token", "opens everything, and lets windows attach", m_before.token);
+    addToken("token", "Team token", "lets windows attach", m_before.token);
     addToken("wall_token", "Wall token", "opens only the wall", m_before.wallToken);
     addToken("metrics_token", "Metrics token", "opens only /metrics", m_before.metricsToken);
     m_form->addRow(m_advice);

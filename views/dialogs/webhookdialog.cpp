@@ -104,7 +104,7 @@ void WebhookDialog::showKind()
     const WebhookWords& words = webhookWords[kind()];
     const bool isPagerDuty = kind() == Webhook::PagerDuty;
     m_secretLabel->setText(words.secret);
-    m_help->setText(say("%1 It is not written to the config file.", words.help));
+    m_help->setText(words.help);
     m_secret->describe(words.secret, words.example, words.variable);
     // One service's secret is never sent to another.
     m_secret->showSaved(kind() != m_before.kind ? Secret() : isPagerDuty ? m_before.routingKey : m_before.url);
