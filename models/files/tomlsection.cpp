@@ -140,7 +140,7 @@ std::optional<TomlSection> TomlSection::section(const QString& key) const
 std::vector<TomlSection> TomlSection::sections(const QString& key) const
 {
     const toml::node* node = find(key);
-    if (!node)
+    if (!node || (node->is_array() && node->as_array()->empty()))
         return {};
     if (!node->is_array_of_tables())
         fail(key, say("expected a list of tables, each written [[%1]]", pathTo(key)));

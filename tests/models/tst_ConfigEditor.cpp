@@ -94,7 +94,7 @@ private slots:
         writeFile(m_path, toml.toUtf8());
         const Webhook changed{"slack", Webhook::PagerDuty, {pagerDutyEuropeAddress}, {.keychainEntry = "k"}, true,
                               {"a\"*"}};
-        const Webhook added{"ops\n", Webhook::Json, {.variable = "OPS"}};
+        const Webhook added{"o\nps", Webhook::Json, {.variable = "OPS"}};
         ConfigEditor editor(m_path);
         editor.putWebhook(added);
         editor.putWebhook(changed, "slack");

@@ -174,7 +174,7 @@ private slots:
         QS_CONTAINS(readFile(m_config), "ready = \"status = 'new'\" # agreed\n");
 
         const QString retried = "SELECT count(*) n FROM outbox WHERE status = 'new' AND \"Tries\" = 0";
-        const QStringList retry{"jobs", "prod", "--config", m_config, "--queue", "outbox", "--retry", "--yes"};
+        const QStringList retry{"jobs", "prod", "--config", m_config, "--queue", "outbox", "--retry", "--apply"};
         QCOMPARE(runQueuescope(retry).code, 0);
         QCOMPARE(db.number(retried), 3);
         QCOMPARE(runQueuescope(retry + QStringList{"--undo"}).code, 0);
