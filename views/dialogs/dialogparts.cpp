@@ -31,13 +31,10 @@ public:
         if (std::exchange(m_needed, needed) == needed || dialog->isMaximized())
             return false;
         const QRect room = dialog->screen()->availableGeometry();
-        const int before = dialog->height();
         dialog->resize(dialog->width(), std::min(needed, room.height() - 60));
-        // Where it would hang over the screen's edge, it grows around its middle.
-        const int overhang = dialog->frameGeometry().bottom() - room.bottom();
-        if (overhang > -40 && dialog->height() > before && dialog->isVisible())
-            dialog->move(dialog->x(),
-                         std::max(room.top(), dialog->y() - std::max(overhang, (dialog->height() - before) / 2)));
+        constexpr int margin = 24;
+        if (const int overhang = dialog->frameGeometry().bottom() - room.bottom(); overhang > 0 && dialog->isVisible())
+            dialog->move(dialog->x(), std::max(room.top(), dialog->y() - overhang - margin));
         return false;
     }
 
