@@ -14,7 +14,8 @@ _queuescope() {
         [ "$command" != jobs ] || words+=" csv"
         ;;
     --state) words="ready scheduled blocked running failed finished" ;;
-    --page) words="queues charts kinds alerts jobs workers sessions vacuum indexes schedules upgrades journal checks" ;;
+    --page) words="overview queues charts capacity kinds workers schedules jobs incidents database sessions vacuum indexes
+        limits upgrades checks journal" ;;
     --incident) words=$(queuescope demo --list 2>/dev/null | cut -d ' ' -f 1) ;;
     --for | --last | --interval | --size | --listen | --set | --queue | --kind | --id | --error | --match | --older-than | --field | --since | --until | --set-field | --limit | --rate | --run) ;;
     *)
