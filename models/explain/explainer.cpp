@@ -23,8 +23,10 @@ struct Story : Explanation {
         if (!sample.surroundings.isKnown() || !onset)
             unmeasured << say("what changed (%1)", sample.surroundings.isKnown() ? "it began before the watch"
                                                                                  : sample.surroundings.reason());
-        if (!scope.queues.empty() && !scope.queues.front()->mix.isKnown())
-            unmeasured << say("what the jobs are made of (%1)", scope.queues.front()->mix.reason());
+        if (!scope.queues.empty() && !scope.queues.front()->mix.isKnown()) {
+            const QString& why = scope.queues.front()->mix.reason();
+            unmeasured << say("what the jobs are made of (%1)", why.isEmpty() ? "they were not sampled" : why);
+        }
     }
 
     void tell(const Observation& link, const char* joint = ", and ")
