@@ -113,7 +113,11 @@ void TableView::fitColumns()
                 std::tie(most, longest) = std::tuple(length, m_model->index(row, column));
         }
         const int measured = longest.isValid() ? sizeHintForIndex(longest).width() * 108 / 100 : 0;
-        const int wanted = std::min(std::max(measured, header()->sectionSizeHint(column)), widest);
+        // The header's own hint keeps room for a sort arrow, which only one column has.
+        const int title = column == header()->sortIndicatorSection()
+                              ? header()->sectionSizeHint(column)
+                              : header()->fontMetrics().horizontalAdvance(m_model->table().columns[column]) + 24;
+        const int wanted = std::min(std::max(measured, title), widest);
         if (wanted > m_fittedWidths[column])
             setColumnWidth(column, m_fittedWidths[column] = wanted);
     }
