@@ -274,7 +274,12 @@ Overview::Overview(const Fleet& fleet, size_t mostQueues) : range(trendRange(fle
     totals = totalCards(entries, range);
     const auto calm = std::ranges::find_if(entries, [](const auto& entry) { return entry.health <= Health::Info; });
     const auto troubled = calm - entries.begin();
-    std::ranges::stable_sort(calm, entries.end(), std::greater(), busynessOf);
+    std::vector<std::pair<int, const QueueListModel::Entry*>> order;
+    order.reserve(entries.size());
+    for (const QueueListModel::Entry& entry : entries)
+        order.emplace_back(entry.health <= Health::Info ? busynessOf(entry) : 0, &entry);
+    std::ranges::stable_sort(order.begin() + troubled, order.end(), std::greater(),
+                             [](const auto& each) { return each.first; });
     const QString all = formatCount(
         std::ranges::count_if(entries, [](auto& each) { return each.selection.queue.has_value(); }), "queue");
     const auto needing =
@@ -283,9 +288,9 @@ Overview::Overview(const Fleet& fleet, size_t mostQueues) : range(trendRange(fle
         queuesTitle = say("%1 of %2 %3 a look", formatCount(needing), all, needing == 1 ? "needs" : "need");
     else
         queuesTitle = entries.size() > mostQueues && troubled == 0 ? "The busiest of " + all : all;
-    entries.resize(std::min(entries.size(), mostQueues));
-    for (const QueueListModel::Entry& entry : entries)
-        queues.push_back(queueCard(entry, fleet.monitors().size() > 1, range));
+    order.resize(std::min(order.size(), mostQueues));
+    for (const auto& each : order)
+        queues.push_back(queueCard(*each.second, fleet.monitors().size() > 1, range));
 }
 
 } // namespace qs
