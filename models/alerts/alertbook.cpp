@@ -186,6 +186,13 @@ void AlertBook::extendPictures(const History& history)
         if (!pictures.isBegun())
             pictures.begin(history, std::ranges::min_element(incident, {}, &Alert::began)->began(),
                            m_holdTimes.interval);
+        // One that has left it stays in the picture, which would otherwise show a sudden fall.
+        const auto isOwn = [&](const AlertKey& key) { return std::ranges::count(incident, key, &Alert::key) > 0; };
+        for (const Alert& alert : m_alerts) {
+            if (queues.size() < mostQueues && alert.closedAt > incident.front().since && alert.finding.subject.queue &&
+                std::ranges::any_of(alert.causes, isOwn))
+                add(*alert.finding.subject.queue);
+        }
         // A queue that joins brings the backlog that it had already, which would look like a sudden rise.
         const Instant now = history.latest().at;
         if (std::ranges::any_of(incident, [&](const Alert& alert) { return now - alert.since < 1min; }) &&
