@@ -126,6 +126,9 @@ bool explains(const Alert& cause, const Alert& symptom)
     const auto& queue = cause.finding.subject.queue;
     if (queue && symptom.finding.subject.queue && queue != symptom.finding.subject.queue)
         return false;
+    // Jobs that are meant to wait, as in a paused queue, do not wait because of their table or the server.
+    if (!queue && isAboutWaiting(symptom.rule) && !symptom.finding.matters())
+        return false;
     // What stops a table's workers and its producers at once is one thing.
     if (symptom.rule == u"jobs-hurt" && !symptom.finding.subject.queue && isAboutWaiting(cause.rule))
         return meet(cause.finding, symptom.finding) && !cause.finding.explanation.culprit.isEmpty();

@@ -1,3 +1,4 @@
+#include "models/alerts/causes.h"
 #include "models/monitor/fleet.h"
 #include "models/monitor/recorder.h"
 #include "models/monitor/redaction.h"
@@ -197,6 +198,15 @@ private slots:
             QCOMPARE(html.count("after the marker"), comesFirst ? 1 : 0);
             QS_CONTAINS(html, "<b class='letter'>A</b> deploy");
         }
+    }
+
+    void aPauseDoesNotFollowFromALock()
+    {
+        const Alert lock{.rule = "lock-blocked", .finding = {.subject = {id().table, id().table}}};
+        Alert stall{.rule = "consumer-stalled", .finding = {.subject = Subject::of(id())}};
+        QVERIFY(explains(lock, stall));
+        stall.finding.severity = Severity::Info;
+        QVERIFY(!explains(lock, stall));
     }
 
     void theChoiceStaysAndSilenceShows()
