@@ -5,7 +5,6 @@
 #include "models/monitor/sourcemonitor.h"
 #include "models/remote/protocol.h"
 #include "tests/support/suite.h"
-#include "tests/support/testclock.h"
 #include "tests/support/watch.h"
 #include "views/charts/chartstack.h"
 #include "views/elidedlabel.h"
@@ -26,6 +25,16 @@ class IncidentPageTest : public QObject
     Q_OBJECT
 
     static QueueId id() { return {"own", "public.jobs", "<b>mail</b>"}; }
+
+    /// It moves only when told to, so that a slow machine sees the same polls.
+    struct SteppedClock : Clock {
+        Instant now() const override { return start + passed; }
+        Seconds steady() const override { return passed; }
+        void advance(Seconds span) { passed += span; }
+
+        Instant start = std::chrono::floor<std::chrono::seconds>(clockNow());
+        Seconds passed{};
+    };
 
     /// Eight slots keep up with ten jobs a second, until they wait for a lock.
     struct Shop {
@@ -48,7 +57,7 @@ class IncidentPageTest : public QObject
 
         AlertGroup incident() const { return groupIntoIncidents(monitor.allAlerts()).at(0); }
 
-        std::shared_ptr<TestClock> clock = std::make_shared<TestClock>();
+        std::shared_ptr<SteppedClock> clock = std::make_shared<SteppedClock>();
         SourceMonitor monitor;
         qint64 ready = 0;
 
