@@ -11,7 +11,7 @@
 
 namespace qs {
 
-/// One value of a description; docs/configuration.md says what each means.
+/// One value of a description; docs/descriptions.md and libraries.md say what each means.
 struct SqlPart {
     /// Null where it is not given, and empty where an override takes it away.
     QString text;

@@ -70,7 +70,7 @@ struct JobPart {
     bool operator==(const JobPart&) const = default;
 };
 
-/// How to do one thing to jobs or to a queue; docs/job-operations.md says what each part means.
+/// How to do one thing to jobs or to a queue; docs/descriptions.md says what each part means.
 struct OperationDescription {
     std::vector<ColumnNeed> when;
     JobOperation operation = JobOperation::Retry;

@@ -14,7 +14,7 @@ struct RunPattern {
     Seconds span{};
 };
 
-/// One row of a description's `schedule_list`; docs/schedules.md says what each column means.
+/// One row of a description's `schedule_list`; docs/libraries.md says what each column means.
 struct ScheduleFacts {
     /// Not judged yet.
     RecurringJob job;
