@@ -11,5 +11,5 @@ target_link_libraries(queuescope_models
             $<$<PLATFORM_ID:Windows>:ws2_32>)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sql/* ${PROJECT_SOURCE_DIR}/resources/*
-     ${PROJECT_SOURCE_DIR}/docs/*.md)
+     ${PROJECT_SOURCE_DIR}/docs/*)
 qt_add_resources(queuescope_models embedded PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${embedded})

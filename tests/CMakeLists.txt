@@ -40,7 +40,7 @@ foreach(name Systems Faults Fix Routes MySqlCauses OtherStores SystemsOnOtherSto
     set_tests_properties(${name}.OtherServers PROPERTIES LABELS other-servers TIMEOUT 1200 COST 50
         ENVIRONMENT "QTEST_FUNCTION_TIMEOUT=900000;QUEUESCOPE_TEST_NEWEST=13;QUEUESCOPE_TEST_MYSQL=oracle")
 endforeach()
-set_tests_properties(Replay Scorecard Lab Figures PROPERTIES LABELS replay)
+set_tests_properties(Replay Scorecard Lab Figures Manual PROPERTIES LABELS replay)
 # They are long, and would otherwise start last.
 set_tests_properties(UnderLoad JobStates Incidents Blame MoreSystems MySqlCauses PROPERTIES COST 100)
 # They keep both cores busy, and do all their work in one function.

@@ -53,7 +53,8 @@ void MainWindow::buildMenus()
     dark->setChecked(currentThemeKind() == ThemeKind::Dark);
 
     QMenu* help = menuBar()->addMenu("&Help");
-    help->addAction("&Manual", QKeySequence::HelpContents, this, [this] { ManualWindow::openAt(this, "window.md"); })
+    help->addAction("&Manual", QKeySequence::HelpContents, this,
+                    [this] { ManualWindow::openAt(this, "first-look.md"); })
         ->setObjectName("manual");
     help->addAction("What the &alerts mean", this, [this] { ManualWindow::openAt(this, "alerts.md"); });
     help->addAction("&Keys", this, [this] { ManualWindow::openAt(this, "window.md#keys"); });

@@ -74,7 +74,7 @@ private slots:
         QCOMPARE(ui.find<QTextBrowser>("manualText")->textCursor().block().text(), "consumer-stalled");
 
         QString manual;
-        for (const QString& file : QDir(":/docs").entryList())
+        for (const QString& file : QDir(":/docs").entryList({"*.md"}))
             manual += readFile(":/docs/" + file);
         for (const Rule& rule : allRules())
             QVERIFY2(manual.contains(say("### `%1`\n", rule.id)), qPrintable(rule.id));

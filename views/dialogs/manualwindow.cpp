@@ -18,6 +18,16 @@ static QString manualText(const QString& page)
     return fileText(":/docs/" + page);
 }
 
+/// No wider than the text, since QTextBrowser does not scale a picture to fit.
+static QImage picture(const QUrl& link, qreal pixelRatio)
+{
+    QImage image(":/docs/" + link.path());
+    if (!image.isNull())
+        image = image.scaledToWidth(qRound(qMin(image.width(), 750) * pixelRatio), Qt::SmoothTransformation);
+    image.setDevicePixelRatio(pixelRatio);
+    return image;
+}
+
 /// As GitHub makes them, so that the same links work in both.
 static QString anchorOf(const QString& heading)
 {
@@ -33,12 +43,13 @@ ManualWindow::ManualWindow(QWidget* parent) : QDialog(parent), m_pages(new QList
     m_pages->setFixedWidth(240);
     m_pages->setWordWrap(true);
     m_pages->setSpacing(3);
-    for (const QString& page : QDir(":/docs").entryList())
+    for (const QString& page : QDir(":/docs").entryList({"*.md"}))
         (new QListWidgetItem(manualText(page).section('\n', 0, 0).mid(2), m_pages))->setData(Qt::UserRole, page);
     m_pages->sortItems();
     m_text->setObjectName("manualText");
     m_text->setOpenLinks(false);
     m_text->document()->setDocumentMargin(16);
+    m_text->document()->setResourceProvider([this](const QUrl& link) { return picture(link, devicePixelRatioF()); });
     auto* layout = new QHBoxLayout(this);
     layout->addWidget(m_pages);
     layout->addWidget(m_text, 1);
