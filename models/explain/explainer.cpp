@@ -21,8 +21,9 @@ struct Story : Explanation {
         if (!sample.activity.isKnown())
             unmeasured << say("where the time goes (%1)", sample.activity.reason());
         if (!sample.surroundings.isKnown() || !onset)
-            unmeasured << say("what changed (%1)", sample.surroundings.isKnown() ? "it began before the watch"
-                                                                                 : sample.surroundings.reason());
+            unmeasured << say("what changed (%1)", sample.surroundings.isKnown()
+                                                       ? "too little was watched before it began"
+                                                       : sample.surroundings.reason());
         if (!scope.queues.empty() && !scope.queues.front()->mix.isKnown()) {
             const QString& why = scope.queues.front()->mix.reason();
             unmeasured << say("what the jobs are made of (%1)", why.isEmpty() ? "they were not sampled" : why);
@@ -207,7 +208,7 @@ void addTheRest(Story& story, const Scope& scope, const Measures& measures)
                                   1 - *outside});
     if (!measures.flows.before || !measures.flows.now)
         story.unmeasured << say("which term moved (%1)", measures.flows.now && !scope.onset
-                                                             ? "it began before the watch"
+                                                             ? "too little was watched before it began"
                                                              : "jobs are not counted in and out");
 }
 
