@@ -27,6 +27,7 @@ std::vector<TimeSpent> byStatement(const Scope& scope, const std::function<bool(
             continue;
         if (const auto same = find(work); same != all.end()) {
             same->work.sessions += work.sessions;
+            same->otherwise += work.wait == same->work.wait ? 0 : work.sessions;
             same->work.blocker = same->work.blocker.isEmpty() ? work.blocker : same->work.blocker;
         } else {
             all.push_back({.work = work, .cost = costliest(scope.sample(), [&](const StatementCost& each) {
@@ -82,7 +83,8 @@ QString TimeSpent::doing() const
 Observation TimeSpent::observation() const
 {
     const char* whose = work.purpose == SessionWork::Enqueue ? "enqueues'" : "workers'";
-    QString text = say("%1 of the %2 time is spent %3", formatShare(share), whose, doing());
+    QString text = say("%1 of the %2 time is spent %3%4", formatShare(share), whose,
+                       otherwise > work.sessions / 10 ? "on one statement, most often " : "", doing());
     if (cost && cost->callTime > cost->usualCallTime * 2)
         text += say(" (%1 a call, after %2)", formatDuration(cost->callTime), formatDuration(cost->usualCallTime));
     else if (cost && !work.wait.startsWith("idle in"))

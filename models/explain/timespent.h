@@ -14,6 +14,8 @@ struct TimeSpent {
     double usualSessions = 0;
     double share = 0;
     std::optional<StatementCost> cost;
+    /// Of its sessions, those in any other wait.
+    double otherwise = 0;
 
     /// "waiting for a lock in `UPDATE …`, behind pid 12 (…)"
     QString doing() const;
