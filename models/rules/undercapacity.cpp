@@ -86,6 +86,18 @@ Shortfall explainShortfall(const RuleInput& input, const QueueStats& queue, cons
         "Look at whether the workers are busy. If so add more; if not, look at their rate limit and polling interval."};
 }
 
+/// The forecast looks further back, so it lags behind a backlog that has just turned, as after a fix.
+bool hasJustTurned(const RuleInput& input, const QueueStats& queue)
+{
+    const auto readyAgo = [&](Seconds ago) {
+        const Point then = input.history.series(Metric::Ready, queue.id).at(queue.ready.readAt() - ago);
+        return then.isGap() ? 0 : then.low;
+    };
+    const auto ready = input.bounds(queue.ready).highest();
+    const auto now = static_cast<double>(ready.value_or(0));
+    return ready && readyAgo(3s) > now * 1.02 && readyAgo(6s) > now * 1.02;
+}
+
 Outcome judgeCapacity(const RuleInput& input)
 {
     return forEachQueue(input, [&](const QueueStats& queue, const Subject& subject, Outcome& outcome) {
@@ -113,7 +125,7 @@ Outcome judgeCapacity(const RuleInput& input)
         const auto forecast = behind ? forecastOf(input, queue) : std::nullopt;
         if (!forecast || fetching.state == FetchActivity::Unknown || !(isLimited || out.provesAbove(0)))
             return outcome.unknown.push_back(subject);
-        if (isCatchingUp(input, queue))
+        if (isCatchingUp(input, queue) || (!input.isOpen(subject) && hasJustTurned(input, queue)))
             return;
         if (forecast->drainsIn && !waited.provesAtLeast(limit * 5 - *forecast->drainsIn)) {
             if (!waited.provesBelow(limit * 5 - *forecast->drainsIn))
