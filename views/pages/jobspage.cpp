@@ -142,10 +142,15 @@ void JobsPage::display(const Selection& selection)
     const SourceView& source = *selection.monitor;
     m_box->setNames({source.queues(), source.marks()});
     if (selection != m_selection) {
+        // Another queue of the same source is searched for the same things, but an id is one job's.
+        const bool keepsSearch = selection.monitor == m_selection.monitor && m_search.filter.id.isEmpty();
+        JobFilter filter = keepsSearch ? m_search.filter : JobFilter();
         setSource(selection.monitor);
         m_selection = selection;
         const QueueId queue = selection.queue.value_or(QueueId());
-        search({.table = queue.table, .queue = queue.name}, unaskedSearchTime);
+        filter.table = queue.table;
+        filter.queue = queue.name;
+        search(filter, unaskedSearchTime);
     } else if (endedActions(source) != m_endedActions) {
         search(m_search.filter, unaskedSearchTime);
     }
