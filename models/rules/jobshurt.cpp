@@ -83,7 +83,7 @@ std::optional<Finding> findEndlessKind(const RuleInput& input, const QueueStats&
     return finding;
 }
 
-/// Only where jobs' own dates count those that were started.
+/// Only where jobs' own dates count all that were started. A sampled rate can miss a burst.
 std::optional<Finding> findVanished(const RuleInput& input, const QueueStats& queue)
 {
     const Instant now = input.sample().at;
@@ -96,8 +96,8 @@ std::optional<Finding> findVanished(const RuleInput& input, const QueueStats& qu
     const double gone = waitingAt(now - 30s) - std::max(waitingAt(now - 12s), waitingAt(now));
     const auto starts = meanOver(input.history.series(Metric::JobsOut, queue.id), {now - 30s, now});
     const auto deletes = meanOver(input.history.series(Metric::Deletes, queue.id), {now - 30s, now});
-    if (!(queue.activity.isKnown() || queue.times.isKnown()) || !starts || !deletes || std::isnan(gone) || gone < 100 ||
-        gone < *starts * 30 * 3 || gone > *deletes * 30 * 2 || input.actedAt > now - 1min)
+    if (!queue.activity.isKnown() || !starts || !deletes || std::isnan(gone) || gone < 100 || gone < *starts * 30 * 3 ||
+        gone > *deletes * 30 * 2 || input.actedAt > now - 1min)
         return std::nullopt;
     Finding finding = hurt(Subject::of(queue.id),
                            say("about %1 waiting jobs of %2 were deleted without having run",
@@ -116,14 +116,15 @@ std::optional<Finding> findSlowEnqueues(const RuleInput& input, const TableStats
     if (!spent || !inserts)
         return std::nullopt;
     const SessionWork& work = spent->work;
-    // One session that is long at it may be loading many jobs at once.
-    const bool mayBeBulk = work.sessions < 2 && work.blocker.isEmpty() && (*inserts <= 0 || work.longest > 5s);
+    const Seconds each = *inserts > 0 ? Seconds(work.sessions / *inserts) : work.longest;
+    // One session that is long at it, or much longer than an enqueue would be, may be loading many jobs at once.
+    const bool mayBeBulk = work.sessions < 2 && work.blocker.isEmpty() &&
+                           (*inserts <= 0 || work.longest > std::min<Seconds>(5s, each * 3));
     if (work.sessions < 0.8 || work.sessions < *inserts * 0.2 || mayBeBulk || (*inserts <= 0 && work.wait.isEmpty()))
         return std::nullopt;
     Explanation explanation = input.explainer->ofTable(table.name, scope.now.from, work.statement);
     explanation.findings.insert(explanation.findings.begin(), spent->observation());
     explanation.culprit = work.blocker.isEmpty() ? work.statement : work.blocker;
-    const Seconds each = *inserts > 0 ? Seconds(work.sessions / *inserts) : work.longest;
     return hurt(Subject::of(table),
                 say("each enqueue of %1 into %2 takes about %3, %4", work.client, table.name, formatDuration(each),
                     spent->doing()),

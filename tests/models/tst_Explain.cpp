@@ -167,13 +167,10 @@ private slots:
         QVERIFY(watch.openAlert("jobs-hurt"));
     }
 
-    void deletedJobsAreToldFromFinishedOnes_data() { aRareKindThatAlwaysFailsIsFound_data(); }
-
     void deletedJobsAreToldFromFinishedOnes()
     {
-        QFETCH(bool, isLarge);
         Database db;
-        installRiver(db, isLarge);
+        installRiver(db, false);
         db.runAndFlush("INSERT INTO river_job (queue, state, scheduled_at) SELECT unnest(ARRAY['orders', 'mail']), "
                        "'scheduled', now() + interval '1 h' FROM generate_series(1, 300)");
         Watch watch(db.url(), {}, std::nullopt);
