@@ -5,8 +5,6 @@
 
 #include <QUuid>
 
-#include <tuple>
-
 namespace qs {
 
 namespace {
@@ -76,8 +74,21 @@ constexpr auto withoutPrivateFigures(const FigureRow<T> (&rows)[count])
     };
 }
 
+/// Applies those that are for the copy's type. An std::tuple of them would take most of a minute to compile.
+template <typename... Amendment>
+constexpr auto allOf(Amendment... all)
+{
+    return [=]<typename T>(const T& in, T& out) {
+        const auto amend = [&](const auto& amendment) {
+            if constexpr (requires { amendment(in, out); })
+                amendment(in, out);
+        };
+        (amend(all), ...);
+    };
+}
+
 /// A public copy has the numbers of the protocol's fields, and none of their text. These then amend the copy.
-const std::tuple publicAmendments{
+const auto amendPublicCopy = allOf(
     maskedAs(hiddenReason, &Sample::connectionError, &Sample::whyJobsAreOld),
     shownNames(&StoreTraits::evidence, &StoreTraits::noQueueHint, &StoreTraits::widenColumn,
                &StoreTraits::wideningCost),
@@ -85,51 +96,38 @@ const std::tuple publicAmendments{
     [](const BlindSpot& in, BlindSpot& out) { out.why = publicReason(in.why); },
 
     // What an explanation is made from.
-    shownNames(&SessionWork::table, &SessionWork::wait),
-    maskedAs("another session", &SessionWork::blocker),
-    withStandIn("client", &SessionWork::client),
-    withStandIn("statement", &SessionWork::statement),
-    withStandIn("statement", &StatementCost::statement),
-    shownNames(&StatementCost::table),
-    withStandIn("client", &Client::name),
-    maskedAs("a setting", &Surroundings::readOnlyBy),
-    leftOut(&Surroundings::scans),
-    maskedAs("a table", &ServerChange::table),
-    maskedAs("the server was changed", &ServerChange::text),
-    maskedAs("…", &CommonValue::field, &CommonValue::value),
+    shownNames(&SessionWork::table, &SessionWork::wait), maskedAs("another session", &SessionWork::blocker),
+    withStandIn("client", &SessionWork::client), withStandIn("statement", &SessionWork::statement),
+    withStandIn("statement", &StatementCost::statement), shownNames(&StatementCost::table),
+    withStandIn("client", &Client::name), maskedAs("a setting", &Surroundings::readOnlyBy),
+    leftOut(&Surroundings::scans), maskedAs("a table", &ServerChange::table),
+    maskedAs("the server was changed", &ServerChange::text), maskedAs("…", &CommonValue::field, &CommonValue::value),
 
     // The server.
     shownNames(&ServerInfo::product, &ServerInfo::database),
     shownNames(&Session::application, &Session::backendType, &Session::state, &Session::waitEvent),
-    maskedAs("a role", &Session::user),
-    maskedAs("…", &Session::database),
+    maskedAs("a role", &Session::user), maskedAs("…", &Session::database),
     // The application chooses a prepared transaction's name, as it does a job's key.
     [](const HorizonHolder& in, HorizonHolder& out) {
         out.name = in.kind == HolderKind::PreparedTransaction && !in.name.isEmpty() ? "…" : in.name;
     },
-    maskedAs("some sessions", &ForcedGenericPlan::where),
-    shownNames(&Gauge::name, &Gauge::table),
+    maskedAs("some sessions", &ForcedGenericPlan::where), shownNames(&Gauge::name, &Gauge::table),
     shownNames(&SequenceUse::columnTable, &SequenceUse::column, &SequenceUse::columnType),
-    shownNames(&StoredSize::notVacuumed, &StoredSize::overflow),
-    shownNames(&InvalidIndex::name, &InvalidIndex::table),
+    shownNames(&StoredSize::notVacuumed, &StoredSize::overflow), shownNames(&InvalidIndex::name, &InvalidIndex::table),
     shownNames(&WriteAheadLog::readers),
 
     // Tables.
-    withoutPrivateFigures(tableFigures),
-    shownNames(&TableStats::system, &TableStats::name, &TableStats::columns),
-    maskedAs(hiddenReason, &TableStats::error),
-    maskedAs("…", &TableStats::wantedIndex),
+    withoutPrivateFigures(tableFigures), shownNames(&TableStats::system, &TableStats::name, &TableStats::columns),
+    maskedAs(hiddenReason, &TableStats::error), maskedAs("…", &TableStats::wantedIndex),
     [](const TableStats& in, TableStats& out) {
         out.unindexedStates = publicReading(in.unindexedStates, std::identity());
     },
     shownNames(&PartitionStats::name, &PartitionStats::bareName, &PartitionStats::schema),
-    shownNames(&VacuumProgress::phase),
-    shownNames(&IndexStats::name, &IndexStats::bareName),
+    shownNames(&VacuumProgress::phase), shownNames(&IndexStats::name, &IndexStats::bareName),
     [](const IndexStats& in, IndexStats& out) {
         maskedAs(in.shape.contains(" WHERE ") ? "(…) WHERE …" : "(…)", &IndexStats::shape)(in, out);
     },
-    shownNames(&SlotPool::queues),
-    shownNames(&Consumer::queues, &Consumer::application),
+    shownNames(&SlotPool::queues), shownNames(&Consumer::queues, &Consumer::application),
     // Its name is made of a role, an address or a host.
     [](const Consumer& in, Consumer& out) {
         out.name = in.name.isEmpty() ? QString() : "worker " + standInFor(in.name);
@@ -138,35 +136,25 @@ const std::tuple publicAmendments{
     maskedAs("no process is registered for it", &PeriodicTask::missing),
     maskedAs(hiddenReason, &RecurringJobs::whyPartial),
     shownNames(&RecurringJob::name, &RecurringJob::queue, &RecurringJob::scheduler),
-    maskedAs("…", &RecurringJob::expression),
-    maskedAs(hiddenReason, &RecurringJob::why),
+    maskedAs("…", &RecurringJob::expression), maskedAs(hiddenReason, &RecurringJob::why),
     shownNames(&Retention::table, &Retention::pruner),
-    maskedAs("The library never deletes them.", &Retention::keptByDesign),
-    shownNames(&QueueArrivals::queue),
+    maskedAs("The library never deletes them.", &Retention::keptByDesign), shownNames(&QueueArrivals::queue),
     shownNames(&BackgroundCommand::name, &BackgroundCommand::table, &BackgroundCommand::status),
-    maskedAs(hiddenReason, &BackgroundCommand::error),
-    shownNames(&BoringnodeState::writer),
-    shownNames(&Schedule::id),
+    maskedAs(hiddenReason, &BackgroundCommand::error), shownNames(&BoringnodeState::writer), shownNames(&Schedule::id),
 
     // Queues.
-    withoutPrivateFigures(queueFigures),
-    leftOut(&QueueStats::errors),
-    shownNames(&QueueId::system, &QueueId::table, &QueueId::name),
-    maskedAs("one group", &GroupDepth::name),
-    shownNames(&HeldKey::policy, &HeldKey::blockingState),
-    maskedAs("…", &HeldKey::key, &HeldKey::blockingJob),
-    shownNames(&FetchCost::partitions),
-    maskedAs("something", &JobGroup::waitsFor),
+    withoutPrivateFigures(queueFigures), leftOut(&QueueStats::errors),
+    shownNames(&QueueId::system, &QueueId::table, &QueueId::name), maskedAs("one group", &GroupDepth::name),
+    shownNames(&HeldKey::policy, &HeldKey::blockingState), maskedAs("…", &HeldKey::key, &HeldKey::blockingJob),
+    shownNames(&FetchCost::partitions), maskedAs("something", &JobGroup::waitsFor),
     maskedAs("the rest is hidden on this public screen", &JobGroup::status),
     [](const Attempts&, Attempts& out) {
         if (out.unclaimable)
             out.unclaimable->remark = "cannot be claimed";
     },
-    shownNames(&NamedJob::kind),
-    shownNames(&KindShare::kind),
+    shownNames(&NamedJob::kind), shownNames(&KindShare::kind),
     // The application may choose a job's id.
-    maskedAs("…", &NamedJob::id),
-};
+    maskedAs("…", &NamedJob::id));
 
 template <typename T>
 concept PlainNumbers = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, Seconds> ||
@@ -193,11 +181,7 @@ T publicCopy(const T& in)
     } else {
         T out{};
         forEachField(std::type_identity<T>(), [&](const char*, auto field) { out.*field = publicCopy(in.*field); });
-        const auto amend = [&](const auto& amendment) {
-            if constexpr (std::is_invocable_v<decltype(amendment), const T&, T&>)
-                amendment(in, out);
-        };
-        std::apply([&](const auto&... all) { (amend(all), ...); }, publicAmendments);
+        amendPublicCopy(in, out);
         return out;
     }
 }
