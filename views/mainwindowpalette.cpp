@@ -1,6 +1,7 @@
 // What the main window's command palette can reach.
 #include "models/actions/action.h"
 #include "views/commandpalette.h"
+#include "views/dialogs/actionlabels.h"
 #include "views/mainwindow.h"
 #include "views/pageswitcher.h"
 #include "views/queuelist.h"
@@ -73,8 +74,9 @@ void MainWindow::openPalette()
                     continue;
                 offered << id;
                 const ActionRequest request{ActionId::parse(id)};
-                fixes.push_back({{oneLine(say(request.id.target.isEmpty() ? "%1%2…" : "%1: %2…", actionTitle(request),
-                                              request.id.target)),
+                const QString label = actionLabel(request);
+                fixes.push_back({{oneLine(label.contains(request.id.target) ? label + "…"
+                                                                            : say("%1: %2…", label, request.id.target)),
                                   say("Fix for %1 · %2 · shows its plan first", alert.rule, source)},
                                  on(about, [this, request] { openActionDialog(request); })});
             }
