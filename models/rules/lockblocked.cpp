@@ -23,6 +23,8 @@ struct Blockage {
     QSet<int> waiters;
     Seconds longestWait{};
     QStringList tables;
+    /// Otherwise the lock may be on anything that a statement about those tables touches.
+    bool isOnTable = false;
 };
 
 std::map<int, Blockage> blockagesByRoot(const Sample& sample, Seconds least)
@@ -41,7 +43,7 @@ std::map<int, Blockage> blockagesByRoot(const Sample& sample, Seconds least)
     const std::vector<int> committing = sample.health().notifyLock.valueOr({}).waiters;
     for (const TableStats& table : sample.tables) {
         for (const int pid : table.lockHolders)
-            add(pid, table);
+            add(pid, table).isOnTable = true;
         for (const int pid : table.sessionPids) {
             const Session& session = *sample.session(pid);
             // A concurrent index build waits for transactions by design, and holds no worker up.
@@ -111,9 +113,10 @@ Outcome judgeLocks(const RuleInput& input)
         Finding finding{
             .subject = {root == 0 ? "prepared transaction" : say("pid %1", root)},
             .severity = input.level({}, blockage.longestWait.count()).value_or(Severity::Warning),
-            .summary = say("%1 is locked behind %2%3", blockage.tables.join(", "), describe(root),
+            .summary = say(blockage.isOnTable ? "%1 is locked behind %2%3" : "work on %1 is blocked behind %2%3",
+                           blockage.tables.join(", "), describe(root),
                            waiting > 0 ? say(", with %1 waiting", formatCount(waiting, "session")) : ""),
-            .cause = "It is at the root of the chain: it waits for nobody, and the others wait for it.",
+            .cause = "That session holds a lock that the others wait for, and itself waits for none.",
             .nextStep =
                 root == 0
                     ? "Find the prepared transaction in pg_prepared_xacts, and have its transaction manager commit it "

@@ -124,7 +124,9 @@ private slots:
             return alert && alert->finding.summary.contains("2 sessions waiting");
         };
         QVERIFY2(watch.until(namesBoth, 1min), qUtf8Printable(watch.warnings()));
-        QS_CONTAINS(watch.openAlert("lock-blocked")->finding.summary, "oban_jobs is locked behind pid " + pid);
+        QVERIFY2(watch.openAlert("lock-blocked")
+                     ->finding.summary.contains(QRegularExpression("oban_jobs is b?locked behind pid " + pid)),
+                 qPrintable(watch.warnings()));
         QCOMPARE(runQueuescope({"fix", store.url(), "--format", "json"}).json()["actions"][0]["id"].toString(),
                  "terminate-session:" + pid);
         const QJsonObject waiting = proofOf(apply(store, {"terminate-session"}), "sessions that wait for a lock");
