@@ -2,36 +2,33 @@
 
 namespace qs {
 
-// Nine tenths of the share are paid in. With what can be saved and owed, that makes the share of any one minute.
+// Nine tenths of the share are paid in, and six seconds' worth can be saved: together the share of any one minute.
 constexpr double paidPart = 0.9;
-constexpr Seconds savedFor = 4s;
-/// This much of what is paid in goes to the debt, however much the quick requests want.
-constexpr double repaidPart = 0.35;
-constexpr Seconds slowRequest = 15ms;
+constexpr Seconds savedFor = 6s;
 
-Seconds Budget::capacity() const
+Seconds Budget::capacity(size_t account) const
 {
-    return savedFor * m_share;
-}
-
-void Budget::repay(Seconds atLeast)
-{
-    const Seconds repaid = std::min(-m_debt, std::max(atLeast, m_credit - capacity() / 2));
-    // The floors: the polls stop for 30 s at most, and a debt is paid off within 5 min.
-    m_credit = std::clamp<Seconds>(m_credit - repaid, -30s * m_share * paidPart * (1 - repaidPart), capacity());
-    m_debt = std::max<Seconds>(m_debt + repaid, -5min * m_share * paidPart * repaidPart);
+    return savedFor * m_share * parts[account];
 }
 
 void Budget::advance(Seconds now, double share)
 {
-    // A larger share is there at once: an incident cannot wait for it to build up.
-    const Seconds earned =
-        (now - m_paidUntil.value_or(now)) * m_share * paidPart + savedFor * std::max(share - m_share, 0.0);
-    m_share = share;
+    const Seconds earned = (now - m_paidUntil.value_or(now)) * m_share * paidPart;
+    const double before = std::exchange(m_share, share);
     m_paidUntil = now;
-    m_rankLent.reset();
-    m_credit += earned;
-    repay(earned * repaidPart);
+
+    Seconds spare{};
+    for (size_t account = 0; account < parts.size(); ++account) {
+        // A larger share is there at once: an incident cannot wait for it to build up.
+        m_credit[account] += earned * parts[account] + savedFor * parts[account] * std::max(share - before, 0.0);
+        spare += std::clamp<Seconds>(m_credit[account] - capacity(account), 0s, earned * parts[account]);
+        m_credit[account] = std::min(m_credit[account], capacity(account));
+    }
+    for (size_t account = 0; account < parts.size(); ++account) {
+        const Seconds taken = std::min(spare, capacity(account) - m_credit[account]);
+        m_credit[account] += taken;
+        spare -= taken;
+    }
 }
 
 void Budget::renewAllowance(Seconds now)
@@ -40,38 +37,28 @@ void Budget::renewAllowance(Seconds now)
         return;
     m_renewedAt = now;
     m_isFirstPoll = true;
-    m_firstCounts = 5s;
-    m_firstDetails = 500ms;
+    m_firstCounts = firstCountAllowance;
+    m_firstDetails = firstDetailAllowance;
 }
 
-bool Budget::beginPoll()
+Seconds* Budget::accountFor(const Request& request)
 {
-    // A costly one waits until there is something left for its counts.
-    if (m_credit < std::min<Seconds>(m_stateCost - capacity() / 2, 0s))
-        return false;
-    m_stateCost = 0s;
-    return true;
-}
-
-Seconds* Budget::payerOf(const Request& request, Seconds expected)
-{
-    const Purpose purpose = request.purpose;
-    if (purpose == Purpose::Vital)
-        return m_isFirstPoll && m_firstCounts > 0s ? &m_firstCounts : &m_credit;
-    if (purpose == Purpose::SessionSample)
-        return m_credit > capacity() * 0.4 ? &m_credit : nullptr;
-    const bool isDetail = purpose == Purpose::Detail;
-    if (Seconds& first = isDetail ? m_firstDetails : m_firstCounts; !request.lastCost && first > 0s)
-        return &first;
-    const bool isSlow = expected > slowRequest && purpose != Purpose::Estimate;
-    if (!isSlow && m_credit + m_stateCost > capacity() * (isDetail ? 0.25 : -0.25))
-        return &m_credit;
-    // Whatever asks first in a poll must not always take the turn of one that has waited far longer.
-    const double rank = request.rank + (isSlow && !isDetail ? 32 : 0);
-    if (-m_debt > m_share * (isDetail ? 0.5s : 1s) && !(m_rankLent && rank > *m_rankLent * 2))
-        return nullptr;
-    m_rankLent = std::max(m_rankLent.value_or(0), rank);
-    return &m_debt;
+    constexpr Seconds slowCount = 15ms;
+    switch (request.purpose) {
+    case Purpose::Vital:
+        return m_isFirstPoll && m_firstCounts > 0s ? &m_firstCounts : &m_credit[Vitals];
+    case Purpose::Estimate:
+        return &m_credit[QuickCounts];
+    case Purpose::Count:
+        if (!request.lastCost && m_firstCounts > 0s)
+            return &m_firstCounts;
+        return &m_credit[request.lastCost > slowCount ? SlowCounts : QuickCounts];
+    case Purpose::Detail:
+        return !request.lastCost && m_firstDetails > 0s ? &m_firstDetails : &m_credit[Details];
+    case Purpose::SessionSample:
+        break;
+    }
+    return &m_credit[Details];
 }
 
 std::vector<Budget::Admitted> Budget::admit(std::vector<Request> requests)
@@ -79,16 +66,27 @@ std::vector<Budget::Admitted> Budget::admit(std::vector<Request> requests)
     std::stable_sort(requests.begin(), requests.end(), [](const Request& a, const Request& b) {
         return std::tie(a.purpose, b.rank) < std::tie(b.purpose, a.rank);
     });
+    if (!requests.empty() && requests.front().purpose == Purpose::Vital)
+        m_rankOwed = std::exchange(m_rankRefused, 0);
     std::vector<Admitted> admitted;
     for (Request& request : requests) {
-        const Seconds expected = request.lastCost.value_or(request.purpose == Purpose::Detail ? 5ms : 2ms);
-        if (Seconds* payer = payerOf(request, expected)) {
-            *payer -= expected;
-            repay(0s);
-            admitted.push_back({std::move(request), payer, expected});
-        } else if (request.purpose == Purpose::Count) {
-            m_wasBinding = true;
+        Seconds* account = accountFor(request);
+        const Seconds floor = request.purpose == Purpose::SessionSample ? capacity(Details) / 2 : 0s;
+        if (request.purpose != Purpose::Vital && *account <= floor) {
+            m_wasBinding = m_wasBinding || request.purpose == Purpose::Count;
+            if (request.purpose == Purpose::Detail)
+                m_rankRefused = std::max(m_rankRefused, request.rank);
+            continue;
         }
+        // A poll has several rounds, and the first must not always take what a later one has waited for.
+        if (request.purpose == Purpose::Detail && account == &m_credit[Details]) {
+            if (request.rank < m_rankOwed / 2)
+                continue;
+            m_rankOwed = request.rank >= m_rankOwed ? 0 : m_rankOwed;
+        }
+        const Seconds expected = request.lastCost.value_or(request.purpose == Purpose::Detail ? 5ms : 2ms);
+        *account -= expected;
+        admitted.push_back({std::move(request), account, expected});
     }
     return admitted;
 }
@@ -110,12 +108,11 @@ bool Budget::excuses(const Admitted& admitted, Seconds cost)
 Seconds Budget::settle(const Admitted& admitted, Seconds cost)
 {
     const Seconds charged = excuses(admitted, cost) ? admitted.expected : cost;
-    const bool isVital = admitted.request.purpose == Purpose::Vital;
-    m_stateCost += isVital && admitted.payer == &m_credit ? charged : 0s;
-    // One that was taken for quick must not stop the polls either.
-    const bool provedSlow = admitted.payer == &m_credit && !isVital && charged > admitted.expected + slowRequest;
-    (provedSlow ? m_debt : *admitted.payer) += admitted.expected - charged;
-    repay(0s);
+    *admitted.account += admitted.expected - charged;
+    for (size_t account = 0; account < parts.size(); ++account) {
+        const Seconds longestDebt = account == Vitals ? 30s : 5min;
+        m_credit[account] = std::max(m_credit[account], -longestDebt * m_share * paidPart * parts[account]);
+    }
     m_spent += charged;
     return charged;
 }

@@ -64,7 +64,7 @@ Sample Poller::read(const Attention& attention)
     SourceReader& reader = *m_connection.reader;
     const Seconds spentBefore = m_budget.spent();
     const int tripsBefore = session.roundTrips();
-    if (m_budget.beginPoll() || !m_last.discovered) {
+    if (m_budget.allowsPoll() || !m_last.discovered) {
         int mostTrips = steadyRoundTrips;
         for (int trips = 0;;) {
             round.requests.clear();

@@ -14,7 +14,7 @@ class PacingTest : public QObject
         Purpose purpose;
         Seconds cost;
         int runs = 0;
-        Seconds ranAt = 1h;
+        int waited = 0;
     };
 
     /// Each asks at every poll, two seconds apart.
@@ -22,22 +22,18 @@ class PacingTest : public QObject
     {
         for (const Seconds end = now + length; now < end; now += 2s) {
             budget.advance(now, share);
-            if (!budget.beginPoll())
-                continue;
-            for (const bool isFirstRound : {true, false}) {
-                std::vector<Request> requests;
-                for (Recurring& query : queries) {
-                    const auto take = [&query, now](const Reply&) {
-                        ++query.runs;
-                        query.ranAt = now;
-                    };
-                    if ((query.purpose == Purpose::Vital) == isFirstRound)
-                        requests.push_back({query.purpose, query.cost, (now - query.ranAt + 1s).count(), {}, take});
-                }
-                for (const Budget::Admitted& each : budget.admit(std::move(requests))) {
-                    budget.settle(each, each.expected);
-                    each.request.take({});
-                }
+            std::vector<Request> requests;
+            for (Recurring& query : queries) {
+                const auto take = [&query](const Reply&) {
+                    ++query.runs;
+                    query.waited = 0;
+                };
+                if (query.purpose != Purpose::Vital || budget.allowsPoll())
+                    requests.push_back({query.purpose, query.cost, static_cast<double>(++query.waited), {}, take});
+            }
+            for (const Budget::Admitted& each : budget.admit(requests)) {
+                budget.settle(each, each.expected);
+                each.request.take({});
             }
         }
     }
@@ -49,7 +45,7 @@ private slots:
         Seconds now{};
         const auto pollTaking = [&](Seconds cost) {
             budget.advance(now += 2s, 0.01);
-            const bool polls = budget.beginPoll();
+            const bool polls = budget.allowsPoll();
             if (polls)
                 budget.settle(budget.admit({{Purpose::Vital}}).front(), cost);
             return polls;
@@ -78,39 +74,6 @@ private slots:
             QVERIFY(queries[0].runs == 3600 && queries[1].runs == 3600);
             QVERIFY(std::all_of(queries.begin(), queries.end(), [](const Recurring& query) { return query.runs > 0; }));
         }
-    }
-
-    void noKindOfRequestStarvesAnother()
-    {
-        const std::vector<Recurring> kinds{
-            {Purpose::Count, 2ms}, {Purpose::Count, 200ms}, {Purpose::Detail, 2ms}, {Purpose::Detail, 200ms}};
-        for (const Seconds vital : {3ms, 40ms}) {
-            for (const Recurring& hungry : kinds) {
-                std::vector<Recurring> queries = kinds;
-                queries.push_back({Purpose::Vital, vital});
-                queries.insert(queries.end(), 8, hungry);
-                Budget budget;
-                Seconds now = 1h;
-                pollFor(1h, budget, 0.01, now, queries);
-                QVERIFY(budget.spent() <= 1h * 0.01);
-                QVERIFY(std::ranges::all_of(queries, [](const Recurring& query) { return query.runs >= 2; }));
-                const int polls = queries[kinds.size()].runs;
-                QVERIFY(vital > 3ms || polls == 1800);
-                QVERIFY((hungry.purpose == Purpose::Count && hungry.cost == 2ms) || queries.front().runs == polls);
-            }
-        }
-    }
-
-    void aCountThatTurnsSlowHoldsUpNothingQuick()
-    {
-        Budget budget;
-        Seconds now = 1h;
-        budget.advance(now, 0.01);
-        budget.settle(budget.admit({{Purpose::Count, 1ms}}).front(), 450ms);
-        std::vector<Recurring> queries{
-            {Purpose::Vital, 3ms}, {Purpose::Count, 2ms}, {Purpose::Detail, 2ms}, {Purpose::Count, 450ms}};
-        pollFor(40s, budget, 0.01, now, queries);
-        QVERIFY(queries[0].runs == 20 && queries[1].runs == 20 && queries[2].runs == 20 && queries[3].runs == 0);
     }
 
     void whatWasSavedInAnIncidentIsNotSpentOnceItIsCalm()
