@@ -89,8 +89,8 @@ void overflowSubtransactions(Stage& stage)
 
 void exhaustConnections(Stage& stage)
 {
-    const qint64 spare = stage.runFile("spare_connections").at(0).integer("spare");
-    for (qint64 i = 0; i < spare - 5; ++i)
+    // The workers may still be connecting.
+    while (stage.runFile("spare_connections").at(0).integer("spare") > 5)
         stage.hold("leaky-api", "SELECT 1");
 }
 
