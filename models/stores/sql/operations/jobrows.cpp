@@ -226,6 +226,7 @@ std::vector<RowState> JobRows::states(const QString& queue, const std::vector<Jo
     if (jobs.empty())
         return {};
     std::vector<JobImage> current;
+    current.reserve(jobs.size());
     for (const JobImage& job : jobs)
         current.push_back(job.keys());
     const JobSql& sql = m_operation.sql;
