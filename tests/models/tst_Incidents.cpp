@@ -66,7 +66,9 @@ private slots:
         // Some evidence is read only when the budget allows, which is later on a busy machine.
         const auto hasAllEvidence = [&] {
             const QString said = everythingSaid(watch.alerts().front());
-            return std::all_of(named.begin(), named.end(), [&](const QString& part) { return said.contains(part); });
+            // An overflow comes and goes with the scheduler's passes, and the verdict says so in between.
+            return !watch.verdict().headline.endsWith("(this has just ended)") &&
+                   std::ranges::all_of(named, [&](const QString& part) { return said.contains(part); });
         };
         watch.until(hasAllEvidence);
         const Alert root = watch.alerts().front();
