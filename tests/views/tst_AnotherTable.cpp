@@ -81,7 +81,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(note().contains("of server time"), 30'000);
         QCOMPARE(ui.tableText("Tables that look like a queue").count('\n'), 1);
         QS_CONTAINS(ui.tableText("Preview"), "billing\tOut'box\t7\t");
-        QCOMPARE(unnamedControls(ui.window), QStringList());
+        QCOMPARE(unnamedControls(ui.window).join(", "), "");
 
         ui.type("failed", "attemps > 3");
         QTRY_VERIFY_WITH_TIMEOUT(note().contains("\"attemps\" does not exist"), 30'000);
@@ -106,11 +106,11 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(ui.verdict().startsWith("All is well"), 30'000);
         for (const QString& page : ui.window.pageNames()) {
             ui.window.showPage(page);
-            QCOMPARE(unnamedControls(ui.window), QStringList());
+            QCOMPARE(unnamedControls(ui.window).join(", "), "");
         }
         for (const char* dialog : {"addSource", "thresholds", "notifications"}) {
             ui.choose(dialog);
-            QCOMPARE(unnamedControls(ui.window), QStringList());
+            QCOMPARE(unnamedControls(ui.window).join(", "), "");
             ui.find<QDialog>({})->reject();
         }
     }

@@ -8,6 +8,7 @@
 
 #include <QBoxLayout>
 #include <QDoubleSpinBox>
+#include <QLineEdit>
 #include <QScopedValueRollback>
 #include <QSlider>
 #include <QSplitter>
@@ -61,6 +62,7 @@ QWidget* CapacityPage::buildWhatIf()
 {
     m_units->setObjectName("capacityUnits");
     m_units->setAccessibleName("Number of workers to try");
+    m_units->findChild<QLineEdit*>()->setAccessibleName(m_units->accessibleName());
     m_units->setMinimumWidth(170);
     m_slider->setAccessibleName("Number of workers to try");
     m_clearing->setObjectName("clearing");
