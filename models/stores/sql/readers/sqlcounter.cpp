@@ -15,8 +15,8 @@ static bool needsQueueNames(const JobColumns& jobs)
 
 void SqlCounter::prepare(Round& round, const CountContext& context)
 {
-    // The larger budget can repeat a count of this length at every other poll, beside the details.
-    constexpr Seconds longestWhole = 150ms;
+    // The larger budget can repeat a count of this length every few seconds.
+    constexpr Seconds longestWhole = 250ms;
     const QueueTable& table = context.table;
     if (needsQueueNames(table.layout.jobs)) {
         const size_t before = round.requests.size();
