@@ -222,10 +222,18 @@ private slots:
         QCOMPARE(watch.sample().health().sequences->at(0).gauge.used.value(), 2'100'000'000);
 
         store.query("INSERT INTO oban_jobs (id, worker) VALUES (4200000000, 'Letter')");
+        // How seldom the budget has the ids read depends on how slow this machine is.
+        const auto isOpenBecomes = [&](bool isOpen) {
+            return watch.until([&] {
+                watch.clock().advance(10s);
+                return (watch.openAlert("sequence-exhausted") != nullptr) == isOpen;
+            });
+        };
+        QVERIFY2(isOpenBecomes(true), qPrintable(watch.blindSpots()));
         const Finding finding = watch.awaitAlert("sequence-exhausted").finding;
         QS_CONTAINS(finding.summary, "oban_jobs.id is 97.7% used");
         store.query("ALTER" + finding.nextStep.section("ALTER", 1).section(';', 0, 0));
-        QVERIFY(watch.until([&] { return !watch.openAlert("sequence-exhausted"); }));
+        QVERIFY2(isOpenBecomes(false), qPrintable(watch.blindSpots()));
     }
 };
 
