@@ -16,7 +16,7 @@ int runJobs(const Options& options);
 int runMark(const Options& options);
 int runSnapshot(const Options& options);
 int runReport(const Options& options);
-int runServe(const Options& options);
+int runServe(const Options& given);
 
 /// What `jobs` does with an operation, --undo or --runs. Returns the exit code.
 int operateOnJobs(const Fixer& fixer, const Options& options);

@@ -179,6 +179,7 @@ Plot stackedPlot(const QString& title, std::vector<StackColumn> columns, std::pa
     foldSlivers(columns, seen, plot.top);
 
     std::vector<QPointF> reached;
+    reached.reserve(columns.size());
     for (const auto& [place, parts] : columns)
         reached.emplace_back(place, parts ? 0 : NAN);
     for (const auto& [name, share] : sharesOf(columns, seen)) {
