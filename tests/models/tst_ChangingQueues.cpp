@@ -79,7 +79,7 @@ due_at = "created_at"
 qint64 heapBytesInUse()
 {
     const struct mallinfo2 heap = mallinfo2();
-    return static_cast<qint64>(heap.uordblks + heap.hblkhd);
+    return static_cast<qint64>(heap.uordblks) + static_cast<qint64>(heap.hblkhd);
 }
 
 /// Queues that are named after a request or a tenant come and go without end.

@@ -123,14 +123,16 @@ private slots:
         QTest::addColumn<QString>("toml");
         const QString keys = "[[system]] # mine\nname = 'a'\ntable = 'a'\nready = 'r'\nqueue = 'q'\nkind = 'k'\n";
         const QString other = "[[system]]\nname = 'b'\ntable = 'b'\nready = 'r'\n";
+        const QString inBraces =
+            "system = [{ name = 'a', table = 'a', ready = 'r', queue = 'q', kind = 'k' }, # mine\n{ name = 'b', "
+            "table = 'b', ready = 'r' }]";
         const QString deletion = "{ name = 'delete', sql = ['DELETE FROM {table} WHERE {jobs}'] }";
         for (const QString& toml : QStringList{
                  keys + other, keys + "sqlite.ready = 's'\n[history]\n[[system.also_ready]]\nwhere = 'w'\n" + other,
                  keys + "operation = [" + deletion + "]\n" + other,
                  keys + "[[system.operation]]\nname = 'retry'\nsql = ['UPDATE {table} SET x = 1 WHERE {jobs}']\n" +
                      other,
-                 "system = [{ name = 'a', table = 'a', ready = 'r', queue = 'q', kind = 'k' }, # mine\n{ name = 'b', "
-                 "table = 'b', ready = 'r' }]"})
+                 inBraces})
             QTest::newRow(qUtf8Printable(toml)) << toml;
     }
 
