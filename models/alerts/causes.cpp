@@ -132,9 +132,6 @@ bool explains(const Alert& cause, const Alert& symptom)
     // What stops a table's workers and its producers at once is one thing.
     if (symptom.rule == u"jobs-hurt" && !symptom.finding.subject.queue && isAboutWaiting(cause.rule))
         return meet(cause.finding, symptom.finding) && !cause.finding.explanation.culprit.isEmpty();
-    // One session that holds both a lock and the horizon is ended once.
-    if (cause.rule == u"lock-blocked" && symptom.rule == u"horizon-held")
-        return cause.finding.subject.name == symptom.finding.subject.name;
     const auto rank = static_cast<size_t>(causeRank(cause.rule));
     if (rank >= knownCauses().size() || (!cause.finding.matters() && symptom.finding.severity > Severity::Info))
         return false;
