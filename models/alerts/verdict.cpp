@@ -29,7 +29,7 @@ QString asSentence(const QString& summary, const Subject& subject)
     // Any other first word may be the name of a schedule, a partition or a program.
     static const QStringList ownWords =
         QString("a about all an at cannot each every unfinished index job jobs no nothing one only replay "
-                "replication rows the this vacuum")
+                "replication rows the this vacuum work")
             .split(' ');
     const bool isPlain = word != subject.name && ownWords.contains(word);
     return isPlain ? summary.left(1).toUpper() + summary.mid(1) : summary;
